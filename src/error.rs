@@ -1,0 +1,64 @@
+//! The one error type: a sentence for the user that names the cause.
+
+use std::fmt;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What a caller can offer beyond showing the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorKind {
+    Invalid,
+    /// A link fails its check; it can still be run on request.
+    Damaged,
+    /// A link refers to a table that is kept in an experiment file.
+    NeedsFile,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Invalid, message: message.into() }
+    }
+
+    /// Says where the fault is: "`place`: message".
+    pub fn within(self, place: &str) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns early with a formatted [`Error`].
+#[macro_export]
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::Error::new(format!($($message)*)).into())
+    };
+}
+
+/// " Did you mean `x`?" when a known name is a slip of the keys away from `typed`, else nothing.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LONGEST_NAME: usize = 64;
+    if typed.len() > LONGEST_NAME {
+        return String::new();
+    }
+    let typed = typed.to_ascii_lowercase();
+    known
+        .into_iter()
+        .map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name))
+        .filter(|&(distance, _)| distance <= (typed.len() + 1) / 3)
+        .min_by_key(|&(distance, _)| distance)
+        .map_or_else(String::new, |(_, name)| format!(" Did you mean `{name}`?"))
+}

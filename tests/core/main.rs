@@ -1,0 +1,1 @@
+//! Every Rust integration test, as one binary.
