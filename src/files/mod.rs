@@ -1,1 +1,3 @@
-//! The files layer.
+//! Tables in; CSV, reports, experiment files and code out. Bytes and text only, no I/O.
+
+pub mod csv;
