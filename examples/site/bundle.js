@@ -1,0 +1,145 @@
+// Turns index.html, www/ and the modules in target/site into dist/: the site and its one-file offline copy.
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const FIRST_SCREEN_BUDGET = 250_000;
+const MODULES = ["lab", "tools", "tables"];
+const MAIN_SCRIPT = '<script type="module" src="www/main.js"></script>';
+const STYLESHEET = /<link rel="stylesheet" href="(www\/[^"]+)" ?\/?>/g;
+const CHARSET = /<meta charset="utf-8" ?\/?>/;
+
+const quick = process.argv.includes("--quick");
+const source = readFileSync("index.html", "utf8");
+const wasm = MODULES.map((name) => [name, readFileSync(`target/site/${name}_bg.wasm`)]);
+
+const sha256 = (contents, encoding) => createHash("sha256").update(contents).digest(encoding);
+const gzip = (contents) => gzipSync(contents, { level: quick ? 1 : 9 });
+
+function bundle(options) {
+  return build({
+    bundle: true,
+    write: false,
+    outdir: "dist",
+    format: "esm",
+    target: ["chrome100", "firefox115", "safari16.4"],
+    minify: !quick,
+    charset: "utf8",
+    loader: { ".html": "text", ".svg": "dataurl" },
+    logLevel: "warning",
+    ...options,
+  });
+}
+
+const output = ({ outputFiles }, extension) =>
+  outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? "";
+
+/** Writes a file under a name that changes with its contents, so that a cache never mixes two versions. */
+function publish(name, extension, contents) {
+  const file = `${name}-${sha256(contents, "hex").slice(0, 8)}.${extension}`;
+  writeFileSync(`dist/${file}`, contents);
+  return file;
+}
+
+function replaceOnce(html, pattern, replacement) {
+  const parts = html.split(pattern);
+  if (parts.length !== 2) throw new Error(`index.html must contain ${pattern} exactly once`);
+  return parts.join(replacement);
+}
+
+/** Lets the page load its own files from `origin`, and reach nothing else. */
+function securityPolicy(html, origin) {
+  const inline = [...html.matchAll(/<script(?: type="module")?>(.*?)<\/script>/gs)];
+  const hashes = inline.map(([, script]) => `'sha256-${sha256(script, "base64")}'`);
+  return [
+    "default-src 'none'",
+    `script-src ${[origin, "'wasm-unsafe-eval'", ...hashes].join(" ")}`,
+    `connect-src ${origin} data: blob:`,
+    `worker-src ${origin} blob:`,
+    "style-src 'unsafe-inline'",
+    "img-src data: blob:",
+    "form-action 'none'",
+    "base-uri 'none'",
+  ].join("; ");
+}
+
+function page({ styles, scripts, origin }) {
+  const styled = replaceOnce(source.replace(STYLESHEET, ""), "</head>", `<style>${styles}</style></head>`);
+  const [before, after] = replaceOnce(styled, MAIN_SCRIPT, "\0").split("\0");
+  const policy = `<meta http-equiv="Content-Security-Policy" content="${securityPolicy(before + scripts + after, origin)}">`;
+  return replaceOnce(before, CHARSET, `<meta charset="utf-8">${policy}`) + scripts + after;
+}
+
+async function workerScript(define) {
+  return output(await bundle({ entryPoints: ["www/worker.js"], format: "iife", define }), ".js");
+}
+
+/** Writes the page with everything inside it, and gives its styles, which the site shares. */
+async function writeOfflineFile() {
+  const imports = [...source.matchAll(STYLESHEET)].map(([, path]) => `@import "./${path}";`).join("");
+  const linked = await bundle({ stdin: { contents: imports, loader: "css", resolveDir: "." } });
+  const define = { OFFLINE: "true" };
+  const main = await bundle({ entryPoints: ["www/main.js"], define });
+  const styles = output(linked, ".css") + output(main, ".css");
+  const files = Object.fromEntries(
+    wasm.map(([name, bytes]) => [name, `data:;base64,${gzip(bytes).toString("base64")}`]),
+  );
+  files.worker = await workerScript(define);
+  const embedded = JSON.stringify(files).replaceAll("<", "\\u003c");
+  const scripts = `<script>self.FILES=${embedded}</script><script type="module">${output(main, ".js")}</script>`;
+  writeFileSync("dist/magrad-lab.html", page({ styles, scripts, origin: "" }));
+  return styles;
+}
+
+/** Writes the site, and gives the files that its first screen loads. */
+async function writeSite(styles) {
+  const files = Object.fromEntries(wasm.map(([name, bytes]) => [name, publish(name, "wasm", bytes)]));
+  const define = () => ({ OFFLINE: "false", FILES: JSON.stringify(files) });
+  files.worker = publish("worker", "js", await workerScript(define()));
+  const { outputFiles, metafile } = await bundle({
+    entryPoints: ["www/main.js"],
+    entryNames: "[name]-[hash]",
+    splitting: true,
+    metafile: true,
+    loader: { ".html": "text", ".svg": "dataurl", ".css": "empty" },
+    define: define(),
+  });
+  for (const { path, contents } of outputFiles) if (path.endsWith(".js")) writeFileSync(path, contents);
+
+  const entry = Object.keys(metafile.outputs).find(
+    (path) => metafile.outputs[path].entryPoint === "www/main.js",
+  );
+  const needed = new Set([entry]);
+  for (const path of needed) {
+    for (const next of metafile.outputs[path].imports)
+      if (next.kind === "import-statement") needed.add(next.path);
+  }
+  const [main, ...chunks] = [...needed].map((path) => basename(path));
+  const scripts = [
+    `<link rel="preload" href="${files.lab}" as="fetch" crossorigin>`,
+    ...chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),
+    `<script type="module" src="${main}"></script>`,
+  ].join("");
+  writeFileSync("dist/index.html", page({ styles, scripts, origin: "'self'" }));
+  return ["index.html", files.lab, main, ...chunks];
+}
+
+function checkBudget(files) {
+  const sizes = files.map((file) => [file, gzip(readFileSync(`dist/${file}`)).length]);
+  const total = sizes.reduce((sum, [, size]) => sum + size, 0);
+  const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
+  console.log(`First screen: ${kilobytes(total)} gzipped, of ${kilobytes(FIRST_SCREEN_BUDGET)} allowed`);
+  if (total <= FIRST_SCREEN_BUDGET) return;
+  for (const [file, size] of sizes) console.error(`  ${kilobytes(size).padStart(9)}  ${file}`);
+  console.error(
+    "The first screen is too large. Move code into the tools module, or behind a dynamic import.",
+  );
+  process.exitCode = 1;
+}
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
+const firstScreen = await writeSite(await writeOfflineFile());
+if (!quick) checkBudget(firstScreen);

@@ -1,0 +1,165 @@
+// Runs tests against dist/ in real browsers, and gives them what several tests need.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import axe from "axe-core";
+import { serve } from "../../examples/site/serve.js";
+import { browserNames, launch } from "./browsers.js";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const OFFLINE_URL = pathToFileURL(resolve(ROOT, "dist/magrad-lab.html")).href;
+export const SCREENS = {
+  laptop: { width: 1366, height: 768 },
+  projector: { width: 1024, height: 768 },
+  phone: { width: 390, height: 844 },
+};
+export const THEMES = ["light", "dark"];
+const PATIENCE_MS = 90_000;
+
+let server;
+const browsers = {};
+
+after(async () => {
+  for (const running of [...Object.values(browsers), server]) await (await running)?.close();
+});
+
+/** The site's address. It is a sub-path, as on most static hosts. */
+export async function siteUrl() {
+  server ??= serve(ROOT, 0);
+  return `${(await server).url}dist/`;
+}
+
+/**
+ * Declares a test for each browser, or for the one that `only` names. The body gets `{browser, errors, open}`.
+ * The test fails if anything is left in `errors`, which collects console errors and uncaught exceptions.
+ *
+ * `open(link, {offline, screen, theme, prepare, ready})` gives a page on a link's fragment, once it is ready.
+ * `prepare(page)` runs before the page loads.
+ */
+export function browserTest(name, body, { only } = {}) {
+  for (const browser of browserNames.filter((each) => each === (only ?? each))) {
+    test(`${name} (${browser})`, async () => {
+      const context = await (await (browsers[browser] ??= launch(browser))).createBrowserContext();
+      const errors = [];
+      try {
+        await body({ browser, errors, open: (link, options) => open(context, errors, link, options) });
+      } catch (failure) {
+        if (errors.length) console.error("The page reported:", errors);
+        throw failure;
+      } finally {
+        await context.close();
+      }
+      assert.deepEqual(errors, [], "the page reported errors");
+    });
+  }
+}
+
+async function open(context, errors, link = "", options = {}) {
+  const { offline = false, screen = SCREENS.laptop, theme, prepare, ready = true } = options;
+  const page = await context.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  await page.setViewport(screen);
+  if (theme) await setTheme(page, theme);
+  await prepare?.(page);
+  const fragment = link.slice(link.indexOf("#") + 1);
+  await page.goto((offline ? OFFLINE_URL : await siteUrl()) + (fragment && `#${fragment}`));
+  if (ready) await page.waitForFunction(() => window.magrad);
+  return page;
+}
+
+/** Sets the system's colour scheme. Chromium only. */
+export async function setTheme(page, theme) {
+  await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme }]);
+  await settle(page);
+}
+
+/** Waits for transitions to end and for the page to be drawn. */
+export function settle(page) {
+  return page.evaluate(async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    await frame();
+    const transitions = document.getAnimations().filter((animation) => animation instanceof CSSTransition);
+    await Promise.allSettled(transitions.map(({ finished }) => finished));
+    await frame();
+  });
+}
+
+/** Runs the `magrad` command, and gives `{code, stdout, stderr}`. */
+export async function magrad(...args) {
+  const program = resolve(ROOT, process.env.MAGRAD_COMMAND ?? "target/debug/magrad");
+  const result = await promisify(execFile)(program, args, { maxBuffer: 1 << 28 }).catch((failure) => {
+    if (typeof failure.code !== "number") throw failure;
+    return failure;
+  });
+  return { code: result.code ?? 0, stdout: result.stdout, stderr: result.stderr };
+}
+
+/** Runs the `magrad` command with `--json`, which must succeed, and gives the result. */
+export async function magradJson(...args) {
+  const { code, stdout, stderr } = await magrad(...args, "--json");
+  assert.equal(code, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+/** Gives the text that `action` makes the page copy. */
+export async function copied(page, action) {
+  await page.evaluate(() => {
+    window.copiedText = undefined;
+    navigator.clipboard.writeText = async (text) => void (window.copiedText = text);
+  });
+  await action();
+  return (await page.waitForFunction(() => window.copiedText)).jsonValue();
+}
+
+/** Gives the `{name, bytes}` of the file that `action` makes the page save, through a link with `download`. */
+export async function downloaded(page, action) {
+  await page.evaluate(() => {
+    window.savedFile = undefined;
+    HTMLAnchorElement.prototype.click = async function () {
+      const [name, reader] = [this.download, new FileReader()];
+      reader.onload = () => (window.savedFile = { name, url: reader.result });
+      reader.readAsDataURL(await (await fetch(this.href)).blob());
+    };
+  });
+  await action();
+  const { name, url } = await (await page.waitForFunction(() => window.savedFile)).jsonValue();
+  return { name, bytes: Buffer.from(url.slice(url.lastIndexOf(",") + 1), "base64") };
+}
+
+/** Fails if axe-core finds a violation in the page as it stands. */
+export async function assertAccessible(page, view = "the page") {
+  await settle(page);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const violations = await page.evaluate(async () => {
+    const { violations } = await window.axe.run({ resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
+    );
+  });
+  assert.deepEqual(violations, [], `${view} is not accessible`);
+}
+
+/** Fails if the page, or a dialog that is open, scrolls sideways. */
+export async function assertFits(page, view = "the page") {
+  await settle(page);
+  const tooWide = await page.$$eval("html, dialog[open]", (boxes) =>
+    boxes
+      .filter((box) => box.scrollWidth > box.clientWidth + 1)
+      .map((box) => `${box.localName}: ${box.scrollWidth}px`),
+  );
+  assert.deepEqual(tooWide, [], `${view} scrolls sideways at ${page.viewport().width}px`);
+}
+
+/** Saves target/screenshots/NAME.png, for a person to look at. */
+export async function screenshot(page, name, options = {}) {
+  const folder = resolve(ROOT, "target/screenshots");
+  mkdirSync(folder, { recursive: true });
+  await settle(page);
+  await page.screenshot({ path: `${folder}/${name}.png`, ...options });
+}

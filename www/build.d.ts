@@ -1,0 +1,19 @@
+// What the build (examples/site/bundle.js) provides to the page's modules.
+
+/** True in the one-file copy of the page. */
+declare const OFFLINE: boolean;
+
+/** Each file's address. The offline copy has gzipped `data:` addresses, and the worker's source text. */
+declare const FILES: Record<"lab" | "tools" | "tables" | "worker", string>;
+
+declare module "*.html" {
+  const markup: string;
+  export default markup;
+}
+
+declare module "*.svg" {
+  const dataUrl: string;
+  export default dataUrl;
+}
+
+declare module "*.css" {}
