@@ -1,0 +1,157 @@
+//! Elementary functions from `+ - * /` and selects alone, so that loops over them vectorise.
+//!
+//! The polynomials are minimax fits; `tests/core/math.rs` holds each to its stated error.
+
+use std::f32::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_PI_2, LOG2_E};
+
+/// Adding this rounds a small float to a whole number, which then sits in the low mantissa bits.
+const ROUNDER: f32 = 12_582_912.0;
+/// ln 2 and π in parts whose products with small whole numbers are exact.
+const LN_2_PARTS: [f32; 2] = [0.693_359_4, -2.121_944_4e-4];
+const PI_PARTS: [f32; 3] = [3.140_625, 9.675_026e-4, 1.509_958e-7];
+
+/// `min` as one instruction; a NaN in `x` passes through.
+#[inline(always)]
+pub fn at_most(x: f32, high: f32) -> f32 {
+    if high < x { high } else { x }
+}
+
+/// `max` as one instruction; a NaN in `x` passes through.
+#[inline(always)]
+pub fn at_least(x: f32, low: f32) -> f32 {
+    if x < low { low } else { x }
+}
+
+/// Highest power first.
+#[inline(always)]
+fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
+    let mut value = coefficients[0];
+    for coefficient in &coefficients[1..] {
+        value = value * x + coefficient;
+    }
+    value
+}
+
+/// The constants of [`tanh`] as a value, so that a hot loop can keep them in registers.
+#[derive(Clone, Copy)]
+pub struct Tanh {
+    range: [f32; 2],
+    linear: f32,
+    numerator: [f32; 3],
+    denominator: [f32; 3],
+}
+
+impl Tanh {
+    pub const FIT: Self = Self {
+        range: [-7.0, 7.0],
+        linear: 0.027_746_383,
+        numerator: [11.851_368, 768.048_7, 6_754.784_7],
+        denominator: [146.939_6, 3_171.861, 6_947.554],
+    };
+
+    #[inline(always)]
+    pub fn of(&self, x: f32) -> f32 {
+        let x = at_most(at_least(x, self.range[0]), self.range[1]);
+        let square = x * x;
+        let [d2, d1, d0] = self.denominator;
+        let denominator = ((square + d2) * square + d1) * square + d0;
+        x * (self.linear + polynomial(square, self.numerator) / denominator)
+    }
+}
+
+/// An odd rational of degree 7/6, within 2e-6 of tanh and never past ±1.
+#[inline(always)]
+pub fn tanh(x: f32) -> f32 {
+    Tanh::FIT.of(x)
+}
+
+/// Relative error under 2e-7. Results too small to be normal floats are 0.
+#[inline(always)]
+pub fn exp(x: f32) -> f32 {
+    const LOWEST: f32 = -86.9;
+    let bounded = at_most(at_least(x, LOWEST), 89.0);
+    let shifted = bounded * LOG2_E + ROUNDER;
+    let twos = shifted - ROUNDER;
+    let rest = bounded - twos * LN_2_PARTS[0] - twos * LN_2_PARTS[1];
+    let series = polynomial(rest, [0.001_395_052_8, 0.008_368_912, 0.041_666_206, 0.166_665_18, 0.5]);
+    let exp_rest = 1.0 + (rest + rest * rest * series);
+    // 2^128 is no float, so scale by 2^(twos - 1) and double.
+    let half_scale = f32::from_bits(shifted.to_bits().wrapping_add(126) << 23);
+    if x < LOWEST { 0.0 } else { (exp_rest + exp_rest) * half_scale }
+}
+
+/// ln(1 + x) for x from -0.5 to 1, keeping its relative precision near 0.
+#[inline(always)]
+pub fn ln_1p_unit(x: f32) -> f32 {
+    let s = x / (2.0 + x);
+    s * polynomial(s * s, [0.280_247_72, 0.279_990_82, 0.400_217_03, 0.666_664_1, 2.0])
+}
+
+/// The natural logarithm, with relative error under 4e-7.
+#[inline(always)]
+pub fn ln(x: f32) -> f32 {
+    let (normal, borrowed) = if x < f32::MIN_POSITIVE { (x * 8_388_608.0, 23.0) } else { (x, 0.0) };
+    // x = 2^twos * mantissa, with the mantissa between 1/√2 and √2.
+    let twos = normal.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()).cast_signed() >> 23;
+    let mantissa = f32::from_bits(normal.to_bits().wrapping_sub((twos << 23).cast_unsigned()));
+    let twos = twos as f32 - borrowed;
+    let value = twos * LN_2_PARTS[0] + (twos * LN_2_PARTS[1] + ln_1p_unit(mantissa - 1.0));
+    let value = if x < f32::INFINITY { value } else { x };
+    let not_positive = if x == 0.0 { f32::NEG_INFINITY } else { f32::NAN };
+    if x > 0.0 { value } else { not_positive }
+}
+
+/// sin(x + `offset`·π).
+#[inline(always)]
+fn shifted_sine(x: f32, offset: f32) -> f32 {
+    let shifted = (x * FRAC_1_PI + offset) + ROUNDER;
+    let half_turns = (shifted - ROUNDER) - offset;
+    let rest = x - half_turns * PI_PARTS[0] - half_turns * PI_PARTS[1] - half_turns * PI_PARTS[2];
+    // The bound keeps the result within ±1 where x is too large to reduce.
+    let rest = at_most(at_least(rest, -FRAC_PI_2 - 0.01), FRAC_PI_2 + 0.01);
+    let square = rest * rest;
+    let series = polynomial(square, [2.608_16e-6, -1.981_079_1e-4, 0.008_333_084, -0.166_666_6]);
+    let value = rest + rest * square * series;
+    f32::from_bits(value.to_bits() ^ (shifted.to_bits() << 31))
+}
+
+/// Within 3e-7 for |x| up to 10,000.
+#[inline(always)]
+pub fn sin(x: f32) -> f32 {
+    shifted_sine(x, 0.0)
+}
+
+/// Within 3e-7 for |x| up to 10,000.
+#[inline(always)]
+pub fn cos(x: f32) -> f32 {
+    shifted_sine(x, 0.5)
+}
+
+/// The standard normal distribution function, within 5e-7, from a fit of its logit.
+#[inline(always)]
+pub fn normal_cdf(x: f32) -> f32 {
+    const LOGIT: [f32; 7] = [
+        2.189_952e-9,
+        -2.023_229_2e-7,
+        6.968_167e-6,
+        -1.044_019_6e-4,
+        -8.226_948e-5,
+        0.072_683_774,
+        1.595_765_4,
+    ];
+    let bounded = at_most(at_least(x, -6.0), 6.0);
+    let value = 1.0 / (1.0 + exp(-bounded * polynomial(bounded * bounded, LOGIT)));
+    if x < -6.0 { 0.0 } else { value }
+}
+
+/// Halves go away from zero, as in MATLAB.
+#[inline(always)]
+pub fn round(x: f32) -> f32 {
+    (x + 0.5_f32.next_down().copysign(x)).trunc()
+}
+
+/// Zero for values about to become denormal, which many CPUs handle a hundred times slower.
+#[inline(always)]
+pub fn flush_tiny(x: f32) -> f32 {
+    if x.abs() < 1e-32 { 0.0 } else { x }
+}

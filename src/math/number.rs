@@ -1,0 +1,43 @@
+//! Numbers to and from the text that people type and read.
+
+use crate::{Result, refuse};
+
+/// Reads a finite number; a typographic minus is a minus.
+pub fn parse(text: &str) -> Result<f64> {
+    let text = text.trim();
+    match text.replace('−', "-").parse::<f64>() {
+        // Adding zero turns -0 into 0, so that equal settings have equal text.
+        Ok(value) if value.is_finite() => Ok(value + 0.0),
+        _ if text.is_empty() => refuse!("a number is missing"),
+        _ if text.contains(',') => {
+            refuse!("`{}` is not a number; use a decimal point and no separators", excerpt(text))
+        }
+        _ => refuse!("`{}` is not a finite number", excerpt(text)),
+    }
+}
+
+/// The start of `text`, short enough to quote in a message and free of control characters.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let start: String = letters.by_ref().take(LONGEST).collect();
+    if letters.next().is_some() { start + "…" } else { start }
+}
+
+/// The shortest text that reads back as `value`: `0.01`, `250`, `1e-8`.
+pub fn shortest(value: f64) -> String {
+    if value == 0.0 || (1e-4..1e9).contains(&value.abs()) { format!("{value}") } else { format!("{value:e}") }
+}
+
+/// `value` to at most `digits` significant digits: `0.311`, `27.3`, `1.2e-7`.
+pub fn rounded(value: f64, digits: usize) -> String {
+    shortest(format!("{value:.*e}", digits.saturating_sub(1)).parse().unwrap_or(value))
+}
+
+/// A count with thousands separators: `10,000`.
+pub fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}

@@ -1,0 +1,104 @@
+//! Named random streams. Each is a function of the seed, its name and an index, so none disturbs another.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// The numbers are part of every fingerprint.
+#[derive(Clone, Copy, Debug)]
+pub enum Stream {
+    InitialWeights = 1,
+    TrainingPoints = 2,
+    TestPoints = 3,
+    EpochOrder = 4,
+    TestSplit = 5,
+    GradientNoise = 6,
+    Optimizer = 7,
+}
+
+/// SplitMix64's output function: neighbouring inputs give unrelated outputs.
+#[inline(always)]
+fn mix(value: u64) -> u64 {
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}
+
+/// A stream that can be read at any position, so that a data set needs no memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Draws(u64);
+
+impl Draws {
+    pub fn new(seed: u64, name: Stream) -> Self {
+        Self(mix(seed)).branch(name as u64)
+    }
+
+    /// The 64 random bits at `index`.
+    #[inline(always)]
+    pub fn at(self, index: u64) -> u64 {
+        mix(self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+    }
+
+    /// An independent stream, one for each `index`.
+    #[inline(always)]
+    pub fn branch(self, index: u64) -> Self {
+        Self(self.at(index))
+    }
+}
+
+/// A generator to read in sequence.
+pub fn stream(seed: u64, name: Stream, index: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(Draws::new(seed, name).at(index))
+}
+
+/// Two uniform numbers from 64 random bits, strictly between 0 and 1.
+#[inline(always)]
+pub fn unit_pair(bits: u64) -> [f32; 2] {
+    let unit = |half: u32| f32::from_bits(0x3f80_0000 | (half >> 9)) - 1.0_f32.next_down();
+    [unit(bits as u32), unit((bits >> 32) as u32)]
+}
+
+/// A standard normal number from two uniform ones (Box-Muller).
+#[inline(always)]
+pub fn normal_from([radius, angle]: [f32; 2]) -> f32 {
+    (-2.0 * super::ln(radius)).sqrt() * super::cos(std::f32::consts::TAU * angle)
+}
+
+#[inline]
+pub fn normal(generator: &mut impl Rng) -> f32 {
+    normal_from(unit_pair(generator.next_u64()))
+}
+
+/// A shuffle of `0..len` that is computed, not stored.
+#[derive(Clone, Copy, Debug)]
+pub struct Shuffle {
+    len: u32,
+    bits: u32,
+    keys: [u32; 4],
+}
+
+impl Shuffle {
+    pub fn new(draws: Draws, len: u32) -> Self {
+        // Scrambling very few bits would reach few of the possible orders.
+        let bits = len.next_power_of_two().trailing_zeros().max(4);
+        Self { len, bits, keys: [0, 1, 2, 3].map(|round| draws.at(round) as u32) }
+    }
+
+    /// The item at `position`: a Feistel network, applied again until it lands inside the range.
+    #[inline]
+    pub fn at(&self, position: u32) -> u32 {
+        let mut value = position;
+        loop {
+            let (mut low_bits, mut high_bits) = (self.bits / 2, self.bits - self.bits / 2);
+            for key in self.keys {
+                let (low, high) = (value & ((1 << low_bits) - 1), value >> low_bits);
+                let spread = (low ^ key).wrapping_mul(0x9e37_79b1);
+                let scrambled = (spread ^ (spread >> 15)).wrapping_mul(0x85eb_ca6b) >> (32 - high_bits);
+                value = (low << high_bits) | (high ^ scrambled);
+                (low_bits, high_bits) = (high_bits, low_bits);
+            }
+            if value < self.len {
+                return value;
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Reductions in a fixed order: eight interleaved lanes, then a fixed tree, then the leftover values.
+
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+
+use super::{LANES, vectorized};
+
+/// Lanes restart after this many values and join a float64 total, so that long sums stay accurate.
+const BLOCK: usize = 1024;
+
+#[inline(always)]
+fn add_lanes([a, b, c, d, e, f, g, h]: [f32; LANES]) -> f32 {
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
+
+#[inline(always)]
+fn sum_of_products<S: Simd, const MULTIPLY: bool>(simd: S, left: &[f32], right: &[f32]) -> f32 {
+    let mut total = 0.0_f64;
+    for (left, right) in left.chunks(BLOCK).zip(right.chunks(BLOCK)) {
+        let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
+        let mut lanes = f32x8::splat(simd, 0.0);
+        for (a, b) in left.iter().zip(right) {
+            let a = f32x8::load_array_ref(simd, a);
+            lanes += if MULTIPLY { a * f32x8::load_array_ref(simd, b) } else { a };
+        }
+        let mut block = add_lanes(lanes.into());
+        for (a, b) in left_rest.iter().zip(right_rest) {
+            block += if MULTIPLY { a * b } else { *a };
+        }
+        total += f64::from(block);
+    }
+    total as f32
+}
+
+#[inline(never)]
+pub fn sum(values: &[f32]) -> f32 {
+    dispatch!(Level::new(), simd => sum_of_products::<_, false>(simd, values, values))
+}
+
+#[inline(never)]
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+    assert_eq!(left.len(), right.len());
+    dispatch!(Level::new(), simd => sum_of_products::<_, true>(simd, left, right))
+}
+
+#[inline(never)]
+pub fn all_finite(values: &[f32]) -> bool {
+    const EXPONENT: u32 = 0x7f80_0000;
+    vectorized(
+        #[inline(always)]
+        || values.iter().fold(0, |highest, value| highest.max(value.to_bits() & EXPONENT)) < EXPONENT,
+    )
+}

@@ -1,0 +1,164 @@
+//! What the outputs mean: losses, their derivatives, and predictions.
+
+use super::{MAX_TILE, Tile};
+use crate::math::{at_least, exp, ln, ln_1p_unit, sum, vectorized};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Cross-entropy in nats, on one logit for two classes and a softmax for more.
+    Classes(usize),
+    /// Squared error.
+    Regression,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prediction {
+    /// The likeliest class, or the regression's value.
+    pub value: f32,
+    /// That class's probability; 1 for a regression.
+    pub confidence: f32,
+}
+
+impl Task {
+    pub fn outputs(self) -> usize {
+        match self {
+            Self::Classes(count) if count > 2 => count,
+            _ => 1,
+        }
+    }
+
+    /// The sum of the losses after a forward pass. The outputs become `scale` times its derivatives.
+    #[inline(never)]
+    pub fn loss(self, tile: &mut Tile, scale: f32) -> f32 {
+        let len = tile.len();
+        let (outputs, targets) = tile.outputs_and_targets();
+        let mut losses = [0.0; MAX_TILE];
+        let losses = &mut losses[..targets.len()];
+        vectorized(
+            #[inline(always)]
+            || match self {
+                Self::Classes(2) => logistic(outputs, targets, losses, scale),
+                Self::Classes(_) => softmax(outputs, targets, losses, scale),
+                Self::Regression => squared_error(outputs, targets, losses, scale),
+            },
+        );
+        for deltas in outputs.chunks_exact_mut(targets.len()) {
+            deltas[len..].fill(0.0);
+        }
+        sum(&losses[..len])
+    }
+
+    /// Appends each sample's prediction after a forward pass.
+    pub fn predict(self, tile: &Tile, predictions: &mut Vec<Prediction>) {
+        let first = tile.outputs().next().unwrap_or_default();
+        match self {
+            Self::Regression => {
+                predictions.extend(first.iter().map(|&value| Prediction { value, confidence: 1.0 }))
+            }
+            Self::Classes(2) => predictions.extend(first.iter().map(|&logit| Prediction {
+                value: f32::from(logit > 0.0),
+                confidence: 1.0 / (1.0 + exp(-logit.abs())),
+            })),
+            Self::Classes(_) => {
+                let softmax = Softmax::of(tile.outputs());
+                predictions.extend((0..tile.len()).map(|sample| Prediction {
+                    value: softmax.likeliest[sample],
+                    confidence: 1.0 / softmax.total[sample],
+                }));
+            }
+        }
+    }
+
+    /// Appends each sample's probability of every class (or its value, for a regression) after a forward pass.
+    pub fn probabilities(self, tile: &Tile, values: &mut Vec<f32>) {
+        let first = tile.outputs().next().unwrap_or_default();
+        match self {
+            Self::Regression => values.extend(first),
+            Self::Classes(2) => {
+                values.extend(first.iter().flat_map(|&logit| [logit, -logit].map(|z| 1.0 / (1.0 + exp(z)))))
+            }
+            Self::Classes(_) => {
+                let softmax = Softmax::of(tile.outputs());
+                for sample in 0..tile.len() {
+                    values.extend(tile.outputs().map(|logits| softmax.probability(sample, logits[sample])));
+                }
+            }
+        }
+    }
+}
+
+/// exp(x) for x ≤ 0, cut to 0 before its square would be denormal.
+#[inline(always)]
+fn odds(x: f32) -> f32 {
+    if x < -36.0 { 0.0 } else { exp(x) }
+}
+
+/// With m the logit of the wrong class: loss = ln(1 + e^m), and its derivative by m is sigmoid(m).
+#[inline(always)]
+fn logistic(logits: &mut [f32], labels: &[f32], losses: &mut [f32], scale: f32) {
+    for ((logit, label), loss) in logits.iter_mut().zip(labels).zip(losses) {
+        let sign = 1.0 - 2.0 * label;
+        let wrong = sign * *logit;
+        let odds = odds(-wrong.abs());
+        *loss = at_least(wrong, 0.0) + ln_1p_unit(odds);
+        *logit = sign * scale * (if wrong < 0.0 { odds } else { 1.0 } / (1.0 + odds));
+    }
+}
+
+/// loss = -ln(probability of the label); each logit's derivative is its probability, less 1 for the label.
+#[inline(always)]
+fn softmax(logits: &mut [f32], labels: &[f32], losses: &mut [f32], scale: f32) {
+    let width = labels.len();
+    let softmax = Softmax::of(logits.chunks_exact(width));
+    for (loss, total) in losses.iter_mut().zip(softmax.total) {
+        *loss = ln(total);
+    }
+    for (class, logits) in logits.chunks_exact_mut(width).enumerate() {
+        for sample in 0..width.min(MAX_TILE) {
+            let (logit, is_label) = (logits[sample], labels[sample] == class as f32);
+            losses[sample] += if is_label { softmax.highest[sample] - logit } else { 0.0 };
+            logits[sample] = scale * (softmax.probability(sample, logit) - f32::from(is_label));
+        }
+    }
+}
+
+#[inline(always)]
+fn squared_error(outputs: &mut [f32], targets: &[f32], losses: &mut [f32], scale: f32) {
+    for ((output, target), loss) in outputs.iter_mut().zip(targets).zip(losses) {
+        let error = *output - target;
+        *loss = error * error;
+        *output = 2.0 * scale * error;
+    }
+}
+
+/// Each sample's highest logit, its class, and the total of exp(logit - highest).
+struct Softmax {
+    highest: [f32; MAX_TILE],
+    likeliest: [f32; MAX_TILE],
+    total: [f32; MAX_TILE],
+}
+
+impl Softmax {
+    #[inline(always)]
+    fn of<'a>(classes: impl Iterator<Item = &'a [f32]> + Clone) -> Self {
+        let (mut highest, mut likeliest) = ([f32::NEG_INFINITY; MAX_TILE], [0.0; MAX_TILE]);
+        for (class, logits) in classes.clone().enumerate() {
+            for ((highest, likeliest), &logit) in highest.iter_mut().zip(&mut likeliest).zip(logits) {
+                *likeliest = if *highest < logit { class as f32 } else { *likeliest };
+                *highest = at_least(*highest, logit);
+            }
+        }
+        let mut total = [0.0; MAX_TILE];
+        for logits in classes {
+            for ((total, highest), logit) in total.iter_mut().zip(&highest).zip(logits) {
+                *total += odds(logit - highest);
+            }
+        }
+        Self { highest, likeliest, total }
+    }
+
+    #[inline(always)]
+    fn probability(&self, sample: usize, logit: f32) -> f32 {
+        odds(logit - self.highest[sample]) / self.total[sample]
+    }
+}

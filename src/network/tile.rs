@@ -1,0 +1,110 @@
+//! The working memory for a fixed-size piece of a batch.
+
+use super::{Layer, Network};
+use crate::math::LANES;
+
+/// An odd number of vectors, so that the rows of a wide layer spread over the cache's sets.
+pub const MAX_TILE: usize = 15 * LANES;
+
+/// Every unit's value for a few samples. Level 0 is the inputs and the last level is the outputs.
+///
+/// Each unit has a row of [`Self::width`] values; those past [`Self::len`] are padding.
+pub struct Tile {
+    len: usize,
+    levels: Vec<Rows>,
+    /// Pre-activations, for the activations that need them on the way back.
+    kept: Vec<Rows>,
+    pub targets: [f32; MAX_TILE],
+}
+
+impl Network {
+    /// Samples in a full tile. It sets the order of sums, so it depends on the network's shape alone.
+    pub fn tile_len(&self) -> usize {
+        // A very large network takes smaller tiles, so that one still fits in a frame.
+        if Layer::weight_count(&self.layers) <= 1 << 20 { MAX_TILE } else { 3 * LANES }
+    }
+
+    pub fn new_tile(&self) -> Tile {
+        let widths = [self.layers[0].inputs].into_iter().chain(self.layers.iter().map(|layer| layer.outputs));
+        let kept = |units| if self.activation.keeps_input() { units } else { 0 };
+        Tile {
+            len: 0,
+            levels: widths.clone().map(Rows::new).collect(),
+            kept: widths.map(kept).map(Rows::new).collect(),
+            targets: [0.0; MAX_TILE],
+        }
+    }
+}
+
+impl Tile {
+    #[expect(clippy::len_without_is_empty, reason = "a tile in use always holds samples")]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn width(&self) -> usize {
+        self.len.next_multiple_of(LANES)
+    }
+
+    /// Starts on `len` new samples: `fill` gets the input rows and the targets, to write without padding.
+    pub fn load(&mut self, len: usize, fill: impl FnOnce(&mut [f32], &mut [f32])) {
+        self.len = len;
+        let width = self.width();
+        let inputs = self.levels[0].get_mut(width);
+        fill(inputs, &mut self.targets[..len]);
+        // Padding repeats a real sample, so it is finite whenever the real ones are.
+        for row in inputs.chunks_exact_mut(width) {
+            let (real, padding) = row.split_at_mut(len);
+            padding.fill(real[0]);
+        }
+    }
+
+    /// Each unit's values at one level, without padding.
+    pub fn units(&self, level: usize) -> impl Iterator<Item = &[f32]> + Clone {
+        self.levels[level].get(self.width()).chunks_exact(self.width()).map(|row| &row[..self.len])
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &[f32]> + Clone {
+        self.units(self.levels.len() - 1)
+    }
+
+    pub(super) fn outputs_and_targets(&mut self) -> (&mut [f32], &[f32]) {
+        let (width, last) = (self.width(), self.levels.len() - 1);
+        (self.levels[last].get_mut(width), &self.targets[..width])
+    }
+
+    /// The rows before and after a layer.
+    pub(super) fn around(&mut self, layer: usize) -> (&mut [f32], &mut [f32]) {
+        let width = self.width();
+        let (before, after) = self.levels.split_at_mut(layer + 1);
+        (before[layer].get_mut(width), after[0].get_mut(width))
+    }
+
+    pub(super) fn units_and_kept(&mut self, level: usize) -> (&mut [f32], &mut [f32]) {
+        let width = self.width();
+        (self.levels[level].get_mut(width), self.kept[level].get_mut(width))
+    }
+}
+
+/// Room for `count` rows, starting on a cache line so that no vector straddles two.
+struct Rows {
+    storage: Vec<f32>,
+    start: usize,
+    count: usize,
+}
+
+impl Rows {
+    fn new(count: usize) -> Self {
+        const LINE: usize = 64;
+        let storage = vec![0.0; count * MAX_TILE + LINE];
+        Self { start: storage.as_ptr().align_offset(LINE), storage, count }
+    }
+
+    fn get(&self, width: usize) -> &[f32] {
+        &self.storage[self.start..][..self.count * width]
+    }
+
+    fn get_mut(&mut self, width: usize) -> &mut [f32] {
+        &mut self.storage[self.start..][..self.count * width]
+    }
+}

@@ -1,0 +1,112 @@
+//! A table as numbers, and the bytes it is stored as.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::Xxh64;
+
+use crate::math::all_finite;
+use crate::math::number::grouped;
+use crate::network::Task;
+use crate::{Error, Result, refuse};
+
+pub const MAX_INPUTS: usize = 1024;
+pub const MAX_CLASSES: usize = 256;
+
+/// The order of the fields is the stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dataset {
+    pub name: String,
+    pub features: Vec<String>,
+    pub label: String,
+    /// Empty for a regression.
+    pub classes: Vec<String>,
+    /// Row-major and unscaled, with categories one-hot.
+    pub x: Vec<f32>,
+    /// Each row's value, or the index of its class.
+    pub y: Vec<f32>,
+}
+
+impl Dataset {
+    pub fn task(&self) -> Task {
+        if self.classes.is_empty() { Task::Regression } else { Task::Classes(self.classes.len()) }
+    }
+
+    pub fn row(&self, index: usize) -> &[f32] {
+        &self.x[index * self.features.len()..][..self.features.len()]
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let room = Vec::with_capacity(4 * (self.x.len() + self.y.len()) + (1 << 16));
+        postcard::to_extend(self, room).expect("a vector always has room")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let dataset: Self = postcard::from_bytes(bytes)
+            .map_err(|_| Error::new("the stored table is damaged or cut short"))?;
+        dataset.check()?;
+        Ok(dataset)
+    }
+
+    fn check(&self) -> Result<()> {
+        let (features, classes) = (self.features.len(), self.classes.len());
+        if !(1..=MAX_INPUTS).contains(&features) {
+            refuse!("the table has {features} inputs; 1 to {} are allowed", grouped(MAX_INPUTS as u64));
+        }
+        if classes == 1 || classes > MAX_CLASSES {
+            refuse!("the table's label needs 2 to {MAX_CLASSES} classes, and has {classes}");
+        }
+        if self.y.is_empty() || self.y.len().checked_mul(features) != Some(self.x.len()) {
+            refuse!("the table needs at least one row, and a value for every input in each");
+        }
+        if !all_finite(&self.x) || !all_finite(&self.y) {
+            refuse!("the table holds a value that is not a finite 32-bit number");
+        }
+        if classes > 0 && !self.y.iter().all(|&y| y.fract() == 0.0 && (0.0..classes as f32).contains(&y)) {
+            refuse!("the table holds a label that is none of its {classes} classes");
+        }
+        Ok(())
+    }
+}
+
+/// A checked [`Dataset`] that is cheap to clone and to compare.
+#[derive(Clone, Debug)]
+pub struct Table {
+    dataset: Arc<Dataset>,
+    hash: u64,
+}
+
+impl Table {
+    pub fn new(dataset: Dataset) -> Result<Self> {
+        dataset.check()?;
+        let mut hasher = Xxh64::new(0);
+        for text in
+            [&dataset.name, &dataset.label].into_iter().chain(&dataset.features).chain(&dataset.classes)
+        {
+            hasher.update(text.as_bytes());
+            hasher.update(&[0xff]);
+        }
+        hasher.update(bytemuck::cast_slice(&dataset.x));
+        hasher.update(bytemuck::cast_slice(&dataset.y));
+        Ok(Self { dataset: Arc::new(dataset), hash: hasher.digest() })
+    }
+
+    /// Names the table in a link that is too small to carry it.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+}
+
+impl std::ops::Deref for Table {
+    type Target = Dataset;
+
+    fn deref(&self) -> &Dataset {
+        &self.dataset
+    }
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
