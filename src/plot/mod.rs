@@ -1,1 +1,31 @@
-//! The plot layer.
+//! Charts and maps, drawn by plotters on a canvas or as SVG.
+//!
+//! ```
+//! use magrad::plot::{Axis, Chart, Pen, Series, Theme, svg};
+//!
+//! let chart = Chart {
+//!     x: Axis::counting("step"),
+//!     y: Axis::log("cost"),
+//!     series: vec![Series::line("Adam", Pen::racer(0), vec![[1.0, 0.7], [2.0, 0.4], [3.0, 0.1]])],
+//!     ..Chart::default()
+//! };
+//! assert!(svg(&chart, [640, 360], Theme::default()).contains("Adam"));
+//! ```
+
+mod axis;
+mod chart;
+mod clip;
+mod contour;
+mod labels;
+mod map;
+pub(crate) mod sheet;
+mod svg;
+mod theme;
+
+pub use axis::{Axis, Frame, Scale, extent};
+pub use chart::{Cell, Chart, Guide, Note, Panels, Series};
+pub use contour::{contours, smoothed};
+pub use map::Map;
+pub use sheet::{Align, Figure, Image, Point, Rect, Sheet, Surface, Type, UNITS_PER_PIXEL};
+pub use svg::svg;
+pub use theme::{Ink, Pen, Rgb, Theme, mix, ramp};

@@ -1,1 +1,3 @@
-//! The web layer.
+//! What the WebAssembly modules share.
+
+pub mod canvas;

@@ -1,1 +1,2 @@
 //! Every Rust integration test, as one binary.
+mod plot;

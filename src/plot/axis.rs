@@ -1,0 +1,166 @@
+//! Axes: their ranges, their ticks, and the map between data and pixels.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+
+use super::{Point, Rect};
+use crate::math::number::grouped;
+
+#[derive(Clone, Debug, Default)]
+pub struct Axis {
+    pub label: String,
+    /// Values at or below zero have no place on a logarithmic axis: lines break there.
+    pub log: bool,
+    /// By default, whatever holds all the data.
+    pub range: Option<[f64; 2]>,
+    /// By default, round numbers.
+    pub ticks: Vec<(f64, String)>,
+    /// Counts, such as steps, have no ticks between whole numbers.
+    pub whole: bool,
+}
+
+impl Axis {
+    pub fn linear(label: &str) -> Self {
+        Self { label: label.to_owned(), ..Self::default() }
+    }
+
+    pub fn log(label: &str) -> Self {
+        Self { log: true, ..Self::linear(label) }
+    }
+
+    pub fn counting(label: &str) -> Self {
+        Self { whole: true, ..Self::linear(label) }
+    }
+
+    pub fn between(self, low: f64, high: f64) -> Self {
+        Self { range: Some([low, high]), ..self }
+    }
+
+    /// A finite, increasing scale, whatever the range and data are. `margin` widens a range found from data.
+    pub(super) fn scale(&self, data: &mut dyn Iterator<Item = f64>, margin: f64) -> Scale {
+        const LARGEST: f64 = 1e300;
+        let warp = |value| warp(value, self.log).clamp(-LARGEST, LARGEST);
+        let usable = |value: &f64| value.is_finite() && (!self.log || *value > 0.0);
+        let [low, high] = match self.range.filter(|range| range.iter().all(usable) && range[0] <= range[1]) {
+            Some(range) => range.map(warp),
+            None => {
+                let [low, high] = extent(data.filter(usable)).map_or([0.0, 1.0], |range| range.map(warp));
+                [low - margin * (high - low), high + margin * (high - low)]
+            }
+        };
+        let flat = high - low <= 1e-9 * low.abs().max(high.abs()) + 1e-200;
+        let pad = if !flat {
+            0.0
+        } else if self.log || low.abs() < 1e-200 {
+            0.5
+        } else {
+            0.1 * low.abs()
+        };
+        Scale { low: low - pad, high: high + pad, log: self.log }
+    }
+
+    /// At most about `count` ticks, each with its text.
+    pub(super) fn ticks(&self, scale: Scale, count: usize) -> Vec<(f64, String)> {
+        let inside = |value: f64| (-1e-9..=1.0 + 1e-9).contains(&scale.share(value));
+        if !self.ticks.is_empty() {
+            return self.ticks.iter().filter(|(value, _)| inside(*value)).cloned().collect();
+        }
+        let count = count.max(3);
+        let mut values = if scale.log && scale.high - scale.low > 0.8 {
+            log_ticks(scale, count)
+        } else {
+            RangedCoordf64::from(scale.value(0.0).max(-1e300)..scale.value(1.0).min(1e300)).key_points(count)
+        };
+        values.retain(|&value| inside(value) && (!self.whole || value.fract() == 0.0));
+        let spacing = |value: f64| match values[..] {
+            [first, second, ..] if !scale.log || scale.high - scale.low <= 0.8 => second - first,
+            _ => value,
+        };
+        values.iter().map(|&value| (value, tick_text(value, spacing(value)))).collect()
+    }
+}
+
+/// The least and greatest of the finite `values`.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    finite.fold(None, |range, value| {
+        let [low, high] = range.unwrap_or([value; 2]);
+        Some([value.min(low), value.max(high)])
+    })
+}
+
+fn warp(value: f64, log: bool) -> f64 {
+    if log { libm::log10(value) } else { value }
+}
+
+fn log_ticks(scale: Scale, count: usize) -> Vec<f64> {
+    let per_decade = count as f64 / (scale.high - scale.low);
+    let digits: &[f64] = match per_decade {
+        3.0.. => &[1.0, 2.0, 5.0],
+        2.0.. => &[1.0, 3.0],
+        _ => &[1.0],
+    };
+    let stride = (1.0 / per_decade).ceil() as i32;
+    let powers = (scale.low.floor() as i32..=scale.high.ceil() as i32).filter(|power| power % stride == 0);
+    powers.flat_map(|power| digits.iter().map(move |digit| digit * libm::exp10(power.into()))).collect()
+}
+
+/// As many digits as tell `value` from a neighbour `spacing` away.
+fn tick_text(value: f64, spacing: f64) -> String {
+    if value.abs() <= 1e-6 * spacing.abs() {
+        return "0".into();
+    }
+    let magnitude = |value: f64| libm::log10(value.abs() * (1.0 + 1e-6)).floor();
+    let text = if !(1e-4..1e8).contains(&value.abs()) {
+        format!("{:.*e}", (magnitude(value) - magnitude(spacing)).max(0.0) as usize, value.abs())
+    } else if magnitude(spacing) < 0.0 {
+        format!("{:.*}", -magnitude(spacing) as usize, value.abs())
+    } else {
+        grouped(value.abs().round() as u64)
+    };
+    if value < 0.0 { format!("−{text}") } else { text }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    low: f64,
+    high: f64,
+    log: bool,
+}
+
+impl Scale {
+    /// How far along the axis `value` is: 0 at its start and 1 at its end.
+    pub fn share(self, value: f64) -> f64 {
+        (warp(value, self.log) - self.low) / (self.high - self.low)
+    }
+
+    pub fn value(self, share: f64) -> f64 {
+        let warped = self.low + share * (self.high - self.low);
+        if self.log { libm::exp10(warped) } else { warped }
+    }
+}
+
+/// Where a chart put its data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    pub plot: Rect,
+    pub x: Scale,
+    pub y: Scale,
+}
+
+impl Frame {
+    /// A data point's place in the unit square, if it is inside the ranges.
+    pub fn unit(&self, [x, y]: Point) -> Point {
+        [self.x.share(x), self.y.share(y)]
+    }
+
+    pub fn pixel(&self, data: Point) -> Point {
+        self.plot.at(self.unit(data))
+    }
+
+    /// The data point under a pixel, for hovering and clicking.
+    pub fn data(&self, [x, y]: Point) -> Point {
+        let plot = self.plot;
+        [self.x.value((x - plot.left) / plot.width), self.y.value((plot.bottom() - y) / plot.height)]
+    }
+}

@@ -1,0 +1,314 @@
+//! A place to draw, in pixels, whatever plotters back end lies beneath.
+
+use plotters::coord::Shift;
+use plotters::element::{DashedPathElement, Drawable, PointCollection};
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters_backend::{BackendCoord, DrawingErrorKind};
+
+use super::{Ink, Pen, Rgb, Theme};
+
+/// plotters has whole-number coordinates, so back ends count this many to a pixel and curves stay smooth.
+pub const UNITS_PER_PIXEL: f64 = 8.0;
+
+const FONT_FAMILY: &str = "Inter, system-ui, Helvetica, Arial, sans-serif";
+
+pub type Point = [f64; 2];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Rect {
+    pub fn right(&self) -> f64 {
+        self.left + self.width
+    }
+
+    pub fn bottom(&self) -> f64 {
+        self.top + self.height
+    }
+
+    /// The pixel at a point of the unit square, whose y runs upwards.
+    pub fn at(&self, [x, y]: Point) -> Point {
+        [self.left + x * self.width, self.bottom() - y * self.height]
+    }
+
+    /// Cell `index` of an even grid, row by row.
+    pub fn cell(&self, index: usize, columns: usize, rows: usize) -> Rect {
+        let (width, height) = (self.width / columns as f64, self.height / rows as f64);
+        let (column, row) = ((index % columns) as f64, (index / columns) as f64);
+        Rect { left: self.left + column * width, top: self.top + row * height, width, height }
+    }
+}
+
+/// Opaque pixels, top row first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<Rgb>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Align {
+    #[default]
+    Left,
+    Centre,
+    Right,
+}
+
+/// How text is set. It is centred vertically on its point.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Type {
+    pub ink: Ink,
+    pub align: Align,
+    pub bold: bool,
+    /// Reads from bottom to top.
+    pub upright: bool,
+}
+
+impl Type {
+    pub fn new(ink: Ink, align: Align) -> Self {
+        Self { ink, align, ..Self::default() }
+    }
+
+    pub fn bold(self) -> Self {
+        Self { bold: true, ..self }
+    }
+}
+
+/// A plotters back end that can stretch a whole bitmap in one go.
+pub trait Surface: DrawingBackend {
+    fn blit(&mut self, corners: [BackendCoord; 2], image: &Image);
+}
+
+/// Whatever can be drawn on a canvas or as SVG.
+pub trait Figure {
+    fn draw(&self, sheet: &Sheet);
+}
+
+#[derive(Clone, Copy)]
+pub struct Sheet<'a> {
+    painter: &'a dyn Painter,
+    pub theme: Theme,
+    pub area: Rect,
+}
+
+impl Sheet<'_> {
+    /// Lends `draw` the whole of `surface`.
+    pub fn on<R>(surface: impl Surface, theme: Theme, draw: impl FnOnce(&Sheet) -> R) -> R {
+        let (width, height) = surface.get_size();
+        let pixels = |units: u32| f64::from(units) / UNITS_PER_PIXEL;
+        let area = Rect { left: 0.0, top: 0.0, width: pixels(width), height: pixels(height) };
+        draw(&Sheet { painter: &surface.into_drawing_area(), theme, area })
+    }
+
+    /// The same sheet, with figures confined to `area`.
+    pub fn part(&self, area: Rect) -> Self {
+        Self { area, ..*self }
+    }
+
+    pub fn line(&self, points: &[Point], pen: Pen) {
+        if points.len() < 2 {
+            return;
+        }
+        let width = pen.width * self.theme.weight() * UNITS_PER_PIXEL;
+        let style = self.colour(pen.ink, pen.opacity).stroke_width(width as u32);
+        let dash = pen.dash.map(|lengths| lengths.map(|length| (length * width).max(1.0) as u32));
+        self.painter.paint(Shape::Line(points.iter().map(units).collect(), dash), style);
+    }
+
+    pub fn polygon(&self, points: &[Point], ink: Ink, opacity: f64) {
+        self.fill(Shape::Polygon(points.iter().map(units).collect()), ink, opacity);
+    }
+
+    pub fn rect(&self, rect: Rect, ink: Ink, opacity: f64) {
+        self.fill(Shape::Rect(corners(rect)), ink, opacity);
+    }
+
+    pub fn dot(&self, centre: Point, radius: f64, ink: Ink, opacity: f64) {
+        let radius = radius * self.theme.weight() * UNITS_PER_PIXEL;
+        self.fill(Shape::Dot(units(&centre), radius as u32), ink, opacity);
+    }
+
+    /// Draw images first: SVG puts them beneath everything else.
+    pub fn image(&self, rect: Rect, image: &Image) {
+        if !image.pixels.is_empty() {
+            self.fill(Shape::Image(corners(rect), image), Ink::Paper, 1.0);
+        }
+    }
+
+    pub fn text(&self, text: &str, at: Point, set: Type) {
+        if text.is_empty() {
+            return;
+        }
+        let weight = if set.bold { FontStyle::Bold } else { FontStyle::Normal };
+        let font = FontDesc::new(FontFamily::Name(FONT_FAMILY), self.theme.font() * UNITS_PER_PIXEL, weight);
+        let across = match set.align {
+            Align::Left => HPos::Left,
+            Align::Centre => HPos::Center,
+            Align::Right => HPos::Right,
+        };
+        let style = TextStyle {
+            font: if set.upright { font.transform(FontTransform::Rotate270) } else { font },
+            color: self.colour(set.ink, 1.0).to_backend_color(),
+            pos: Pos::new(across, VPos::Center),
+        };
+        // XML has no way to write a control character.
+        self.painter.write(&text.replace(char::is_control, " "), &style, units(&at));
+    }
+
+    /// A generous estimate: SVG cannot know its reader's font, and a worker cannot measure one.
+    pub fn text_width(&self, text: &str) -> f64 {
+        let ems = |letter: char| match letter {
+            ' ' | '.' | ',' | ':' | 'i' | 'j' | 'l' | 'I' => 0.3,
+            'f' | 'r' | 't' | '(' | ')' => 0.41,
+            'M' | 'W' | 'm' | 'w' | '%' => 0.92,
+            'A'..='Z' => 0.72,
+            '\u{2e80}'.. => 1.0,
+            _ => 0.62,
+        };
+        text.chars().map(ems).sum::<f64>() * self.theme.font()
+    }
+
+    /// `text`, cut short with an ellipsis if it is wider than `width`.
+    pub fn fit(&self, text: &str, width: f64) -> String {
+        if self.text_width(text) <= width {
+            return text.to_owned();
+        }
+        let mut room = width - self.theme.font();
+        let fits = |letter: &char| {
+            room -= self.text_width(letter.encode_utf8(&mut [0; 4]));
+            room >= 0.0
+        };
+        text.chars().take_while(fits).chain(['…']).collect()
+    }
+
+    fn fill(&self, shape: Shape, ink: Ink, opacity: f64) {
+        self.painter.paint(shape, self.colour(ink, opacity).filled());
+    }
+
+    fn colour(&self, ink: Ink, opacity: f64) -> RGBAColor {
+        let [red, green, blue] = self.theme.rgb(ink);
+        RGBAColor(red, green, blue, opacity)
+    }
+}
+
+fn units(&[x, y]: &Point) -> BackendCoord {
+    ((x * UNITS_PER_PIXEL) as i32, (y * UNITS_PER_PIXEL) as i32)
+}
+
+fn corners(rect: Rect) -> [BackendCoord; 2] {
+    [units(&[rect.left, rect.top]), units(&[rect.right(), rect.bottom()])]
+}
+
+enum Shape<'a> {
+    Line(Vec<BackendCoord>, Option<[u32; 2]>),
+    Polygon(Vec<BackendCoord>),
+    Rect([BackendCoord; 2]),
+    Dot(BackendCoord, u32),
+    Image([BackendCoord; 2], &'a Image),
+}
+
+/// Hides the back end's type, so that the chart code is compiled once.
+trait Painter {
+    fn paint(&self, shape: Shape, style: ShapeStyle);
+    fn write(&self, text: &str, style: &TextStyle, at: BackendCoord);
+}
+
+// Neither a string nor a canvas can fail in a way that a chart could mend, so errors are dropped.
+impl<S: Surface> Painter for DrawingArea<S, Shift> {
+    fn paint(&self, shape: Shape, style: ShapeStyle) {
+        let _ = match shape {
+            Shape::Line(points, None) => self.draw(&PathElement::new(points, style)),
+            Shape::Line(points, Some([dash, gap])) => {
+                self.draw(&DashedPathElement::new(points.iter().copied(), dash, gap, style))
+            }
+            Shape::Polygon(points) => self.draw(&Polygon::new(points, style)),
+            Shape::Rect(corners) => self.draw(&Rectangle::new(corners, style)),
+            Shape::Dot(centre, radius) => self.draw(&Circle::new(centre, radius, style)),
+            Shape::Image(corners, image) => self.draw(&Stretched { corners, image }),
+        };
+    }
+
+    fn write(&self, text: &str, style: &TextStyle, at: BackendCoord) {
+        let _ = self.draw_text(text, style, at);
+    }
+}
+
+/// The plotters element for an image between two corners.
+struct Stretched<'a> {
+    corners: [BackendCoord; 2],
+    image: &'a Image,
+}
+
+impl<'a> PointCollection<'a, BackendCoord> for &'a Stretched<'_> {
+    type Point = &'a BackendCoord;
+    type IntoIter = &'a [BackendCoord];
+
+    fn point_iter(self) -> Self::IntoIter {
+        &self.corners
+    }
+}
+
+impl<S: Surface> Drawable<S> for Stretched<'_> {
+    fn draw<I: Iterator<Item = BackendCoord>>(
+        &self,
+        _: I,
+        surface: &mut S,
+        _: (u32, u32),
+    ) -> Result<(), DrawingErrorKind<S::ErrorType>> {
+        surface.blit(self.corners, self.image);
+        Ok(())
+    }
+}
+
+/// The methods that a [`Surface`] leaves to the plotters back end in its field `inner`.
+macro_rules! delegate_shapes {
+    () => {
+        fn ensure_prepared(&mut self) -> Drawn {
+            self.inner.ensure_prepared()
+        }
+
+        fn present(&mut self) -> Drawn {
+            self.inner.present()
+        }
+
+        fn draw_pixel(&mut self, at: BackendCoord, colour: plotters_backend::BackendColor) -> Drawn {
+            self.inner.draw_pixel(at, colour)
+        }
+
+        fn draw_rect<S: BackendStyle>(
+            &mut self,
+            from: BackendCoord,
+            to: BackendCoord,
+            style: &S,
+            fill: bool,
+        ) -> Drawn {
+            self.inner.draw_rect(from, to, style, fill)
+        }
+
+        fn draw_circle<S: BackendStyle>(
+            &mut self,
+            at: BackendCoord,
+            radius: u32,
+            style: &S,
+            fill: bool,
+        ) -> Drawn {
+            self.inner.draw_circle(at, radius, style, fill)
+        }
+
+        fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+            &mut self,
+            points: I,
+            style: &S,
+        ) -> Drawn {
+            self.inner.fill_polygon(points, style)
+        }
+    };
+}
+pub(crate) use delegate_shapes;

@@ -1,0 +1,125 @@
+//! Colours and sizes. Figures name an [`Ink`], so the same figure suits every theme.
+
+pub type Rgb = [u8; 3];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Theme {
+    pub dark: bool,
+    /// Large type and thick lines, for a projector or a slide.
+    pub large: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ink {
+    #[default]
+    Text,
+    Muted,
+    Grid,
+    Paper,
+    Racer(usize),
+    Class(usize),
+    Fixed(Rgb),
+}
+
+// Each reads as text on its theme's paper. The first four also differ for colour-blind readers.
+const RACERS_LIGHT: [u32; 12] = [
+    0xcf3f12, 0x0b66d4, 0x00805c, 0x8a3fb8, 0x9a6700, 0x007c99, 0xc42b7c, 0x5c7a00, 0x4b4fd6, 0x8a4b2d,
+    0x566273, 0xa3162e,
+];
+const RACERS_DARK: [u32; 12] = [
+    0xff8a5c, 0x62aeff, 0x35cf9e, 0xcf9bf5, 0xf0bf45, 0x4fd0ea, 0xff85bf, 0xb0d14f, 0xa3a6ff, 0xd9a585,
+    0xb4bfcf, 0xff7a88,
+];
+
+// Dustier than the racers, so that a class is never mistaken for one. The first two differ in lightness.
+const CLASSES: [u32; 10] =
+    [0xf7e6bd, 0x54709e, 0xc9797d, 0x8fc4ad, 0x7d5f8c, 0xb7d3ee, 0xa3914f, 0x3f7570, 0xe9bfd9, 0x8a8f98];
+
+/// Dash and gap in line widths, so that racers differ without colour too.
+const DASHES: [Option<[f64; 2]>; 5] =
+    [None, Some([4.0, 2.6]), Some([0.4, 2.0]), Some([9.0, 3.0]), Some([1.8, 2.2])];
+
+impl Theme {
+    pub fn rgb(self, ink: Ink) -> Rgb {
+        let pick = |light: u32, dark: u32| if self.dark { dark } else { light };
+        let [_, red, green, blue] = match ink {
+            Ink::Text => pick(0x1b2230, 0xe9edf4),
+            Ink::Muted => pick(0x5b6577, 0xa0abbd),
+            Ink::Grid => pick(0xe8ebf0, 0x2a3140),
+            Ink::Paper => pick(0xffffff, 0x191e28),
+            Ink::Racer(index) => {
+                let index = index % RACERS_LIGHT.len();
+                pick(RACERS_LIGHT[index], RACERS_DARK[index])
+            }
+            Ink::Class(index) => CLASSES[index % CLASSES.len()],
+            Ink::Fixed(rgb) => return rgb,
+        }
+        .to_be_bytes();
+        [red, green, blue]
+    }
+
+    /// `#rrggbb`, for CSS and SVG.
+    pub fn hex(self, ink: Ink) -> String {
+        let [red, green, blue] = self.rgb(ink);
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
+    /// The height of ordinary text, in pixels.
+    pub fn font(self) -> f64 {
+        if self.large { 18.0 } else { 12.0 }
+    }
+
+    /// What every line width and dot radius is multiplied by.
+    pub fn weight(self) -> f64 {
+        if self.large { 1.8 } else { 1.0 }
+    }
+}
+
+/// How a line is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pen {
+    pub ink: Ink,
+    pub opacity: f64,
+    pub width: f64,
+    /// Dash and gap, in line widths.
+    pub dash: Option<[f64; 2]>,
+}
+
+impl Pen {
+    pub const fn new(ink: Ink, width: f64) -> Self {
+        Self { ink, opacity: 1.0, width, dash: None }
+    }
+
+    /// The colour and dashes by which racer `index` is known everywhere.
+    pub fn racer(index: usize) -> Self {
+        Self { dash: DASHES[index % DASHES.len()], ..Self::new(Ink::Racer(index), 2.0) }
+    }
+
+    pub const fn faded(self, opacity: f64) -> Self {
+        Self { opacity, ..self }
+    }
+
+    pub const fn dashed(self) -> Self {
+        Self { dash: Some([3.0, 4.0]), ..self }
+    }
+}
+
+impl Default for Pen {
+    fn default() -> Self {
+        Self::new(Ink::Text, 2.0)
+    }
+}
+
+/// `from` at 0, `to` at 1.
+pub fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
+    let share = if share.is_nan() { 0.5 } else { share.clamp(0.0, 1.0) };
+    std::array::from_fn(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share + 0.5) as u8)
+}
+
+/// A scale for amounts, from pale at 0 to dark at 1; lightness alone carries it.
+pub fn ramp(share: f32) -> Rgb {
+    const STOPS: [Rgb; 5] = [[253, 243, 214], [196, 214, 178], [116, 168, 174], [74, 110, 158], [42, 51, 98]];
+    let position = share.clamp(0.0, 1.0) * (STOPS.len() - 1) as f32;
+    let below = (position as usize).min(STOPS.len() - 2);
+    mix(STOPS[below], STOPS[below + 1], position - below as f32)
+}

@@ -1,0 +1,103 @@
+//! Charts tell the truth about awkward data, and never hang or panic on it.
+
+use magrad::plot::{Axis, Chart, Image, Ink, Map, Note, Pen, Series, Theme, contours, svg};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const SIZE: [u32; 2] = [600, 300];
+
+fn chart_of(y: Axis, line: Vec<[f64; 2]>) -> Chart {
+    Chart { y, series: vec![Series::line("only", Pen::racer(0), line)], ..Chart::default() }
+}
+
+fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
+    element.split(&format!(" {name}=\"")).nth(1).and_then(|rest| rest.split('"').next()).unwrap()
+}
+
+/// The stretches drawn with racer 0's full pen, in the SVG's own units.
+fn stretches(chart: &Chart) -> Vec<Vec<[i32; 2]>> {
+    let colour = Theme::default().hex(Ink::Racer(0)).to_uppercase();
+    let point = |pair: &str| pair.split_once(',').map(|(x, y)| [x, y].map(|n| n.parse().unwrap())).unwrap();
+    svg(chart, SIZE, Theme::default())
+        .lines()
+        .filter(|line| line.starts_with("<polyline") && line.contains(&colour))
+        .filter(|line| attribute(line, "opacity") == "1")
+        .map(|line| attribute(line, "points").split_whitespace().map(point).collect())
+        .collect()
+}
+
+#[test]
+fn a_spike_leaves_the_chart_instead_of_running_along_its_edge() {
+    let line = vec![[0.0, 0.5], [1.0, 1e30], [2.0, 30.0], [3.0, 0.5], [4.0, 0.4]];
+    let drawn = stretches(&chart_of(Axis::linear("cost").between(0.0, 1.0), line));
+    assert_eq!(drawn.iter().map(Vec::len).collect::<Vec<_>>(), [2, 3]);
+    assert_eq!(drawn[0][1][1], drawn[1][0][1], "both stretches meet the top edge");
+}
+
+#[test]
+fn values_with_no_place_on_the_axis_break_the_line() {
+    for hole in [f64::NAN, f64::INFINITY, 0.0, -1.0] {
+        let line = vec![[0.0, 1.0], [1.0, 2.0], [2.0, hole], [3.0, 4.0], [4.0, 8.0]];
+        assert_eq!(stretches(&chart_of(Axis::log("cost"), line)).len(), 2, "{hole}");
+    }
+}
+
+#[test]
+fn labels_of_lines_that_end_together_are_kept_apart() {
+    let series = (0..12).map(|i| Series::line("twin", Pen::racer(i), vec![[0.0, 1.0], [1.0, 0.0]])).collect();
+    let text = svg(&Chart { series, ..Chart::default() }, SIZE, Theme::default());
+    let labels = text.split("<text").filter(|element| element.contains("twin"));
+    let rows: Vec<f64> = labels.map(|element| attribute(element, "y").parse().unwrap()).collect();
+    let font: f64 = attribute(&text, "font-size").parse().unwrap();
+    assert_eq!(rows.len(), 12);
+    assert!(rows.windows(2).all(|pair| pair[1] - pair[0] >= font), "{rows:?}");
+}
+
+#[test]
+fn text_stays_text() {
+    let chart = Chart { title: "<script>&\u{1}".into(), ..Chart::default() };
+    let text = svg(&chart, SIZE, Theme::default());
+    assert!(text.contains("&lt;script&gt;&amp;") && !text.contains('\u{1}'));
+}
+
+#[test]
+fn a_map_is_one_embedded_image() {
+    let image = Image { width: 2, height: 1, pixels: vec![[0, 0, 0], [255, 255, 255]] };
+    let text = svg(&Map { image: &image, outlines: &[], points: &[] }, SIZE, Theme::default());
+    assert_eq!(text.matches("data:image/png;base64,iVBOR").count(), 1);
+}
+
+#[test]
+fn the_contour_of_a_cone_is_one_closed_circle() {
+    let side = 40;
+    let radius = |[x, y]: [f64; 2]| libm::hypot(x - 0.4, y - 0.6);
+    let centre = |index: usize| (index as f64 + 0.5) / side as f64;
+    let values: Vec<f32> =
+        (0..side * side).map(|i| radius([centre(i % side), 1.0 - centre(i / side)]) as f32).collect();
+    let lines = contours(&values, side, 0.3);
+    assert_eq!(lines.len(), 1);
+    assert_eq!(lines[0].first(), lines[0].last());
+    assert!(lines[0].iter().all(|&point| (radius(point) - 0.3).abs() < 1e-3));
+}
+
+fn any_number() -> impl Strategy<Value = f64> {
+    prop_oneof![proptest::num::f64::ANY, -2.0..2.0, Just(0.0), Just(1.0), Just(1.0 + 1e-8), Just(f64::MAX)]
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_data_stays_on_the_sheet(
+        line in prop::collection::vec([any_number(), any_number()], 0..6),
+        range in prop::option::of([any_number(), any_number()]),
+        log: bool,
+    ) {
+        let mut chart = chart_of(Axis { log, range, ..Axis::default() }, line.clone());
+        chart.series[0].band = line.iter().map(|&[x, y]| [x, y, 1.0]).collect();
+        chart.notes = line.iter().map(|&at| Note { at, text: "note".into(), ink: Ink::Text }).collect();
+        for [x, y] in stretches(&chart).concat() {
+            prop_assert!((1..8 * 600).contains(&x) && (1..8 * 300).contains(&y));
+        }
+    }
+}
