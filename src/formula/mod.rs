@@ -1,1 +1,129 @@
-//! The formula layer.
+//! The one expression language, shared by optimizer rules, label formulas and landscapes.
+//!
+//! Text goes through `lexer` and `parser` to a syntax tree, and through `compiler` and `lower` to a
+//! program of vector passes, which `machine` runs.
+
+mod compiler;
+mod kernels;
+mod lexer;
+mod lower;
+mod machine;
+mod mistake;
+mod parser;
+mod print;
+mod program;
+mod scalar;
+mod syntax;
+
+use std::fmt;
+
+pub(crate) use compiler::Compiler;
+pub(crate) use lexer::Token;
+pub use lexer::{MAX_CHARACTERS, MAX_NAME_LENGTH};
+pub use machine::Scratch;
+pub(crate) use machine::{Frame, State};
+pub use mistake::{Mistake, Span};
+pub use parser::{MAX_NESTING, MAX_OPERATIONS};
+pub(crate) use parser::{Parser, Scope};
+pub(crate) use program::Program;
+pub use syntax::{Binding, Expr, Op, REDUCTIONS, Reduction, Statistic};
+
+use crate::{Result, suggestion};
+
+/// One expression in named variables.
+///
+/// ```
+/// use magrad::formula::{Formula, Scratch};
+///
+/// let bowl = Formula::parse("x² + 10y²", &["x", "y"])?;
+/// let mut heights = [0.0; 2];
+/// bowl.evaluate(&[&[1.0, 2.0], &[0.0, 1.0]], &mut heights, &mut Scratch::default());
+/// assert_eq!(heights, [1.0, 14.0]);
+/// assert_eq!(bowl.value_and_gradient([2.0, 1.0]), (14.0, [4.0, 20.0]));
+/// # Ok::<(), magrad::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Formula {
+    expr: Expr,
+    variables: Vec<String>,
+    program: Program,
+}
+
+impl Formula {
+    pub fn parse(text: &str, variables: &[&str]) -> Result<Self> {
+        let names = [variables, &["e"]].concat();
+        let advice = |name: &str| {
+            format!(
+                "{} The variables are {}.",
+                suggestion(name, variables.iter().copied()),
+                variables.join(", ")
+            )
+        };
+        let skip_blank_lines = |parser: &mut Parser| {
+            while matches!(parser.peek(), Token::Break | Token::Comment(_)) {
+                parser.advance();
+            }
+        };
+        let mut parser = Parser::new(text)?;
+        skip_blank_lines(&mut parser);
+        let expr = parser.line(&Scope { names: &names, reductions: false, advice: &advice })?;
+        skip_blank_lines(&mut parser);
+        if *parser.peek() != Token::End {
+            parser.span().mistake("A formula is one expression, on one line.")?;
+        }
+
+        const RESULT: &str = "the result";
+        let mut compiler = Compiler::new(variables);
+        compiler.assign(RESULT, &expr);
+        let variables = variables.iter().map(|&name| name.into()).collect();
+        Ok(Self { expr, variables, program: compiler.finish(RESULT) })
+    }
+
+    pub fn expr(&self) -> &Expr {
+        &self.expr
+    }
+
+    /// Fills `out` from one column per variable, each at least as long as `out`.
+    pub fn evaluate(&self, columns: &[&[f32]], out: &mut [f32], scratch: &mut Scratch) {
+        let everything = 0..out.len();
+        let (layers, state) = (std::slice::from_ref(&everything), &mut State::default());
+        self.program.run(Frame { inputs: columns, output: out, layers, clock: 0.0, state, scratch });
+    }
+
+    /// The value and exact gradient of a formula in at most two variables.
+    pub fn value_and_gradient(&self, at: [f64; 2]) -> (f64, [f64; 2]) {
+        self.differentiate(&self.expr, at)
+    }
+
+    fn differentiate(&self, expr: &Expr, at: [f64; 2]) -> (f64, [f64; 2]) {
+        match expr {
+            Expr::Number(value) => (*value, [0.0; 2]),
+            Expr::Name(name) => match self.variables.iter().position(|variable| variable == name) {
+                Some(index) => (at[index], [f64::from(index == 0), f64::from(index == 1)]),
+                None => (syntax::constant(name).expect("the parser checks every name"), [0.0; 2]),
+            },
+            Expr::Apply(op, operands) => {
+                let (mut values, mut gradients) = ([0.0; 3], [[0.0; 2]; 3]);
+                for (index, operand) in operands.iter().enumerate() {
+                    (values[index], gradients[index]) = self.differentiate(operand, at);
+                }
+                let value = op.value(values);
+                let slopes = op.slopes(values, value);
+                // What does not vary adds nothing, even through an infinite or undefined slope.
+                let chain =
+                    |slope: f64, inner: f64| if slope == 0.0 || inner == 0.0 { 0.0 } else { slope * inner };
+                (
+                    value,
+                    [0, 1].map(|axis| (0..3).map(|index| chain(slopes[index], gradients[index][axis])).sum()),
+                )
+            }
+            Expr::Reduce(..) => unreachable!("only rules have reductions"),
+        }
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.expr.fmt(out)
+    }
+}

@@ -1,0 +1,183 @@
+//! Chooses the kernels for an expression, folding scalars into the passes beside them.
+
+use super::compiler::{Compiler, Value};
+use super::program::{
+    Base, Factor, Instruction, Kernel, LAYER_SIZE, NETWORK_SIZE, NOTHING, ONE, Root, Scaled, Slot, Sum,
+};
+use super::syntax::{Expr, Op, Reduction, Statistic};
+
+/// Whole powers up to this are exact products rather than `exp(n * log(x))`.
+const LARGEST_MULTIPLIED_POWER: f64 = 16.0;
+
+impl Value {
+    /// The value as a product with nothing added.
+    pub(super) fn as_term(self) -> Option<(Scaled, Factor)> {
+        match self {
+            Self::Vector(Kernel::Sum(Sum { base: Base::Scalar(NOTHING), term, factor })) => {
+                Some((term, factor))
+            }
+            _ => None,
+        }
+    }
+
+    fn as_base(self) -> Option<Base> {
+        match (self, self.as_term()) {
+            (Self::Scalar(slot), _) => Some(Base::Scalar(slot)),
+            (_, Some((term, Factor::One))) => Some(Base::Vector(term)),
+            _ => None,
+        }
+    }
+}
+
+impl Compiler {
+    pub(super) fn lower(&mut self, expr: &Expr) -> Value {
+        match expr {
+            Expr::Number(value) => self.number(*value),
+            Expr::Name(name) => self.read(name),
+            Expr::Apply(op, operands) => {
+                let operands: Vec<Value> = operands.iter().map(|operand| self.lower(operand)).collect();
+                self.apply(*op, &operands)
+            }
+            Expr::Reduce(reduction, operand) => {
+                let operand = self.lower(operand);
+                Value::Scalar(self.reduce(*reduction, operand))
+            }
+        }
+    }
+
+    fn number(&mut self, value: f64) -> Value {
+        Value::Scalar(self.slot(Some(value)))
+    }
+
+    fn apply(&mut self, op: Op, operands: &[Value]) -> Value {
+        let scalar = |value: &Value| if let Value::Scalar(slot) = value { Some(*slot) } else { None };
+        if let Some(slots) = operands.iter().map(scalar).collect::<Option<Vec<Slot>>>() {
+            return Value::Scalar(self.scalar(op, &slots));
+        }
+        match (op, operands) {
+            (Op::Add, &[a, b]) => self.add(a, b),
+            (Op::Subtract, &[a, b]) => {
+                let negated = self.apply(Op::Negate, &[b]);
+                self.add(a, negated)
+            }
+            (Op::Negate, &[a]) => {
+                let minus_one = self.number(-1.0);
+                self.multiply(minus_one, a)
+            }
+            (Op::Multiply, &[a, b]) => self.multiply(a, b),
+            (Op::Divide, &[a, Value::Scalar(b)]) => self.rescale(a, Op::Divide, b),
+            (Op::Divide, &[a @ Value::Vector(_), Value::Vector(Kernel::Root(root))]) => {
+                Value::term(self.scaled(a), Factor::Over(root))
+            }
+            (Op::Power, &[base, exponent]) => self.power(base, exponent),
+            (Op::Sqrt, &[a]) => {
+                Value::Vector(Kernel::Root(Root { radicand: self.scaled(a), offset: NOTHING }))
+            }
+            (Op::Clamp, &[a, low, high]) => {
+                let raised = self.apply(Op::Max, &[a, low]);
+                self.apply(Op::Min, &[raised, high])
+            }
+            _ => self.own_pass(op, operands),
+        }
+    }
+
+    fn own_pass(&mut self, op: Op, operands: &[Value]) -> Value {
+        let first = self.scaled(operands[0]);
+        let mut places = [first.vector; 3];
+        for (place, &operand) in places.iter_mut().zip(operands).skip(1) {
+            *place = self.place(operand);
+        }
+        Value::Vector(Kernel::Apply(op, first.scale, places))
+    }
+
+    fn term(&mut self, value: Value) -> (Scaled, Factor) {
+        value.as_term().unwrap_or_else(|| (self.scaled(value), Factor::One))
+    }
+
+    fn add(&mut self, a: Value, b: Value) -> Value {
+        let (base, rest) = match (a, b) {
+            (zero, other) | (other, zero) if self.known(zero) == Some(0.0) => return other,
+            (Value::Vector(Kernel::Root(root)), Value::Scalar(offset))
+            | (Value::Scalar(offset), Value::Vector(Kernel::Root(root)))
+                if root.offset == NOTHING =>
+            {
+                return Value::Vector(Kernel::Root(Root { offset, ..root }));
+            }
+            (rest, Value::Scalar(slot)) => (Base::Scalar(slot), rest),
+            _ => match (a.as_base(), b.as_base()) {
+                (Some(base), _) => (base, b),
+                (_, Some(base)) => (base, a),
+                _ => (Base::Vector(self.scaled(a)), b),
+            },
+        };
+        let (term, factor) = self.term(rest);
+        Value::Vector(Kernel::Sum(Sum { base, term, factor }))
+    }
+
+    fn multiply(&mut self, a: Value, b: Value) -> Value {
+        match (a, b) {
+            // So a parameter left at zero, such as the weight decay, costs nothing.
+            (zero, _) | (_, zero) if self.known(zero) == Some(0.0) => zero,
+            (Value::Scalar(slot), vector) | (vector, Value::Scalar(slot)) => {
+                self.rescale(vector, Op::Multiply, slot)
+            }
+            _ => {
+                let (a, b) = (self.scaled(a), self.scaled(b));
+                let scale = self.scalar(Op::Multiply, &[a.scale, b.scale]);
+                Value::term(Scaled { scale, ..a }, Factor::Times(b.vector))
+            }
+        }
+    }
+
+    fn rescale(&mut self, vector: Value, op: Op, by: Slot) -> Value {
+        let (term, factor) = self.term(vector);
+        Value::term(Scaled { scale: self.scalar(op, &[term.scale, by]), ..term }, factor)
+    }
+
+    fn power(&mut self, base: Value, exponent: Value) -> Value {
+        match (self.known(base), self.known(exponent)) {
+            (_, Some(0.5)) => self.apply(Op::Sqrt, &[base]),
+            (_, Some(n)) if n.fract() == 0.0 && n.abs() <= LARGEST_MULTIPLIED_POWER => {
+                let base = Value::term(self.scaled(base), Factor::One);
+                let product =
+                    (0..n.abs() as usize).fold(Value::Scalar(ONE), |so_far, _| self.multiply(so_far, base));
+                if n < 0.0 { self.apply(Op::Divide, &[Value::Scalar(ONE), product]) } else { product }
+            }
+            (Some(constant), _) if constant > 0.0 && constant != 1.0 => {
+                let log = self.apply(Op::Log, &[base]);
+                let product = self.multiply(log, exponent);
+                self.apply(Op::Exp, &[product])
+            }
+            _ => self.own_pass(Op::Power, &[base, exponent]),
+        }
+    }
+
+    fn reduce(&mut self, reduction: Reduction, mut operand: Value) -> Slot {
+        if reduction.statistic == Statistic::Norm {
+            let two = self.number(2.0);
+            operand = self.apply(Op::Power, &[operand, two]);
+        }
+        // A scale may differ between layers, so only a known one can wait for the total.
+        let (Scaled { scale, vector }, other) = match operand.as_term() {
+            Some((term, factor))
+                if !reduction.whole_network || self.known(Value::Scalar(term.scale)).is_some() =>
+            {
+                match factor {
+                    Factor::Times(other) => (term, Some(other)),
+                    _ => (self.scaled(operand), None),
+                }
+            }
+            _ => (Scaled { scale: ONE, vector: self.place(operand) }, None),
+        };
+        let total = self.slot(None);
+        self.push(Instruction::Total(total, vector, other), &[vector, other.unwrap_or(vector)]);
+        self.end_stage(reduction.whole_network.then_some(total));
+        let sum = self.scalar(Op::Multiply, &[scale, total]);
+        let size = if reduction.whole_network { NETWORK_SIZE } else { LAYER_SIZE };
+        match reduction.statistic {
+            Statistic::Sum => sum,
+            Statistic::Mean => self.scalar(Op::Divide, &[sum, size]),
+            Statistic::Norm => self.scalar(Op::Sqrt, &[sum]),
+        }
+    }
+}

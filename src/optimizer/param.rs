@@ -1,0 +1,55 @@
+//! An optimizer's numeric settings, and the values that each may take.
+
+use crate::math::number::shortest;
+use crate::{Result, refuse};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Allowed {
+    Any,
+    FromZero,
+    /// From 0 up to, but not including, 1.
+    Fraction,
+    /// A whole number of steps, from 0 up.
+    Steps,
+}
+
+impl Allowed {
+    pub(super) fn check(self, name: &str, value: f64) -> Result<()> {
+        let (holds, wanted) = match self {
+            Self::Any => (true, "a finite number"),
+            Self::FromZero => (value >= 0.0, "a finite number from 0 up"),
+            Self::Fraction => ((0.0..1.0).contains(&value), "at least 0 and less than 1"),
+            Self::Steps => (value >= 0.0 && value.fract() == 0.0, "a whole number of steps, from 0 up"),
+        };
+        if !(holds && value.is_finite()) {
+            refuse!("`{name}` must be {wanted}, not {}.", shortest(value));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Param<'a> {
+    pub name: &'a str,
+    pub value: f64,
+    pub default: f64,
+    pub allowed: Allowed,
+    pub help: &'a str,
+}
+
+/// The range and meaning of the parameters of the built-in rules.
+pub(super) fn conventional(name: &str) -> Option<(Allowed, &'static str)> {
+    Some(match name {
+        "lr" => (Allowed::FromZero, "The step size, or learning rate: it multiplies every step."),
+        "momentum" => (Allowed::Fraction, "The share of the velocity that is kept at each step."),
+        "decay" => (Allowed::Fraction, "The share of the running mean square that is kept at each step."),
+        "beta1" => (Allowed::Fraction, "The weight of the past in the direction of a step."),
+        "beta2" => (Allowed::Fraction, "The weight of the past in the longer memory."),
+        "eps" => (Allowed::FromZero, "A small number that prevents division by zero."),
+        "weight_decay" => (Allowed::FromZero, "How strongly the weights are pulled towards zero."),
+        "momentum_decay" => (Allowed::FromZero, "How fast the momentum rises to beta1."),
+        "fit_rate" => (Allowed::Fraction, "How fast the preconditioner follows the curvature."),
+        _ => return None,
+    })
+}

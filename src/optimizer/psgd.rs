@@ -1,0 +1,194 @@
+//! Preconditioned SGD with Kronecker factors (Li, arXiv 1512.04202).
+//!
+//! A layer's gradient G becomes LᵀL G RᵀR, with L and R upper triangular. At each step a random
+//! nudge dW to the weights changes the gradient by dG, and L and R move down the slope of
+//! |A|² + |B|², where A = L dG Rᵀ and B = L⁻ᵀ dW R⁻¹. At the minimum the preconditioner gives
+//! changes of gradient the size of the changes of weights that cause them, as a Newton step does.
+
+use super::spec::OptimizerSpec;
+use super::stepper::{Stepper, operand};
+use super::triangular::{Matrix, Triangular};
+use super::{ExplainedLine, Optimizer, Step};
+use crate::math::random::{self, Stream};
+use crate::network::Layer;
+use crate::{Result, refuse};
+
+/// The most inputs or outputs that a layer may have. Work grows with the cube of this.
+pub const MAX_PSGD_WIDTH: usize = 256;
+
+/// √ε for float32. A smaller nudge drowns in rounding, and a larger one leaves the local curvature.
+const NUDGE: f32 = 3.452_67e-4;
+
+/// The least curvature assumed. Without it, the factors grow for ever where the cost is flat.
+const DAMPING: f32 = 1e-6;
+
+#[derive(Clone)]
+pub struct Psgd {
+    seed: u64,
+    fit_rate: f32,
+    factors: Vec<Factors>,
+    /// Takes the step along the preconditioned gradient, with any schedule and clipping.
+    descent: Stepper,
+    /// The step that `nudged` was drawn for, or 0.
+    nudged_at: u64,
+    nudged: Vec<f32>,
+    direction: Vec<f32>,
+    work: [Matrix; 5],
+}
+
+#[derive(Clone)]
+struct Factors {
+    layer: Layer,
+    left: Triangular,
+    right: Triangular,
+}
+
+impl Psgd {
+    pub fn new(spec: &OptimizerSpec, layers: &[Layer], seed: u64, descent: Stepper) -> Self {
+        let factors = |&layer: &Layer| Factors {
+            layer,
+            left: Triangular::identity(layer.outputs),
+            right: Triangular::identity(layer.inputs + 1),
+        };
+        Self {
+            seed,
+            fit_rate: fit_rate(spec),
+            factors: layers.iter().map(factors).collect(),
+            descent,
+            nudged_at: 0,
+            nudged: Vec::new(),
+            direction: Vec::new(),
+            work: Default::default(),
+        }
+    }
+
+    fn nudge(&mut self, t: u64, weights: &[f32]) {
+        let mut stream = random::stream(self.seed, Stream::Optimizer, t);
+        self.nudged.clear();
+        self.nudged.extend(weights.iter().map(|weight| weight + NUDGE * random::normal(&mut stream)));
+        self.nudged_at = t;
+    }
+
+    /// Fits the factors to this step's probe, then sets `direction`.
+    fn precondition(&mut self, step: &Step) {
+        if self.nudged_at != step.t {
+            self.nudge(step.t, step.weights);
+        }
+        self.direction.clear();
+        for factors in &mut self.factors {
+            factors.fit(step, &self.nudged, self.fit_rate, &mut self.work);
+            factors.apply(step.gradient, &mut self.direction, &mut self.work);
+        }
+    }
+}
+
+impl Factors {
+    fn load(&self, matrix: &mut Matrix, value: impl Fn(usize) -> f32) {
+        let Layer { inputs, outputs, start } = self.layer;
+        matrix.fill(outputs, inputs + 1, |row, column| value(start + row * (inputs + 1) + column));
+    }
+
+    fn fit(&mut self, step: &Step, nudged: &[f32], rate: f32, [a, b, a_t, b_t, totals]: &mut [Matrix; 5]) {
+        // Only the product of the factors matters, so keep either from drifting out of range.
+        let imbalance = (self.left.largest_diagonal() / self.right.largest_diagonal()).sqrt();
+        if !(0.5..2.0).contains(&imbalance) {
+            self.left.scale(1.0 / imbalance);
+            self.right.scale(imbalance);
+        }
+
+        // The nudge is measured after rounding, since that is what changed the gradient.
+        let nudge = |index: usize| (nudged[index] - step.weights[index]) / NUDGE;
+        let change = |index: usize| (step.probe_gradient[index] - step.gradient[index]) / NUDGE;
+        self.load(a, |index| change(index) + DAMPING * nudge(index));
+        self.right.multiply_transposed(a);
+        a_t.transpose(a);
+        self.left.multiply_transposed(a_t);
+        a.transpose(a_t);
+
+        self.load(b, nudge);
+        self.right.divide(b);
+        b_t.transpose(b);
+        self.left.divide(b_t);
+        b.transpose(b_t);
+
+        self.left.descend(a_t, b_t, rate, totals);
+        self.right.descend(a, b, rate, totals);
+    }
+
+    fn apply(&self, gradient: &[f32], direction: &mut Vec<f32>, [g, _, g_t, ..]: &mut [Matrix; 5]) {
+        self.load(g, |index| gradient[index]);
+        self.right.multiply_transposed(g);
+        self.right.multiply(g);
+        g_t.transpose(g);
+        self.left.multiply_transposed(g_t);
+        self.left.multiply(g_t);
+        for row in 0..self.layer.outputs {
+            direction.extend((0..=self.layer.inputs).map(|column| g_t.at(column, row)));
+        }
+    }
+}
+
+impl Optimizer for Psgd {
+    fn probe(&mut self, t: u64, weights: &[f32], at: &mut Vec<f32>) -> bool {
+        self.nudge(t, weights);
+        at.clone_from(&self.nudged);
+        true
+    }
+
+    /// A factor that is not finite spoils the direction, so that is all there is to check.
+    fn update(&mut self, step: &Step, next: &mut [f32]) -> bool {
+        self.precondition(step);
+        self.descent.update(&Step { gradient: &self.direction, ..*step }, next)
+            && crate::math::all_finite(&self.direction)
+    }
+
+    fn retune(&mut self, spec: &OptimizerSpec) {
+        self.fit_rate = fit_rate(spec);
+        self.descent.retune(spec);
+    }
+
+    fn snapshot(&self) -> Box<dyn Optimizer> {
+        Box::new(self.clone())
+    }
+
+    fn explain(&self, step: &Step, weight: usize) -> Vec<ExplainedLine> {
+        let mut copy = self.clone();
+        copy.precondition(step);
+        let preconditioned = copy.direction.get(weight).map(|&value| ExplainedLine {
+            name: "g".into(),
+            formula: "precondition(g)".into(),
+            numbers: format!("precondition({})", operand(step.gradient[weight].into())),
+            value: value.into(),
+            note: "LᵀL G RᵀR, which mixes the gradients of the whole layer".into(),
+        });
+        let descent = self.descent.explain(&Step { gradient: &copy.direction, ..*step }, weight);
+        preconditioned.into_iter().chain(descent).collect()
+    }
+}
+
+fn fit_rate(spec: &OptimizerSpec) -> f32 {
+    spec.get("fit_rate").expect("psgd.rule declares it") as f32
+}
+
+pub(super) fn bytes(layers: &[Layer]) -> Result<u64> {
+    let mut bytes = 0;
+    for layer in layers {
+        let (rows, columns, width) = (layer.outputs, layer.inputs + 1, layer.inputs.max(layer.outputs));
+        if width > MAX_PSGD_WIDTH {
+            refuse!(
+                "PSGD's work grows with the cube of a layer's width, so it takes at most {MAX_PSGD_WIDTH} \
+                 inputs or units in a layer, not {width}."
+            );
+        }
+        let working = 5 * (Matrix::bytes(rows, columns) + Matrix::bytes(columns, rows));
+        bytes += Matrix::bytes(rows, rows) + Matrix::bytes(columns, columns) + working;
+    }
+    Ok(bytes)
+}
+
+/// Ten half-matrix products on each side, and the rest as a cost per weight.
+pub(super) fn work(layers: &[Layer]) -> u64 {
+    let work =
+        |layer: &Layer| layer.range().len() as u64 * (5 * (layer.inputs + layer.outputs) as u64 + 1000);
+    layers.iter().map(work).sum()
+}

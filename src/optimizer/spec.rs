@@ -1,0 +1,230 @@
+//! Which optimizer a racer uses and how it is set, and that choice as text.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Optimizer;
+use super::builtins::{BUILTINS, Builtin};
+use super::param::{Allowed, Param, conventional};
+use super::psgd::{self, Psgd};
+use super::rule::Rule;
+use super::schedule::Schedule;
+use super::stepper::{self, Stepper};
+use crate::math::number::{self, excerpt};
+use crate::network::Layer;
+use crate::{Result, refuse, suggestion};
+
+const CUSTOM: &str = "custom";
+const LONGEST_TITLE: usize = 24;
+
+/// A method, its parameters' values, and its schedule and clipping.
+///
+/// ```
+/// use magrad::optimizer::OptimizerSpec;
+///
+/// let mut adam = OptimizerSpec::parse("adam:beta1=0.8,schedule=cosine")?;
+/// adam.set("lr", 0.1)?;
+/// assert_eq!(adam.to_string(), "adam:lr=0.1,beta1=0.8,schedule=cosine");
+/// # Ok::<(), magrad::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct OptimizerSpec {
+    builtin: Option<&'static Builtin>,
+    text: Arc<str>,
+    rule: Arc<Rule>,
+    /// In the order of the rule's parameters.
+    values: Vec<f64>,
+    schedule: Schedule,
+}
+
+impl OptimizerSpec {
+    /// Reads `NAME[:param=value,...]`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let (name, settings) = text.split_once(':').unwrap_or((text, ""));
+        let name = name.trim();
+        let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name)) else {
+            if name == CUSTOM {
+                refuse!("The optimizer `{CUSTOM}` needs the text of its rule.");
+            }
+            let names: Vec<&str> = BUILTINS.iter().map(|builtin| builtin.name).collect();
+            let near = suggestion(name, names.iter().copied());
+            refuse!("Unknown optimizer `{}`.{near} The optimizers are {}.", excerpt(name), names.join(", "));
+        };
+        let mut spec = Self { builtin: Some(builtin), ..Self::from_rule(builtin.rule)? };
+        spec.apply(settings)?;
+        Ok(spec)
+    }
+
+    pub fn from_rule(text: &str) -> Result<Self> {
+        let rule = Rule::parse(text)?;
+        let values = rule.params().map(|(_, default, _)| default).collect();
+        Ok(Self {
+            builtin: None,
+            text: text.into(),
+            rule: rule.into(),
+            values,
+            schedule: Schedule::default(),
+        })
+    }
+
+    /// This racer with its rule rewritten. The schedule stays, and so does the value of each
+    /// parameter whose `param` line is unchanged.
+    pub fn with_rule(&self, text: &str) -> Result<Self> {
+        if self.rule_text() == Some(text) {
+            return Ok(self.clone());
+        }
+        let mut edited = Self { schedule: self.schedule.clone(), ..Self::from_rule(text)? };
+        for old in self.params() {
+            let index = edited.rule.params().position(|new| (new.0, new.1) == (old.name, old.default));
+            if let Some(index) = index {
+                edited.values[index] = old.value;
+            }
+        }
+        Ok(edited)
+    }
+
+    /// Takes `param=value,...`. On an error nothing changes.
+    pub fn apply(&mut self, settings: &str) -> Result<()> {
+        let mut changed = self.clone();
+        for setting in settings.split(',').map(str::trim).filter(|setting| !setting.is_empty()) {
+            let Some((name, value)) = setting.split_once('=') else {
+                let setting = excerpt(setting);
+                refuse!(
+                    "`{setting}` is not of the form `name=value`, as in `lr=0.1`. Write decimals with a point."
+                );
+            };
+            let (name, value) = (name.trim(), value.trim());
+            if name == Schedule::KEY {
+                changed.schedule.set_shape(value)?;
+            } else {
+                changed.find(name)?;
+                changed.set(name, number::parse(value).map_err(|error| error.within(name))?)?;
+            }
+        }
+        *self = changed;
+        Ok(())
+    }
+
+    /// A parameter of the rule, or a number of the schedule such as `warmup` or `clip`.
+    pub fn get(&self, name: &str) -> Option<f64> {
+        self.all_params().find(|param| param.name == name).map(|param| param.value)
+    }
+
+    pub fn set(&mut self, name: &str, value: f64) -> Result<()> {
+        let (index, allowed) = self.find(name)?;
+        allowed.check(name, value)?;
+        if let Some(kept) = self.values.iter_mut().chain(&mut self.schedule.values).nth(index) {
+            // Adding zero turns -0 into 0, so that equal values have one spelling.
+            *kept = value + 0.0;
+        }
+        Ok(())
+    }
+
+    fn find(&self, name: &str) -> Result<(usize, Allowed)> {
+        if let Some((index, param)) = self.all_params().enumerate().find(|(_, param)| param.name == name) {
+            return Ok((index, param.allowed));
+        }
+        let names: Vec<&str> = self.all_params().map(|param| param.name).chain([Schedule::KEY]).collect();
+        let near = suggestion(name, names.iter().copied());
+        refuse!("{} has no parameter `{}`.{near} It has {}.", self.title(), excerpt(name), names.join(", "))
+    }
+
+    /// The rule's own parameters. A typed rule may give any name but `lr` a meaning of its own.
+    pub fn params(&self) -> impl Iterator<Item = Param<'_>> {
+        self.rule.params().zip(&self.values).map(|((name, default, comment), &value)| {
+            let (allowed, usual) = conventional(name).unwrap_or((Allowed::Any, ""));
+            let allowed = if self.builtin.is_some() || name == "lr" { allowed } else { Allowed::Any };
+            Param { name, value, default, allowed, help: if comment.is_empty() { usual } else { comment } }
+        })
+    }
+
+    fn all_params(&self) -> impl Iterator<Item = Param<'_>> {
+        self.params().chain(self.schedule.params().map(|param| -> Param<'_> { param }))
+    }
+
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    pub fn builtin(&self) -> Option<&'static Builtin> {
+        self.builtin
+    }
+
+    /// The built-in's name, or `custom`.
+    pub fn name(&self) -> &'static str {
+        self.builtin.map_or(CUSTOM, |builtin| builtin.name)
+    }
+
+    /// A typed rule is named by its first comment, up to any colon.
+    pub fn title(&self) -> String {
+        let title = self.rule.heading().split(':').next().unwrap_or_default().trim();
+        if title.is_empty() || title.chars().count() > LONGEST_TITLE {
+            "Custom".into()
+        } else if self.builtin.is_none() && BUILTINS.iter().any(|builtin| builtin.title() == title) {
+            format!("{title} (edited)")
+        } else {
+            title.into()
+        }
+    }
+
+    /// The text of a typed rule, exactly as typed.
+    pub fn custom_rule(&self) -> Option<&str> {
+        self.builtin.is_none().then_some(&self.text)
+    }
+
+    /// The text of the rule, built in or typed. PSGD, a matrix method, has none.
+    pub fn rule_text(&self) -> Option<&str> {
+        (!self.is_preconditioned()).then_some(&self.text)
+    }
+
+    /// Everything that runs in a step: the schedule and clipping, then the rule.
+    pub fn whole_rule(&self, total_steps: u64) -> Rule {
+        Rule { lines: [&self.schedule.lines(total_steps), self.rule.lines()].concat() }
+    }
+
+    fn is_preconditioned(&self) -> bool {
+        self.builtin.is_some_and(Builtin::is_preconditioned)
+    }
+
+    pub fn gradients_per_step(&self) -> u32 {
+        1 + u32::from(self.is_preconditioned())
+    }
+
+    /// The memory that [`Self::build`] and its updates will take.
+    pub fn state_bytes(&self, layers: &[Layer]) -> Result<u64> {
+        let matrices = if self.is_preconditioned() { psgd::bytes(layers)? } else { 0 };
+        Ok(matrices + stepper::bytes(self, layers))
+    }
+
+    /// Roughly the multiply-adds in one update.
+    pub fn work(&self, layers: &[Layer]) -> u64 {
+        stepper::work(self, layers) + if self.is_preconditioned() { psgd::work(layers) } else { 0 }
+    }
+
+    pub fn build(&self, layers: &[Layer], seed: u64, total_steps: u64) -> Box<dyn Optimizer> {
+        let stepper = Stepper::new(self, layers, total_steps);
+        if self.is_preconditioned() {
+            Box::new(Psgd::new(self, layers, seed, stepper))
+        } else {
+            Box::new(stepper)
+        }
+    }
+}
+
+/// The canonical text: `lr`, then whatever differs from its default.
+impl fmt::Display for OptimizerSpec {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let write = |out: &mut fmt::Formatter, param: Param| match param {
+            Param { name, value, default, .. } if value != default && name != "lr" => {
+                write!(out, ",{name}={}", number::shortest(value))
+            }
+            _ => Ok(()),
+        };
+        write!(out, "{}:lr={}", self.name(), number::shortest(self.get("lr").expect("every rule has lr")))?;
+        self.params().try_for_each(|param| write(out, param))?;
+        if self.schedule.shape() != Schedule::default().shape() {
+            write!(out, ",{}={}", Schedule::KEY, self.schedule.shape())?;
+        }
+        self.schedule.params().try_for_each(|param| write(out, param))
+    }
+}
