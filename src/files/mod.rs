@@ -1,3 +1,5 @@
 //! Tables in; CSV, reports, experiment files and code out. Bytes and text only, no I/O.
 
 pub mod csv;
+#[cfg(feature = "tables")]
+pub mod table;

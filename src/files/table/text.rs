@@ -1,0 +1,120 @@
+//! What the words in a cell or a column name mean.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Result, refuse, suggestion};
+
+const MISSING: [&str; 7] = ["na", "n/a", "n.a.", "nan", "null", "<na>", "?"];
+const SPREADSHEET_ERRORS: [&str; 8] =
+    ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv"];
+/// Among words these can be real answers, such as a discount of "none".
+const MISSING_NUMBER: [&str; 9] = ["none", "missing", "unknown", "nil", "-", "--", "–", "—", "."];
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+pub fn is_one_of(cell: &str, words: &[impl AsRef<str>]) -> bool {
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_ref()))
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    cell.is_empty()
+        || is_one_of(cell, &MISSING)
+        || (cell.starts_with('#') && is_one_of(cell, &SPREADSHEET_ERRORS))
+}
+
+pub fn is_missing_number(cell: &str) -> bool {
+    is_missing(cell) || is_one_of(cell, &MISSING_NUMBER)
+}
+
+/// A date or a time of day. Such columns are left out, so the order of day and month never matters.
+pub fn is_date(cell: &str) -> bool {
+    let first = cell.split([' ', 'T']).next().unwrap_or_default();
+    let shape = |mark| -> Option<Vec<usize>> {
+        first.split(mark).map(|part| part.bytes().all(|b| b.is_ascii_digit()).then_some(part.len())).collect()
+    };
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(word));
+    let is_day = |mark| matches!(shape(mark).as_deref(), Some([4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4]));
+    ['-', '/', '.'].into_iter().any(is_day)
+        || matches!(shape('-').as_deref(), Some([4, 2]))
+        || matches!(shape(':').as_deref(), Some([1 | 2, 2] | [1 | 2, 2, 2]))
+        || (cell.len() < 40
+            && cell.contains(|c: char| c.is_ascii_digit())
+            && words(cell).iter().any(|w| is_month(w)))
+}
+
+/// The lower-case words of a name: `PassengerId` and `passenger_id` give the same two.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower_case = false;
+    for c in name.nfkc() {
+        if after_lower_case && c.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+        after_lower_case = c.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+/// A name fit to show: composed, on one line, free of terminal codes, and of bounded length.
+pub fn tidy(text: &str) -> String {
+    const LONGEST_NAME: usize = 60;
+    let parts = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|part| !part.is_empty());
+    let mut letters = parts.flat_map(|part| " ".chars().chain(part.nfc())).skip(1);
+    let name: String = letters.by_ref().take(LONGEST_NAME).collect();
+    if letters.next().is_some() { name + "…" } else { name }
+}
+
+/// Equal for two spellings of one category.
+pub fn fold(text: &str, match_case: bool) -> String {
+    let plain: String = text.nfkc().collect();
+    let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    let word = plain.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(&plain);
+    if match_case { word.to_owned() } else { word.to_lowercase() }
+}
+
+/// A number in the fewest digits of its own precision.
+pub fn number_name(number: impl std::fmt::Debug) -> String {
+    format!("{number:?}").trim_end_matches(".0").to_owned()
+}
+
+/// A cell as a message shows it.
+pub fn quote(text: &str) -> String {
+    format!("`{}`", tidy(text))
+}
+
+/// The first few of `items`, and how many more there are.
+pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    let shown = items.take(most).collect::<Vec<_>>().join(", ");
+    if more == 0 { shown } else { format!("{shown} and {more} more") }
+}
+
+/// The place in `names` of a name typed exactly, or with other case and spacing, or as a number from 1.
+pub fn find_name(typed: &str, names: &[impl AsRef<str>], what: &str) -> Result<usize> {
+    let names = || names.iter().map(AsRef::as_ref);
+    let typed_words = words(typed).concat();
+    let by_words = || names().position(|name| !typed_words.is_empty() && words(name).concat() == typed_words);
+    let by_number = || typed.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names().len());
+    match names().position(|name| name == typed).or_else(by_words).or_else(by_number) {
+        Some(index) => Ok(index),
+        None => refuse!(
+            "There is no {what} {}.{} The {what}s are {}.",
+            quote(typed),
+            suggestion(typed, names()),
+            list(names().map(quote), 20)
+        ),
+    }
+}

@@ -1,0 +1,138 @@
+//! xlsx workbooks: bytes to the grid of one sheet.
+
+use std::fmt::{Display, Write};
+use std::io::{self, Cursor, Read};
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+
+use super::MAX_UNPACKED_BYTES;
+use super::grid::Grid;
+use super::text::{find_name, quote};
+use crate::{Error, Result, refuse};
+
+/// A sheet with this many cells is no page of notes.
+const CLEARLY_A_TABLE: usize = 500;
+
+type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+/// A workbook's sheets, and which was read. Empty for a text file.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Sheets {
+    pub names: Vec<String>,
+    pub chosen: usize,
+}
+
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    const ZIP: &[u8] = b"PK\x03\x04";
+    const OLD_OR_LOCKED: &[u8] = b"\xd0\xcf\x11\xe0";
+    bytes.starts_with(ZIP) || bytes.starts_with(OLD_OR_LOCKED)
+}
+
+pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<(Grid, Sheets)> {
+    check_unpacked_size(bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let names: Vec<String> = (workbook.sheets_metadata().iter())
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible)
+        .map(|sheet| sheet.name.clone())
+        .collect();
+    let chosen = match sheet {
+        Some(name) => find_name(name, &names, "sheet")?,
+        None => first_table(&mut workbook, &names)?,
+    };
+    let grid = read_sheet(&mut workbook, &names[chosen])?;
+    Ok((grid, Sheets { names, chosen }))
+}
+
+fn unreadable(cause: impl Display) -> Error {
+    Error::new(format!(
+        "This is not a readable xlsx workbook ({}). Save it as xlsx or CSV, without a password.",
+        quote(&cause.to_string())
+    ))
+}
+
+/// Stated sizes refuse a large workbook at once; unpacking each part once shows that they are true.
+fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let mut total = 0u64;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(unreadable)?;
+        let size = part.size();
+        total = total.saturating_add(size);
+        if total > MAX_UNPACKED_BYTES {
+            let limit = MAX_UNPACKED_BYTES / 1_000_000;
+            refuse!(
+                "The workbook unpacks to more than {limit} MB, which is the limit. Save the sheet as CSV."
+            );
+        }
+        if io::copy(&mut part.take(size + 1), &mut io::sink()).map_err(unreadable)? != size {
+            return Err(unreadable("a part is not its stated size"));
+        }
+    }
+    Ok(())
+}
+
+/// The first sheet that is clearly a table, or else the fullest.
+fn first_table(workbook: &mut Workbook, names: &[String]) -> Result<usize> {
+    let mut fullest = None;
+    for (index, name) in names.iter().enumerate() {
+        let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+        let count = std::iter::from_fn(|| cells.next_cell().ok().flatten())
+            .take(100 * CLEARLY_A_TABLE)
+            .filter(|cell| *cell.get_value() != DataRef::Empty)
+            .take(CLEARLY_A_TABLE)
+            .count();
+        if count == CLEARLY_A_TABLE {
+            return Ok(index);
+        }
+        if fullest.is_none_or(|(_, most)| count > most) {
+            fullest = Some((index, count));
+        }
+    }
+    fullest.map(|(index, _)| index).ok_or_else(|| unreadable("it has no sheet of cells"))
+}
+
+/// Cell by cell, since a whole range would allocate the rectangle out to the farthest stray cell.
+fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Grid> {
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+    let mut grid = Grid::new(None);
+    let mut scratch = String::new();
+    let mut last: Option<(u32, u32)> = None;
+    while let Some(cell) = cells.next_cell().map_err(unreadable)? {
+        let (row, column) = cell.get_position();
+        match last.replace((row, column)) {
+            Some(before) if before >= (row, column) => return Err(unreadable("its cells are out of order")),
+            Some((above, _)) if above < row => grid.end_row(above + 1, 0)?,
+            _ => {}
+        }
+        grid.push(column as usize, as_text(cell.get_value(), &mut scratch))?;
+    }
+    if let Some((row, _)) = last {
+        grid.end_row(row.saturating_add(1), 0)?;
+    }
+    Ok(grid)
+}
+
+/// The cell as a CSV file would hold it, so that both kinds of file are understood by the same code.
+fn as_text<'a>(value: &'a DataRef, scratch: &'a mut String) -> &'a str {
+    scratch.clear();
+    let written = match value {
+        DataRef::SharedString(text) => return text,
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => return text,
+        DataRef::Empty => return "",
+        DataRef::Bool(yes) => write!(scratch, "{yes}"),
+        DataRef::Int(number) => write!(scratch, "{number}"),
+        DataRef::Error(fault) => write!(scratch, "{fault}"),
+        DataRef::Float(number) => write!(scratch, "{number}").map(|()| {
+            // A fourth decimal, so that 1.234 can never be taken for 1234.
+            if scratch.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) {
+                scratch.push('0');
+            }
+        }),
+        DataRef::DateTime(moment) => {
+            let (year, month, day, hour, minute, ..) = moment.to_ymd_hms_milli();
+            write!(scratch, "{year}-{month:02}-{day:02} {hour:02}:{minute:02}")
+        }
+    };
+    written.expect("a string takes any write");
+    scratch
+}

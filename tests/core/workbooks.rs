@@ -1,0 +1,69 @@
+//! xlsx files: one from a spreadsheet library, and others too large or too odd to come from one.
+
+use std::io::{Cursor, Write};
+
+use magrad::files::table::ReadOptions;
+use zip::write::SimpleFileOptions;
+
+use crate::tables::{assert_refused, orchard, preview, read, read_with};
+
+const ORCHARD: &[u8] = include_bytes!("../fixtures/orchard.xlsx");
+
+/// The fixture with other rows in its second sheet.
+fn with_rows(rows: &str) -> Vec<u8> {
+    const SHEET: &str = "xl/worksheets/sheet2.xml";
+    let mut original = zip::ZipArchive::new(Cursor::new(ORCHARD)).unwrap();
+    let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in
+        (0..original.len()).filter(|&index| Some(index) != original.index_for_name(SHEET)).collect::<Vec<_>>()
+    {
+        copy.raw_copy_file(original.by_index_raw(index).unwrap()).unwrap();
+    }
+    copy.start_file(SHEET, SimpleFileOptions::default()).unwrap();
+    write!(copy, "<worksheet><sheetData>{rows}</sheetData></worksheet>").unwrap();
+    copy.finish().unwrap().into_inner()
+}
+
+fn cells(places: &[&str]) -> String {
+    places.iter().map(|place| format!("<row><c r=\"{place}\"><v>1</v></c></row>")).collect()
+}
+
+#[test]
+fn a_workbook_gives_the_same_table_as_csv() {
+    assert_eq!(read(ORCHARD), Ok(orchard()));
+    let expected = [
+        "Read sheet `Harvest`, one of 2.",
+        "Skipped as titles, units, notes or totals: row 1 (`Harvest of 2024`), row 4 (`g`), row 12 (`Total`).",
+        "Left out (dates): `picked`.",
+    ];
+    assert_eq!(preview(ORCHARD).notes[..3], expected);
+}
+
+#[test]
+fn a_sheet_is_chosen_by_name() {
+    let sheet =
+        |name: &str| read_with(ORCHARD, ReadOptions { sheet: Some(name.into()), ..ReadOptions::default() });
+    assert_eq!(sheet("harvest"), Ok(orchard()));
+    assert!(sheet("Notes").unwrap_err().message.contains("no rows"));
+    assert!(sheet("Costs").unwrap_err().message.contains("The sheets are `Notes`, `Harvest`"));
+}
+
+#[test]
+fn odd_workbooks_are_refused_with_their_cause() {
+    assert_refused(&ORCHARD[..2000], &["not a readable xlsx workbook"]);
+    assert_refused(with_rows(&cells(&["A1", "B1", "XFD1048576"])), &["4096 columns"]);
+    assert_refused(with_rows(&cells(&["A1", "B2", "A2"])), &["out of order"]);
+}
+
+#[test]
+fn what_a_workbook_unpacks_to_is_limited() {
+    const SIZE_IN_DIRECTORY_ENTRY: usize = 24;
+    let stating = |size: u32| {
+        let mut file = with_rows(&" ".repeat(10_000));
+        let entry = file.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+        file[entry + SIZE_IN_DIRECTORY_ENTRY..][..4].copy_from_slice(&size.to_le_bytes());
+        file
+    };
+    assert_refused(stating(600_000_000), &["unpacks to more than 500 MB"]);
+    assert_refused(stating(100), &["not a readable xlsx workbook", "size"]);
+}
