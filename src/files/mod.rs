@@ -1,5 +1,6 @@
 //! Tables in; CSV, reports, experiment files and code out. Bytes and text only, no I/O.
 
 pub mod csv;
+pub mod pytorch;
 #[cfg(feature = "tables")]
 pub mod table;

@@ -1,0 +1,101 @@
+//! The time of one update: each built-in, a typed copy of it, and Adam as a hand-fused loop.
+//!
+//! Prints one JSON line for each measurement.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use magrad::math;
+use magrad::network::Layer;
+use magrad::optimizer::{BUILTINS, OptimizerSpec, Step};
+
+const NETWORKS: [&[usize]; 4] = [&[2, 8, 1], &[2, 100, 1], &[2, 256, 256, 1], &[2, 1000, 1000, 1]];
+const PAPERS_NETWORK: &[usize] = NETWORKS[1];
+
+type Update = Box<dyn FnMut(&Step, &mut [f32]) -> bool>;
+
+fn from_spec(spec: &OptimizerSpec, layers: &[Layer]) -> Update {
+    let mut optimizer = spec.build(layers, 1, u64::MAX);
+    Box::new(move |step, next| optimizer.update(step, next))
+}
+
+/// One pass that does all that the rule does, flushing and checking its state included.
+fn fused_adam(layers: &[Layer]) -> Update {
+    let count = Layer::weight_count(layers);
+    let (mut means, mut squares) = (vec![0.0_f32; count], vec![0.0_f32; count]);
+    Box::new(move |step, next| {
+        let [lr, beta1, beta2, eps] = black_box([0.01, 0.9, 0.999, 1e-8]);
+        let t = step.t as f64;
+        let (scale, inner) = (lr / (1.0 - libm::pow(beta1, t)), 1.0 / (1.0 - libm::pow(beta2, t)));
+        let [scale, inner, beta1, beta2, eps] = [scale, inner, beta1, beta2, eps].map(|value| value as f32);
+        let states = means.iter_mut().zip(&mut squares);
+        let elements = next.iter_mut().zip(step.weights).zip(step.gradient).zip(states);
+        math::vectorized(
+            #[inline(always)]
+            move || {
+                let mut largest = 0;
+                for (((next, w), g), (m, v)) in elements {
+                    let (mean, square) = (beta1 * *m + (1.0 - beta1) * g, beta2 * *v + (1.0 - beta2) * g * g);
+                    largest = largest.max(mean.abs().to_bits()).max(square.abs().to_bits());
+                    let (mean, square) = (math::flush_tiny(mean), math::flush_tiny(square));
+                    (*m, *v, *next) = (mean, square, w - scale * mean / ((inner * square).sqrt() + eps));
+                }
+                largest < f32::INFINITY.to_bits()
+            },
+        )
+    })
+}
+
+/// Microseconds per update, the best of several rounds. The contenders take turns, so that a busy
+/// moment falls on all of them.
+fn microseconds<const N: usize>(layers: &[Layer], mut updates: [Update; N]) -> [f64; N] {
+    let count = Layer::weight_count(layers);
+    let wave = |rate: f32| (0..count).map(|index| math::sin(rate * index as f32 + 1.0)).collect::<Vec<_>>();
+    let (weights, gradient, probe_gradient, mut next) = (wave(1.0), wave(2.0), wave(2.000_001), wave(0.0));
+    let mut step = Step { t: 0, weights: &weights, gradient: &gradient, probe_gradient: &probe_gradient };
+    let (mut best, between_clock_reads) = ([f64::INFINITY; N], 1 + 20_000 / count as u64);
+    for _ in 0..9 {
+        for (update, best) in updates.iter_mut().zip(&mut best) {
+            let (start, first) = (Instant::now(), step.t);
+            while start.elapsed() < Duration::from_millis(3) {
+                for _ in 0..between_clock_reads {
+                    step.t += 1;
+                    assert!(update(black_box(&step), black_box(&mut next)), "the state overflowed");
+                }
+            }
+            *best = best.min(start.elapsed().as_secs_f64() * 1e6 / (step.t - first) as f64);
+        }
+    }
+    best
+}
+
+fn report(name: &str, layers: &[Layer], us: f64, against: Option<(&str, f64)>) {
+    let mut line = serde_json::json!({ "name": name, "weights": Layer::weight_count(layers), "us": us });
+    if let Some((other, other_us)) = against {
+        line["against"] = other.into();
+        line["against_us"] = other_us.into();
+        line["ratio"] = (us / other_us).into();
+    }
+    println!("{line}");
+}
+
+fn main() -> magrad::Result<()> {
+    for widths in NETWORKS {
+        let layers = Layer::stack(widths);
+        let adam = from_spec(&OptimizerSpec::parse("adam")?, &layers);
+        let [rule, fused] = microseconds(&layers, [adam, fused_adam(&layers)]);
+        report("adam rule", &layers, rule, Some(("fused loop", fused)));
+    }
+    let layers = Layer::stack(PAPERS_NETWORK);
+    for builtin in &BUILTINS {
+        let spec = OptimizerSpec::parse(builtin.name)?;
+        if let Some(text) = spec.rule_text() {
+            let contenders = [&OptimizerSpec::from_rule(text)?, &spec].map(|spec| from_spec(spec, &layers));
+            let [typed, built_in] = microseconds(&layers, contenders);
+            report(&format!("typed {}", builtin.name), &layers, typed, Some(("built-in", built_in)));
+        } else {
+            report(builtin.name, &layers, microseconds(&layers, [from_spec(&spec, &layers)])[0], None);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! The built-in optimizers, schedules and clipping, against PyTorch and NumPy.
+
+use std::collections::BTreeMap;
+
+use magrad::network::Layer;
+use magrad::optimizer::{BUILTINS, Optimizer, OptimizerSpec, Step};
+
+const WIDTHS: [usize; 3] = [3, 4, 2];
+const STEPS: u64 = 100;
+
+/// The noisy bowl of `tests/fixtures/optimizers.py`.
+fn gradient(weights: &[f32], t: u64) -> Vec<f32> {
+    let slope = |(index, &weight): (usize, &f32)| {
+        let i = index as f64;
+        (0.2 + i / 10.0) * (f64::from(weight) - libm::cos(i)) + 0.3 * libm::sin(0.7 * t as f64 * (i + 1.0))
+    };
+    weights.iter().enumerate().map(slope).map(|slope| slope as f32).collect()
+}
+
+struct Run {
+    optimizer: Box<dyn Optimizer>,
+    weights: Vec<f32>,
+}
+
+impl Run {
+    fn new(spec: &OptimizerSpec) -> Self {
+        let layers = Layer::stack(&WIDTHS);
+        let weights =
+            (0..Layer::weight_count(&layers)).map(|i| libm::sin(1.0 + 2.0 * i as f64) as f32).collect();
+        Self { optimizer: spec.build(&layers, 1, STEPS), weights }
+    }
+
+    fn with_step<T>(&mut self, t: u64, act: impl FnOnce(&mut dyn Optimizer, &Step) -> T) -> T {
+        let mut probe = Vec::new();
+        self.optimizer.probe(t, &self.weights, &mut probe);
+        let (gradient, probe_gradient) = (&gradient(&self.weights, t), &gradient(&probe, t));
+        act(&mut *self.optimizer, &Step { t, weights: &self.weights, gradient, probe_gradient })
+    }
+
+    fn advance(&mut self, t: u64) -> Vec<f32> {
+        let mut next = self.weights.clone();
+        self.with_step(t, |optimizer, step| optimizer.update(step, &mut next));
+        self.weights.clone_from(&next);
+        next
+    }
+}
+
+/// The weights after each step.
+pub fn trajectory(spec: &OptimizerSpec) -> Vec<Vec<f32>> {
+    let mut run = Run::new(spec);
+    (1..=STEPS).map(|t| run.advance(t)).collect()
+}
+
+fn spec(text: &str) -> OptimizerSpec {
+    OptimizerSpec::parse(text).unwrap()
+}
+
+#[test]
+fn every_rule_follows_its_reference_for_100_steps() {
+    let fixture: BTreeMap<String, BTreeMap<usize, Vec<f32>>> =
+        serde_json::from_str(include_str!("../fixtures/optimizers.json")).unwrap();
+    for (text, expected) in &fixture {
+        let found = trajectory(&spec(text));
+        for (step, expected) in expected {
+            let gap = found[step - 1].iter().zip(expected).map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp);
+            assert!(gap.unwrap() < 5e-6, "{text} is {gap:?} away at step {step}");
+        }
+        assert_eq!(&spec(text).to_string(), text);
+    }
+    for rule in BUILTINS.iter().filter(|builtin| spec(builtin.name).rule_text().is_some()) {
+        assert!(fixture.keys().any(|text| spec(text).name() == rule.name), "{} has no reference", rule.name);
+    }
+}
+
+#[test]
+fn explaining_retuning_and_snapshots_leave_a_run_as_it_was() {
+    for builtin in &BUILTINS {
+        let spec = spec(&format!("{}:schedule=cosine,warmup=3,clip=2", builtin.name));
+        let mut run = Run::new(&spec);
+        for (t, expected) in (1..=12).zip(trajectory(&spec)) {
+            let lines = run.with_step(t, |optimizer, step| optimizer.explain(step, 20));
+            run.optimizer = run.optimizer.snapshot();
+            run.optimizer.retune(&spec);
+            assert_eq!(run.advance(t), expected, "{spec} at step {t}");
+            assert_eq!(lines.last().unwrap().value as f32, expected[20], "{spec} at step {t}");
+        }
+    }
+}
+
+#[test]
+fn a_retuned_optimizer_keeps_its_state() {
+    let mut optimizer = spec("momentum:lr=1,momentum=0.5").build(&Layer::stack(&[1, 1]), 0, 2);
+    let (step, mut next) =
+        (Step { t: 1, weights: &[0.0, 8.0], gradient: &[4.0, 0.0], probe_gradient: &[] }, [0.0; 2]);
+    optimizer.update(&step, &mut next);
+    optimizer.retune(&spec("momentum:lr=0.5,momentum=0.25,weight_decay=1"));
+    optimizer.update(&Step { t: 2, ..step }, &mut next);
+    assert_eq!(next, [-0.5 * (0.25 * 4.0 + 4.0), 8.0 - 0.5 * 8.0]);
+}
+
+#[test]
+fn a_step_is_explained_with_its_own_numbers() {
+    let mut optimizer = spec("magrad:lr=0.5,eps=0").build(&Layer::stack(&[1, 1]), 0, 2);
+    let step = Step { t: 1, weights: &[1.0, 2.0], gradient: &[-3.0, 3.0], probe_gradient: &[] };
+    optimizer.update(&step, &mut [0.0; 2]);
+    let lines = optimizer.explain(&Step { t: 2, gradient: &[-4.0, 1.0], ..step }, 0);
+    let shown: Vec<_> =
+        lines.iter().map(|line| format!("{} = {} = {:.1}", line.name, line.numbers, line.value)).collect();
+    assert_eq!(shown, ["v = 9 + (-4)^2 = 25.0", "w = 1 - 0.5 * (-4) / (sqrt(25) + 0) = 1.4"]);
+}
+
+#[test]
+fn state_that_overflows_is_reported_and_state_that_fades_reaches_zero() {
+    let layers = Layer::stack(&[1, 1]);
+    let step = Step { t: 1, weights: &[0.0; 2], gradient: &[1e30, 1.0], probe_gradient: &[] };
+    for name in ["adagrad", "adagrad-norm", "magrad-norm"] {
+        assert!(!spec(name).build(&layers, 0, 1).update(&step, &mut [0.0; 2]), "{name}");
+    }
+    let (mut fading, mut next) = (spec("momentum:lr=1").build(&layers, 0, 1), [1.0; 2]);
+    fading.update(&step, &mut next);
+    for t in 2..2000 {
+        assert!(fading.update(&Step { t, gradient: &[0.0; 2], ..step }, &mut next));
+    }
+    assert_eq!(next, [0.0; 2]);
+}
+
+#[test]
+fn bad_settings_are_named_and_change_nothing() {
+    for (text, expected) in [
+        ("adma", "Unknown optimizer `adma`. Did you mean `adam`? The optimizers are sgd, "),
+        ("custom:lr=1", "needs the text of its rule"),
+        ("adam:beta=0.5", "Adam has no parameter `beta`. Did you mean `beta1`? It has lr, "),
+        ("adam:lr=fast", "lr: `fast` is not a finite number"),
+        ("adam:lr=inf", "not a finite number"),
+        ("adam:lr=0,1", "Write decimals with a point"),
+        ("adam:lr=-1", "`lr` must be a finite number from 0 up, not -1"),
+        ("adam:beta2=1", "at least 0 and less than 1"),
+        ("adam:warmup=2.5", "a whole number of steps"),
+        ("adam:schedule=cosin", "Did you mean `cosine`?"),
+    ] {
+        let message = OptimizerSpec::parse(text).unwrap_err().message;
+        assert!(message.contains(expected), "{text}: {message}");
+    }
+    let mut adam = spec("adam");
+    assert!(adam.apply("lr=5,beta1=2").is_err());
+    assert_eq!(adam, spec("adam"));
+}
