@@ -23,10 +23,12 @@ fn from_spec(spec: &OptimizerSpec, layers: &[Layer]) -> Update {
 fn fused_adam(layers: &[Layer]) -> Update {
     let count = Layer::weight_count(layers);
     let (mut means, mut squares) = (vec![0.0_f32; count], vec![0.0_f32; count]);
+    let mut filled = [0.0_f64; 2];
     Box::new(move |step, next| {
         let [lr, beta1, beta2, eps] = black_box([0.01, 0.9, 0.999, 1e-8]);
-        let t = step.t as f64;
-        let (scale, inner) = (lr / (1.0 - libm::pow(beta1, t)), 1.0 / (1.0 - libm::pow(beta2, t)));
+        // 1 - beta^t, kept up from step to step.
+        filled = [beta1 * filled[0] + (1.0 - beta1), beta2 * filled[1] + (1.0 - beta2)];
+        let (scale, inner) = (lr / filled[0], 1.0 / filled[1]);
         let [scale, inner, beta1, beta2, eps] = [scale, inner, beta1, beta2, eps].map(|value| value as f32);
         let states = means.iter_mut().zip(&mut squares);
         let elements = next.iter_mut().zip(step.weights).zip(step.gradient).zip(states);

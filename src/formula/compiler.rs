@@ -102,6 +102,7 @@ impl Compiler {
     pub fn finish(mut self, name: &str) -> Program {
         let value = self.names[self.index(name)].1;
         self.write(Place::Output, value.kernel());
+        super::adaptive::fuse(&mut self.stage.vectors);
         self.end_stage(None);
         let carried = self.scalar_state.iter().map(|(name, old)| match self.names[self.index(name)].1 {
             Value::Scalar(new) => (*old, new),
@@ -163,6 +164,12 @@ impl Compiler {
         let slots: [Slot; 3] = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(NOTHING));
         match (op, slots.map(|slot| self.known[slot])) {
             (_, [Some(a), Some(b), Some(c)]) => self.slot(Some(op.value([a, b, c]))),
+            // `beta^t` is needed at every step, and `exp` is far quicker than `pow`.
+            (Op::Power, [Some(base), ..]) if base > 0.0 && base < 1.0 => {
+                let log = self.scalar(Op::Log, &slots[..1]);
+                let exponent = self.scalar(Op::Multiply, &[log, slots[1]]);
+                self.scalar(Op::Exp, &[exponent])
+            }
             (Op::Multiply, [Some(1.0), ..]) => slots[1],
             (Op::Multiply | Op::Divide, [_, Some(1.0), _]) => slots[0],
             _ => {

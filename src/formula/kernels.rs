@@ -147,8 +147,28 @@ fn power(base: f32, exponent: f32) -> f32 {
     choose(base < 0.0, sign * size, size)
 }
 
-/// Sets each element from its old value and the three operands. State is also flushed, since a
-/// decaying average would otherwise end among the slow denormal numbers, and checked.
+/// Looks after new values of the state.
+#[derive(Default)]
+pub struct Health {
+    /// Sizes order as their bits do, and an integer maximum vectorises.
+    largest: u32,
+}
+
+impl Health {
+    /// Flushes a tiny value, since a fading average would otherwise end among the slow denormals.
+    #[inline(always)]
+    pub fn settle(&mut self, value: f32) -> f32 {
+        self.largest = self.largest.max(value.abs().to_bits());
+        math::flush_tiny(value)
+    }
+
+    #[inline(always)]
+    pub fn is_finite(&self) -> bool {
+        self.largest < f32::INFINITY.to_bits()
+    }
+}
+
+/// Sets each element from its old value and the three operands.
 #[inline(never)]
 fn sweep<const STATE: bool>(
     out: &mut [f32],
@@ -158,14 +178,15 @@ fn sweep<const STATE: bool>(
     math::vectorized(
         #[inline(always)]
         move || {
-            // Sizes order as their bits do, and an integer maximum vectorises.
-            let mut largest = 0;
-            for (((out, &a), &b), &c) in out.iter_mut().zip(a).zip(b).zip(c) {
-                let new = value(*out, a, b, c);
-                *out = if STATE { math::flush_tiny(new) } else { new };
-                largest = largest.max(new.abs().to_bits());
+            let length = out.len();
+            let (a, b, c) = (&a[..length], &b[..length], &c[..length]);
+            let mut health = Health::default();
+            // Four zipped iterators would not always vectorise.
+            for i in 0..length {
+                let new = value(out[i], a[i], b[i], c[i]);
+                out[i] = if STATE { health.settle(new) } else { new };
             }
-            !STATE || largest < f32::INFINITY.to_bits()
+            health.is_finite()
         },
     )
 }

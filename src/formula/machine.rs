@@ -120,6 +120,22 @@ impl Program {
                 }
                 return finite;
             }
+            Instruction::AdaptiveStep(ref step) => {
+                let (output, mut states) = (take(&mut frame.output), take(&mut frame.state.vectors));
+                let moments = match step.mean {
+                    Some((m, _)) => {
+                        let [m, v] =
+                            states.get_disjoint_mut([m, step.square.0]).expect("two different states");
+                        [&mut m[block.clone()], &mut v[block.clone()]]
+                    }
+                    None => [&mut [], &mut states[step.square.0][block.clone()]],
+                };
+                let inputs =
+                    [self.read(step.inputs[0], block, frame), self.read(step.inputs[1], block, frame)];
+                let finite = step.run(scalars, inputs, moments, &mut output[block.clone()]);
+                (frame.output, frame.state.vectors) = (output, states);
+                return finite;
+            }
             Instruction::Total(slot, a, b) => {
                 let a = self.read(a, block, frame);
                 let part = b.map_or_else(|| math::sum(a), |b| math::dot(a, self.read(b, block, frame)));

@@ -3,6 +3,7 @@
 //! Text goes through `lexer` and `parser` to a syntax tree, and through `compiler` and `lower` to a
 //! program of vector passes, which `machine` runs.
 
+mod adaptive;
 mod compiler;
 mod kernels;
 mod lexer;

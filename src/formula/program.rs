@@ -17,7 +17,7 @@ pub const NETWORK_SIZE: Slot = 4;
 
 /// Instructions run over this many elements at a time, so that temporaries stay in the cache.
 /// It also sets the order of summation, and with it the bits of every result.
-pub const BLOCK: usize = 512;
+pub const BLOCK: usize = 1024;
 
 /// Where a vector is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,9 +100,20 @@ impl Kernel {
     }
 }
 
+/// Up to three sums as one pass; see `adaptive`. Each state is its index and its sum's scalars.
+#[derive(Clone, Debug)]
+pub struct AdaptiveStep {
+    /// The weights and the gradient.
+    pub inputs: [Place; 2],
+    pub mean: Option<(usize, [Slot; 2])>,
+    pub square: (usize, [Slot; 3]),
+    pub step: [Slot; 4],
+}
+
 #[derive(Clone, Debug)]
 pub enum Instruction {
     Write(Place, Kernel),
+    AdaptiveStep(AdaptiveStep),
     /// Adds up a vector, or its products with another.
     Total(Slot, Place, Option<Place>),
     /// Copies the element at one index to a scalar.

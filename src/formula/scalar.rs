@@ -18,7 +18,13 @@ impl Expr {
 
 impl Op {
     /// Operands past the operation's arity are ignored.
+    #[inline(always)]
     pub fn value(self, [a, b, c]: [f64; 3]) -> f64 {
+        self.value_of(a, b, c)
+    }
+
+    /// Separate arguments travel in registers, where an array would go through memory.
+    fn value_of(self, a: f64, b: f64, c: f64) -> f64 {
         match self {
             Self::Or => f64::from(a != 0.0 || b != 0.0),
             Self::And => f64::from(a != 0.0 && b != 0.0),
@@ -33,7 +39,7 @@ impl Op {
             Self::Multiply => a * b,
             Self::Divide => a / b,
             Self::Negate => -a,
-            Self::Power => power(a, b),
+            Self::Power => libm::pow(a, b),
             Self::Sqrt => a.sqrt(),
             Self::Abs => a.abs(),
             Self::Sign => f64::from(a > 0.0) - f64::from(a < 0.0),
@@ -66,7 +72,7 @@ impl Op {
             Self::Divide => [1.0 / b, -value / b, 0.0],
             Self::Negate => first(-1.0),
             Self::Power => [
-                choose(b == 0.0, 0.0, b * power(a, b - 1.0)),
+                choose(b == 0.0, 0.0, b * libm::pow(a, b - 1.0)),
                 choose(value == 0.0, 0.0, value * libm::log(a)),
                 0.0,
             ],
@@ -97,19 +103,4 @@ pub(super) fn choose<T>(condition: bool, yes: T, no: T) -> T {
 /// Adding zero turns -0 into 0, whose sign would otherwise choose between -pi and pi.
 pub(super) fn angle(y: f64, x: f64) -> f64 {
     libm::atan2(y + 0.0, x + 0.0)
-}
-
-/// Whole exponents go by squaring: `beta^t` is needed at every step, and `pow` takes far longer.
-fn power(base: f64, exponent: f64) -> f64 {
-    let mut bits = exponent as u32;
-    if f64::from(bits) != exponent {
-        return libm::pow(base, exponent);
-    }
-    let (mut result, mut square) = (1.0, base);
-    while bits > 0 {
-        result *= choose(bits & 1 == 1, square, 1.0);
-        square *= square;
-        bits >>= 1;
-    }
-    result
 }

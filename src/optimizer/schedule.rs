@@ -50,7 +50,7 @@ impl Schedule {
         Ok(())
     }
 
-    pub fn params(&self) -> impl Iterator<Item = Param<'static>> {
+    pub fn params(&self) -> impl Iterator<Item = Param<'_>> {
         let param = |((name, default, allowed, help), value)| Param { name, value, default, allowed, help };
         SETTINGS.into_iter().zip(self.values).map(param)
     }

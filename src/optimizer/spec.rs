@@ -139,7 +139,7 @@ impl OptimizerSpec {
     }
 
     fn all_params(&self) -> impl Iterator<Item = Param<'_>> {
-        self.params().chain(self.schedule.params().map(|param| -> Param<'_> { param }))
+        self.params().chain(self.schedule.params())
     }
 
     pub fn schedule(&self) -> &Schedule {

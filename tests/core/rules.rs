@@ -137,11 +137,14 @@ fn rules(ops: Vec<Op>) -> impl Strategy<Value = String> {
             }
             None => format!("{name} = {tree}\n"),
         });
-    proptest::collection::vec(line, 1..5).prop_map(|lines| {
-        format!(
-            "param lr = 0.5\nstate a = 1\nstate b = 0.25\nc = 2 * a\n{}w = w + a + b + c\n",
-            lines.concat()
-        )
+    // An ending in the shape that runs as one loop, or a near miss of it.
+    let name = |usual: &'static str| prop_oneof![8 => Just(usual), 1 => select(&["a", "b", "c", "g"][..])];
+    let adaptive = ["a", "g", "b", "g", "g", "w", "a", "b"].map(name).prop_map(|[m, g, v, x, y, w, top, root]| {
+        format!("a = {m} / 2 + {g}\nb = {v} / 4 + 3 * {x} * {y}\nw = 2 * {w} + lr * {top} / (sqrt({root} / t) + 1)")
+    });
+    let ending = prop_oneof![Just("w = w + a + b + c".to_owned()), adaptive];
+    (proptest::collection::vec(line, 1..5), ending).prop_map(|(lines, ending)| {
+        format!("param lr = 0.5\nstate a = 1\nstate b = 0.25\nc = 2 * a\n{}{ending}", lines.concat())
     })
 }
 
