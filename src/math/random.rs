@@ -83,6 +83,11 @@ impl Shuffle {
         Self { len, bits, keys: [0, 1, 2, 3].map(|round| draws.at(round) as u32) }
     }
 
+    /// The items at `first` and the positions after it.
+    pub fn fill(&self, first: u32, items: &mut [u64]) {
+        (first..).zip(items).for_each(|(position, item)| *item = self.at(position).into());
+    }
+
     /// The item at `position`: a Feistel network, applied again until it lands inside the range.
     #[inline]
     pub fn at(&self, position: u32) -> u32 {

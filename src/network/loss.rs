@@ -48,6 +48,22 @@ impl Task {
         sum(&losses[..len])
     }
 
+    /// How many samples are given their true class, after a forward pass.
+    pub fn correct(self, tile: &Tile) -> usize {
+        let labels = &tile.targets[..tile.len()];
+        if self.outputs() == 1 {
+            let logits = tile.outputs().next().unwrap_or_default();
+            logits.iter().zip(labels).filter(|&(&logit, &label)| f32::from(logit > 0.0) == label).count()
+        } else {
+            Softmax::of(tile.outputs())
+                .likeliest
+                .iter()
+                .zip(labels)
+                .filter(|(class, label)| class == label)
+                .count()
+        }
+    }
+
     /// Appends each sample's prediction after a forward pass.
     pub fn predict(self, tile: &Tile, predictions: &mut Vec<Prediction>) {
         let first = tile.outputs().next().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! A table as numbers, and the bytes it is stored as.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::Xxh64;
@@ -74,6 +74,7 @@ impl Dataset {
 pub struct Table {
     dataset: Arc<Dataset>,
     hash: u64,
+    link_text: Arc<OnceLock<String>>,
 }
 
 impl Table {
@@ -88,7 +89,12 @@ impl Table {
         }
         hasher.update(bytemuck::cast_slice(&dataset.x));
         hasher.update(bytemuck::cast_slice(&dataset.y));
-        Ok(Self { dataset: Arc::new(dataset), hash: hasher.digest() })
+        Ok(Self { dataset: Arc::new(dataset), hash: hasher.digest(), link_text: Arc::default() })
+    }
+
+    /// Room for the table's text in a link, which is slow to make and is needed at every edit.
+    pub(crate) fn link_text(&self) -> &OnceLock<String> {
+        &self.link_text
     }
 
     /// Names the table in a link that is too small to carry it.

@@ -1,5 +1,164 @@
-//! What the optimizers descend.
+//! What the optimizers descend: a network on data, or a function of two parameters.
 
+mod data;
 mod dataset;
+mod landscape;
+mod learning;
+mod painted;
+mod pattern;
+mod plane;
+mod spec;
+mod split;
 
+pub use data::Part;
 pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, Table};
+pub use landscape::{LANDSCAPES, Landscape, NamedLandscape};
+pub use learning::Learning;
+pub use painted::{MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint};
+pub use pattern::{NamedPattern, PATTERNS};
+pub use plane::{Grid, Plane, PlanePoint};
+pub use spec::{ProblemKind, ProblemSpec};
+
+use crate::Result;
+use crate::network::{Layer, Tile};
+
+/// A problem cuts each batch, and its test set, into tiles. Calls take one tile, so a huge step can pause.
+#[derive(Debug)]
+pub enum Problem {
+    Learning(Box<Learning>),
+    Landscape(Landscape),
+}
+
+/// Scratch memory that racers share. It remembers its samples, so racers in step draw each batch once.
+#[derive(Default)]
+pub struct Workspace {
+    tile: Option<Tile>,
+    /// The step and tile of the training samples in `tile`.
+    loaded: Option<(u64, usize)>,
+    formulas: crate::formula::Scratch,
+}
+
+/// Cost and accuracy on points never trained on, or a share of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Score {
+    pub cost: f64,
+    /// From 0 to 1; only a classification has one.
+    pub accuracy: Option<f64>,
+}
+
+/// Running totals towards a [`Score`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ScoreTally {
+    loss: f64,
+    correct: Option<usize>,
+    count: usize,
+}
+
+impl ScoreTally {
+    /// Nothing when no point was scored, as with a table too small to spare a row.
+    pub fn score(self) -> Option<Score> {
+        let count = self.count as f64;
+        (self.count > 0).then(|| Score {
+            cost: self.loss / count,
+            accuracy: self.correct.map(|correct| correct as f64 / count),
+        })
+    }
+}
+
+impl Problem {
+    /// Checks the settings against each other. Allocates nothing that grows with the network or the data.
+    pub fn new(spec: &ProblemSpec, seed: u64) -> Result<Self> {
+        Ok(if spec.kind.is_landscape() {
+            Self::Landscape(Landscape::new(spec, seed)?)
+        } else {
+            Self::Learning(Box::new(Learning::new(spec, seed)?))
+        })
+    }
+
+    pub fn learning(&self) -> Option<&Learning> {
+        match self {
+            Self::Learning(learning) => Some(learning),
+            Self::Landscape(_) => None,
+        }
+    }
+
+    pub fn landscape(&self) -> Option<&Landscape> {
+        match self {
+            Self::Learning(_) => None,
+            Self::Landscape(landscape) => Some(landscape),
+        }
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        self.learning().map_or(&Landscape::LAYERS, |learning| learning.network().layers())
+    }
+
+    pub fn initial_weights(&self) -> Vec<f32> {
+        match self {
+            Self::Learning(learning) => learning.initial_weights(),
+            Self::Landscape(landscape) => landscape.start().to_vec(),
+        }
+    }
+
+    pub fn batch_tiles(&self) -> usize {
+        self.learning().map_or(1, Learning::batch_tiles)
+    }
+
+    pub fn test_tiles(&self) -> usize {
+        self.learning().map_or(1, Learning::test_tiles)
+    }
+
+    /// Roughly the multiply-adds for the gradient on one tile of a batch.
+    pub fn tile_work(&self) -> u64 {
+        self.learning().map_or(Landscape::WORK, Learning::tile_work)
+    }
+
+    /// Roughly the multiply-adds for scoring one tile of the test set.
+    pub fn test_tile_work(&self) -> u64 {
+        self.learning().map_or(Landscape::WORK, Learning::test_tile_work)
+    }
+
+    /// Adds one tile's share of the gradient for `step` (from 1), and returns its share of the cost.
+    pub fn add_gradient(
+        &self,
+        (step, tile): (u64, usize),
+        weights: &[f32],
+        gradient: &mut [f32],
+        workspace: &mut Workspace,
+    ) -> f64 {
+        match self {
+            Self::Learning(learning) => learning.add_gradient((step, tile), weights, gradient, workspace),
+            Self::Landscape(landscape) => landscape.add_gradient(step, weights, gradient),
+        }
+    }
+
+    /// The cost and gradient on the whole batch of `step`.
+    pub fn gradient(&self, step: u64, weights: &[f32], workspace: &mut Workspace) -> (f64, Vec<f32>) {
+        let mut gradient = vec![0.0; weights.len()];
+        let shares = (0..self.batch_tiles())
+            .map(|tile| self.add_gradient((step, tile), weights, &mut gradient, workspace));
+        (shares.sum(), gradient)
+    }
+
+    /// Scores one tile of the test set. A landscape's test cost is its height, without noise.
+    pub fn add_score(&self, tile: usize, weights: &[f32], tally: &mut ScoreTally, workspace: &mut Workspace) {
+        match self {
+            Self::Learning(learning) => learning.add_score(tile, weights, tally, workspace),
+            Self::Landscape(landscape) => {
+                *tally = ScoreTally {
+                    loss: landscape.height([weights[0].into(), weights[1].into()]),
+                    correct: None,
+                    count: 1,
+                };
+            }
+        }
+    }
+
+    pub fn score(&self, weights: &[f32], workspace: &mut Workspace) -> Option<Score> {
+        let mut tally = ScoreTally::default();
+        for tile in 0..self.test_tiles() {
+            self.add_score(tile, weights, &mut tally, workspace);
+        }
+        tally.score()
+    }
+}

@@ -1,0 +1,85 @@
+//! A table's test split, and the scaling fitted on its training rows alone.
+
+use super::Dataset;
+use crate::math::random::{Draws, Shuffle, Stream};
+
+/// `scaled = (raw - mean) * factor`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Scale {
+    pub mean: f32,
+    pub factor: f32,
+}
+
+impl Scale {
+    pub const NONE: Self = Self { mean: 0.0, factor: 1.0 };
+    /// Gives a uniform number between 0 and 1 a mean of 0 and a variance of 1; the factor is √12.
+    pub const UNIT_INTERVAL: Self = Self { mean: 0.5, factor: 3.464_101_6 };
+
+    #[inline(always)]
+    pub fn apply(self, raw: f32) -> f32 {
+        (raw - self.mean) * self.factor
+    }
+
+    pub fn undo(self, scaled: f32) -> f32 {
+        if self.factor == 0.0 { self.mean } else { scaled / self.factor + self.mean }
+    }
+
+    /// To mean 0 and variance 1, column by column. A constant column becomes 0.
+    pub fn fit<'a>(rows: impl Iterator<Item = &'a [f32]>, columns: usize) -> Vec<Self> {
+        let mut rows = rows.peekable();
+        // Sums of differences from the first row do not cancel when values are large and close.
+        let origin = rows.peek().map_or_else(|| vec![0.0; columns], |row| row.to_vec());
+        let (mut sums, mut squares, mut count) = (vec![0.0_f64; columns], vec![0.0_f64; columns], 0.0);
+        for row in rows {
+            count += 1.0;
+            for (((&value, &origin), sum), square) in row.iter().zip(&origin).zip(&mut sums).zip(&mut squares)
+            {
+                let offset = f64::from(value) - f64::from(origin);
+                *sum += offset;
+                *square += offset * offset;
+            }
+        }
+        let fit = |column: usize| {
+            let mean = sums[column] / count;
+            let factor = (1.0 / (squares[column] / count - mean * mean).sqrt()) as f32;
+            Self {
+                mean: (f64::from(origin[column]) + mean) as f32,
+                factor: if factor.is_finite() { factor } else { 0.0 },
+            }
+        };
+        (0..columns).map(fit).collect()
+    }
+}
+
+/// Row numbers, each list in a seeded random order.
+#[derive(Debug)]
+pub(super) struct Split {
+    pub train: Vec<u32>,
+    pub test: Vec<u32>,
+}
+
+impl Split {
+    /// Holds out a fifth of each class, to the nearest row.
+    pub fn new(dataset: &Dataset, seed: u64) -> Self {
+        let rows = dataset.y.len() as u32;
+        let shuffle = Shuffle::new(Draws::new(seed, Stream::TestSplit), rows);
+        let mut seen = vec![0_u32; dataset.classes.len().max(1)];
+        let (test, train) = (0..rows).map(|position| shuffle.at(position)).partition(|&row| {
+            let class = if dataset.classes.is_empty() { 0 } else { dataset.y[row as usize] as usize };
+            seen[class] += 1;
+            seen[class] % 5 == 3
+        });
+        Self { train, test }
+    }
+
+    /// The length of [`Self::test`], without making the split.
+    pub fn test_len(dataset: &Dataset) -> usize {
+        let mut counts = vec![0; dataset.classes.len()];
+        if counts.is_empty() {
+            counts.push(dataset.y.len());
+        } else {
+            dataset.y.iter().for_each(|&class| counts[class as usize] += 1);
+        }
+        counts.iter().map(|count| (count + 2) / 5).sum()
+    }
+}
