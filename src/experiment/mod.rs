@@ -1,1 +1,137 @@
-//! The experiment layer.
+//! What to run. An [`Experiment`] is the only state worth saving, and a [`Link`] is its text.
+
+mod entry;
+mod fragment;
+mod link;
+mod packing;
+mod settings;
+mod value;
+
+pub use entry::{Edit, Entry, MAX_EDITS};
+pub use fragment::MAX_LINK_LEN;
+pub use link::{EXTRA_PREFIXES, Link, NUMERICS_REVISION, Reading, Replay};
+pub use packing::fits_in_link;
+pub use settings::{SETTINGS, Setting};
+pub use value::Kind;
+
+use crate::math::number::grouped;
+use crate::network::{Layer, MAX_TILE};
+use crate::optimizer::OptimizerSpec;
+use crate::problem::{Problem, ProblemKind, ProblemSpec};
+use crate::{Result, refuse};
+
+pub const MAX_RACERS: usize = 12;
+pub const MAX_STEPS: u64 = 10_000_000;
+pub const MAX_MEMORY: u64 = 1 << 30;
+/// What one racer may spend on checkpoints for rewinding.
+pub const CHECKPOINT_BYTES: u64 = 8 << 20;
+
+/// The default is the paper's job, with its three optimizers and plain SGD.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Experiment {
+    pub seed: u64,
+    pub steps: u64,
+    pub problem: ProblemSpec,
+    pub racers: Vec<Entry>,
+}
+
+impl Default for Experiment {
+    fn default() -> Self {
+        Self { racers: Self::default_racers(), ..Self::without_racers() }
+    }
+}
+
+impl Experiment {
+    fn without_racers() -> Self {
+        Self { seed: 1, steps: 10_000, problem: ProblemSpec::default(), racers: Vec::new() }
+    }
+
+    pub fn default_racers() -> Vec<Entry> {
+        let entry = |name| OptimizerSpec::parse(name).expect("a built-in optimizer").into();
+        ["magrad", "adam", "rmsprop", "sgd"].map(entry).into()
+    }
+
+    /// The same experiment with one racer.
+    pub fn solo(&self, racer: impl Into<Entry>) -> Self {
+        Self { seed: self.seed, steps: self.steps, problem: self.problem.clone(), racers: vec![racer.into()] }
+    }
+
+    /// A setting as a link spells it.
+    pub fn get(&self, key: &str) -> Result<String> {
+        Ok(Setting::named(key)?.get(self))
+    }
+
+    /// Checks the value alone; [`Self::validate`] checks the settings against each other.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        Setting::named(key)?.set(self, text)
+    }
+
+    /// Sets typed `(key, value)` pairs, and refuses one that the problem would silently ignore.
+    pub fn set_all<'a>(&mut self, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<()> {
+        let mut given: Vec<&Setting> = Vec::new();
+        for (key, text) in pairs {
+            let setting = Setting::named(key)?;
+            if given.iter().any(|earlier| earlier.key == setting.key) {
+                refuse!("`{}` is given twice", setting.key);
+            }
+            setting.set(self, text)?;
+            given.push(setting);
+        }
+        if let Some(idle) = given.iter().find(|setting| !setting.applies(self) && !setting.is_default(self)) {
+            let users: Vec<_> =
+                ProblemKind::all().filter(|&kind| idle.applies_to(kind)).map(|kind| kind.names().0).collect();
+            let problem = self.problem.kind.names().0;
+            refuse!("`{}` has no effect on problem={problem}; it is for {}", idle.key, users.join(", "));
+        }
+        Ok(())
+    }
+
+    /// Checks every limit, before anything large is allocated.
+    pub fn validate(&self) -> Result<()> {
+        self.checked_problem().map(drop)
+    }
+
+    /// The problem, once the whole experiment has passed [`Self::validate`].
+    pub fn checked_problem(&self) -> Result<Problem> {
+        // Fields are public, so hold them to the same ranges as typed text.
+        let mut scratch = Self::without_racers();
+        for setting in &SETTINGS {
+            setting.set(&mut scratch, &setting.get(self))?;
+        }
+        if !(1..=MAX_RACERS).contains(&self.racers.len()) {
+            refuse!("a race takes 1 to {MAX_RACERS} racers, not {}", self.racers.len());
+        }
+        self.racers.iter().try_for_each(Entry::validate)?;
+        let problem = Problem::new(&self.problem, self.seed)?;
+        let bytes = self.memory_bytes(&problem)?;
+        if bytes > MAX_MEMORY {
+            refuse!(
+                "this needs about {} MiB of memory for {} weights in each of {} racers, and the limit is {} MiB (1 GiB); \
+                 make `hidden` smaller or race fewer optimizers",
+                grouped(bytes >> 20),
+                grouped(Layer::weight_count(problem.layers()) as u64),
+                self.racers.len(),
+                grouped(MAX_MEMORY >> 20),
+            );
+        }
+        Ok(problem)
+    }
+
+    /// The most that a race of this experiment holds, however many steps it runs.
+    pub fn memory_bytes(&self, problem: &Problem) -> Result<u64> {
+        const HISTORY_BYTES: u64 = 1 << 20;
+        let layers = problem.layers();
+        let weight_bytes = 4 * Layer::weight_count(layers) as u64;
+        let units: usize = layers.iter().map(|layer| layer.inputs + layer.outputs).sum();
+        let table = problem.learning().and_then(|learning| learning.table());
+        let mut bytes =
+            4 * (units * MAX_TILE + table.map_or(0, |table| table.x.len() + 2 * table.y.len())) as u64;
+        for Entry { optimizer, .. } in &self.racers {
+            // The next weights, and the weights and gradient at each point where a gradient is taken.
+            let copies = 1 + 2 * u64::from(optimizer.gradients_per_step());
+            bytes +=
+                copies * weight_bytes + optimizer.state_bytes(layers)? + HISTORY_BYTES + CHECKPOINT_BYTES;
+        }
+        Ok(bytes)
+    }
+}

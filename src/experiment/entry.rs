@@ -1,0 +1,79 @@
+//! One racer's part of an experiment: its optimizer, and the changes made to it in mid-run.
+
+use super::MAX_STEPS;
+use crate::math::number::grouped;
+use crate::optimizer::OptimizerSpec;
+use crate::{Result, refuse};
+
+pub const MAX_EDITS: usize = 200;
+
+/// Once `step` steps are done, `param` becomes `value`. The optimizer keeps its state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub step: u64,
+    pub param: String,
+    pub value: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub optimizer: OptimizerSpec,
+    /// In order of step.
+    pub edits: Vec<Edit>,
+}
+
+impl From<OptimizerSpec> for Entry {
+    fn from(optimizer: OptimizerSpec) -> Self {
+        Self { optimizer, edits: Vec::new() }
+    }
+}
+
+impl Entry {
+    /// Records a change, in place of any to the same parameter at the same step. On an error nothing changes.
+    pub fn edit(&mut self, step: u64, param: &str, value: f64) -> Result<()> {
+        let mut edited = self.clone();
+        edited.edits.retain(|edit| (edit.step, edit.param.as_str()) != (step, param));
+        let place = edited.edits.partition_point(|edit| edit.step <= step);
+        edited.edits.insert(place, Edit { step, param: param.into(), value });
+        edited.validate()?;
+        *self = edited;
+        Ok(())
+    }
+
+    /// The optimizer that takes the next step once `step` steps are done.
+    pub fn optimizer_at(&self, step: u64) -> OptimizerSpec {
+        let mut optimizer = self.optimizer.clone();
+        for edit in self.edits.iter().take_while(|edit| edit.step <= step) {
+            // `validate` is where a bad edit is reported, and a race starts with it.
+            optimizer.set(&edit.param, edit.value).ok();
+        }
+        optimizer
+    }
+
+    /// How many steps this entry and `other` are sure to take alike.
+    pub fn steps_in_common(&self, other: &Self) -> u64 {
+        if self.optimizer != other.optimizer {
+            return 0;
+        }
+        let shared = self.edits.iter().zip(&other.edits).take_while(|(mine, theirs)| mine == theirs).count();
+        [self, other]
+            .iter()
+            .filter_map(|entry| entry.edits.get(shared))
+            .map(|edit| edit.step)
+            .min()
+            .unwrap_or(u64::MAX)
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        if self.edits.len() > MAX_EDITS {
+            refuse!("a racer takes at most {MAX_EDITS} mid-run edits");
+        }
+        if !self.edits.is_sorted_by_key(|edit| edit.step)
+            || self.edits.iter().any(|edit| edit.step > MAX_STEPS)
+        {
+            refuse!("mid-run edits must be in order of step, from 0 to {}", grouped(MAX_STEPS));
+        }
+        let mut optimizer = self.optimizer.clone();
+        self.edits.iter().try_for_each(|edit| optimizer.set(&edit.param, edit.value))
+    }
+}

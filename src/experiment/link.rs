@@ -1,0 +1,230 @@
+//! An experiment as a link, with what is needed to confirm its replay.
+
+use super::fragment::{self, Pairs, take};
+use super::packing::{pack_table, unpack_table};
+use super::{Entry, Experiment, Kind, MAX_RACERS, MAX_STEPS, SETTINGS};
+use crate::math::number::{self, excerpt, shortest};
+use crate::optimizer::OptimizerSpec;
+use crate::problem::{ProblemKind, Table};
+use crate::{Result, refuse};
+
+/// Goes up when a change to the arithmetic changes fingerprints, so that a replay can say why they differ.
+pub const NUMERICS_REVISION: u32 = 1;
+
+/// Keys that start with one of these belong to a later layer, which checks them.
+pub const EXTRA_PREFIXES: [&str; 3] = ["study.", "class.", "view."];
+
+/// The `opt` whose rule is the `rule` that follows it.
+const TYPED_RULE: &str = "custom";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Link {
+    pub experiment: Experiment,
+    pub replay: Option<Replay>,
+    /// Lower-case keys with one of the [`EXTRA_PREFIXES`], each once.
+    pub extras: Vec<(String, String)>,
+}
+
+/// Where the race stood when the link was copied.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    pub revision: u32,
+    pub step: u64,
+    /// One for each racer, or none in a typed link.
+    pub fingerprints: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading<'a> {
+    /// Tables that a link may name instead of carrying.
+    pub tables: &'a [Table],
+    /// "Run anyway": read a link that fails its check.
+    pub despite_damage: bool,
+}
+
+impl From<Experiment> for Link {
+    fn from(experiment: Experiment) -> Self {
+        Self { experiment, replay: None, extras: Vec::new() }
+    }
+}
+
+impl Link {
+    /// Reads a whole address or its fragment, and validates the experiment.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_with(text, Reading::default())
+    }
+
+    pub fn parse_with(text: &str, reading: Reading) -> Result<Self> {
+        Self::parse_and_change(text, reading, |_| Ok(()))
+    }
+
+    /// Lets `change` override settings and add racers. The default racers join only if there are still none.
+    pub fn parse_and_change(
+        text: &str,
+        reading: Reading,
+        change: impl FnOnce(&mut Experiment) -> Result<()>,
+    ) -> Result<Self> {
+        let mut pairs = fragment::read(text, reading.despite_damage)?;
+        let extras = take_all(&mut pairs, |key| EXTRA_PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
+        check_extras(&extras)?;
+        let replay = read_replay(&mut pairs)?;
+        let edits = take_all(&mut pairs, |key| key == "edit");
+
+        let mut experiment = Experiment::without_racers();
+        experiment.racers = read_racers(&take_all(&mut pairs, |key| key == "opt" || key == "rule"))?;
+        if let Some(text) = take(&mut pairs, "table") {
+            experiment.problem.table = Some(unpack_table(&text, reading.tables)?);
+            experiment.problem.kind = ProblemKind::Table;
+        }
+        experiment.set_all(pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())))?;
+
+        let as_written = experiment.clone();
+        change(&mut experiment)?;
+        let replay = replay.filter(|_| experiment == as_written);
+        if experiment.racers.is_empty() {
+            experiment.racers = Experiment::default_racers();
+        }
+        for (_, text) in &edits {
+            experiment.add_edit(text)?;
+        }
+        experiment.validate()?;
+        if let Some(replay) = &replay {
+            replay.check_against(&experiment)?;
+        }
+        Ok(Self { experiment, replay, extras })
+    }
+
+    /// The text after `#`. Defaults are left out: within `v=1` they never change.
+    pub fn to_fragment(&self) -> String {
+        let (experiment, mut pairs) = (&self.experiment, Pairs::new());
+        let mut add = |key: &str, value: String| pairs.push((key.into(), value));
+        for setting in SETTINGS.iter().filter(|setting| setting.applies(experiment)) {
+            if setting.key == "seed" || !setting.is_default(experiment) {
+                add(setting.key, setting.get(experiment));
+            }
+        }
+        if let (ProblemKind::Table, Some(table)) = (experiment.problem.kind, &experiment.problem.table) {
+            add("table", pack_table(table).into());
+        }
+        for (key, value) in &self.extras {
+            add(&key.to_ascii_lowercase(), value.clone());
+        }
+        for (number, Entry { optimizer, edits }) in (1..).zip(&experiment.racers) {
+            add("opt", optimizer.to_string());
+            if let Some(rule) = optimizer.custom_rule() {
+                add("rule", rule.into());
+            }
+            for edit in edits {
+                add("edit", format!("{number}@{}:{}={}", edit.step, edit.param, shortest(edit.value)));
+            }
+        }
+        add("rev", self.replay.as_ref().map_or(NUMERICS_REVISION, |replay| replay.revision).to_string());
+        if let Some(replay) = &self.replay {
+            add("at", replay.step.to_string());
+            if !replay.fingerprints.is_empty() {
+                add("fp", replay.fingerprints.join(","));
+            }
+        }
+        fragment::write(&pairs)
+    }
+
+    pub fn extra(&self, key: &str) -> Option<&str> {
+        self.extras.iter().find(|extra| extra.0 == key).map(|extra| extra.1.as_str())
+    }
+
+    /// Sets an extra, or with `None` removes it.
+    pub fn set_extra(&mut self, key: &str, value: Option<&str>) {
+        self.extras.retain(|extra| extra.0 != key);
+        self.extras.extend(value.map(|value| (key.into(), value.into())));
+    }
+}
+
+impl Experiment {
+    /// Adds `RACER@STEP:param=value,...`, with racers numbered from 1.
+    pub fn add_edit(&mut self, text: &str) -> Result<()> {
+        let mut add = || {
+            let Some(((racer, step), changes)) =
+                text.split_once(':').and_then(|(place, changes)| Some((place.split_once('@')?, changes)))
+            else {
+                refuse!("it takes RACER@STEP:param=value, as in 1@5000:lr=0.03");
+            };
+            let racers = Kind::Whole { min: 1, max: self.racers.len() as u64 };
+            let racer = racers.whole(racer).map_err(|error| error.within("the racer"))?;
+            let step = Kind::Whole { min: 0, max: MAX_STEPS }
+                .whole(step)
+                .map_err(|error| error.within("the step"))?;
+            changes.split(',').try_for_each(|change| {
+                let (param, value) = change.split_once('=').unwrap_or((change, ""));
+                self.racers[racer as usize - 1].edit(step, param.trim(), number::parse(value)?)
+            })
+        };
+        add().map_err(|error| error.within(&format!("edit `{}`", excerpt(text))))
+    }
+}
+
+impl Replay {
+    fn check_against(&self, experiment: &Experiment) -> Result<()> {
+        if self.step > experiment.steps {
+            refuse!("at: step {} is past the last step, {}", self.step, experiment.steps);
+        }
+        Ok(())
+    }
+}
+
+fn take_all(pairs: &mut Pairs, wanted: impl Fn(&str) -> bool) -> Pairs {
+    pairs.extract_if(.., |pair| wanted(&pair.0)).collect()
+}
+
+fn check_extras(extras: &Pairs) -> Result<()> {
+    const MAX_EXTRAS: usize = 64;
+    if extras.len() > MAX_EXTRAS {
+        refuse!("a link takes at most {MAX_EXTRAS} keys that start with {}", EXTRA_PREFIXES.join(" "));
+    }
+    for (place, (key, _)) in extras.iter().enumerate() {
+        if extras[..place].iter().any(|earlier| earlier.0 == *key) {
+            refuse!("`{}` is given twice", excerpt(key));
+        }
+    }
+    Ok(())
+}
+
+fn read_replay(pairs: &mut Pairs) -> Result<Option<Replay>> {
+    let mut whole = |key: &str, max: u64| {
+        let value = take(pairs, key).map(|text| Kind::Whole { min: 0, max }.whole(&text));
+        value.transpose().map_err(|error| error.within(key))
+    };
+    let revision = whole("rev", u32::MAX.into())?.map_or(NUMERICS_REVISION, |revision| revision as u32);
+    let step = whole("at", MAX_STEPS)?;
+    let fingerprints = take(pairs, "fp").unwrap_or_default().to_ascii_lowercase();
+    if !fingerprints.chars().all(|letter| letter == ',' || letter.is_ascii_hexdigit()) {
+        refuse!("fp: `{}` is not a list of fingerprints", excerpt(&fingerprints));
+    }
+    let fingerprints = fingerprints.split(',').filter(|part| !part.is_empty()).map(Into::into).collect();
+    Ok(step.map(|step| Replay { revision, step, fingerprints }))
+}
+
+/// Each `opt` is a racer, and so is each `rule`, but `opt=custom:...` and the `rule` after it are one.
+fn read_racers(pairs: &Pairs) -> Result<Vec<Entry>> {
+    let (mut racers, mut pairs) = (Vec::new(), pairs.iter().peekable());
+    while let Some((key, text)) = pairs.next() {
+        if racers.len() == MAX_RACERS {
+            refuse!("a race takes at most {MAX_RACERS} racers");
+        }
+        let from_rule = |text| OptimizerSpec::from_rule(text).map_err(|error| error.within("rule"));
+        let (name, params) = text.split_once(':').unwrap_or((text, ""));
+        let optimizer = if key == "rule" {
+            from_rule(text)?
+        } else if name == TYPED_RULE {
+            let Some((_, rule)) = pairs.next_if(|pair| pair.0 == "rule") else {
+                refuse!("`opt={TYPED_RULE}` needs its `rule` next in the link");
+            };
+            let mut optimizer = from_rule(rule)?;
+            optimizer.apply(params)?;
+            optimizer
+        } else {
+            OptimizerSpec::parse(text)?
+        };
+        racers.push(optimizer.into());
+    }
+    Ok(racers)
+}

@@ -1,0 +1,71 @@
+//! Painted points and tables as link text.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use miniz_oxide::inflate::TINFLStatus;
+
+use crate::math::number::grouped;
+use crate::problem::{Dataset, MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint, Table};
+use crate::{Error, ErrorKind, Result, refuse};
+
+/// Every browser takes an address of this length.
+const MAX_PACKED_TABLE: usize = 32_000;
+const MAX_UNPACKED_TABLE: usize = 1 << 20;
+/// Starts the name of a table that the link does not carry. Base64 has no full stop.
+const BY_HASH: &str = "file.";
+
+pub(super) fn pack_points(points: &[PaintedPoint]) -> String {
+    BASE64.encode(points.iter().flat_map(|point| [point.x1, point.x2, point.class]).collect::<Vec<_>>())
+}
+
+pub(super) fn unpack_points(text: &str) -> Result<Vec<PaintedPoint>> {
+    let bytes = BASE64.decode(text).map_err(|_| Error::new("the painted points are damaged"))?;
+    let (points, rest) = bytes.as_chunks();
+    if !rest.is_empty() || points.iter().any(|&[_, _, class]| class >= MAX_PAINTED_CLASSES) {
+        refuse!("the painted points are damaged, or use more than {MAX_PAINTED_CLASSES} classes");
+    }
+    if points.len() > MAX_PAINTED_POINTS {
+        refuse!("at most {} points can be painted", grouped(MAX_PAINTED_POINTS as u64));
+    }
+    Ok(points.iter().map(|&[x1, x2, class]| PaintedPoint { x1, x2, class }).collect())
+}
+
+/// Whether a link carries the table itself; if not, it names the table and needs an experiment file.
+pub fn fits_in_link(table: &Table) -> bool {
+    !pack_table(table).starts_with(BY_HASH)
+}
+
+pub(super) fn pack_table(table: &Table) -> &str {
+    table.link_text().get_or_init(|| {
+        let bytes = (4 * table.x.len() <= MAX_UNPACKED_TABLE).then(|| table.to_bytes());
+        bytes
+            .filter(|bytes| bytes.len() <= MAX_UNPACKED_TABLE)
+            .map(|bytes| BASE64.encode(miniz_oxide::deflate::compress_to_vec(&bytes, 6)))
+            .filter(|packed| packed.len() <= MAX_PACKED_TABLE)
+            .unwrap_or_else(|| hash_name(table))
+    })
+}
+
+fn hash_name(table: &Table) -> String {
+    format!("{BY_HASH}{:016x}", table.hash())
+}
+
+pub(super) fn unpack_table(text: &str, at_hand: &[Table]) -> Result<Table> {
+    if text.starts_with(BY_HASH) {
+        return at_hand.iter().find(|table| hash_name(table) == text).cloned().ok_or_else(|| Error {
+            kind: ErrorKind::NeedsFile,
+            message:
+                "this link's table is too large to travel in a link; open the experiment file saved with it"
+                    .into(),
+        });
+    }
+    let damaged = || Error::new("the link's table is damaged");
+    let packed = BASE64.decode(text).map_err(|_| damaged())?;
+    match miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED_TABLE) {
+        Ok(bytes) => Table::new(Dataset::from_bytes(&bytes)?),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => {
+            refuse!("the link's table unpacks to more than 1 MiB, the limit for a link")
+        }
+        Err(_) => Err(damaged()),
+    }
+}
