@@ -1,0 +1,52 @@
+//! Evenly spaced copies of a racer's state, within a fixed number of bytes.
+
+use super::Recording;
+use super::tally::Tally;
+use crate::experiment::CHECKPOINT_BYTES;
+use crate::network::Layer;
+use crate::optimizer::{Optimizer, OptimizerSpec};
+
+pub(super) struct Checkpoint {
+    pub weights: Vec<f32>,
+    pub optimizer: Box<dyn Optimizer>,
+    pub tally: Tally,
+}
+
+pub(super) struct Checkpoints {
+    /// `kept[i]` is at step `(i + 1) * interval`.
+    kept: Vec<Checkpoint>,
+    interval: u64,
+}
+
+impl Checkpoints {
+    pub fn new(optimizer: &OptimizerSpec, layers: &[Layer], total_steps: u64, recording: Recording) -> Self {
+        const MOST: u64 = 125;
+        let bytes = optimizer.state_bytes(layers).unwrap_or(CHECKPOINT_BYTES)
+            + 4 * Layer::weight_count(layers) as u64;
+        let count = if recording == Recording::Everything { MOST.min(CHECKPOINT_BYTES / bytes) } else { 0 };
+        Self {
+            kept: Vec::new(),
+            interval: if count == 0 { total_steps + 1 } else { total_steps.div_ceil(count) },
+        }
+    }
+
+    pub fn wants(&self, step: u64) -> bool {
+        step == (self.kept.len() as u64 + 1) * self.interval
+    }
+
+    pub fn keep(&mut self, checkpoint: Checkpoint) {
+        self.kept.push(checkpoint);
+    }
+
+    pub fn last_until(&self, step: u64) -> Option<&Checkpoint> {
+        self.kept[..self.count_until(step)].last()
+    }
+
+    pub fn forget_after(&mut self, step: u64) {
+        self.kept.truncate(self.count_until(step));
+    }
+
+    fn count_until(&self, step: u64) -> usize {
+        (step / self.interval).min(self.kept.len() as u64) as usize
+    }
+}

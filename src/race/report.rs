@@ -1,0 +1,127 @@
+//! A race's results as plain data, and the link that replays it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Race, Racer};
+use crate::experiment::{Link, NUMERICS_REVISION, Replay};
+use crate::math::number::grouped;
+
+/// What `magrad run --json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub link: String,
+    pub runs: Vec<RunReport>,
+}
+
+/// One racer's results. A number that does not exist, or is not finite, is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunReport {
+    pub opt: String,
+    /// The steps completed, which is one less than `diverged_at` after a divergence.
+    pub steps: u64,
+    pub first_cost: Option<f64>,
+    pub last_cost: Option<f64>,
+    pub cost_last100: Option<f64>,
+    pub peak_cost: Option<f64>,
+    pub peak_step: Option<u64>,
+    pub test_cost: Option<f64>,
+    pub test_accuracy: Option<f64>,
+    pub mean_r: Option<f64>,
+    pub geometric_r: Option<f64>,
+    pub diverged_at: Option<u64>,
+    pub fingerprint: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weights: Option<Vec<f32>>,
+}
+
+/// How a replay compares with the fingerprints in its link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Confirmation {
+    /// The link has no fingerprints.
+    Unchecked,
+    Matches,
+    /// The racers at these places differ.
+    Differs(Vec<usize>),
+    /// They differ, and the link was made with this other revision of the numerics.
+    OtherRevision(u32),
+}
+
+impl Confirmation {
+    /// The outcome in words, for a link copied at `step`.
+    pub fn sentence(&self, step: u64) -> String {
+        let step = grouped(step);
+        match self {
+            Self::Unchecked => format!("Replayed to step {step}. The link has no fingerprints to check."),
+            Self::Matches => format!("Replayed to step {step}: the fingerprints match, bit for bit."),
+            Self::Differs(places) => {
+                let numbers: Vec<String> = places.iter().map(|place| (place + 1).to_string()).collect();
+                format!(
+                    "Replayed to step {step}, but the fingerprints differ from the link's (racer {}). \
+                     The link's settings were probably edited after it was copied.",
+                    numbers.join(", ")
+                )
+            }
+            Self::OtherRevision(revision) => format!(
+                "Replayed to step {step}. The fingerprints differ because the link was made with revision {revision} \
+                 of the arithmetic and this is revision {NUMERICS_REVISION}; the changelog says what changed."
+            ),
+        }
+    }
+}
+
+impl Race {
+    /// The link to this race as it stands, with its step and fingerprints.
+    pub fn link(&self) -> Link {
+        let fingerprints = self.racers.iter().map(Racer::fingerprint).collect();
+        // Fingerprints mean something only when the racers stand at one step.
+        let arrived = self
+            .racers
+            .iter()
+            .all(|racer| racer.diverged_at().map_or(racer.step() == self.step(), |at| at <= self.step()));
+        let replay = if arrived {
+            Replay { revision: NUMERICS_REVISION, step: self.step(), fingerprints }
+        } else {
+            Replay { revision: NUMERICS_REVISION, step: self.target, fingerprints: Vec::new() }
+        };
+        Link { replay: Some(replay), ..self.experiment.clone().into() }
+    }
+
+    /// Compares with a link's fingerprints. Advance to the link's step first.
+    pub fn confirm(&self, replay: &Replay) -> Confirmation {
+        let differs =
+            |&place: &usize| replay.fingerprints.get(place) != Some(&self.racers[place].fingerprint());
+        match (0..self.racers.len()).filter(differs).collect::<Vec<_>>() {
+            _ if replay.fingerprints.is_empty() => Confirmation::Unchecked,
+            places if places.is_empty() => Confirmation::Matches,
+            _ if replay.revision != NUMERICS_REVISION => Confirmation::OtherRevision(replay.revision),
+            places => Confirmation::Differs(places),
+        }
+    }
+
+    /// The results at the current step.
+    pub fn report(&mut self, with_weights: bool) -> Report {
+        let runs = (0..self.racers.len()).map(|racer| self.run_report(racer, with_weights)).collect();
+        Report { link: self.link().to_fragment(), runs }
+    }
+
+    pub fn run_report(&mut self, racer: usize, with_weights: bool) -> RunReport {
+        let (score, racer) = (self.score(racer), &self.racers[racer]);
+        let summary = racer.history().summary();
+        RunReport {
+            opt: racer.entry().optimizer.to_string(),
+            steps: racer.step(),
+            first_cost: summary.map(|summary| summary.first_cost),
+            last_cost: summary.map(|summary| summary.last_cost),
+            cost_last100: summary.map(|summary| summary.cost_last100),
+            peak_cost: summary.map(|summary| summary.peak_cost),
+            peak_step: summary.map(|summary| summary.peak_step),
+            test_cost: score.map(|score| score.cost).filter(|cost| cost.is_finite()),
+            test_accuracy: score.and_then(|score| score.accuracy),
+            mean_r: summary.and_then(|summary| summary.mean_r),
+            geometric_r: summary.and_then(|summary| summary.geometric_r),
+            diverged_at: racer.diverged_at(),
+            fingerprint: racer.fingerprint(),
+            weights: with_weights.then(|| racer.weights().to_vec()),
+        }
+    }
+}
