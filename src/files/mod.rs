@@ -2,5 +2,6 @@
 
 pub mod csv;
 pub mod pytorch;
+pub mod steps;
 #[cfg(feature = "tables")]
 pub mod table;

@@ -1,0 +1,101 @@
+//! A flag for each link key, made from the table of settings.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use magrad::Result;
+use magrad::experiment::{Experiment, Kind, SETTINGS};
+use magrad::optimizer::OptimizerSpec;
+
+use crate::io::read_text;
+
+/// Far more than any rule that the language allows.
+const MAX_RULE_FILE: u64 = 1 << 20;
+
+#[derive(Default)]
+pub struct Flags {
+    settings: Vec<(&'static str, String)>,
+    /// In the order given.
+    racers: Vec<RacerFlag>,
+    edits: Vec<String>,
+}
+
+enum RacerFlag {
+    Named(String),
+    RuleFile(PathBuf),
+}
+
+impl Flags {
+    /// Overrides the experiment's settings and adds to its racers.
+    pub fn apply(&self, experiment: &mut Experiment) -> Result<()> {
+        experiment.set_all(self.settings.iter().map(|(key, text)| (*key, text.as_str())))?;
+        for racer in &self.racers {
+            let optimizer = match racer {
+                RacerFlag::Named(text) => OptimizerSpec::parse(text)?,
+                RacerFlag::RuleFile(path) => OptimizerSpec::from_rule(&read_text(path, MAX_RULE_FILE)?)
+                    .map_err(|error| error.within(&path.display().to_string()))?,
+            };
+            experiment.racers.push(optimizer.into());
+        }
+        if !self.edits.is_empty() && experiment.racers.is_empty() {
+            experiment.racers = Experiment::default_racers();
+        }
+        self.edits.iter().try_for_each(|text| experiment.add_edit(text))
+    }
+}
+
+impl clap::Args for Flags {
+    fn augment_args(command: Command) -> Command {
+        let flag =
+            |key: &'static str| Arg::new(key).long(key).help_heading("Experiment (each overrides the link)");
+        let settings = SETTINGS.iter().map(|setting| {
+            let default = Some(setting.default_text()).filter(|text| !text.is_empty());
+            let default = default.map_or_else(String::new, |text| format!(" [default: {text}]"));
+            flag(setting.key)
+                .value_name("VALUE")
+                .allow_hyphen_values(true)
+                .hide(matches!(setting.kind, Kind::Packed))
+                .help(format!("{}{default}", setting.help))
+                .long_help(format!("{}. Takes {}{default}", setting.help, setting.kind.allowed()))
+        });
+        let repeated = |key, value| flag(key).value_name(value).action(ArgAction::Append);
+        command.args(settings).args([
+            repeated("opt", "NAME[:param=value,...]")
+                .help("Add a racer; `magrad optimizers` lists the names"),
+            repeated("rule", "FILE")
+                .value_parser(value_parser!(PathBuf))
+                .help("Add a racer from a rule file"),
+            repeated("edit", "RACER@STEP:param=value")
+                .help("Change a racer (numbered from 1) once STEP steps are done"),
+            flag("v").value_parser(["1"]).hide(true),
+        ])
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Flags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let texts = |key| matches.get_many::<String>(key).into_iter().flatten().cloned();
+        let places = |key| matches.indices_of(key).into_iter().flatten();
+        let files = matches.get_many::<PathBuf>("rule").into_iter().flatten().cloned();
+        let named = places("opt").zip(texts("opt").map(RacerFlag::Named));
+        let mut racers: Vec<_> = named.chain(places("rule").zip(files.map(RacerFlag::RuleFile))).collect();
+        racers.sort_by_key(|&(place, _)| place);
+        Ok(Self {
+            settings: SETTINGS
+                .iter()
+                .flat_map(|setting| texts(setting.key).map(|text| (setting.key, text)))
+                .collect(),
+            racers: racers.into_iter().map(|(_, racer)| racer).collect(),
+            edits: texts("edit").collect(),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
