@@ -1,6 +1,6 @@
 //! A flag for each link key, made from the table of settings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use magrad::Result;
@@ -32,8 +32,7 @@ impl Flags {
         for racer in &self.racers {
             let optimizer = match racer {
                 RacerFlag::Named(text) => OptimizerSpec::parse(text)?,
-                RacerFlag::RuleFile(path) => OptimizerSpec::from_rule(&read_text(path, MAX_RULE_FILE)?)
-                    .map_err(|error| error.within(&path.display().to_string()))?,
+                RacerFlag::RuleFile(path) => read_rule(path)?,
             };
             experiment.racers.push(optimizer.into());
         }
@@ -42,6 +41,11 @@ impl Flags {
         }
         self.edits.iter().try_for_each(|text| experiment.add_edit(text))
     }
+}
+
+pub fn read_rule(path: &Path) -> Result<OptimizerSpec> {
+    OptimizerSpec::from_rule(&read_text(path, MAX_RULE_FILE)?)
+        .map_err(|error| error.within(&path.display().to_string()))
 }
 
 impl clap::Args for Flags {

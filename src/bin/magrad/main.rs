@@ -2,6 +2,7 @@
 
 mod flags;
 mod io;
+mod optimizers;
 mod run;
 mod source;
 
@@ -15,11 +16,17 @@ use clap::Parser;
 enum Command {
     /// Run one race and report each racer's cost, ratio r and fingerprint
     Run(run::Run),
+    /// List the built-in optimizers, or print one's rule
+    Optimizers(optimizers::Optimizers),
+    /// Print an optimizer or a rule as a PyTorch class
+    Pytorch(optimizers::Pytorch),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(command) => command.run(),
+        Command::Optimizers(command) => command.run(),
+        Command::Pytorch(command) => command.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,91 @@
+//! `magrad optimizers` and `magrad pytorch`: the built-in rules, and any rule as Python.
+
+use std::path::PathBuf;
+
+use magrad::Result;
+use magrad::experiment::Experiment;
+use magrad::files::pytorch::optimizer_class;
+use magrad::math::number::shortest;
+use magrad::optimizer::{BUILTINS, OptimizerSpec};
+use serde_json::json;
+
+use crate::flags::read_rule;
+use crate::io::{print, print_json, table};
+
+#[derive(clap::Args)]
+pub struct Optimizers {
+    /// Print this optimizer's rule, as a file that `run --rule` reads
+    name: Option<String>,
+
+    /// Print JSON, with each optimizer's explanation, source, parameters and rule
+    #[arg(long)]
+    json: bool,
+}
+
+impl Optimizers {
+    pub fn run(self) -> Result<()> {
+        let names = self
+            .name
+            .as_deref()
+            .map_or_else(|| BUILTINS.iter().map(|each| each.name).collect(), |name| vec![name]);
+        let specs = names.into_iter().map(OptimizerSpec::parse).collect::<Result<Vec<_>>>()?;
+        if self.json {
+            print_json(&specs.iter().map(as_json).collect::<Vec<_>>())
+        } else if self.name.is_some() {
+            print(&as_rule_file(&specs[0]))
+        } else {
+            let header = ["name", "parameters"].map(String::from).to_vec();
+            print(&table(&[header].into_iter().chain(specs.iter().map(as_row)).collect::<Vec<_>>()))
+        }
+    }
+}
+
+fn as_row(spec: &OptimizerSpec) -> Vec<String> {
+    let params: Vec<_> =
+        spec.params().map(|param| format!("{}={}", param.name, shortest(param.default))).collect();
+    vec![spec.name().into(), params.join(",")]
+}
+
+fn as_rule_file(spec: &OptimizerSpec) -> String {
+    let about = spec
+        .builtin()
+        .map(|builtin| format!("{}\n# {}", builtin.explanation.replace(". ", ".\n# "), builtin.source));
+    let rule = spec.rule_text().unwrap_or("# A matrix method, so it has no rule.\n");
+    format!("{rule}\n# {}", about.unwrap_or_default())
+}
+
+fn as_json(spec: &OptimizerSpec) -> serde_json::Value {
+    json!({
+        "name": spec.name(),
+        "title": spec.title(),
+        "explanation": spec.builtin().map(|builtin| builtin.explanation),
+        "source": spec.builtin().map(|builtin| builtin.source),
+        "params": spec.params().collect::<Vec<_>>(),
+        "rule": spec.rule_text(),
+    })
+}
+
+#[derive(clap::Args)]
+pub struct Pytorch {
+    /// A built-in optimizer, such as `magrad` or `adam:lr=0.1,clip=1`
+    #[arg(value_name = "NAME[:param=value,...]", required_unless_present = "rule")]
+    opt: Option<String>,
+
+    /// A file that holds a rule
+    #[arg(long, value_name = "FILE", conflicts_with = "opt")]
+    rule: Option<PathBuf>,
+
+    /// The length of the run that a step or cosine schedule is laid over
+    #[arg(long, default_value_t = Experiment::default().steps)]
+    steps: u64,
+}
+
+impl Pytorch {
+    pub fn run(self) -> Result<()> {
+        let spec = match &self.rule {
+            Some(path) => read_rule(path)?,
+            None => OptimizerSpec::parse(&self.opt.unwrap_or_default())?,
+        };
+        print(optimizer_class(&spec, self.steps)?.trim_end())
+    }
+}
