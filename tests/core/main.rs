@@ -3,6 +3,7 @@ mod formula;
 mod optimizers;
 mod plot;
 mod psgd;
+mod pytorch;
 mod rules;
 mod tables;
 mod workbooks;

@@ -1,0 +1,42 @@
+//! The text of exported classes. `tests/pytorch/check_exports.py` runs them in PyTorch.
+
+use magrad::files::pytorch::optimizer_class;
+use magrad::optimizer::OptimizerSpec;
+
+fn lines_of(spec: &OptimizerSpec) -> Vec<String> {
+    optimizer_class(spec, 100).unwrap().lines().map(|line| line.trim().into()).collect()
+}
+
+#[test]
+fn a_class_reads_like_its_rule_and_keeps_its_settings() {
+    let lines = lines_of(&OptimizerSpec::parse("magrad:lr=2,warmup=10").unwrap());
+    for expected in [
+        "class MAGrad(torch.optim.Optimizer):",
+        "def __init__(self, params, lr=2, eps=1e-8):",
+        "lr = lr * torch.minimum(number(1), t / 10)  # warm-up",
+        "v = net.per_layer(torch.mean, v) + g**2",
+        "w = w - lr * g / (torch.sqrt(v) + eps)",
+    ] {
+        assert!(lines.iter().any(|line| line == expected), "{expected}");
+    }
+}
+
+#[test]
+fn names_and_comments_stay_text() {
+    let rule =
+        "# 1\"\"\"; $CLASS\nparam lr = 1\nparam import = 2\nw -= import * g # a\u{2028}b\u{c}c\u{0}d \\";
+    let lines = lines_of(&OptimizerSpec::from_rule(rule).unwrap());
+    for expected in [
+        "class Custom1CLASS(torch.optim.Optimizer):",
+        "# 1\"\"\"; $CLASS",
+        "w = w - my_import * g  # a b c d \\",
+    ] {
+        assert!(lines.iter().any(|line| line == expected), "{expected}");
+    }
+}
+
+#[test]
+fn a_matrix_method_is_refused() {
+    let message = optimizer_class(&OptimizerSpec::parse("psgd").unwrap(), 1).unwrap_err().message;
+    assert!(message.contains("PSGD is a matrix method"), "{message}");
+}
