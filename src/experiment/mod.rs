@@ -2,6 +2,7 @@
 
 mod entry;
 mod fragment;
+mod labels;
 mod link;
 mod packing;
 mod settings;

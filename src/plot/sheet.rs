@@ -194,7 +194,7 @@ impl Sheet<'_> {
 
     fn colour(&self, ink: Ink, opacity: f64) -> RGBAColor {
         let [red, green, blue] = self.theme.rgb(ink);
-        RGBAColor(red, green, blue, opacity)
+        RGBAColor(red, green, blue, opacity.min(1.0))
     }
 }
 

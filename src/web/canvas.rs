@@ -12,7 +12,16 @@ use crate::plot::{Image, Ink, Sheet, Surface, Theme, UNITS_PER_PIXEL};
 /// Gives `None` if it is hidden.
 pub fn draw<R>(canvas: &HtmlCanvasElement, theme: Theme, figure: impl FnOnce(&Sheet) -> R) -> Option<R> {
     let size = [canvas.client_width(), canvas.client_height()].map(|pixels| pixels as u32);
-    draw_sized(canvas, size, web_sys::window()?.device_pixel_ratio(), theme, figure)
+    draw_sized(canvas, size, pixel_ratio(), theme, figure)
+}
+
+/// How many of the screen's pixels a canvas spans; 0 if it is hidden.
+pub fn device_width(canvas: &HtmlCanvasElement) -> usize {
+    (f64::from(canvas.client_width()) * pixel_ratio()).round() as usize
+}
+
+fn pixel_ratio() -> f64 {
+    web_sys::window().map_or(1.0, |window| window.device_pixel_ratio())
 }
 
 /// Redraws a canvas as a figure of `size` pixels, each of which is `ratio` pixels of the canvas.

@@ -7,9 +7,10 @@ use magrad::Result;
 use magrad::experiment::Replay;
 use magrad::files::steps::StepsCsv;
 use magrad::math::number::{grouped, rounded};
+use magrad::plot::{Poster, Theme, svg};
 use magrad::race::{Confirmation, Race, Recording, Report, RunReport};
 
-use crate::io::{check_writable, failed, print, print_json, progress_bar, table};
+use crate::io::{check_writable, failed, print, print_json, progress_bar, table, write_file};
 use crate::source::Source;
 
 /// About 30 ms of work between updates of the progress bar.
@@ -44,6 +45,10 @@ impl Run {
         let recording = if self.plot.is_some() { Recording::Everything } else { Recording::Costs };
         let mut race = Race::new(link.experiment, recording)?;
         self.train(&mut race, link.replay.as_ref())?;
+        if let Some(path) = &self.plot {
+            let poster = Poster(&race);
+            write_file(path, svg(&poster, poster.size(), Theme::default()))?;
+        }
         let report = race.report(self.weights);
         if self.json || self.weights { print_json(&report) } else { print(&describe(&report)) }
     }

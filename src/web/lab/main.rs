@@ -1,1 +1,14 @@
+//! The first screen's WebAssembly module: the live race, its charts and maps, and its link.
+
+mod charts;
+mod editing;
+mod frame;
+mod links;
+mod maps;
+mod playback;
+mod progress;
+mod session;
+mod state;
+mod stopwatch;
+
 fn main() {}

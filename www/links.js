@@ -1,0 +1,111 @@
+// Links in and out: the address bar, Back, Copy link and a pasted link.
+import { fragment, lab, on, openLink, progress } from "./shell.js";
+import { copyText, openDialog } from "./ui/dialog.js";
+import { el, find } from "./ui/dom.js";
+import { clearNotices, explain, notify } from "./ui/notices.js";
+
+/** Changes closer together than this share one entry of the browser's history. */
+const BURST_MS = 250;
+
+/**
+ * What to offer when a link fails, by the error's kind.
+ * @type {Record<string, import("./ui/notices.js").Action>}
+ */
+export const remedies = {};
+
+/** An address that the reader brought stays as it is, good or bad, until they change something. */
+let addressIsReaders = false;
+let followingAddress = false;
+let lastExperiment = "";
+let lastWrite = -Infinity;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let pendingWrite;
+
+/** The whole address that replays what is on screen. */
+export const currentAddress = () => `${location.href.split("#")[0]}#${fragment()}`;
+
+export function startLinks() {
+  on("change", () => {
+    const experiment = lab.plain_fragment();
+    const isNew = experiment !== lastExperiment;
+    lastExperiment = experiment;
+    if (followingAddress || !isNew) return;
+    const push = addressIsReaders || performance.now() - lastWrite > BURST_MS;
+    addressIsReaders = false;
+    writeAddress(push);
+  });
+  on("move", () => (addressIsReaders = false));
+  on("rest", () => addressIsReaders || writeAddress(false));
+  on("progress", () => {
+    const { replay } = progress;
+    if (replay) notify(replay.message, { kind: replay.matches ? "good" : "error" });
+  });
+  addEventListener("hashchange", followAddress);
+  find("#copy-link").onclick = copyLink;
+  lastExperiment = lab.plain_fragment();
+  followAddress();
+}
+
+/** Browsers refuse a flood of writes, so all but the first of a burst wait for its end. */
+function writeAddress(/** @type {boolean} */ push) {
+  clearTimeout(pendingWrite);
+  const wait = lastWrite + BURST_MS - performance.now();
+  if (!push && wait > 0) return void (pendingWrite = setTimeout(writeAddress, wait, false));
+  if (currentAddress() === location.href) return;
+  lastWrite = performance.now();
+  history[push ? "pushState" : "replaceState"](null, "", currentAddress());
+}
+
+function followAddress() {
+  clearTimeout(pendingWrite);
+  addressIsReaders = followingAddress = true;
+  tryLink(location.hash);
+  followingAddress = false;
+}
+
+/** Opens a link, or says why not and what can be done. */
+function tryLink(/** @type {string} */ link) {
+  clearNotices();
+  try {
+    openLink(link);
+  } catch (error) {
+    const { kind = "" } = /** @type {{kind?: string}} */ (error);
+    const runAnyway = { label: "Run anyway", run: () => openLink(link, { unchecked: true }) };
+    const remedy = kind === "damaged" ? runAnyway : remedies[kind];
+    notify(`This link was not opened. ${explain(error)}`, { kind: "error", actions: remedy ? [remedy] : [] });
+  }
+}
+
+async function copyLink() {
+  if (await copyText(currentAddress())) notify(`Link copied. ${lab.link_note()}`, { kind: "good" });
+}
+
+export function askForLink() {
+  const box = el("textarea", {
+    id: "pasted-link",
+    rows: 4,
+    required: true,
+    autofocus: true,
+    spellcheck: false,
+  });
+  const form = el(
+    "form",
+    { className: "stack" },
+    el(
+      "div",
+      { className: "field" },
+      el("label", { htmlFor: box.id }, "A link from any copy of MAGrad Lab"),
+      box,
+    ),
+    el("button", { className: "button primary" }, "Open"),
+  );
+  const dialog = openDialog({ title: "Open a link", content: form });
+  dialog.addEventListener(
+    "close",
+    on("open", () => dialog.close()),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    tryLink(box.value);
+  };
+}

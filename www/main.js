@@ -1,0 +1,50 @@
+// Starts the page.
+import { addFeatures } from "./features.js";
+import { startLinks } from "./links.js";
+import { startCards } from "./race/cards.js";
+import { startCharts } from "./race/charts.js";
+import { startTransport } from "./race/transport.js";
+import { startVerdict } from "./race/verdict.js";
+import { explainFailedStart, offerReloadAfterTrap } from "./recovery.js";
+import { run } from "./run.js";
+import { openSetup } from "./setup.js";
+import { changed, on, setExtras, startLab, state, theme } from "./shell.js";
+import { startTabs } from "./tabs.js";
+import { find, setText } from "./ui/dom.js";
+import { addedItems, attachMenu, attachTerms } from "./ui/menu.js";
+
+function themeChoices() {
+  return [
+    {
+      label: theme.dark ? "Light theme" : "Dark theme",
+      run: () => setExtras({ "view.theme": theme.dark ? "light" : "dark" }),
+    },
+    {
+      label: theme.large ? "Normal type" : "Large type, for a projector",
+      run: () => setExtras({ "view.large": theme.large ? null : "1" }),
+    },
+  ];
+}
+
+function startMasthead() {
+  on("change", () => setText(find("#question"), state.question));
+  find("#setup").onclick = openSetup;
+  attachMenu(find("#page-menu"), () => [addedItems.page, themeChoices()]);
+}
+
+function startPage() {
+  offerReloadAfterTrap();
+  addFeatures();
+  attachTerms(document);
+  startMasthead();
+  startTransport();
+  startCharts();
+  startVerdict();
+  startCards();
+  startTabs();
+  changed();
+  startLinks();
+  window.magrad = { run };
+}
+
+startLab().then(startPage, explainFailedStart);

@@ -1,0 +1,68 @@
+// The dialog for a racer's parameters, schedule and clipping.
+import { changed, lab, pause, state } from "../shell.js";
+import { openDialog } from "../ui/dialog.js";
+import { el, grouped } from "../ui/dom.js";
+import { field } from "../ui/field.js";
+import { explain } from "../ui/notices.js";
+
+/**
+ * @param {number} racer
+ * @param {boolean} fromHere Whether a change starts after the current step, or holds for the whole race.
+ */
+export function openParameters(racer, fromHere) {
+  if (fromHere) pause();
+  const { label, about, source, edits } = state.racers[racer];
+  const step = grouped(lab.current_step());
+  /** @type {Field[]} */
+  const parameters = JSON.parse(lab.parameters(racer, fromHere));
+  const fields = parameters.map(field);
+  for (const { element, input } of fields) element.dataset.control = input.name === "lr" ? "lr" : "params";
+  fields[0].input.autofocus = true;
+
+  const error = el("p", { className: "error", role: "alert" });
+  const finish = (/** @type {() => void} */ change) => {
+    try {
+      change();
+      changed();
+      dialog.close();
+    } catch (refusal) {
+      error.textContent = explain(refusal);
+    }
+  };
+  const forget = el(
+    "button",
+    {
+      type: "button",
+      className: "button",
+      "data-control": "lr",
+      onclick: () => finish(() => lab.clear_edits(racer)),
+    },
+    "Remove mid-run changes",
+  );
+  const introduction = fromHere
+    ? `Everything up to step ${step} stays as it was, and so does the optimizer’s memory.`
+    : about;
+  const form = el(
+    "form",
+    { className: "stack" },
+    el("p", { hidden: !introduction }, introduction),
+    el("p", { className: "hint", hidden: fromHere || !source }, source),
+    el("div", { className: "fields" }, ...fields.map(({ element }) => element)),
+    error,
+    el(
+      "div",
+      { className: "row" },
+      el("button", { className: "button primary" }, fromHere ? "Change from this step" : "Apply"),
+      edits.length ? forget : "",
+    ),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const inputs = fields
+      .map(({ input }) => input)
+      .filter(({ value }, index) => value !== parameters[index].value);
+    const [names, values] = [inputs.map(({ name }) => name), inputs.map(({ value }) => value)];
+    finish(() => lab.tune(racer, names, values, fromHere));
+  };
+  const dialog = openDialog({ title: fromHere ? `${label}, after step ${step}` : label, content: form });
+}

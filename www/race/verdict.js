@@ -1,0 +1,38 @@
+// The sentence under the charts, and what it offers next.
+import { lab, on, progress, state } from "../shell.js";
+import { showTab } from "../tabs.js";
+import { find, grouped, setText } from "../ui/dom.js";
+import { announce, attempt } from "../ui/notices.js";
+
+/** A wait shorter than this is over before its message could be read. */
+const NOTICEABLE_MS = 400;
+
+export function startVerdict() {
+  const [verdict, cancel, fairness] = [find("#verdict"), find("#cancel"), find("#fairness")];
+  cancel.onclick = () => {
+    lab.cancel();
+    find("#play").focus();
+  };
+  for (const button of fairness.querySelectorAll("button")) {
+    button.onclick = () => attempt(async () => (await showTab("compare")).start?.(button.value));
+  }
+
+  let busySince = Infinity;
+  let announced = "";
+  const show = () => {
+    const { busy, reached, step, steps } = progress;
+    busySince = busy ? Math.min(busySince, performance.now()) : Infinity;
+    const waiting = performance.now() - busySince > NOTICEABLE_MS;
+    if (waiting)
+      setText(verdict, `Working towards step ${grouped(step)}: ${Math.floor((100 * reached) / step)}%`);
+    else if (!busy) setText(verdict, progress.verdict);
+    cancel.hidden = !waiting;
+    fairness.hidden = waiting || state.racers.length < 2;
+
+    // The outcome is said once for each time that it is reached.
+    const outcome = step === steps && !busy ? progress.verdict : "";
+    if (outcome !== announced) announce((announced = outcome));
+  };
+  on("progress", show);
+  on("change", show);
+}

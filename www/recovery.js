@@ -1,0 +1,35 @@
+// What the reader sees when WebAssembly cannot start, or stops.
+import { lab, on } from "./shell.js";
+import { el, find } from "./ui/dom.js";
+import { explain, notify } from "./ui/notices.js";
+
+const TOO_OLD =
+  "MAGrad Lab needs WebAssembly with SIMD, which this browser lacks or has switched off. " +
+  "A current version of Chrome, Edge, Firefox or Safari will run it.";
+
+export function explainFailedStart(/** @type {unknown} */ error) {
+  const unsupported = typeof WebAssembly !== "object" || error instanceof WebAssembly.CompileError;
+  const sentence = unsupported ? TOO_OLD : explain(error);
+  find("main").replaceChildren(el("p", { className: "panel fault", role: "alert" }, sentence));
+  find(".actions").hidden = true;
+}
+
+export function offerReloadAfterTrap() {
+  // A module that has trapped can no longer be asked for it.
+  let experiment = "";
+  on("change", () => (experiment = lab.plain_fragment()));
+
+  const reload = () => {
+    history.replaceState(null, "", `#${experiment}`);
+    location.reload();
+  };
+  const check = (/** @type {unknown} */ error) => {
+    if (!(error instanceof WebAssembly.RuntimeError)) return;
+    notify("The engine has stopped, through a fault or a lack of memory. Your experiment is kept.", {
+      kind: "error",
+      actions: [{ label: "Reload this experiment", run: reload }],
+    });
+  };
+  addEventListener("error", (event) => check(event.error));
+  addEventListener("unhandledrejection", (event) => check(event.reason));
+}

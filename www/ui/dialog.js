@@ -1,0 +1,43 @@
+// Modal dialogs.
+import { el, iconButton } from "./dom.js";
+import { applyRestrictions } from "./restrict.js";
+
+let opened = 0;
+
+/**
+ * Shows a dialog, which leaves the page when it is closed.
+ * @param {{title: string, content: Node, wide?: boolean}} options
+ */
+export function openDialog({ title, content, wide = false }) {
+  const id = `dialog-title-${++opened}`;
+  const close = iconButton("close", "Close", () => dialog.close());
+  const dialog = el(
+    "dialog",
+    { className: wide ? "wide" : "", "aria-labelledby": id },
+    el("div", { className: "dialog-title" }, el("h2", { id }, title), close),
+    el("div", { className: "dialog-body" }, content),
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  applyRestrictions(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Copies text. Where the browser will not allow that, shows it selected instead and gives false.
+ * @param {string} text
+ */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const box = el("textarea", { value: text, readOnly: true, rows: 6, "aria-label": "Text to copy" });
+    const hint = el("p", {}, "The browser did not let the page copy this. Copy it from here.");
+    openDialog({ title: "Copy", content: el("div", { className: "stack" }, hint, box) });
+    box.focus();
+    box.select();
+    return false;
+  }
+}

@@ -1,0 +1,81 @@
+// Small helpers for building the page. Strings always become text, never markup.
+
+/**
+ * A new element. A property with a dash in its name, or `role`, is set as an attribute.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} [properties]
+ * @param {(Node | string)[]} children
+ */
+export function el(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  element.append(...children);
+  for (const [name, value] of Object.entries(properties)) {
+    if (value === undefined) continue;
+    if (name.includes("-") || name === "role") element.setAttribute(name, String(value));
+    else Object.assign(element, { [name]: value });
+  }
+  return element;
+}
+
+/**
+ * The element that `selector` must match.
+ * @template {Element} [Found=HTMLElement]
+ * @param {string} selector
+ * @param {ParentNode} [root]
+ * @returns {Found}
+ */
+export function find(selector, root = document) {
+  const found = root.querySelector(selector);
+  if (!found) throw new Error(`The page has no ${selector}`);
+  return /** @type {Found} */ (found);
+}
+
+/**
+ * The first element of an imported HTML partial. Never pass it text from a user or a link.
+ * @param {string} markup
+ */
+export function fromMarkup(markup) {
+  const template = el("template", { innerHTML: markup });
+  return /** @type {HTMLElement} */ (document.importNode(template.content, true).firstElementChild);
+}
+
+/**
+ * A button that shows one of the icons in index.html.
+ * @param {string} icon
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export function iconButton(icon, label, onclick) {
+  const picture = fromMarkup(`<svg aria-hidden="true"><use href="#icon-${icon}" /></svg>`);
+  return el(
+    "button",
+    { type: "button", className: "button quiet icon", "aria-label": label, onclick },
+    picture,
+  );
+}
+
+/**
+ * Leaves unchanged text alone, which saves a layout on most frames.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** 10000 as "10,000". */
+export const grouped = (/** @type {number} */ count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/**
+ * Saves a file.
+ * @param {string} name
+ * @param {BlobPart | Uint8Array} data
+ * @param {string} [type]
+ */
+export function download(name, data, type = "application/octet-stream") {
+  const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (data)], { type }));
+  el("a", { href, download: name }).click();
+  // The browser reads the address after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

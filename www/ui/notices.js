@@ -1,0 +1,62 @@
+// Messages to the reader.
+import { el, find, iconButton } from "./dom.js";
+
+const PASSING_MS = 6000;
+
+/** @typedef {{label: string, run: () => unknown}} Action */
+
+/**
+ * Shows a message in place of the last. Errors, and messages with actions, stay until they are dismissed.
+ * @param {string} text
+ * @param {{kind?: "info" | "good" | "error", actions?: Action[]}} [options]
+ */
+export function notify(text, { kind = "info", actions = [] } = {}) {
+  const dismiss = () => notice.remove();
+  const buttons = actions.map(({ label, run }) =>
+    el("button", { className: "button", onclick: () => (dismiss(), attempt(run)) }, label),
+  );
+  const notice = el(
+    "div",
+    { className: "panel notice", "data-kind": kind, role: kind === "error" ? "alert" : undefined },
+    el("div", { className: "row" }, el("p", {}, text), ...buttons),
+    iconButton("close", "Dismiss", dismiss),
+  );
+  clearNotices();
+  // Everything outside a modal dialog is out of reach.
+  const dialog = [...document.querySelectorAll("dialog:modal")].at(-1);
+  (dialog?.appendChild(el("div", { className: "notices" })) ?? find("#notices")).append(notice);
+  if (kind !== "error") announce(text);
+  if (kind !== "error" && !actions.length) setTimeout(dismiss, PASSING_MS);
+}
+
+export function clearNotices() {
+  for (const notice of document.querySelectorAll(".notice, dialog > .notices")) notice.remove();
+}
+
+/** Has a screen reader say `text`. */
+export function announce(/** @type {string} */ text) {
+  find("#announcer").textContent = text;
+}
+
+/** What went wrong, as a sentence. A WebAssembly trap is thrown on, since no message can mend it. */
+export function explain(/** @type {unknown} */ error) {
+  if (error instanceof WebAssembly.RuntimeError) throw error;
+  const text = error instanceof Error ? error.message : String(error);
+  return text
+    .replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1))
+    .replace(/[^.?!]$/, "$&.");
+}
+
+/**
+ * Runs `action`, and shows any error as a notice. Gives whether it succeeded.
+ * @param {() => unknown} action
+ */
+export async function attempt(action) {
+  try {
+    await action();
+    return true;
+  } catch (error) {
+    notify(explain(error), { kind: "error" });
+    return false;
+  }
+}
