@@ -99,6 +99,14 @@ impl Factors {
         // The nudge is measured after rounding, since that is what changed the gradient.
         let nudge = |index: usize| (nudged[index] - step.weights[index]) / NUDGE;
         let change = |index: usize| (step.probe_gradient[index] - step.gradient[index]) / NUDGE;
+        if step.t == 1 {
+            // The factors move slowly, so on a steep cost a start as plain SGD would overflow first.
+            let squares = |of: &dyn Fn(usize) -> f32| {
+                self.layer.range().map(|index| of(index) * of(index)).sum::<f32>()
+            };
+            let curvature = (squares(&change) / squares(&nudge)).sqrt();
+            self.left.scale(1.0 / curvature.max(1.0).sqrt());
+        }
         self.load(a, |index| change(index) + DAMPING * nudge(index));
         self.right.multiply_transposed(a);
         a_t.transpose(a);
