@@ -49,13 +49,13 @@ fn gradient(weights: &[f32]) -> Vec<f32> {
 #[test]
 fn psgd_follows_the_equations() {
     let layers = Layer::stack(&[2, 19, 9, 1]);
-    let mut psgd = OptimizerSpec::parse("psgd:lr=0.05,fit_rate=0.1").unwrap().build(&layers, 3, 60);
+    let mut psgd = OptimizerSpec::parse("psgd:lr=0.05,fit_rate=0.1").unwrap().build(&layers, 3, 30);
     let identity = |size| matrix(size, size, |i, j| f64::from(i == j));
     let mut factors: Vec<_> =
         layers.iter().map(|layer| (identity(layer.outputs), identity(layer.inputs + 1))).collect();
     let weights: Vec<f32> = (0..Layer::weight_count(&layers)).map(|i| libm::sinf(i as f32)).collect();
     let (mut probe, mut next) = (Vec::new(), weights.clone());
-    for t in 1..=60 {
+    for t in 1..=30 {
         assert!(psgd.probe(t, &weights, &mut probe));
         let (gradient, probe_gradient) = (&gradient(&weights), &gradient(&probe));
         assert!(psgd.update(&Step { t, weights: &weights, gradient, probe_gradient }, &mut next));
@@ -83,7 +83,7 @@ fn psgd_follows_the_equations() {
             for (found, expected) in
                 difference(&weights, &next).iter().flatten().zip(direction.iter().flatten())
             {
-                assert!((found - 0.05 * expected).abs() < 1e-4, "step {t}: {found}, not {}", 0.05 * expected);
+                assert!((found - 0.05 * expected).abs() < 2e-5, "step {t}: {found}, not {}", 0.05 * expected);
             }
         }
     }
