@@ -2,6 +2,7 @@
 
 pub mod csv;
 pub mod pytorch;
+pub mod report;
 pub mod steps;
 #[cfg(feature = "tables")]
 pub mod table;

@@ -22,6 +22,7 @@ mod poster;
 pub mod race;
 mod scene;
 pub(crate) mod sheet;
+pub mod study;
 mod svg;
 mod theme;
 

@@ -5,5 +5,7 @@ mod plot;
 mod psgd;
 mod pytorch;
 mod rules;
+mod statistics;
+mod studies;
 mod tables;
 mod workbooks;

@@ -1,0 +1,143 @@
+//! The report on racers over many seeds.
+
+use super::document::{Document, Entry, Picture, Table};
+use super::wording::{interval, p_value, range, seconds, seed_range, signed};
+use crate::math::number::{grouped, shortest};
+use crate::plot::study::{cost_text, differences, median_curves, seed_dots};
+use crate::study::{Comparison, Count, Pair, Standing};
+
+/// More would swamp the page; the CSV and JSON files hold every seed.
+const MOST_SEED_ROWS: usize = 200;
+
+pub(super) fn verdict(document: &mut Document, comparison: &Comparison) {
+    if !comparison.seeds.is_empty() {
+        document.verdict(&comparison.verdict.sentence);
+    }
+}
+
+pub(super) fn describe(document: &mut Document, comparison: &Comparison) {
+    document.method.extend(method(comparison));
+    if comparison.seeds.is_empty() {
+        return;
+    }
+    document.pictures([
+        Picture::chart(
+            "Each racer's median score over the run. The tables give the numbers.",
+            330,
+            median_curves(comparison),
+        ),
+        dots(comparison),
+    ]);
+    document.table(standings(comparison));
+    let ranked =
+        comparison.racers.iter().enumerate().min_by(|a, b| a.1.score.median.total_cmp(&b.1.score.median));
+    if let (Some((leader, _)), false) = (ranked, comparison.pairs.is_empty()) {
+        let description =
+            "The leader's paired differences from the others. The next table gives the numbers.";
+        document.pictures([Picture::chart(
+            description,
+            rows_height(comparison) - 40,
+            differences(comparison, leader),
+        )]);
+    }
+    let pairs = paired_differences(comparison);
+    document.table(if comparison.racers.len() > 5 { pairs.folded() } else { pairs });
+    if let Some(target) = comparison.target {
+        document.table(arrivals(comparison, target));
+    }
+    document.table(every_seed(comparison));
+}
+
+fn rows_height(comparison: &Comparison) -> u32 {
+    100 + 36 * comparison.racers.len() as u32
+}
+
+pub(super) fn dots(comparison: &Comparison) -> Picture {
+    let description = "Each seed's final score as a dot. The tables give the numbers.";
+    Picture::chart(description, rows_height(comparison), seed_dots(comparison))
+}
+
+pub(super) fn standings(comparison: &Comparison) -> Table {
+    let seeds = comparison.seeds.len();
+    let row = |racer: &Standing| {
+        let took = seconds(racer.seconds_per_step * racer.steps as f64);
+        let cells =
+            [racer.name.clone(), racer.opt.clone(), cost_text(racer.score.median), range(racer.score)];
+        cells
+            .into_iter()
+            .chain([format!("{} of {seeds}", racer.diverged), grouped(racer.steps), took])
+            .map(Entry::from)
+            .collect()
+    };
+    let columns = ["Racer", "Settings", "Median", "Middle 90%", "Diverged", "Steps", "Seconds"];
+    let caption = format!("Final {} on {}", comparison.metric.label(), seed_range(&comparison.seeds));
+    Table::new(caption, &columns, comparison.racers.iter().filter(|_| seeds > 0).map(row))
+}
+
+pub(super) fn paired_differences(comparison: &Comparison) -> Table {
+    let name = |racer: usize| comparison.racers[racer].name.as_str();
+    let row = |pair: &Pair| {
+        let (evidence, test) = (pair.difference, pair.difference.test);
+        let cells = [
+            format!("{} − {}", name(pair.first), name(pair.second)),
+            signed(evidence.median),
+            interval(evidence.interval, signed),
+            format!("{} / {} / {}", test.below, test.above, test.ties),
+            p_value(evidence.p_holm),
+            pair.winner.map_or("too close to call", name).to_owned(),
+        ];
+        cells.map(Entry::from).into()
+    };
+    let columns = ["Pair", "Median", "95% interval", "Lower / higher / tied", "p (Holm)", "Better"];
+    let pairs = comparison.pairs.iter().filter(|_| !comparison.seeds.is_empty());
+    Table::new("Differences, seed by seed", &columns, pairs.map(row))
+}
+
+fn arrivals(comparison: &Comparison, target: f64) -> Table {
+    let row = |racer: &Standing| {
+        let arrival = racer.to_target?;
+        let count = |amount: f64| grouped(amount.round() as u64);
+        let amounts = match arrival.steps.is_finite() {
+            true => [count(arrival.steps), count(arrival.gradients), seconds(arrival.seconds)],
+            false => ["not reached", "–", "–"].map(String::from),
+        };
+        let reached = format!("{} of {}", arrival.seeds_reached, comparison.seeds.len());
+        Some([racer.name.clone(), reached].into_iter().chain(amounts).map(Entry::from).collect())
+    };
+    let columns = ["Racer", "Seeds that reach it", "Steps", "Gradients", "Seconds"];
+    let caption = format!("Median effort to reach a {} of {}", comparison.metric.label(), shortest(target));
+    Table::new(caption, &columns, comparison.racers.iter().filter_map(row))
+}
+
+pub(super) fn every_seed(comparison: &Comparison) -> Table {
+    let row = |(index, &seed): (usize, &u64)| {
+        let scores = comparison.racers.iter().map(|racer| cost_text(racer.scores[index]).into());
+        [Entry::opening(format!("Seed {seed}"), comparison.opening(seed))].into_iter().chain(scores).collect()
+    };
+    let columns: Vec<&str> =
+        ["Race"].into_iter().chain(comparison.racers.iter().map(|racer| &*racer.name)).collect();
+    let is_cut = comparison.seeds.len() > MOST_SEED_ROWS;
+    let caption = if is_cut { format!("The first {MOST_SEED_ROWS} seeds") } else { "Every seed".into() };
+    Table::new(caption, &columns, comparison.seeds.iter().enumerate().take(MOST_SEED_ROWS).map(row)).folded()
+}
+
+pub(super) fn method(comparison: &Comparison) -> Vec<String> {
+    let effort = match comparison.count {
+        Count::Steps => "Every racer takes the same number of steps.",
+        Count::Gradients => {
+            "Every racer gets the same number of gradient evaluations, so one that needs more a step takes fewer steps."
+        }
+        Count::Seconds => {
+            "Every racer is scored where it stood when the fastest finished, so the results depend on the machine."
+        }
+    };
+    let steps = [
+        &format!("On each seed, all racers start from the same weights and see the same batches. {effort}"),
+        &format!("{} A run that diverges ranks last, and is never dropped.", comparison.metric.explanation()),
+        "Each pair of racers is compared by an exact two-sided sign test on its differences, seed by seed, at the 5% level \
+         with Holm's correction over all pairs. A winner must beat every other racer.",
+        "An interval is a pair of order statistics that holds the median difference with a chance of at least 95%, for that pair alone.",
+        "A target is checked about every 1% of the run, and more often near the start. Seconds count training only, and vary from run to run.",
+    ];
+    steps.map(String::from).into()
+}

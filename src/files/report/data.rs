@@ -1,0 +1,88 @@
+//! A study for other programs: every run as a row of CSV, and the findings too as JSON.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::files::csv::{Field, csv_text};
+use crate::race::RunReport;
+use crate::study::{Findings, Kind, Study};
+
+#[derive(Serialize)]
+struct Whole<'a> {
+    study: Kind,
+    link: String,
+    complete: bool,
+    #[serde(flatten)]
+    findings: Findings,
+    runs: Vec<Run<'a>>,
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    name: &'a str,
+    /// `tuning` for a run that helps to choose a value, and otherwise `result`.
+    role: &'static str,
+    seed: u64,
+    /// What the study varied.
+    changes: BTreeMap<&'a str, f64>,
+    score: f64,
+    #[serde(flatten)]
+    report: &'a RunReport,
+    seconds: f64,
+}
+
+fn runs(study: &Study) -> impl Iterator<Item = Run<'_>> {
+    study.runs().map(|(job, outcome)| Run {
+        name: study.name(&job.entrant),
+        role: if study.is_tuning(job) { "tuning" } else { "result" },
+        seed: job.seed,
+        changes: job
+            .entrant
+            .changes
+            .iter()
+            .filter_map(|(name, text)| Some((&**name, text.parse().ok()?)))
+            .collect(),
+        score: outcome.score(study.metric()),
+        report: &outcome.report,
+        seconds: outcome.seconds,
+    })
+}
+
+/// A number that is not finite, such as the score of a diverged run, is `null`.
+pub fn json(study: &Study) -> String {
+    let (link, complete) = (study.link().to_fragment(), study.is_complete());
+    let whole = Whole {
+        study: study.options().kind,
+        link,
+        complete,
+        findings: study.findings(),
+        runs: runs(study).collect(),
+    };
+    serde_json::to_string_pretty(&whole).expect("a study's keys are all text")
+}
+
+/// A diverged run's score is `inf`, so that a reader's median ranks it last too.
+pub fn csv(study: &Study) -> String {
+    const BEFORE: [&str; 4] = ["name", "opt", "role", "seed"];
+    #[rustfmt::skip]
+    const AFTER: [&str; 13] = [
+        "score", "steps_done", "first_cost", "last_cost", "cost_last100", "peak_cost", "test_cost", "test_accuracy",
+        "mean_r", "geometric_r", "diverged_at", "fingerprint", "seconds",
+    ];
+    let runs: Vec<Run> = runs(study).collect();
+    let mut varied: Vec<&str> = runs.iter().flat_map(|run| run.changes.keys().copied()).collect();
+    varied.sort_unstable();
+    varied.dedup();
+    let rows = runs.iter().map(|run| {
+        let it = run.report;
+        let mut row: Vec<Field> = vec![run.name.into(), (&it.opt).into(), run.role.into(), run.seed.into()];
+        row.extend(varied.iter().map(|name| Field::from(run.changes.get(name).copied())));
+        row.extend([run.score.into(), it.steps.into()]);
+        let costs = [it.first_cost, it.last_cost, it.cost_last100, it.peak_cost, it.test_cost];
+        row.extend(costs.into_iter().chain([it.test_accuracy, it.mean_r, it.geometric_r]).map(Field::from));
+        row.extend([it.diverged_at.into(), (&it.fingerprint).into(), run.seconds.into()]);
+        row
+    });
+    csv_text(&[&BEFORE[..], &varied, &AFTER].concat(), rows)
+}

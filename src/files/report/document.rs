@@ -1,0 +1,156 @@
+//! A report as headings, sentences, tables and figures, for the page, the terminal and Markdown alike.
+
+use serde::Serialize;
+
+use crate::plot::study::StudyChart;
+use crate::plot::{Figure, Panels, Theme, svg};
+use crate::study::{Opening, Ruling};
+
+pub struct Document {
+    pub title: String,
+    pub blocks: Vec<Block>,
+    /// How the results were made, a sentence or two at a time.
+    pub method: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Block {
+    Heading {
+        text: String,
+    },
+    Text {
+        text: String,
+    },
+    /// The sentence that a reader in a hurry should see.
+    Verdict {
+        text: String,
+    },
+    /// A caveat about the results.
+    Warning {
+        text: String,
+    },
+    Claim {
+        text: String,
+        ruling: Ruling,
+    },
+    Table(Table),
+    /// Pictures side by side, where there is room.
+    #[serde(skip)]
+    Pictures(Vec<Picture>),
+}
+
+#[derive(Serialize)]
+pub struct Table {
+    pub caption: String,
+    pub columns: Vec<String>,
+    /// The first cell of a row is its heading.
+    pub rows: Vec<Vec<Entry>>,
+    /// Detail that the page folds away and the terminal leaves out.
+    pub folded: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Entry {
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opens: Option<Opening>,
+}
+
+pub struct Picture {
+    /// What it shows, for a reader who cannot see it.
+    pub description: String,
+    pub height: u32,
+    pub content: Content,
+}
+
+pub enum Content {
+    Chart(Box<StudyChart>),
+    Other(Box<dyn Figure>),
+}
+
+impl<Text: Into<String>> From<Text> for Entry {
+    fn from(text: Text) -> Self {
+        Self { text: text.into(), opens: None }
+    }
+}
+
+impl Entry {
+    pub fn opening(text: impl Into<String>, opens: Opening) -> Self {
+        Self { text: text.into(), opens: Some(opens) }
+    }
+}
+
+impl Table {
+    pub fn new(
+        caption: impl Into<String>,
+        columns: &[&str],
+        rows: impl IntoIterator<Item = Vec<Entry>>,
+    ) -> Self {
+        let columns = columns.iter().map(|&column| column.to_owned()).collect();
+        Self { caption: caption.into(), columns, rows: rows.into_iter().collect(), folded: false }
+    }
+
+    pub fn folded(self) -> Self {
+        Self { folded: true, ..self }
+    }
+}
+
+impl Picture {
+    pub fn chart(description: impl Into<String>, height: u32, chart: StudyChart) -> Self {
+        Self { description: description.into(), height, content: Content::Chart(Box::new(chart)) }
+    }
+
+    pub fn figure(&self) -> &dyn Figure {
+        match &self.content {
+            Content::Chart(drawn) => &drawn.chart,
+            Content::Other(figure) => figure.as_ref(),
+        }
+    }
+}
+
+impl Document {
+    pub(super) fn new(title: &str) -> Self {
+        Self { title: title.to_owned(), blocks: Vec::new(), method: Vec::new() }
+    }
+
+    pub(super) fn heading(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Heading { text: text.into() });
+    }
+
+    pub(super) fn text(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Text { text: text.into() });
+    }
+
+    pub(super) fn verdict(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Verdict { text: text.into() });
+    }
+
+    pub(super) fn warning(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Warning { text: text.into() });
+    }
+
+    pub(super) fn table(&mut self, table: Table) {
+        if !table.rows.is_empty() {
+            self.blocks.push(Block::Table(table));
+        }
+    }
+
+    pub(super) fn pictures(&mut self, pictures: impl IntoIterator<Item = Picture>) {
+        self.blocks.push(Block::Pictures(pictures.into_iter().collect()));
+    }
+
+    /// Every picture, in one SVG file.
+    pub fn svg(&self, theme: Theme) -> String {
+        const PANEL: [u32; 2] = [640, 380];
+        let rows = self.blocks.iter().filter_map(|block| match block {
+            Block::Pictures(pictures) => Some(pictures),
+            _ => None,
+        });
+        let rows: Vec<Panels> = rows
+            .map(|row| Panels { figures: row.iter().map(Picture::figure).collect(), columns: row.len() })
+            .collect();
+        let sheet = Panels { figures: rows.iter().map(|row| row as &dyn Figure).collect(), columns: 1 };
+        svg(&sheet, [2 * PANEL[0], rows.len().max(1) as u32 * PANEL[1]], theme)
+    }
+}

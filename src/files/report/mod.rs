@@ -1,0 +1,77 @@
+//! A study's results as a readable document, and as CSV, JSON, SVG and Markdown files.
+
+mod comparison;
+mod data;
+mod document;
+mod paper;
+mod screen;
+mod text;
+mod tuning;
+mod wording;
+
+pub use data::{csv, json};
+pub use document::{Block, Content, Document, Entry, Picture, Table};
+
+use crate::experiment::{Experiment, SETTINGS};
+use crate::math::number::{excerpt, grouped};
+use crate::problem::ProblemKind;
+use crate::study::{Findings, Study};
+
+impl Document {
+    /// The report on whatever has finished so far.
+    pub fn of(study: &Study) -> Self {
+        let findings = study.findings();
+        let mut document = Self::new(match findings {
+            Findings::Compare(_) => "Optimizers compared over many seeds",
+            Findings::Sweep(_) => "Optimizers compared after equal tuning",
+            Findings::Map(_) => "A heat map over two settings",
+            Findings::Paper(_) => "The MAGrad paper, checked",
+        });
+        document.method.push(setting(study.experiment()));
+        match &findings {
+            Findings::Compare(found) => {
+                comparison::verdict(&mut document, found);
+                comparison::describe(&mut document, found);
+            }
+            Findings::Sweep(found) => tuning::describe_sweep(&mut document, found),
+            Findings::Map(found) => tuning::describe_map(&mut document, found, study.is_complete()),
+            Findings::Paper(found) => paper::describe(&mut document, found),
+        }
+        if !study.is_complete() {
+            document.mark_provisional();
+        }
+        document
+    }
+
+    /// A test that is looked at again and again as results arrive errs more often than its level says.
+    fn mark_provisional(&mut self) {
+        if let Some(Block::Verdict { text }) = self.blocks.first_mut() {
+            text.insert_str(0, "Provisional. ");
+        }
+        self.method.push("The study did not finish, so its verdicts are provisional.".into());
+    }
+
+    /// The verdict, or failing that the title.
+    pub fn headline(&self) -> &str {
+        match self.blocks.first() {
+            Some(Block::Verdict { text }) => text,
+            _ => &self.title,
+        }
+    }
+}
+
+/// The problem and its settings, as one sentence.
+fn setting(experiment: &Experiment) -> String {
+    const ALWAYS: [&str; 2] = ["hidden", "batch"];
+    const NEVER: [&str; 4] = ["seed", "steps", "problem", "points"];
+    let shown =
+        SETTINGS.iter().filter(|setting| setting.applies(experiment) && !NEVER.contains(&setting.key));
+    let shown = shown.filter(|setting| ALWAYS.contains(&setting.key) || !setting.is_default(experiment));
+    let settings: String =
+        shown.map(|setting| format!(", {} {}", setting.key, setting.get(experiment))).collect();
+    let problem = match (experiment.problem.kind, &experiment.problem.table) {
+        (ProblemKind::Table, Some(table)) => format!("the table {}", excerpt(&table.name)),
+        (kind, _) => kind.names().0.to_owned(),
+    };
+    format!("The problem is {problem}, for {} steps{settings}.", grouped(experiment.steps))
+}

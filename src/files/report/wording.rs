@@ -1,0 +1,44 @@
+//! Statistics as text.
+
+use crate::math::number::rounded;
+use crate::plot::study::cost_text;
+use crate::study::stats::{Interval, Spread};
+
+pub(super) fn range(spread: Spread) -> String {
+    format!("{} to {}", cost_text(spread.p05), cost_text(spread.p95))
+}
+
+pub(super) fn interval(interval: Interval, end: impl Fn(f64) -> String) -> String {
+    if interval.low == f64::NEG_INFINITY && interval.high == f64::INFINITY {
+        return "unbounded".into();
+    }
+    format!("{} to {}", end(interval.low), end(interval.high))
+}
+
+/// A number that may be infinite, as the difference from a diverged run is.
+pub(super) fn number(value: f64, digits: usize) -> String {
+    let size = if value.is_infinite() { "∞".into() } else { rounded(value.abs(), digits) };
+    if value < 0.0 { format!("−{size}") } else { size }
+}
+
+pub(super) fn signed(value: f64) -> String {
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, number(value, 3))
+}
+
+pub(super) fn p_value(p: f64) -> String {
+    if p < 1e-4 { "< 0.0001".into() } else { rounded(p, 2) }
+}
+
+pub(super) fn seconds(seconds: f64) -> String {
+    rounded(seconds, 2)
+}
+
+pub(super) fn seed_range(seeds: &[u64]) -> String {
+    match seeds {
+        [only] => format!("seed {only}"),
+        [first, .., last] if last.wrapping_sub(*first) == seeds.len() as u64 - 1 => {
+            format!("seeds {first} to {last}")
+        }
+        _ => format!("{} seeds", seeds.len()),
+    }
+}

@@ -1,0 +1,103 @@
+//! Racers over many seeds: curves, final costs and paired differences.
+
+use super::{Spot, StudyChart, cost_axis, cost_text, rows_axis};
+use crate::plot::{Axis, Chart, Guide, Ink, Note, Pen, Series, extent};
+use crate::study::{Comparison, Count, Pair, Standing};
+
+/// Beyond this many seeds, dots only hide each other; the tables and exports hold them all.
+const MOST_DOTS: usize = 500;
+
+pub fn median_curves(comparison: &Comparison) -> StudyChart {
+    let per_step = |racer: &Standing| match comparison.count {
+        Count::Steps => 1.0,
+        Count::Gradients => f64::from(racer.gradients_per_step),
+        Count::Seconds => racer.seconds_per_step,
+    };
+    let series = |racer: &Standing| {
+        let points = || racer.curve.iter().map(|point| (point.step as f64 * per_step(racer), point.score));
+        let line = points().map(|(x, score)| [x, score.median]).collect();
+        let band = points().map(|(x, score)| [x, score.p05, score.p95]).collect();
+        Series { band, ..Series::line(&racer.name, Pen::racer(racer.entrant.racer), line) }
+    };
+    // An early spike would flatten everything after it, so it runs off the top.
+    let after_start = comparison.racers.iter().flat_map(|racer| {
+        let later = racer.curve.iter().filter(|point| point.step * 20 >= racer.steps);
+        later.map(|point| point.score.median).chain([racer.score.p05, racer.curve[0].score.median])
+    });
+    let x = match comparison.count {
+        Count::Steps => Axis::counting("step"),
+        Count::Gradients => Axis::counting("gradient evaluations"),
+        Count::Seconds => Axis::linear("seconds"),
+    };
+    let chart = Chart {
+        title: "Median, and the middle 90% of seeds".into(),
+        x,
+        y: cost_axis(comparison.metric.label(), after_start),
+        series: comparison.racers.iter().map(series).collect(),
+        guides: comparison.target.iter().map(|&target| Guide::level(target, "target")).collect(),
+        ..Chart::default()
+    };
+    chart.into()
+}
+
+pub fn seed_dots(comparison: &Comparison) -> StudyChart {
+    let racers = &comparison.racers;
+    let x =
+        cost_axis(comparison.metric.label(), racers.iter().flat_map(|racer| racer.scores.iter().copied()));
+    let right_edge = x.range.map_or(1.0, |[_, high]| high);
+    let y = rows_axis(racers.iter().map(|racer| racer.name.clone()));
+    let mut drawn =
+        StudyChart::from(Chart { title: "Where each seed ends".into(), x, y, ..Chart::default() });
+    for (row, racer) in racers.iter().enumerate() {
+        let (level, ink) = (-(row as f64), Ink::Racer(racer.entrant.racer));
+        let mut dots = Vec::new();
+        for (index, (&score, &seed)) in racer.scores.iter().zip(&comparison.seeds).enumerate().take(MOST_DOTS)
+        {
+            // Multiples of the golden ratio spread any number of dots evenly across the row.
+            let at = [score, level + 0.5 * ((index as f64 * 0.618_034 + 0.5).fract() - 0.5)];
+            let text = format!("{}, seed {seed}: {}", racer.name, cost_text(score));
+            drawn.spots.push(Spot { at, text, opens: comparison.opening(seed) });
+            dots.push(at);
+        }
+        let median = [-0.34, 0.34].map(|offset| [racer.score.median, level + offset]);
+        drawn.chart.series.push(Series { pen: Pen::new(ink, 2.2).faded(0.85), dots, ..Series::default() });
+        drawn.chart.series.push(Series::line("", Pen::new(Ink::Text, 1.5), median.into()));
+        if racer.diverged > 0 {
+            let text = format!("{} diverged", racer.diverged);
+            drawn.chart.notes.push(Note { at: [right_edge, level], text, ink });
+        }
+    }
+    drawn
+}
+
+/// The pairs that hold the racer `subject`, each as `subject` minus the other.
+pub fn differences(comparison: &Comparison, subject: usize) -> StudyChart {
+    let oriented = |pair: &Pair| {
+        let (median, interval) = (pair.difference.median, pair.difference.interval);
+        match pair.first == subject {
+            true => (&comparison.racers[pair.second], [interval.low, median, interval.high]),
+            false => (&comparison.racers[pair.first], [-interval.high, -median, -interval.low]),
+        }
+    };
+    let rows: Vec<_> = comparison.pairs.iter().filter(|pair| pair.involves(subject)).map(oriented).collect();
+    let [low, high] = extent(rows.iter().flat_map(|(_, ends)| *ends).chain([0.0])).unwrap_or_default();
+    let margin = if high > low { 0.08 * (high - low) } else { 1.0 };
+    let [low, high] = [low - margin, high + margin];
+    let series = |(row, (other, [from, median, to])): (usize, &(&Standing, [f64; 3]))| {
+        let level = -(row as f64);
+        // An end without a bound runs to the edge of the chart.
+        let line = [from, to].map(|end| [end.clamp(low, high), level]);
+        let pen = Pen::new(Ink::Racer(other.entrant.racer), 2.6);
+        Series { dots: vec![[*median, level]], ..Series::line("", pen, line.into()) }
+    };
+    let name = &comparison.racers[subject].name;
+    let chart = Chart {
+        title: format!("{name} minus each other racer"),
+        x: Axis::linear(&format!("median and 95% interval; below 0, {name} is better")).between(low, high),
+        y: rows_axis(rows.iter().map(|(other, _)| other.name.clone())),
+        series: rows.iter().enumerate().map(series).collect(),
+        guides: vec![Guide::upright(0.0, "")],
+        ..Chart::default()
+    };
+    chart.into()
+}

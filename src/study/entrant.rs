@@ -1,0 +1,75 @@
+//! A racer with some settings changed, in a form small enough to send to a worker.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::{Entry, Experiment};
+use crate::math::number::{self, shortest};
+use crate::{Result, refuse};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Entrant {
+    /// Its place among the experiment's racers.
+    pub racer: usize,
+    /// By name, parameters of the racer or else settings of the experiment.
+    pub changes: BTreeMap<String, String>,
+    /// Fewer steps than the experiment's, for a racer whose steps cost more.
+    pub steps: Option<u64>,
+}
+
+impl Entrant {
+    pub fn new(racer: usize) -> Self {
+        Self { racer, changes: BTreeMap::new(), steps: None }
+    }
+
+    pub fn with(&self, name: &str, value: f64) -> Self {
+        let mut changed = self.clone();
+        changed.changes.insert(name.to_owned(), shortest(value));
+        changed
+    }
+
+    /// `base` with this entrant alone in it.
+    pub fn experiment(&self, base: &Experiment, seed: u64) -> Result<Experiment> {
+        let alone = Opening { seed, entrants: vec![self.clone()] }.experiment(base)?;
+        Ok(Experiment { steps: self.steps.unwrap_or(alone.steps), ..alone })
+    }
+
+    /// Its racer with the parameters changed. Changes to settings go into `experiment`.
+    fn entry(&self, base: &Experiment, experiment: &mut Experiment) -> Result<Entry> {
+        let Some(mut entry) = base.racers.get(self.racer).cloned() else {
+            refuse!("the experiment has no racer {}", self.racer + 1);
+        };
+        for (name, text) in &self.changes {
+            if entry.optimizer.get(name).is_some() {
+                entry.optimizer.set(name, number::parse(text)?)?;
+                // A mid-run edit would overwrite the value under test.
+                entry.edits.retain(|edit| edit.param != *name);
+            } else {
+                experiment.set(name, text)?;
+            }
+        }
+        Ok(entry)
+    }
+}
+
+/// A race that a seed or a cell of a study stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    pub seed: u64,
+    pub entrants: Vec<Entrant>,
+}
+
+impl Opening {
+    pub fn experiment(&self, base: &Experiment) -> Result<Experiment> {
+        let mut experiment = Experiment {
+            seed: self.seed,
+            steps: base.steps,
+            problem: base.problem.clone(),
+            racers: Vec::new(),
+        };
+        let entries = self.entrants.iter().map(|entrant| entrant.entry(base, &mut experiment));
+        experiment.racers = entries.collect::<Result<_>>()?;
+        Ok(experiment)
+    }
+}

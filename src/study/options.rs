@@ -1,0 +1,204 @@
+//! The one table of study options, which drives the link's `study.*` keys, the flags and the page's forms.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::Link;
+use crate::math::number::{self, excerpt, grouped};
+use crate::{Result, refuse, suggestion};
+
+pub const MOST_SEEDS: u64 = 1000;
+const LINK_PREFIX: &str = "study.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Compare,
+    Sweep,
+    /// A heat map over two settings.
+    Map,
+    Paper,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Compare, Self::Sweep, Self::Map, Self::Paper];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Compare => "compare",
+            Self::Sweep => "sweep",
+            Self::Map => "map",
+            Self::Paper => "paper",
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        match Self::ALL.into_iter().find(|kind| kind.name() == text) {
+            Some(kind) => Ok(kind),
+            None => refuse!("study.kind: `{}` is not one of compare, sweep, map, paper", excerpt(text)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct StudyOption {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub kinds: &'static [Kind],
+    /// Empty when the default depends on the study; `help` then says how.
+    pub default: &'static str,
+    /// Empty when the value is typed.
+    pub choices: &'static [&'static str],
+}
+
+/// The readings of the paper's formula, as optimizer names. The first is ours.
+pub const READINGS: [&str; 5] =
+    ["magrad", "magrad-global", "magrad-norm", "magrad-history", "magrad-momentum"];
+
+const fn option(
+    key: &'static str,
+    label: &'static str,
+    kinds: &'static [Kind],
+    default: &'static str,
+    help: &'static str,
+) -> StudyOption {
+    StudyOption { key, label, help, kinds, default, choices: &[] }
+}
+
+/// An option whose first choice is its default.
+const fn choice(
+    key: &'static str,
+    label: &'static str,
+    kinds: &'static [Kind],
+    choices: &'static [&'static str],
+    help: &'static str,
+) -> StudyOption {
+    StudyOption { key, label, help, kinds, default: choices[0], choices }
+}
+
+#[rustfmt::skip]
+pub const OPTIONS: &[StudyOption] = {
+    use Kind::{Compare, Map, Paper, Sweep};
+    &[
+        choice("budget", "Budget", &Kind::ALL, &["standard", "thorough"],
+            "A thorough study uses four to five times as many seeds."),
+        option("seeds", "Seeds", &Kind::ALL, "",
+            "How many seeds the results rest on: 20, or 5 for each cell of a heat map."),
+        option("tuning-seeds", "Tuning seeds", &[Sweep, Paper], "",
+            "How many other seeds choose the step sizes: 7 in a sweep, 3 for the paper."),
+        choice("count", "Give each the same", &[Compare, Sweep], &["steps", "gradients", "seconds"],
+            "What every racer gets equally: steps, gradient evaluations, or seconds on this machine."),
+        option("target", "Target cost", &[Compare, Sweep], "",
+            "The cost to time the racers to; by default, where the last racer ends."),
+        option("racer", "Racer", &[Map], "1", "Which racer a heat map is for, counted from 1."),
+        option("param", "Parameter", &[Sweep, Map], "lr",
+            "The parameter to vary; in a heat map, any numeric setting too."),
+        option("grid", "Values", &[Sweep, Map], "",
+            "Its values, as a list (0.1,0.3,1), a range (0.001..10) or a range and a count (0.001..10:5)."),
+        choice("refine", "Add values", &[Sweep, Map], &["yes", "no"],
+            "Whether the grid grows past an edge and, in a sweep, gets finer near the best."),
+        option("against", "Against", &[Map], "samples",
+            "The second setting of a heat map, such as samples or batch."),
+        option("rows", "Its values", &[Map], "", "The values of the second setting, written like the first."),
+        choice("reading", "MAGrad's formula", &[Paper], &READINGS,
+            "The paper does not say what its mean runs over, and mentions momentum only in its prose."),
+        option("eps", "MAGrad's epsilon", &[Paper], "1e-8",
+            "Not given. Summing the batch's gradients instead of averaging them only rescales it."),
+        option("adam-lr", "Adam's step size", &[Paper], "0.01", "Not given. The paper gives 0.01 for RMSProp."),
+        option("decay", "RMSProp's decay", &[Paper], "0.9", "Not given. 0.9 and 0.99 are both common."),
+        choice("init", "Initial weights", &[Paper], &["paper", "zero", "xavier", "he"],
+            "The prose describes random weights, and the algorithm says w = 0."),
+        option("batch", "Batch size", &[Paper], "100", "Not given. The demo that the paper follows uses 100."),
+        option("samples", "Training set", &[Paper], "0", "Not given. 0 draws fresh points at every step, as that demo does."),
+        option("steps", "Steps", &[Paper], "10000", "The paper trains for 10,000 steps."),
+        option("seed", "First seed", &[Paper], "1", "The paper's seed is unknown. Ours count up from this one."),
+    ]
+};
+
+/// The options given for one study.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    pub kind: Kind,
+    given: BTreeMap<&'static str, String>,
+}
+
+impl Options {
+    pub fn new(kind: Kind) -> Self {
+        Self { kind, given: BTreeMap::new() }
+    }
+
+    /// The options in a link's `study.*` keys, for `kind` or else for the kind that it names.
+    pub fn from_link(link: &Link, kind: Option<Kind>) -> Result<Self> {
+        let keys = link
+            .extras
+            .iter()
+            .filter_map(|(key, text)| Some((key.strip_prefix(LINK_PREFIX)?, text.as_str())));
+        Self::from_pairs(keys, kind)
+    }
+
+    pub fn from_pairs<'a>(
+        pairs: impl Iterator<Item = (&'a str, &'a str)> + Clone,
+        kind: Option<Kind>,
+    ) -> Result<Self> {
+        let named =
+            pairs.clone().find(|(key, _)| *key == "kind").map(|(_, text)| Kind::parse(text)).transpose()?;
+        let mut options = Self::new(kind.or(named).unwrap_or(Kind::Compare));
+        pairs.filter(|(key, _)| *key != "kind").try_for_each(|(key, text)| options.set(key, text))?;
+        Ok(options)
+    }
+
+    /// The link keys that name this study: its kind, and what differs from the defaults.
+    pub fn extras(&self) -> Vec<(String, String)> {
+        let pairs = [("kind", self.kind.name())]
+            .into_iter()
+            .chain(self.given.iter().map(|(key, text)| (*key, &**text)));
+        pairs.map(|(key, text)| (format!("{LINK_PREFIX}{key}"), text.to_owned())).collect()
+    }
+
+    /// An option of another kind of study is passed over, so that one link serves them all.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        let (option, text) = (find(key)?, text.trim());
+        if !option.choices.is_empty() && !option.choices.contains(&text) {
+            refuse!("{key}: `{}` is not one of {}", excerpt(text), option.choices.join(", "));
+        }
+        if !option.default.is_empty() && text == option.default {
+            self.given.remove(key);
+        } else if option.kinds.contains(&self.kind) {
+            self.given.insert(option.key, text.to_owned());
+        }
+        Ok(())
+    }
+
+    /// The option's text, or its default.
+    pub fn text(&self, key: &str) -> &str {
+        self.given.get(key).map_or_else(|| find(key).map_or("", |option| option.default), String::as_str)
+    }
+
+    pub(super) fn parsed<T>(&self, key: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
+        self.given.get(key).map(|text| parse(text).map_err(|error| error.within(key))).transpose()
+    }
+
+    /// A number of seeds, from the option or else from the budget.
+    pub(super) fn seed_count(&self, key: &str, standard: u64, thorough: u64) -> Result<u64> {
+        let given = self.parsed(key, |text| match number::parse(text)? {
+            1.0 if key == "seeds" => refuse!(
+                "one seed cannot tell a better optimizer from a lucky one; use at least 2, and 20 or so for a verdict"
+            ),
+            count if count.fract() == 0.0 && (1.0..=MOST_SEEDS as f64).contains(&count) => Ok(count as u64),
+            _ => refuse!("`{}` is not a number of seeds; use a whole number up to {}", excerpt(text), grouped(MOST_SEEDS)),
+        })?;
+        Ok(given.unwrap_or(if self.text("budget") == "thorough" { thorough } else { standard }))
+    }
+}
+
+fn find(key: &str) -> Result<&'static StudyOption> {
+    match OPTIONS.iter().find(|option| option.key == key) {
+        Some(option) => Ok(option),
+        None => {
+            let hint = suggestion(key, OPTIONS.iter().map(|option| option.key));
+            refuse!("a study has no option `{}`.{hint}", excerpt(key))
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! One plain sentence on who won.
+
+use serde::Serialize;
+
+use super::compare::{Pair, Standing};
+use super::stats::seeds_needed;
+use crate::math::number::rounded;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Verdict {
+    /// The racer that beat every other, when one did.
+    pub winner: Option<usize>,
+    pub sentence: String,
+}
+
+impl Verdict {
+    pub(super) fn of(racers: &[Standing], pairs: &[Pair]) -> Self {
+        let undecided = |sentence: String| Self { winner: None, sentence };
+        let seeds = racers[0].scores.len();
+        if seeds == 0 {
+            return undecided("No seed has finished yet.".into());
+        }
+        if racers.iter().all(|racer| racer.diverged == seeds) {
+            return undecided(
+                "Every run diverged, so there is nothing to rank; try smaller step sizes.".into(),
+            );
+        }
+        let mut order: Vec<usize> = (0..racers.len()).collect();
+        order.sort_by(|&a, &b| racers[a].ranking().partial_cmp(&racers[b].ranking()).unwrap_or(a.cmp(&b)));
+        if let [only] = racers {
+            let (name, cost) = (&only.name, cost_text(only));
+            return undecided(format!(
+                "{name} has a median of {cost} on {seeds} seeds; add a racer to compare it with."
+            ));
+        }
+        if seeds > 1 && racers.iter().all(|racer| racer.scores.iter().all(|&score| score == racer.scores[0]))
+        {
+            return without_chance(racers, &order);
+        }
+        let rivals_of = |racer: usize| -> Vec<usize> {
+            let beaten = |other| pairs.iter().any(|pair| pair.winner == Some(racer) && pair.involves(other));
+            order.iter().copied().filter(|&other| other != racer && !beaten(other)).collect()
+        };
+        let Some(winner) = order.iter().copied().find(|&racer| rivals_of(racer).is_empty()) else {
+            return undecided(too_close(racers, pairs, order[0], &rivals_of(order[0])));
+        };
+        let next = order[usize::from(order[0] == winner)];
+        let (best, second, wins) = (&racers[winner], &racers[next], seeds_won(racers, winner, next));
+        let sentence = format!(
+            "{} ends lowest: it beats the runner-up, {}, on {wins} of {seeds} seeds (median {} against {}).",
+            best.name,
+            second.name,
+            cost_text(best),
+            cost_text(second)
+        );
+        Self { winner: Some(winner), sentence }
+    }
+}
+
+/// With nothing random, more seeds are copies of one race and no evidence, so no test is quoted.
+fn without_chance(racers: &[Standing], order: &[usize]) -> Verdict {
+    const OPENING: &str = "Every seed gives the same result here, and";
+    let (best, second) = (&racers[order[0]], &racers[order[1]]);
+    let (name, cost) = (&best.name, cost_text(best));
+    if best.score.median == second.score.median {
+        let sentence =
+            format!("{OPENING} it is too close to call: {name} and {} both end at {cost}.", second.name);
+        return Verdict { winner: None, sentence };
+    }
+    Verdict { winner: Some(order[0]), sentence: format!("{OPENING} {name} ends lowest, at {cost}.") }
+}
+
+fn too_close(racers: &[Standing], pairs: &[Pair], leader: usize, rivals: &[usize]) -> String {
+    let (seeds, needed) = (racers[0].scores.len(), seeds_needed(pairs.len()));
+    if seeds < needed {
+        return format!(
+            "It is too close to call: a verdict on {} racers needs at least {needed} seeds.",
+            racers.len()
+        );
+    }
+    let names: Vec<&str> = [leader].iter().chain(rivals).map(|&racer| racers[racer].name.as_str()).collect();
+    let (wins, losses) = (seeds_won(racers, leader, rivals[0]), seeds_won(racers, rivals[0], leader));
+    format!(
+        "It is too close to call between {}: {} is below {} on {wins} of {seeds} seeds and above it on {losses}.",
+        listed(&names),
+        names[0],
+        names[1]
+    )
+}
+
+fn seeds_won(racers: &[Standing], racer: usize, other: usize) -> usize {
+    racers[racer].scores.iter().zip(&racers[other].scores).filter(|(own, theirs)| own < theirs).count()
+}
+
+fn cost_text(racer: &Standing) -> String {
+    if racer.score.median.is_finite() { rounded(racer.score.median, 3) } else { "divergence".into() }
+}
+
+/// "A", "A and B", "A, B and C".
+pub fn listed(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match names.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,0 +1,354 @@
+//! Whole studies on short runs: their planning, their verdicts and their exports.
+
+use std::collections::BTreeSet;
+
+use magrad::experiment::Link;
+use magrad::files::report::{self, Document};
+use magrad::plot::Theme;
+use magrad::race::{Race, Recording, RunReport};
+use magrad::study::{
+    Comparison, Findings, Grid, HeatMap, Job, Metric, Opening, Outcome, Paper, Ruling, Study, Sweep,
+};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+const SMALL: &str = "steps=120&hidden=8&batch=16";
+/// From x = 1, SGD multiplies x by 1 - 2 lr at each step, so the best step size is exactly 0.5.
+const BOWL: &str = "problem=landscape&formula=x^2&start=1,0&steps=5";
+
+fn plan(link: &str) -> magrad::Result<Study> {
+    Study::from_link(Link::parse(link)?)
+}
+
+/// With a clock that stands still, so that every result is repeatable.
+fn outcome(study: &Study, job: &Job) -> Outcome {
+    job.run(study.experiment(), || 0.0).unwrap()
+}
+
+/// Runs a study with each outcome passed through `alter`.
+fn run_altered(link: &str, alter: impl Fn(&Job, &mut Outcome)) -> Study {
+    let mut study = plan(link).unwrap();
+    while let Some(job) = study.next_job() {
+        let mut outcome = outcome(&study, &job);
+        alter(&job, &mut outcome);
+        study.record(job, outcome);
+    }
+    assert!(study.is_complete());
+    study
+}
+
+fn run(link: &str) -> Study {
+    run_altered(link, |_, _| {})
+}
+
+macro_rules! findings {
+    ($($name:ident: $variant:ident -> $found:ty,)*) => {$(
+        fn $name(study: &Study) -> $found {
+            let Findings::$variant(found) = study.findings() else { panic!("another kind of study") };
+            found
+        }
+    )*};
+}
+
+findings! {
+    comparison: Compare -> Comparison,
+    sweep: Sweep -> Sweep,
+    heat_map: Map -> HeatMap,
+    paper: Paper -> Box<Paper>,
+}
+
+fn race(study: &Study, opening: &Opening) -> Vec<RunReport> {
+    let link = Link::from(opening.experiment(study.experiment()).unwrap()).to_fragment();
+    let mut race = Race::new(Link::parse(&link).unwrap().experiment, Recording::Everything).unwrap();
+    race.finish();
+    race.report(false).runs
+}
+
+#[test]
+fn results_do_not_depend_on_workers_order_or_stops() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
+    for link in [
+        format!("{SMALL}&study.seeds=5"),
+        format!(
+            "{SMALL}&opt=adam&opt=sgd&study.kind=sweep&study.seeds=3&study.tuning-seeds=2&study.grid=0.001,0.004"
+        ),
+        format!(
+            "{SMALL}&study.kind=map&study.seeds=2&study.against=batch&study.rows=4,8,16&study.grid=0.01,0.02"
+        ),
+        "study.kind=paper&study.steps=30&study.batch=8&study.seeds=2&study.tuning-seeds=1".into(),
+    ] {
+        let alone = run(&link);
+        let mut study = Study::from_link(alone.link()).unwrap();
+        let mut running = Vec::new();
+        while !study.is_complete() {
+            running.extend(std::iter::from_fn(|| study.next_job()).take(7 - running.len()));
+            let job = running.swap_remove(rng.random_range(0..running.len()));
+            let sent = serde_json::to_string(&outcome(&study, &job)).unwrap();
+            study.record(job, serde_json::from_str(&sent).unwrap());
+            if rng.random_bool(0.05) {
+                running.clear();
+                study.begin();
+                // A report can be made at any moment.
+                assert!(Document::of(&study).svg(Theme::default()).starts_with("<svg"));
+            }
+        }
+        assert_eq!(report::json(&study), report::json(&alone), "{link}");
+    }
+}
+
+#[test]
+fn each_seed_opens_as_the_race_that_was_scored() {
+    let fresh = run(&format!("{SMALL}&seed=7&study.seeds=3&edit=2@50:lr=0.3"));
+    let fixed = run(&format!("{SMALL}&seed=7&study.seeds=3&samples=40"));
+    let (on_fresh, on_fixed) = (comparison(&fresh), comparison(&fixed));
+    assert_eq!(on_fresh.seeds, [7, 8, 9]);
+    let scores =
+        |found: &Comparison| found.racers.iter().map(|racer| Some(racer.scores[2])).collect::<Vec<_>>();
+    let last_100: Vec<_> = race(&fresh, &on_fresh.opening(9)).iter().map(|run| run.cost_last100).collect();
+    let test_costs: Vec<_> = race(&fixed, &on_fixed.opening(9)).iter().map(|run| run.test_cost).collect();
+    assert_eq!((scores(&on_fresh), scores(&on_fixed)), (last_100, test_costs));
+}
+
+#[test]
+fn the_verdict_is_one_plain_sentence() {
+    let sentence = |link: &str| comparison(&run(link)).verdict.sentence;
+    let circle = format!("{SMALL}&problem=circle");
+    for (link, expected) in [
+        (
+            format!("{circle}&opt=sgd:lr=0&opt=adam:lr=0.1"),
+            "Adam ends lowest: it beats the runner-up, SGD, on 20 of 20",
+        ),
+        (format!("{circle}&opt=adam&opt=adam"), "too close to call between Adam #1 and Adam #2"),
+        (
+            format!("{circle}&opt=sgd:lr=0&opt=sgd&study.seeds=5"),
+            "too close to call: a verdict on 2 racers needs at least 6",
+        ),
+        (format!("{circle}&opt=adam"), "add a racer"),
+        (format!("{BOWL}&opt=sgd:lr=1e30&opt=sgd:lr=1e20"), "Every run diverged"),
+        (
+            format!("{BOWL}&opt=sgd:lr=0.1&opt=sgd:lr=0.5"),
+            "same result here, and SGD (lr=0.5) ends lowest, at 0.",
+        ),
+    ] {
+        assert!(sentence(&link).contains(expected), "{link}: {}", sentence(&link));
+    }
+}
+
+#[test]
+fn a_target_is_reached_at_the_step_that_the_closed_form_gives() {
+    // The height is 0.25^step - 2, which first falls to -1.99 at step 4.
+    let link =
+        "problem=landscape&formula=x^2-2&start=1,0&steps=9&opt=sgd:lr=0.25&opt=sgd:lr=0&study.target=-1.99";
+    let study = run(link);
+    let steps: Vec<f64> =
+        comparison(&study).racers.iter().map(|racer| racer.to_target.unwrap().steps).collect();
+    assert_eq!(steps, [4.0, f64::INFINITY]);
+    assert!(Document::of(&study).plain_text().contains("not reached"));
+}
+
+#[test]
+fn racers_can_be_given_equal_gradients_or_equal_seconds() {
+    let steps = |count: &str| {
+        let link = format!("{SMALL}&opt=adam&opt=psgd&study.seeds=2&study.count={count}");
+        let study = run_altered(&link, |job, outcome| outcome.seconds = [1.0, 4.0][job.entrant.racer]);
+        comparison(&study).racers.iter().map(|racer| racer.steps).collect::<Vec<_>>()
+    };
+    assert_eq!([steps("steps"), steps("gradients"), steps("seconds")], [[120, 120], [120, 60], [120, 30]]);
+}
+
+#[test]
+fn a_sweep_extends_and_refines_with_the_same_budget_for_all() {
+    let study =
+        run(&format!("{BOWL}&opt=sgd&opt=adagrad&study.kind=sweep&study.grid=0.001..0.01&study.seeds=2"));
+    let found = sweep(&study);
+    let (best, sgd) = (&found.best[0], &found.curves[0].sensitivity);
+    assert!((0.35..0.65).contains(&best.lr.unwrap()) && !best.at_edge, "{best:?}");
+    assert_eq!(sgd.trials.len(), found.curves[1].sensitivity.trials.len());
+    for curve in &found.curves {
+        let best = curve.sensitivity.best.unwrap();
+        assert!(
+            curve.sensitivity.trials[best - 1..=best + 1]
+                .windows(2)
+                .all(|pair| pair[1].value <= 2.0 * pair[0].value)
+        );
+    }
+    let tuning: BTreeSet<u64> =
+        study.runs().filter(|(job, _)| study.is_tuning(job)).map(|(job, _)| job.seed).collect();
+    assert_eq!(tuning.len(), 7);
+    assert!(found.tuned.unwrap().seeds.iter().all(|seed| !tuning.contains(seed)));
+}
+
+#[test]
+fn a_best_at_the_edge_is_flagged() {
+    let study = run(&format!("{BOWL}&opt=sgd&study.kind=sweep&study.grid=0.01,0.1&study.refine=no"));
+    let best = &sweep(&study).best[0];
+    assert_eq!((best.lr, best.at_edge), (Some(0.1), true));
+    assert!(Document::of(&study).plain_text().contains("at the edge of the values tried"));
+
+    let hopeless = run(&format!("{BOWL}&opt=sgd&study.kind=sweep&study.grid=1e25,1e30&study.refine=no"));
+    assert!(Document::of(&hopeless).plain_text().contains("Every step size tried diverged for SGD"));
+}
+
+#[test]
+fn any_parameter_of_a_typed_rule_can_be_swept() {
+    let rule = "param lr = 0.1%0Aparam gain = 1%0Aw = w - lr * gain * g".replace(' ', "%20");
+    let found =
+        sweep(&run(&format!("{BOWL}&rule={rule}&opt=adam&study.kind=sweep&study.param=gain&study.seeds=2")));
+    assert!((3.5..6.5).contains(&found.best[0].value.unwrap()), "{:?}", found.best);
+    assert_eq!((found.best[0].lr, found.best[1].value), (Some(0.1), None));
+
+    let rates =
+        sweep(&run(&format!("{SMALL}&opt=momentum&study.kind=sweep&study.param=momentum&study.seeds=2")));
+    assert!(rates.curves[0].sensitivity.trials.iter().all(|trial| (0.0..1.0).contains(&trial.value)));
+}
+
+#[test]
+fn a_heat_map_recovers_a_known_power_law() {
+    // The best lr * gain is 0.5, so lr = 0.5 / gain. The columns must grow to find that for every row.
+    let rule = "param lr = 0.125%0Aparam gain = 1%0Aw = w - lr * gain * g".replace(' ', "%20");
+    let options =
+        "study.kind=map&study.against=gain&study.rows=1,2,4,8&study.grid=0.0625,0.125,0.25&study.seeds=2";
+    let study = run(&format!("{BOWL}&rule={rule}&{options}"));
+    let law = heat_map(&study).power_law.unwrap();
+    assert_eq!(law.points, 4);
+    assert!((law.exponent + 1.0).abs() < 1e-9 && (law.coefficient - 0.5).abs() < 1e-9, "{law:?}");
+    assert!(Document::of(&study).headline().contains("falls with gain"));
+}
+
+#[test]
+fn a_heat_map_over_the_training_set_scores_every_row_on_test_points() {
+    let study = run(&format!(
+        "{SMALL}&study.kind=map&study.rows=0,50&study.grid=0.1,1&study.seeds=3&study.refine=no"
+    ));
+    let map = heat_map(&study);
+    let cell = &map.rows[0].sensitivity.trials[1];
+    let mut costs: Vec<f64> =
+        (1..=3).map(|seed| race(&study, &cell.opening(seed))[0].test_cost.unwrap()).collect();
+    costs.sort_by(f64::total_cmp);
+    assert_eq!((map.metric, cell.score.unwrap().median), (Metric::TestCost, costs[1]));
+}
+
+const SHORT_PAPER: &str = "study.kind=paper&study.steps=100&study.batch=8&study.seeds=8&study.tuning-seeds=1";
+
+#[test]
+fn every_claim_can_hold_fail_or_be_inconclusive() {
+    // Outcomes are rewritten to be as the paper says, or the opposite, seed by seed.
+    let rulings = |as_claimed: fn(u64) -> bool| {
+        let study = run_altered(SHORT_PAPER, |job, outcome| {
+            let Some(course) = &mut outcome.course else { return };
+            let (holds, is_magrad) = (as_claimed(job.seed), job.entrant.racer == 0);
+            let pick = |claimed: f64, opposite: f64| Some(if holds { claimed } else { opposite });
+            let magrad_lower = if is_magrad { pick(0.1, 0.9) } else { Some(0.5) };
+            (outcome.report.cost_last100, course.late_noise) = (magrad_lower, magrad_lower);
+            (course.early_peak, course.recovered_cost) = (pick(30.0, 0.01), Some(0.01));
+            (course.early_swing, course.late_swing) = (Some(0.1), pick(0.2, 0.05));
+            outcome.report.mean_r = pick(0.99, 1.01);
+            outcome.seconds = if is_magrad && !holds { 2.0 } else { 1.0 };
+        });
+        paper(&study).claims.iter().map(|claim| claim.verdict).collect::<Vec<_>>()
+    };
+    assert_eq!(rulings(|_| true), [Ruling::Holds; 6]);
+    assert_eq!(rulings(|_| false), [Ruling::DoesNotHold; 6]);
+    assert_eq!(rulings(|seed| seed % 2 == 0), [Ruling::Inconclusive; 6]);
+}
+
+#[test]
+fn the_claims_measure_their_stated_windows() {
+    let mut study = plan(&format!("{SHORT_PAPER}&study.reading=magrad-norm")).unwrap();
+    let job = study.next_job().unwrap();
+    let Outcome { report, course: Some(course), .. } = outcome(&study, &job) else { panic!("no course") };
+    assert_eq!(report.opt, "magrad-norm:lr=1");
+
+    let mut race = Race::new(
+        Link::parse("steps=100&batch=8&opt=magrad-norm:lr=1").unwrap().experiment,
+        Recording::Everything,
+    )
+    .unwrap();
+    race.finish();
+    let costs: Vec<f64> = race.racers()[0].history().costs().iter().map(|&cost| cost.into()).collect();
+    let swing = |costs: &[f64]| {
+        costs.windows(2).map(|pair| (pair[1] / pair[0] - 1.0).abs()).sum::<f64>() / (costs.len() - 1) as f64
+    };
+    let peak = costs[..10].iter().copied().fold(0.0, f64::max);
+    for (ours, expected) in [
+        (course.early_peak, peak),
+        (course.recovered_cost, costs[..10].iter().sum::<f64>() / 10.0),
+        (course.early_swing, swing(&costs[..10])),
+        (course.late_swing, swing(&costs[89..])),
+    ] {
+        assert!((ours.unwrap() / expected - 1.0).abs() < 1e-6, "{ours:?} against {expected}");
+    }
+}
+
+#[test]
+fn bad_options_are_explained() {
+    for (options, expected) in [
+        ("seeds=1", "one seed cannot tell"),
+        ("seeds=0", "whole number up to 1,000"),
+        ("seeds=1e9", "whole number up to 1,000"),
+        ("sedes=5", "Did you mean `seeds`?"),
+        ("kind=race", "not one of compare"),
+        ("count=laps", "not one of steps"),
+        ("kind=sweep&study.grid=", "the grid is empty"),
+        ("kind=sweep&study.grid=10..0.1", "reversed: 10 comes before 0.1"),
+        ("kind=sweep&study.grid=0.1", "at least two values"),
+        ("kind=sweep&study.grid=0.1..1:5000", "2 to 64 values"),
+        ("kind=sweep&study.grid=-1,1", "`lr` must be"),
+        ("kind=sweep&study.param=bta1", "Did you mean `beta1`?"),
+        ("kind=map&study.against=lr", "two different settings"),
+        ("kind=map&study.against=activation", "not a number that can be varied"),
+        ("kind=map&study.racer=9", "from 1 to 4"),
+        ("kind=map&study.rows=10,1e12", "samples"),
+        ("kind=paper&study.decay=2", "decay"),
+    ] {
+        let message = plan(&format!("study.{options}")).err().expect(options).message;
+        assert!(message.contains(expected), "{options}: {message}");
+    }
+}
+
+#[test]
+fn only_a_large_study_asks_first() {
+    let is_long = |link: &str| plan(link).unwrap().estimate(2).is_long();
+    assert!(!is_long("study.kind=paper") && !is_long("study.kind=sweep") && !is_long("study.kind=map"));
+    assert!(is_long("steps=1000000&study.seeds=200"));
+}
+
+#[test]
+fn a_stopped_study_reports_its_paired_seeds_and_says_so() {
+    let mut study = plan(SMALL).unwrap();
+    for _ in 0..9 {
+        let job = study.next_job().unwrap();
+        let outcome = outcome(&study, &job);
+        study.record(job, outcome);
+    }
+    assert_eq!(comparison(&study).seeds, [1, 2]);
+    assert_eq!(study.progress(9.0).counted(), "9 of 80 runs");
+    assert!((study.progress(9.0).seconds_left.unwrap() - 71.0).abs() < 5.0);
+    assert!(Document::of(&study).headline().starts_with("Provisional."));
+    assert_eq!(report::csv(&study).lines().count(), 1 + 9);
+}
+
+#[test]
+fn a_rules_name_stays_text_in_every_export() {
+    let rule = "%23 =1|<b>*x*</b>%0Aparam lr = 0.1%0Aw = w - lr * g".replace(' ', "%20");
+    let study = run(&format!("{SMALL}&rule={rule}&opt=sgd:lr=1e38&study.seeds=2"));
+    let document = Document::of(&study);
+    assert!(report::csv(&study).contains("\n'=1|<b>"));
+    assert!(document.markdown("#link").contains(r"=1\|\<b\>\*x\*"));
+    let svg = document.svg(Theme::default());
+    assert!(svg.contains("&lt;b&gt;") && !svg.contains("<b>"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_grid_that_is_accepted_rises(text in r"-?[0-9]\.?[0-9]?(e-?[0-9]{1,3})?(\.\.|,)-?[0-9]{1,3}(e-?[0-9]{1,3})?([:,][0-9]{1,2})?") {
+        if let Ok(Grid { values, .. }) = Grid::parse(&text) {
+            prop_assert!((2..=64).contains(&values.len()) && values.iter().all(|value| value.is_finite()));
+            prop_assert!(values.is_sorted_by(|a, b| a < b), "{values:?}");
+        }
+    }
+}
