@@ -5,6 +5,7 @@ mod io;
 mod optimizers;
 mod run;
 mod source;
+mod study;
 
 use std::process::ExitCode;
 
@@ -16,6 +17,12 @@ use clap::Parser;
 enum Command {
     /// Run one race and report each racer's cost, ratio r and fingerprint
     Run(run::Run),
+    /// Race on many seeds, and say which optimizer wins, if any
+    Compare(study::Compare),
+    /// Tune every racer equally; with --against, draw a heat map over two settings
+    Sweep(study::Sweep),
+    /// Recompute the MAGrad paper's results and test its claims
+    Paper(study::Paper),
     /// List the built-in optimizers, or print one's rule
     Optimizers(optimizers::Optimizers),
     /// Print an optimizer or a rule as a PyTorch class
@@ -25,6 +32,9 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(command) => command.run(),
+        Command::Compare(command) => command.run(),
+        Command::Sweep(command) => command.run(),
+        Command::Paper(command) => command.run(),
         Command::Optimizers(command) => command.run(),
         Command::Pytorch(command) => command.run(),
     };

@@ -1,0 +1,68 @@
+//! A flag for each study option, made from their table.
+
+use clap::{Arg, ArgMatches, Command};
+use magrad::study::{Kind, OPTIONS, Options, StudyOption};
+use magrad::{Result, refuse};
+
+/// The flags of the command for `Kind::ALL[KIND]`.
+pub struct StudyFlags<const KIND: usize>(Vec<(&'static StudyOption, String)>);
+
+impl<const KIND: usize> StudyFlags<KIND> {
+    fn options() -> impl Iterator<Item = &'static StudyOption> {
+        let kind = Kind::ALL[KIND];
+        // A heat map is a sweep with a second setting.
+        let belongs = move |other: &Kind| *other == kind || (kind, *other) == (Kind::Sweep, Kind::Map);
+        OPTIONS.iter().filter(move |option| option.kinds.iter().any(belongs))
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(option, _)| option.key == key)
+    }
+
+    /// A link's options, overridden by the flags.
+    pub fn over(&self, mut options: Options) -> Result<Options> {
+        for (option, text) in &self.0 {
+            match (option.kinds.contains(&options.kind), options.kind) {
+                (true, _) => options.set(option.key, text)?,
+                (false, Kind::Map) => refuse!("--{} has no effect on a heat map", option.key),
+                (false, _) => refuse!("--{} is for a heat map; add --against SETTING", option.key),
+            }
+        }
+        Ok(options)
+    }
+}
+
+impl<const KIND: usize> clap::Args for StudyFlags<KIND> {
+    fn augment_args(command: Command) -> Command {
+        command.args(Self::options().map(|option| {
+            let note = match (option.choices, option.default) {
+                ([], "") => String::new(),
+                ([], _) if option.key == "against" => String::new(),
+                ([], default) => format!(" [default: {default}]"),
+                (choices, default) => format!(" [{}; default: {default}]", choices.join(", ")),
+            };
+            Arg::new(option.key)
+                .long(option.key)
+                .value_name("VALUE")
+                .allow_hyphen_values(true)
+                .help_heading("Study (each overrides the link)")
+                .help(format!("{}. {}{note}", option.label, option.help))
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const KIND: usize> clap::FromArgMatches for StudyFlags<KIND> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given =
+            |option: &'static StudyOption| Some((option, matches.get_one::<String>(option.key)?.clone()));
+        Ok(Self(Self::options().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}

@@ -1,0 +1,170 @@
+//! `magrad compare`, `magrad sweep` and `magrad paper`.
+
+mod flags;
+mod threads;
+
+use std::io::{IsTerminal, stdin};
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use magrad::experiment::Link;
+use magrad::files::report::{self, Document};
+use magrad::plot::Theme;
+use magrad::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
+use magrad::{Result, refuse};
+
+use crate::io::{check_writable, print, write_file};
+use crate::source::Source;
+use flags::StudyFlags;
+
+/// What shells report for a program stopped by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+#[derive(clap::Args)]
+pub struct Compare {
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    options: StudyFlags<{ Kind::Compare as usize }>,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    options: StudyFlags<{ Kind::Sweep as usize }>,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Args)]
+pub struct Paper {
+    /// A link from the page's Paper tab; quote it, since it holds `&`
+    link: Option<String>,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    options: StudyFlags<{ Kind::Paper as usize }>,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let link = self.source.link()?;
+        let options = self.options.over(Options::from_link(&link, Some(Kind::Compare))?)?;
+        self.running.run(Study::new(link.experiment, options)?)
+    }
+}
+
+impl Sweep {
+    pub fn run(self) -> Result<()> {
+        let link = self.source.link()?;
+        let is_map = self.options.has("against") || Options::from_link(&link, None)?.kind == Kind::Map;
+        let options = Options::from_link(&link, Some(if is_map { Kind::Map } else { Kind::Sweep }))?;
+        self.running.run(Study::new(link.experiment, self.options.over(options)?)?)
+    }
+}
+
+impl Paper {
+    pub fn run(self) -> Result<()> {
+        let link = Link::parse(self.link.as_deref().unwrap_or_default())?;
+        let mut options = Options::from_link(&link, Some(Kind::Paper))?;
+        if self.link.is_some() && Options::from_link(&link, None)?.kind != Kind::Paper {
+            eprintln!(
+                "This is a link to a race. The paper's study takes only its {}.",
+                PAPER_SETTINGS.join(", ")
+            );
+            for key in PAPER_SETTINGS.into_iter().filter(|key| link.extra(&format!("study.{key}")).is_none())
+            {
+                options.set(key, &link.experiment.get(key)?)?;
+            }
+        }
+        self.running.run(Study::new(link.experiment, self.options.over(options)?)?)
+    }
+}
+
+/// How a study runs, and where its results go.
+#[derive(clap::Args)]
+struct Running {
+    /// Print the findings and every run as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Write every run as a row
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Draw the charts
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+
+    /// Write a Markdown report, with the link and the method
+    #[arg(long, value_name = "FILE.md")]
+    report: Option<PathBuf>,
+
+    /// How many runs at once; it changes no result [default: one for each core]
+    #[arg(long, visible_alias = "workers", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Start a long study without asking
+    #[arg(long, short)]
+    yes: bool,
+}
+
+impl Running {
+    fn run(self, mut study: Study) -> Result<()> {
+        [&self.csv, &self.plot, &self.report]
+            .into_iter()
+            .flatten()
+            .try_for_each(|path| check_writable(path))?;
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = self.threads.map_or(cores, usize::from);
+        let estimate = study.estimate(threads.min(cores));
+        if estimate.is_long() && !self.yes {
+            ask_first(estimate)?;
+        }
+        // Whatever stops the study, the runs that finished are reported.
+        let ending = threads::run(&mut study, threads);
+        self.deliver(&study)?;
+        ending?;
+        if !study.is_complete() {
+            eprintln!(
+                "Stopped after {}; these results are from the finished ones.",
+                study.progress(0.0).counted()
+            );
+            std::process::exit(INTERRUPTED);
+        }
+        Ok(())
+    }
+
+    fn deliver(&self, study: &Study) -> Result<()> {
+        let (document, link) = (Document::of(study), format!("#{}", study.link().to_fragment()));
+        let printed = if self.json {
+            print(&report::json(study))
+        } else {
+            print(format!("{}\n\nLink: {link}", document.plain_text()).trim_start())
+        };
+        let write = |path: &Option<PathBuf>, contents: &dyn Fn() -> String| {
+            path.as_ref().map_or(Ok(()), |path| write_file(path, contents()))
+        };
+        // Each is tried even if another has failed.
+        printed
+            .and(write(&self.csv, &|| report::csv(study)))
+            .and(write(&self.plot, &|| document.svg(Theme::default())))
+            .and(write(&self.report, &|| document.markdown(&link)))
+    }
+}
+
+fn ask_first(estimate: Estimate) -> Result<()> {
+    if !stdin().is_terminal() {
+        refuse!("this study takes {estimate}; add --yes to run it");
+    }
+    eprint!("This study takes {estimate}. Ctrl-C stops it and keeps what has finished. Run it? [y/N] ");
+    let answer = stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+        refuse!("the study was not started");
+    }
+    Ok(())
+}
