@@ -1,7 +1,10 @@
 // Where everything beyond the first screen joins the page. Each part loads when it is first used.
 import { askForLink } from "./links.js";
+import { addTab } from "./tabs.js";
 import { addMenuItem } from "./ui/menu.js";
 
 export function addFeatures() {
+  addTab("compare", () => import("./study/compare.js"));
+  addTab("paper", () => import("./study/paper.js"));
   addMenuItem("page", { label: "Open a link…", control: "open", run: askForLink });
 }

@@ -1,1 +1,22 @@
+//! The module that loads on demand, in the page and in its workers. Each file holds one feature's exports.
+//!
+//! It shares no memory with the live race, so an experiment reaches it as a link, with the bytes of any table that
+//! is too large for one.
+
+mod run;
+mod study;
+
+use magrad::Result;
+use magrad::experiment::{Link, Reading};
+use magrad::problem::{Dataset, Table};
+
 fn main() {}
+
+fn read_link(text: &str, dataset: Option<Vec<u8>>) -> Result<Link> {
+    let table = dataset.map(|bytes| Table::new(Dataset::from_bytes(&bytes)?)).transpose()?;
+    Link::parse_with(text, Reading { tables: table.as_slice(), ..Reading::default() })
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| magrad::Error::new(error.to_string()))
+}

@@ -1,0 +1,31 @@
+//! The jobs that workers do for races and studies.
+
+use magrad::Result;
+use magrad::race::{Race, Recording};
+use magrad::study::{Job, WORK_PER_CALL};
+use magrad::web::json;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::{from_json, read_link};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Milliseconds. A worker has no `window` to reach this through.
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+/// What `magrad run --json` prints.
+#[wasm_bindgen]
+pub fn run_link(link: &str, dataset: Option<Vec<u8>>, weights: bool) -> Result<String> {
+    let mut race = Race::new(read_link(link, dataset)?.experiment, Recording::Costs)?;
+    while !race.advance(u64::MAX, WORK_PER_CALL) {}
+    Ok(json(&race.report(weights)))
+}
+
+/// One job of the study whose `base_link` this is; gives the outcome to record.
+#[wasm_bindgen]
+pub fn run_job(link: &str, dataset: Option<Vec<u8>>, job: &str) -> Result<String> {
+    let outcome = from_json::<Job>(job)?.run(&read_link(link, dataset)?.experiment, || now() / 1000.0)?;
+    Ok(json(&outcome))
+}

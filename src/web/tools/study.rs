@@ -1,0 +1,126 @@
+//! A study, as the page drives it. Jobs, outcomes and openings cross as JSON that JavaScript only passes on.
+
+use std::collections::BTreeMap;
+
+use magrad::experiment::Link;
+use magrad::files::report::{self, Document};
+use magrad::plot::Theme;
+use magrad::study::{self, Findings, Kind, OPTIONS, Opening, Options, choices};
+use magrad::web::json;
+use magrad::{Result, refuse};
+use serde_json::json;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::{from_json, read_link};
+
+/// The form for one kind of study of a link's race.
+#[wasm_bindgen]
+pub fn study_options(link: &str, dataset: Option<Vec<u8>>, kind: &str) -> Result<String> {
+    let (experiment, kind) = (read_link(link, dataset)?.experiment, Kind::parse(kind)?);
+    let fields = OPTIONS.iter().filter(|option| option.kinds.contains(&kind)).map(|option| {
+        let choices = choices(option, &experiment, kind);
+        json!({ "key": option.key, "label": option.label, "help": option.help, "default": option.default, "choices": choices })
+    });
+    Ok(json(&fields.collect::<Vec<_>>()))
+}
+
+#[wasm_bindgen]
+pub struct Study(study::Study);
+
+#[wasm_bindgen]
+impl Study {
+    /// `options`, a JSON object of texts, takes the place of the link's `study.*` keys.
+    #[wasm_bindgen(constructor)]
+    pub fn new(link: &str, dataset: Option<Vec<u8>>, options: Option<String>) -> Result<Study> {
+        let link = read_link(link, dataset)?;
+        let Some(options) = options else { return study::Study::from_link(link).map(Self) };
+        let options: BTreeMap<String, String> = from_json(&options)?;
+        let options = Options::from_pairs(options.iter().map(|(key, text)| (&**key, &**text)), None)?;
+        study::Study::new(link.experiment, options).map(Self)
+    }
+
+    pub fn link(&self) -> String {
+        self.0.link().to_fragment()
+    }
+
+    /// The link that `run_job` needs.
+    pub fn base_link(&self) -> String {
+        Link::from(self.0.experiment().clone()).to_fragment()
+    }
+
+    /// Its `study.*` keys, as a JSON object.
+    pub fn extras(&self) -> String {
+        json(&self.0.options().extras().into_iter().collect::<BTreeMap<_, _>>())
+    }
+
+    pub fn workers(&self, cores: usize) -> usize {
+        self.0.workers(cores)
+    }
+
+    pub fn estimate(&self, cores: usize) -> String {
+        self.0.estimate(cores).to_string()
+    }
+
+    pub fn asks_first(&self, cores: usize) -> bool {
+        self.0.estimate(cores).is_long()
+    }
+
+    pub fn begin(&mut self) {
+        self.0.begin();
+    }
+
+    pub fn next_job(&mut self) -> Option<String> {
+        self.0.next_job().map(|job| json(&job))
+    }
+
+    pub fn record(&mut self, job: &str, outcome: &str) -> Result<()> {
+        self.0.record(from_json(job)?, from_json(outcome)?);
+        Ok(())
+    }
+
+    /// `seconds` is the time since `begin`.
+    pub fn progress(&self, seconds: f64) -> String {
+        let progress = self.0.progress(seconds);
+        let (counted, text) = (progress.counted(), progress.to_string());
+        json(
+            &json!({ "complete": self.0.is_complete(), "share": progress.share, "counted": counted, "text": text }),
+        )
+    }
+
+    pub fn headline(&self) -> String {
+        Document::of(&self.0).headline().to_owned()
+    }
+
+    /// The report's blocks, for a column `width` pixels wide.
+    pub fn view(&self, width: f64, dark: bool, large: bool) -> String {
+        Document::of(&self.0).for_screen(width, Theme { dark, large })
+    }
+
+    /// An export, by its file extension. Markdown quotes `address` as the study's link.
+    pub fn file(&self, format: &str, address: &str) -> Result<String> {
+        Ok(match format {
+            "csv" => report::csv(&self.0),
+            "json" => report::json(&self.0),
+            "svg" => Document::of(&self.0).svg(Theme::default()),
+            "md" => Document::of(&self.0).markdown(address),
+            _ => refuse!("a study has no `{format}` export"),
+        })
+    }
+
+    /// The link to the race behind a seed or a cell.
+    pub fn race_link(&self, opening: &str) -> Result<String> {
+        self.link_to(&from_json(opening)?)
+    }
+
+    /// The link to the race with a sweep's winners in place.
+    pub fn tuned_link(&self) -> Result<String> {
+        let Findings::Sweep(study::Sweep { tuned: Some(tuned), .. }) = self.0.findings() else {
+            refuse!("the sweep has no winners yet");
+        };
+        self.link_to(&tuned.opening(self.0.experiment().seed))
+    }
+
+    fn link_to(&self, opening: &Opening) -> Result<String> {
+        Ok(Link::from(opening.experiment(self.0.experiment())?).to_fragment())
+    }
+}

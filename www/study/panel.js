@@ -1,0 +1,223 @@
+// One kind of study on the page: its form, its progress, its report and its exports.
+import { currentAddress } from "../links.js";
+import { warmUp, POOL_SIZE } from "../pool.js";
+import { datasetBytes, fragment, on, openLink, setExtras, state, theme } from "../shell.js";
+import { copyText, openDialog } from "../ui/dialog.js";
+import { download, el, find, fromMarkup, setText } from "../ui/dom.js";
+import { announce, attempt, explain, notify } from "../ui/notices.js";
+import { applyRestrictions } from "../ui/restrict.js";
+import { loadWasm } from "../wasm.js";
+import { createOptions } from "./options.js";
+import markup from "./panel.html";
+import { showReport } from "./report.js";
+import { Session } from "./session.js";
+import "./study.css";
+
+/**
+ * @typedef {object} Description
+ * @property {string} kind
+ * @property {string} title
+ * @property {string} introduction
+ * @property {string} action The label of the button that starts it.
+ * @property {import("./options.js").Group[]} groups
+ */
+
+const PREFIX = "study.";
+const MEDIA_TYPES = { csv: "text/csv", json: "application/json", svg: "image/svg+xml", md: "text/markdown" };
+
+/** @param {Description} description */
+export async function createPanel({ kind, title, introduction, action, groups }) {
+  warmUp();
+  const tools = await loadWasm("tools");
+  const element = Object.assign(fromMarkup(markup), { id: `study-${kind}`, hidden: true });
+  const part = (/** @type {string} */ name) => find(`[data-part="${name}"]`, element);
+  const options = createOptions(part("options"), groups);
+  /** @type {Session | undefined} */
+  let session;
+  /** The last study that the address asked for, so that a refusal is not asked again. */
+  let requested = "";
+
+  /**
+   * The study that `values` describe for the current race. Shows the reason, and gives nothing, if there is none.
+   * @param {Record<string, string>} values
+   */
+  function plan(values) {
+    try {
+      const planned = new Session(tools, fragment(), datasetBytes(), { ...values, kind }, draw);
+      setText(part("error"), "");
+      setText(part("estimate"), planned.study.estimate(POOL_SIZE));
+      return planned;
+    } catch (error) {
+      setText(part("error"), explain(error));
+      setText(part("estimate"), "");
+    }
+  }
+
+  /** @param {Session | undefined} planned */
+  async function launch(planned) {
+    if (!planned) return;
+    requested = planned.link;
+    if (planned.study.asks_first(POOL_SIZE) && !(await confirmed(planned.study.estimate(POOL_SIZE)))) {
+      if (isAddressed()) setExtras(withoutStudy());
+      requested = "";
+      return planned.close();
+    }
+    session?.close();
+    session = planned;
+    part("stale").hidden = true;
+    if (!element.hidden) publish(planned);
+    await resume(planned);
+  }
+
+  /** @param {Session} current */
+  async function resume(current) {
+    await attempt(() => current.run());
+    if (current === session && current.progress().complete) announce(current.study.headline());
+  }
+
+  /** @param {Record<string, string>} [values] */
+  function showOptions(values) {
+    options.show(JSON.parse(tools.study_options(fragment(), datasetBytes(), kind)), values);
+  }
+
+  const isAddressed = () => state.extras[`${PREFIX}kind`] === kind;
+  const publish = (/** @type {Session} */ { study }) =>
+    setExtras({ ...withoutStudy(), ...JSON.parse(study.extras()) });
+
+  /** Keeps the address and the screen in step: a study named in the address is the one shown. */
+  function follow() {
+    if (element.hidden) return;
+    const values = isAddressed() ? addressedOptions() : undefined;
+    if (!values) showOptions();
+    if (session) {
+      const repeat = plan(session.options);
+      part("stale").hidden = repeat?.link === session.link;
+      repeat?.close();
+    }
+    const planned = plan(values ?? options.read());
+    if (values && planned?.link !== requested) {
+      showOptions(values);
+      return void launch(planned);
+    }
+    planned?.close();
+  }
+
+  function draw() {
+    if (element.hidden || !session) return false;
+    const { complete, share, text } = session.progress();
+    const hadFocus = part("status").contains(document.activeElement);
+    part("status").hidden = false;
+    element.dataset.state = complete ? "complete" : session.isRunning ? "running" : "stopped";
+    Object.assign(find("progress", element), { value: share, hidden: complete });
+    setText(part("progress"), text);
+    part("cancel").hidden = !session.isRunning;
+    part("resume").hidden = session.isRunning || complete;
+    part("apply").hidden = !(complete && kind === "sweep");
+    if (hadFocus && !document.activeElement?.checkVisibility())
+      find("button:not([hidden])", part("status")).focus();
+
+    const report = part("report");
+    report.hidden = false;
+    const width = report.clientWidth - 2 * parseFloat(getComputedStyle(report).paddingLeft);
+    const { study, dataset } = session;
+    showReport(report, JSON.parse(study.view(width, theme.dark, theme.large)), (opening) =>
+      attempt(() => openRace(study.race_link(JSON.stringify(opening)), dataset)),
+    );
+    report.hidden = !report.firstChild;
+    return !report.hidden;
+  }
+
+  find("h2", element).textContent = title;
+  part("introduction").textContent = introduction;
+  part("run").textContent = action;
+  find("form", element).onchange = () => plan(options.read())?.close();
+  find("form", element).onsubmit = (event) => {
+    event.preventDefault();
+    void launch(plan(options.read()));
+  };
+  part("cancel").onclick = () => session?.cancel();
+  part("resume").onclick = () => session && resume(session);
+  part("apply").onclick = () =>
+    attempt(() => session && openRace(session.study.tuned_link(), session.dataset));
+  part("link").onclick = async () => {
+    if (session && (await copyText(addressOf(session.link))))
+      notify("Copied a link that repeats this study.");
+  };
+  for (const [format, type] of Object.entries(MEDIA_TYPES)) {
+    find(`[data-format="${format}"]`, element).onclick = () =>
+      session &&
+      download(`magrad-${kind}.${format}`, session.study.file(format, addressOf(session.link)), type);
+  }
+  applyRestrictions(element);
+  on("change", follow);
+  on("theme", draw);
+  let drawnWidth = 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    if (drawnWidth !== (drawnWidth = contentRect.width)) requestAnimationFrame(draw);
+  }).observe(element);
+
+  return {
+    element,
+    show() {
+      if (!element.hidden) return;
+      element.hidden = false;
+      follow();
+      if (session && !isAddressed() && part("stale").hidden) publish(session);
+      draw();
+    },
+    hide() {
+      element.hidden = true;
+      if (isAddressed()) setExtras(withoutStudy());
+    },
+    /** Runs the study with its default options, unless those very results are on hand. */
+    start() {
+      showOptions({});
+      const planned = plan({});
+      if (!session || planned?.link !== session.link) return void launch(planned);
+      planned.close();
+      if (!session.isRunning) void resume(session);
+    },
+  };
+}
+
+const addressOf = (/** @type {string} */ link) => `${currentAddress().split("#")[0]}#${link}`;
+const studyKeys = () => Object.keys(state.extras).filter((key) => key.startsWith(PREFIX));
+const withoutStudy = () => Object.fromEntries(studyKeys().map((key) => [key, null]));
+const addressedOptions = () =>
+  Object.fromEntries(studyKeys().map((key) => [key.slice(PREFIX.length), state.extras[key]]));
+
+/**
+ * @param {string} link
+ * @param {Uint8Array | undefined} dataset
+ */
+function openRace(link, dataset) {
+  openLink(link, { dataset, keep: ["class."], play: true });
+  find("#play").focus();
+}
+
+/**
+ * Asks before a long study.
+ * @param {string} estimate
+ * @returns {Promise<boolean>}
+ */
+function confirmed(estimate) {
+  const button = (/** @type {string} */ label, /** @type {string} */ answer) =>
+    el(
+      "button",
+      { className: answer ? "button primary" : "button", onclick: () => dialog.close(answer) },
+      label,
+    );
+  const sentence = el(
+    "p",
+    {},
+    `It takes ${estimate}. You can cancel at any time and keep what has finished.`,
+  );
+  const buttons = el("div", { className: "row" }, button("Run it", "run"), button("Not now", ""));
+  const dialog = openDialog({
+    title: "This is a large study",
+    content: el("div", { className: "stack" }, sentence, buttons),
+  });
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "run")),
+  );
+}

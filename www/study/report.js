@@ -1,0 +1,119 @@
+// Shows a study's report, whose blocks come from src/files/report.
+import { el } from "../ui/dom.js";
+import { pictureRow } from "./pictures.js";
+
+/** @typedef {(opening: unknown) => void} Open Opens a seed or a cell as a live race. */
+/** @typedef {{caption: string, columns: string[], rows: {text: string, opens?: unknown}[][], folded: boolean}} Table */
+/**
+ * @typedef {{type: "heading" | "text" | "verdict" | "warning", text: string}
+ *   | {type: "claim", text: string, ruling: string}
+ *   | {type: "table"} & Table
+ *   | {type: "pictures", pictures: import("./pictures.js").Picture[]}
+ *   | {type: "method", steps: string[]}} Block
+ */
+
+/** What each element on screen was made from. @type {WeakMap<Element, string>} */
+const sources = new WeakMap();
+
+/**
+ * Replaces only the blocks that have changed, so that reading, focus and open tables survive new results.
+ * @param {HTMLElement} container
+ * @param {Block[]} blocks
+ * @param {Open} open
+ */
+export function showReport(container, blocks, open) {
+  const old = [...container.children];
+  const unchanged = new Map(old.map((element) => [sources.get(element), element]));
+  const elements = blocks.map((block) => {
+    const source = JSON.stringify(block);
+    const element = unchanged.get(source) ?? create(block, open);
+    unchanged.delete(source);
+    sources.set(element, source);
+    return element;
+  });
+  const [gone, added] = [
+    old.filter((each) => !elements.includes(each)),
+    elements.filter((each) => !old.includes(each)),
+  ];
+  const focused = document.activeElement;
+  const scrolled = gone.map((element) => element.querySelector(".scrolls")?.scrollLeft ?? 0);
+  for (const element of gone) element.remove();
+  elements.forEach((element, index) => {
+    if (container.children[index] !== element)
+      container.insertBefore(element, container.children[index] ?? null);
+  });
+  gone.forEach((element, index) => {
+    const title = element.getAttribute("data-title");
+    const heir = added.findIndex((each) => title && each.getAttribute("data-title") === title);
+    if (heir >= 0) handOver(element, added.splice(heir, 1)[0], focused, scrolled[index]);
+  });
+}
+
+/**
+ * Gives a table's new version the old one's fold, scroll position and focus.
+ * @param {Element} old
+ * @param {Element} heir
+ * @param {Element | null} focused
+ * @param {number} scrollLeft
+ */
+function handOver(old, heir, focused, scrollLeft) {
+  heir.toggleAttribute("open", old.hasAttribute("open"));
+  if (scrollLeft) heir.querySelector(".scrolls")?.scrollTo(scrollLeft, 0);
+  const stops = (/** @type {Element} */ root) =>
+    /** @type {HTMLElement[]} */ ([...root.querySelectorAll("summary, .scrolls, button")]);
+  stops(heir)[stops(old).findIndex((stop) => stop === focused)]?.focus({ preventScroll: true });
+}
+
+/**
+ * @param {Block} block
+ * @param {Open} open
+ */
+function create(block, open) {
+  switch (block.type) {
+    case "heading":
+      return el("h3", {}, block.text);
+    case "claim": {
+      const badge = el("span", { "data-ruling": block.ruling }, block.ruling.replaceAll("_", " "));
+      return el("h4", { className: "row" }, block.text, " ", badge);
+    }
+    case "table":
+      return table(block, open);
+    case "pictures":
+      return pictureRow(block.pictures, open);
+    case "method":
+      return folded("Method", el("ul", {}, ...block.steps.map((step) => el("li", {}, step))));
+    default:
+      return el("p", { className: `study-${block.type}` }, block.text);
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {Node} content
+ */
+function folded(title, content) {
+  return el("details", { "data-title": title }, el("summary", {}, title), content);
+}
+
+/**
+ * @param {Table} block
+ * @param {Open} open
+ */
+function table({ caption, columns, rows, folded: isFolded }, open) {
+  /** @type {(entry: Table["rows"][0][0], column: number) => Node} */
+  const cell = ({ text, opens }, column) => {
+    const content = opens
+      ? el("button", { title: "Open as a race", onclick: () => open(opens) }, text)
+      : text;
+    return column ? el("td", {}, content) : el("th", { scope: "row" }, content);
+  };
+  const grid = el(
+    "table",
+    { className: "table" },
+    el("caption", { className: isFolded ? "visually-hidden" : "" }, caption),
+    el("thead", {}, el("tr", {}, ...columns.map((name) => el("th", { scope: "col" }, name)))),
+    el("tbody", {}, ...rows.map((row) => el("tr", {}, ...row.map(cell)))),
+  );
+  const box = el("div", { className: "scrolls", tabIndex: 0, role: "group", "aria-label": caption }, grid);
+  return isFolded ? folded(caption, box) : el("div", { "data-title": columns.join() }, box);
+}
