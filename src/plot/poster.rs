@@ -32,7 +32,7 @@ impl Poster<'_> {
     }
 
     fn draw_maps(&self, sheet: &Sheet, learning: &Learning, labels: &[String]) {
-        let (scene, em) = (Scene::new(learning, [0, 1], MAP_SIDE), sheet.theme.font());
+        let (scene, em) = (Scene::new(learning, learning.pair(None), MAP_SIDE), sheet.theme.font());
         let draw = |place: usize, label: &str, ink: Ink, map: Map| {
             let cell = sheet.area.cell(place, MAPS.0, (labels.len() + 1).div_ceil(MAPS.0));
             let [middle, top] = cell.at([0.5, 1.0]);

@@ -40,6 +40,15 @@ impl Learning {
         self.network.task()
     }
 
+    /// A table's classes, or a pattern's by number; none for a regression.
+    pub fn class_names(&self) -> Vec<String> {
+        match (self.table(), self.task()) {
+            (Some(table), _) => table.classes.clone(),
+            (None, Task::Classes(count)) => (0..count).map(|class| format!("class {class}")).collect(),
+            (None, Task::Regression) => Vec::new(),
+        }
+    }
+
     /// The table, or the painted points as one.
     pub fn table(&self) -> Option<&Table> {
         self.data.table()

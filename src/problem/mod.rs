@@ -9,6 +9,7 @@ mod pattern;
 mod plane;
 mod spec;
 mod split;
+mod telling;
 
 pub use data::Part;
 pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, Table};

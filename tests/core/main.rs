@@ -5,6 +5,7 @@ mod plot;
 mod psgd;
 mod pytorch;
 mod rules;
+mod saving;
 mod statistics;
 mod studies;
 mod tables;

@@ -6,6 +6,7 @@ mod optimizers;
 mod run;
 mod source;
 mod study;
+mod table;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,8 @@ enum Command {
     Sweep(study::Sweep),
     /// Recompute the MAGrad paper's results and test its claims
     Paper(study::Paper),
+    /// Show how a CSV, TSV or xlsx file is read
+    Table(table::ShowTable),
     /// List the built-in optimizers, or print one's rule
     Optimizers(optimizers::Optimizers),
     /// Print an optimizer or a rule as a PyTorch class
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
         Command::Compare(command) => command.run(),
         Command::Sweep(command) => command.run(),
         Command::Paper(command) => command.run(),
+        Command::Table(command) => command.run(),
         Command::Optimizers(command) => command.run(),
         Command::Pytorch(command) => command.run(),
     };

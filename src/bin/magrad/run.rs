@@ -4,8 +4,10 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use magrad::Result;
-use magrad::experiment::Replay;
+use magrad::experiment::{Link, Replay, fits_in_link};
+use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::steps::StepsCsv;
+use magrad::files::trained::Trained;
 use magrad::math::number::{grouped, rounded};
 use magrad::plot::{Poster, Theme, svg};
 use magrad::race::{Confirmation, Race, Recording, Report, RunReport};
@@ -34,6 +36,14 @@ pub struct Run {
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
 
+    /// Write the trained weights and their predictions, for numpy.load
+    #[arg(long, value_name = "FILE.npz")]
+    npz: Option<PathBuf>,
+
+    /// Write an experiment file, which holds the link and its table, however large
+    #[arg(long, value_name = "FILE.magrad")]
+    save: Option<PathBuf>,
+
     #[command(flatten)]
     source: Source,
 }
@@ -41,7 +51,10 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let link = self.source.link()?;
-        [&self.csv, &self.plot].into_iter().flatten().try_for_each(|path| check_writable(path))?;
+        [&self.csv, &self.plot, &self.npz, &self.save]
+            .into_iter()
+            .flatten()
+            .try_for_each(|path| check_writable(path))?;
         let recording = if self.plot.is_some() { Recording::Everything } else { Recording::Costs };
         let mut race = Race::new(link.experiment, recording)?;
         self.train(&mut race, link.replay.as_ref())?;
@@ -49,8 +62,20 @@ impl Run {
             let poster = Poster(&race);
             write_file(path, svg(&poster, poster.size(), Theme::default()))?;
         }
+        self.export(&race, Link { extras: link.extras, ..race.link() })?;
         let report = race.report(self.weights);
         if self.json || self.weights { print_json(&report) } else { print(&describe(&report)) }
+    }
+
+    fn export(&self, race: &Race, link: Link) -> Result<()> {
+        if let Some(path) = &self.save {
+            write_file(path, ExperimentFile::write(&link))?;
+        } else if link.experiment.problem.table.as_ref().is_some_and(|table| !fits_in_link(table)) {
+            eprintln!(
+                "The table is too large to travel in the link; --save FILE.magrad keeps the two together."
+            );
+        }
+        self.npz.iter().try_for_each(|path| write_file(path, Trained::of(race).to_npz(&link, race.problem())))
     }
 
     /// Runs to the last step, stopping on the way to compare with the link's fingerprints.

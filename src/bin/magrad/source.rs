@@ -1,13 +1,19 @@
-//! Where a subcommand's experiment comes from: a link, and flags on top of it.
+//! Where a subcommand's experiment comes from: a link or an experiment file, a table, and flags on top of them.
 
-use magrad::Result;
+use std::path::{Path, PathBuf};
+
 use magrad::experiment::{Link, Reading};
+use magrad::files::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
+use magrad::problem::ProblemKind;
+use magrad::{Result, refuse};
 
 use crate::flags::Flags;
+use crate::io::read_bytes;
+use crate::table::TableFlags;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A link from the page, or its part after `#`; quote it, since it holds `&`
+    /// A link from the page or its part after `#` (quote it, since it holds `&`), or a saved experiment file
     link: Option<String>,
 
     /// Run a link that fails its check
@@ -16,13 +22,46 @@ pub struct Source {
 
     #[command(flatten)]
     flags: Flags,
+
+    /// Learn from a CSV, TSV or xlsx file; `magrad table FILE` shows how it is read
+    #[arg(long, value_name = "FILE", help_heading = "Table")]
+    data: Option<PathBuf>,
+
+    #[command(flatten)]
+    table: TableFlags,
 }
 
 impl Source {
     pub fn link(&self) -> Result<Link> {
-        let reading = Reading { despite_damage: self.anyway, ..Reading::default() };
-        Link::parse_and_change(self.link.as_deref().unwrap_or_default(), reading, |experiment| {
-            self.flags.apply(experiment)
-        })
+        let ExperimentFile { link, table: saved } = open(self.link.as_deref().unwrap_or_default())?;
+        let given = self.data.as_ref().map(|path| self.table.load(path)).transpose()?;
+        let tables: Vec<_> = saved.into_iter().chain(given.clone()).collect();
+        Link::parse_and_change(
+            &link,
+            Reading { tables: &tables, despite_damage: self.anyway },
+            |experiment| {
+                if given.is_some() {
+                    (experiment.problem.kind, experiment.problem.table) = (ProblemKind::Table, given.clone());
+                }
+                self.flags.apply(experiment)?;
+                if given.is_some() && experiment.problem.kind != ProblemKind::Table {
+                    refuse!("--data and --problem each name a problem; give one of them");
+                }
+                Ok(())
+            },
+        )
     }
+}
+
+/// The argument as a link, or the experiment file that it names.
+fn open(argument: &str) -> Result<ExperimentFile> {
+    let path = Path::new(argument);
+    if !path.is_file() && (argument.contains('=') || !argument.ends_with(".magrad")) {
+        return Ok(ExperimentFile { link: argument.to_owned(), table: None });
+    }
+    let bytes = read_bytes(path, MAX_FILE_BYTES as u64)?;
+    if !ExperimentFile::is_signed(&bytes) {
+        refuse!("{argument} is not an experiment file; if it is a table, give it as --data {argument}");
+    }
+    ExperimentFile::read(&bytes).map_err(|error| error.within(argument))
 }

@@ -62,7 +62,13 @@ pub fn extract(grid: &mut Grid, header: Option<bool>) -> Result<Layout> {
         check_row_lengths(grid, header)?;
     }
     check_size(grid.rows.len(), grid.rows.len().saturating_mul(width))?;
-    Ok(Layout { columns: name_columns(grid, header, width), has_header: header.is_some(), notes })
+    let columns = name_columns(grid, header, width);
+    if columns.len() < 2 {
+        refuse!(
+            "The table has one column. It needs a label and a feature, parted by commas, semicolons or tabs."
+        );
+    }
+    Ok(Layout { columns, has_header: header.is_some(), notes })
 }
 
 /// A cell too many or too few would shift values into the wrong columns.

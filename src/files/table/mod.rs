@@ -28,7 +28,7 @@ pub use choices::{Choices, Role};
 pub use column::Kind;
 pub use number::Decimal;
 pub use preview::{ColumnPreview, Preview};
-pub use workbook::Sheets;
+pub use workbook::{Sheets, sheet_names};
 
 use crate::{Result, refuse};
 use cells::Cells;
@@ -87,13 +87,8 @@ impl RawTable {
         } else {
             (delimited::read(bytes)?, Sheets::default())
         };
-        let layout = layout::extract(&mut grid, options.header)?;
+        let layout = layout::extract(&mut grid, options.header).map_err(|error| sheets.locate(error))?;
         let width = layout.columns.len();
-        if width < 2 {
-            refuse!(
-                "The table has one column, and needs a label and a feature. Part them with commas, semicolons or tabs."
-            );
-        }
 
         let cells = |place| Cells { grid: &grid, place, options: &options };
         let surveys: Vec<_> = layout.columns.iter().map(|&(place, _)| Survey::of(cells(place))).collect();

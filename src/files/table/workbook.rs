@@ -22,19 +22,40 @@ pub struct Sheets {
     pub chosen: usize,
 }
 
+impl Sheets {
+    /// Names the sheet in an error, where there are others to try.
+    pub(super) fn locate(&self, error: Error) -> Error {
+        if self.names.len() > 1 {
+            error.within(&format!("Sheet {}", quote(&self.names[self.chosen])))
+        } else {
+            error
+        }
+    }
+}
+
 pub fn is_workbook(bytes: &[u8]) -> bool {
     const ZIP: &[u8] = b"PK\x03\x04";
     const OLD_OR_LOCKED: &[u8] = b"\xd0\xcf\x11\xe0";
     bytes.starts_with(ZIP) || bytes.starts_with(OLD_OR_LOCKED)
 }
 
-pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<(Grid, Sheets)> {
+/// The sheets that can be chosen; none for a text file or a workbook that cannot be opened.
+pub fn sheet_names(bytes: &[u8]) -> Vec<String> {
+    if is_workbook(bytes) { open(bytes).map(|(_, names)| names).unwrap_or_default() } else { Vec::new() }
+}
+
+fn open(bytes: &[u8]) -> Result<(Workbook<'_>, Vec<String>)> {
     check_unpacked_size(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let names: Vec<String> = (workbook.sheets_metadata().iter())
         .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible)
         .map(|sheet| sheet.name.clone())
         .collect();
+    Ok((workbook, names))
+}
+
+pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<(Grid, Sheets)> {
+    let (mut workbook, names) = open(bytes)?;
     let chosen = match sheet {
         Some(name) => find_name(name, &names, "sheet")?,
         None => first_table(&mut workbook, &names)?,

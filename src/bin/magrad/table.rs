@@ -1,0 +1,160 @@
+//! The flags that turn a file into a table, and `magrad table`, which shows what they give.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use magrad::files::table::{Choices, Decimal, MAX_BYTES, Preview, RawTable, ReadOptions, Role};
+use magrad::problem::Table;
+use magrad::{Error, Result};
+
+use crate::io::{print, print_json, printable, read_bytes, table};
+
+/// A column is given by its name, whatever the case and spacing, or by its number from 1.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Table")]
+#[group(requires = "data")]
+pub struct TableFlags {
+    /// The column to predict, by name or number [default: one named like a label, else the last]
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+
+    /// Whether the label is a class or a quantity [default: from its values]
+    #[arg(long, value_parser = ["classification", "regression"])]
+    task: Option<String>,
+
+    /// Learn from these columns alone
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    columns: Vec<String>,
+
+    /// Leave these columns out
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    drop: Vec<String>,
+
+    /// Read these columns as categories, even if they hold numbers
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    categories: Vec<String>,
+
+    /// A workbook's sheet, by name or number [default: the first that holds a table]
+    #[arg(long)]
+    sheet: Option<String>,
+
+    /// Whether the first row names the columns [default: from its cells]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+
+    /// What comes before the decimals, where numbers such as 1,234 leave it open
+    #[arg(long, value_parser = PossibleValuesParser::new(["point", "comma"]).map(decimal))]
+    decimal: Option<Decimal>,
+
+    /// Also count this cell as missing, such as -999; can be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    missing: Vec<String>,
+
+    /// Keep categories apart that differ only in letter case
+    #[arg(long)]
+    match_case: bool,
+}
+
+fn decimal(name: String) -> Decimal {
+    if name == "comma" { Decimal::Comma } else { Decimal::Point }
+}
+
+impl TableFlags {
+    /// Reads the file, and says on standard error what was made of it.
+    pub fn load(&self, path: &Path) -> Result<Table> {
+        let (table, preview) = self.read(path)?;
+        for line in preview.notes.iter().chain(&preview.summary) {
+            eprintln!("{}", printable(line));
+        }
+        check(&preview, path)?;
+        Table::new(table.dataset(&preview.choices)?)
+    }
+
+    fn read(&self, path: &Path) -> Result<(RawTable, Preview)> {
+        let bytes = read_bytes(path, MAX_BYTES as u64)?;
+        let options = ReadOptions {
+            sheet: self.sheet.clone(),
+            header: self.header,
+            decimal: self.decimal,
+            missing: self.missing.clone(),
+            match_case: self.match_case,
+        };
+        let read = || {
+            let table =
+                RawTable::read(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes, options)?;
+            let preview = table.preview(&self.choices(&table)?)?;
+            Ok((table, preview))
+        };
+        read().map_err(|error: Error| error.within(&path.display().to_string()))
+    }
+
+    fn choices(&self, table: &RawTable) -> Result<Choices> {
+        let label =
+            self.label.as_ref().map_or_else(|| Ok(table.likely_label()), |name| table.column(name))?;
+        let mut choices = table.choices(label);
+        if let Some(task) = &self.task {
+            choices.regression = task == "regression";
+        }
+        if !self.columns.is_empty() {
+            choices.roles.fill(Role::Unused);
+        }
+        for (names, role) in [
+            (&self.columns, None),
+            (&self.categories, Some(Role::Category)),
+            (&self.drop, Some(Role::Unused)),
+        ] {
+            for name in names {
+                let column = table.column(name)?;
+                choices.roles[column] = role.unwrap_or_else(|| table.role_if_used(column));
+            }
+        }
+        Ok(choices)
+    }
+}
+
+fn check(preview: &Preview, path: &Path) -> Result<()> {
+    let Some(fault) = &preview.fault else { return Ok(()) };
+    let flags = "`magrad table --help` lists the flags that change how a table is read.";
+    Err(Error::new(format!("{fault}\n{flags}")).within(&path.display().to_string()))
+}
+
+#[derive(clap::Args)]
+pub struct ShowTable {
+    /// A CSV, TSV or xlsx file
+    #[arg(value_name = "FILE")]
+    data: PathBuf,
+
+    /// Print the preview as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    flags: TableFlags,
+}
+
+impl ShowTable {
+    pub fn run(self) -> Result<()> {
+        let (_, preview) = self.flags.read(&self.data)?;
+        if self.json { print_json(&preview) } else { print(&describe(&preview)) }?;
+        check(&preview, &self.data)
+    }
+}
+
+fn describe(Preview { columns, choices, notes, summary, .. }: &Preview) -> String {
+    let mut rows = vec![["", "Column", "Use", "Holds", "First rows"].map(String::from).to_vec()];
+    for (index, column) in columns.iter().enumerate() {
+        let role = match choices.roles[index] {
+            _ if index == choices.label => "label",
+            Role::Unused => "left out",
+            Role::Number | Role::Category => "feature",
+        };
+        let cells: Vec<_> =
+            column.cells.iter().take(4).map(|cell| cell.as_deref().unwrap_or("(missing)")).collect();
+        let number = (index + 1).to_string();
+        rows.push(
+            [&number, &column.name, role, &column.description, &cells.join(" | ")].map(String::from).to_vec(),
+        );
+    }
+    let remarks: Vec<_> = notes.iter().chain(summary).map(|line| printable(line)).collect();
+    format!("{}\n\n{}", table(&rows), remarks.join("\n"))
+}
