@@ -1,4 +1,5 @@
 // Where everything beyond the first screen joins the page. Each part loads when it is first used.
+import { addData } from "./data/entry.js";
 import { askForLink } from "./links.js";
 import { addTab } from "./tabs.js";
 import { addMenuItem } from "./ui/menu.js";
@@ -7,4 +8,5 @@ export function addFeatures() {
   addTab("compare", () => import("./study/compare.js"));
   addTab("paper", () => import("./study/paper.js"));
   addMenuItem("page", { label: "Open a link…", control: "open", run: askForLink });
+  addData();
 }

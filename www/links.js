@@ -77,7 +77,8 @@ function tryLink(/** @type {string} */ link) {
 }
 
 async function copyLink() {
-  if (await copyText(currentAddress())) notify(`Link copied. ${lab.link_note()}`, { kind: "good" });
+  const actions = lab.link_needs_file() ? [remedies.too_large] : [];
+  if (await copyText(currentAddress())) notify(`Link copied. ${lab.link_note()}`, { kind: "good", actions });
 }
 
 export function askForLink() {

@@ -104,7 +104,7 @@ impl Lab {
         (self.link, self.view, self.charts.stale) = (link, view, true);
     }
 
-    fn table(&self) -> Option<&Table> {
+    pub fn table(&self) -> Option<&Table> {
         let problem = &self.race.experiment().problem;
         problem.table.as_ref().filter(|_| problem.kind == ProblemKind::Table)
     }

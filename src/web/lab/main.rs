@@ -10,5 +10,6 @@ mod progress;
 mod session;
 mod state;
 mod stopwatch;
+mod table;
 
 fn main() {}

@@ -59,7 +59,8 @@ impl Maps {
 impl Lab {
     /// What the maps share; a landscape has none.
     pub fn scene(&mut self) -> Option<&Scene> {
-        let (learning, columns) = (self.race.problem().learning()?, self.view.plane.unwrap_or([0, 1]));
+        let learning = self.race.problem().learning()?;
+        let columns = learning.pair(self.view.plane);
         Some(self.maps.scene.get_or_insert_with(|| Scene::new(learning, columns, TARGET_SIDE)))
     }
 

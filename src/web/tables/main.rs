@@ -1,1 +1,64 @@
+//! The table reader's WebAssembly module. It runs in a worker, which holds one file at a time.
+
+use std::cell::RefCell;
+
+use magrad::files::table::{Choices, RawTable, check_file_size};
+use magrad::{Error, Result};
+use wasm_bindgen::prelude::*;
+
+thread_local! {
+    static TABLE: RefCell<Option<RawTable>> = const { RefCell::new(None) };
+}
+
 fn main() {}
+
+fn with_table<T>(action: impl FnOnce(&RawTable) -> Result<T>) -> Result<T> {
+    TABLE.with_borrow(|table| action(table.as_ref().ok_or_else(|| Error::new("No table has been read."))?))
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|fault| Error::new(fault.to_string()))
+}
+
+fn preview_json(table: &RawTable, choices: &Choices) -> Result<String> {
+    Ok(magrad::web::json(&table.preview(choices)?))
+}
+
+#[wasm_bindgen]
+pub fn check_size(bytes: f64) -> Result<()> {
+    check_file_size(bytes as u64)
+}
+
+/// Reads a file with `ReadOptions` as JSON, and previews the first guess.
+#[wasm_bindgen]
+pub fn read(name: &str, bytes: &[u8], options: &str) -> Result<String> {
+    // The last table goes first, so that two are never in memory.
+    TABLE.set(None);
+    TABLE.set(Some(RawTable::read(name, bytes, from_json(options)?)?));
+    with_table(|table| preview_json(table, &table.choices(table.likely_label())))
+}
+
+#[wasm_bindgen]
+pub fn sheet_names(bytes: &[u8]) -> Vec<String> {
+    magrad::files::table::sheet_names(bytes)
+}
+
+#[wasm_bindgen]
+pub fn preview(choices: &str) -> Result<String> {
+    with_table(|table| preview_json(table, &from_json(choices)?))
+}
+
+/// Previews `choices` whose label has just changed, with the task that suits it.
+#[wasm_bindgen]
+pub fn preview_new_label(choices: &str) -> Result<String> {
+    let choices: Choices = from_json(choices)?;
+    with_table(|table| {
+        preview_json(table, &Choices { regression: table.choices(choices.label).regression, ..choices })
+    })
+}
+
+/// The bytes of the `Dataset` that `choices` give.
+#[wasm_bindgen]
+pub fn dataset(choices: &str) -> Result<Vec<u8>> {
+    with_table(|table| Ok(table.dataset(&from_json(choices)?)?.to_bytes()))
+}

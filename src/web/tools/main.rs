@@ -5,6 +5,7 @@
 
 mod run;
 mod study;
+mod trained;
 
 use magrad::Result;
 use magrad::experiment::{Link, Reading};

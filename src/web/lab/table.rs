@@ -1,0 +1,88 @@
+//! The user's table in the live race, and what is saved from the race.
+
+use magrad::Result;
+use magrad::experiment::{Link, fits_in_link};
+use magrad::files::experiment_file::ExperimentFile;
+use magrad::files::trained::Trained;
+use magrad::problem::{Dataset, ProblemKind, Table};
+use magrad::web::json;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::links::set_extra;
+use crate::session::{change, with};
+
+/// Races the same optimizers and network on a table. On an error nothing changes.
+#[wasm_bindgen]
+pub fn use_table(dataset: &[u8]) -> Result<()> {
+    let table = Table::new(Dataset::from_bytes(dataset)?)?;
+    change(|lab| {
+        lab.edit(|experiment| {
+            let problem = &mut experiment.problem;
+            (problem.kind, problem.table) = (ProblemKind::Table, Some(table));
+            // These were chosen for other data, and would quietly drop rows or spoil labels.
+            (problem.samples, problem.noise, problem.features) = (0, 0.0, Vec::new());
+            Ok(())
+        })
+    })?;
+    set_extra("view.pair", None)
+}
+
+/// As JSON: the table's inputs, and the two that the maps show. Null without a table.
+#[wasm_bindgen]
+pub fn table_inputs() -> String {
+    with(|lab| {
+        let both = lab.table().zip(lab.race.problem().learning());
+        json(&both.map(|(table, learning)| (&table.features, learning.pair(lab.view.plane))))
+    })
+}
+
+#[wasm_bindgen]
+pub fn link_needs_file() -> bool {
+    with(|lab| lab.table().is_some_and(|table| !fits_in_link(table)))
+}
+
+#[wasm_bindgen]
+pub fn has_classes() -> bool {
+    with(|lab| lab.race.problem().learning().is_some_and(|learning| !learning.class_names().is_empty()))
+}
+
+/// As JSON: the classes, and a racer's test points counted by true class, then by predicted class.
+#[wasm_bindgen]
+pub fn confusion(racer: usize) -> String {
+    with(|lab| {
+        let both = lab.race.problem().learning().zip(lab.race.racers().get(racer));
+        json(&both.map(|(learning, racer)| (learning.class_names(), learning.confusion(racer.weights()))))
+    })
+}
+
+#[wasm_bindgen]
+pub fn experiment_file() -> Vec<u8> {
+    with(|lab| ExperimentFile::write(&Link { extras: lab.link.extras.clone(), ..lab.race.link() }))
+}
+
+/// Whether a file of `size` bytes that begins with `start` is an experiment file; one too large is refused.
+#[wasm_bindgen]
+pub fn is_experiment_file(start: &[u8], size: f64) -> Result<bool> {
+    if !ExperimentFile::is_signed(start) {
+        return Ok(false);
+    }
+    ExperimentFile::check_size(size as u64).map(|()| true)
+}
+
+/// Gives the file's link, and keeps its table at hand for when that link is opened.
+#[wasm_bindgen]
+pub fn read_experiment_file(bytes: &[u8]) -> Result<String> {
+    let ExperimentFile { link, table } = ExperimentFile::read(bytes)?;
+    with(|lab| lab.tables.extend(table));
+    Ok(link)
+}
+
+#[wasm_bindgen]
+pub fn trained_steps() -> Vec<i64> {
+    with(|lab| Trained::steps_of(&lab.race))
+}
+
+#[wasm_bindgen]
+pub fn trained_weights() -> Vec<f32> {
+    with(|lab| Trained::of(&lab.race).weights)
+}

@@ -1,0 +1,19 @@
+//! The race's weights and predictions, for NumPy.
+
+use magrad::Result;
+use magrad::files::trained::Trained;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::read_link;
+
+/// The `.npz` file for racers that the page has already trained.
+#[wasm_bindgen(js_name = trainedNpz)]
+pub fn trained_npz(
+    link: &str,
+    dataset: Option<Vec<u8>>,
+    steps: Vec<i64>,
+    weights: Vec<f32>,
+) -> Result<Vec<u8>> {
+    let link = read_link(link, dataset)?;
+    Ok(Trained { steps, weights }.to_npz(&link, &link.experiment.checked_problem()?))
+}

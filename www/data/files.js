@@ -1,0 +1,57 @@
+// Files in and out: tables, experiment files, and weights for NumPy.
+import { datasetBytes, fragment, lab, openLink, pause, progress, whenAtRest } from "../shell.js";
+import { download, el } from "../ui/dom.js";
+import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
+
+const SIGNATURE_BYTES = 64;
+
+const bytesOf = async (/** @type {Blob} */ blob) => new Uint8Array(await blob.arrayBuffer());
+
+export function pickFile() {
+  const input = el("input", { type: "file", accept: ".magrad,.csv,.tsv,.txt,.data,.dat,.xlsx" });
+  input.onchange = () => attempt(() => input.files?.[0] && openFile(input.files[0]));
+  input.click();
+}
+
+/** Opens an experiment file or previews a table, by what the file holds and not by its name. */
+export async function openFile(/** @type {File} */ file) {
+  try {
+    if (!lab.is_experiment_file(await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size)) {
+      return (await import("./import.js")).showImport(file);
+    }
+    const link = lab.read_experiment_file(await bytesOf(file));
+    clearNotices();
+    openLink(link);
+    closeDialogs();
+  } catch (error) {
+    notify(`${file.name} was not opened. ${explain(error)}`, { kind: "error" });
+  }
+}
+
+/** Uncovers the race, whose problem has just changed. */
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+export function saveExperiment() {
+  download("experiment.magrad", lab.experiment_file());
+}
+
+export async function saveTrained() {
+  await stopRace();
+  const name = `weights-step-${progress.step}.npz`;
+  const [link, dataset, steps, weights] = [
+    fragment(),
+    datasetBytes(),
+    lab.trained_steps(),
+    lab.trained_weights(),
+  ];
+  const { inWorker } = await import("../pool.js");
+  download(name, await inWorker("trainedNpz", [link, dataset, steps, weights]));
+}
+
+/** Pauses with every racer on the same step. */
+export function stopRace() {
+  pause();
+  return whenAtRest();
+}

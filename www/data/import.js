@@ -1,0 +1,176 @@
+// The dialog that turns a file into the race's table. Nothing changes until "Use this table" succeeds.
+import { changed, lab } from "../shell.js";
+import { openDialog } from "../ui/dialog.js";
+import { el, find, fromMarkup } from "../ui/dom.js";
+import { explain, notify } from "../ui/notices.js";
+import "./data.css";
+import { closeDialogs, pickFile } from "./files.js";
+import markup from "./import.html";
+import { marked, previewTable } from "./preview.js";
+import { TableReader } from "./reader.js";
+
+/** @type {ImportDialog | undefined} */
+let current;
+
+/** Shows the dialog, or gives the open one another file. */
+export function showImport(/** @type {File=} */ file) {
+  current ??= new ImportDialog();
+  if (file) current.load(file);
+}
+
+class ImportDialog {
+  #form = /** @type {HTMLFormElement} */ (fromMarkup(markup));
+  #reader = new TableReader();
+  #dialog = openDialog({ title: "Use your own table", content: this.#form, wide: true });
+  /** @type {File | undefined} */
+  #file;
+  /** @type {TablePreview | undefined} */
+  #preview;
+  #extraColumns = 0;
+  /** Counts requests, so that only the newest one's answer is shown. */
+  #request = 0;
+
+  constructor() {
+    this.#dialog.addEventListener("close", () => {
+      this.#reader.close();
+      current = undefined;
+    });
+    this.#form.onsubmit = (event) => event.preventDefault();
+    this.#control("pick").onclick = this.#control("another").onclick = pickFile;
+    this.#control("use").onclick = () => this.#use();
+    this.#control("sheet").onchange = () => this.#read();
+    this.#part("options").onchange = () => this.#read(this.#preview);
+    this.#control("label").onchange = () => this.#choose({ label: Number(this.#control("label").value) });
+    this.#control("task").onchange = () =>
+      this.#choose({ regression: this.#control("task").value === "regression" });
+  }
+
+  load(/** @type {File} */ file) {
+    this.#file = file;
+    this.#extraColumns = 0;
+    this.#form.reset();
+    this.#showSheets([]);
+    find("h2", this.#dialog).textContent = file.name;
+    this.#read();
+  }
+
+  /** @returns {HTMLSelectElement} */
+  #control(/** @type {string} */ name) {
+    return find(`[name="${name}"]`, this.#form);
+  }
+
+  #part(/** @type {string} */ name) {
+    return find(`.import-${name}`, this.#form);
+  }
+
+  /** Reads the file afresh, and keeps the choices made `before` if the columns are the same. */
+  #read(/** @type {TablePreview=} */ before) {
+    const file = this.#file;
+    if (!file) return;
+    const value = (/** @type {string} */ name) => this.#control(name).value || undefined;
+    const options = {
+      sheet: value("sheet"),
+      header: value("header") ? value("header") === "true" : undefined,
+      decimal: value("decimal"),
+      missing: value("missing")
+        ?.split(";")
+        .map((word) => word.trim()),
+      match_case: Boolean(value("case")),
+    };
+    const names = (/** @type {TablePreview=} */ preview) =>
+      preview?.columns.map(({ name }) => name).join("\n");
+    this.#part("status").textContent = `Reading ${file.name}…`;
+    this.#update(async () => {
+      const fresh = await this.#reader.read(file, options).catch(async (error) => {
+        // A refused sheet must not hide the way to the others.
+        this.#showSheets(await this.#reader.sheetNames(file).catch(() => []), options.sheet);
+        throw error;
+      });
+      return before && names(before) === names(fresh) ? this.#reader.preview(before.choices) : fresh;
+    });
+  }
+
+  #choose(/** @type {Partial<TableChoices>} */ change) {
+    if (!this.#preview) return;
+    const choices = Object.assign(this.#preview.choices, change);
+    this.#update(() => this.#reader.preview(choices, { newLabel: "label" in change }));
+  }
+
+  async #update(/** @type {() => Promise<TablePreview>} */ ask) {
+    const request = ++this.#request;
+    this.#form.ariaBusy = this.#control("use").ariaDisabled = "true";
+    const { preview, fault } = await ask().then(
+      (preview) => ({ preview, fault: preview.fault }),
+      (error) => ({ preview: undefined, fault: explain(error) }),
+    );
+    if (request !== this.#request) return;
+    this.#preview = preview;
+    this.#show(fault);
+  }
+
+  #show(/** @type {string | null} */ fault) {
+    const preview = this.#preview;
+    const focused = document.activeElement?.getAttribute("name");
+    this.#form.ariaBusy = "false";
+    this.#part("status").textContent = "";
+    this.#part("source").hidden = Boolean(preview);
+    for (const part of /** @type {NodeListOf<HTMLElement>} */ (
+      this.#form.querySelectorAll("[data-when-read]")
+    )) {
+      part.hidden = !preview;
+    }
+    this.#part("options").hidden = false;
+    if (preview) this.#showChoices(preview);
+    find(".error", this.#form).replaceChildren(...marked(fault ?? ""));
+    if (fault && preview) this.#part("options").setAttribute("open", "");
+    this.#control("use").ariaDisabled = String(Boolean(fault));
+
+    const same = /** @type {HTMLElement | null} */ (this.#form.querySelector(`[name="${focused}"]`));
+    (same?.checkVisibility() ? same : this.#control(preview ? "label" : "pick")).focus();
+  }
+
+  /**
+   * @param {string[]} names
+   * @param {string} [chosen]
+   */
+  #showSheets(names, chosen = "") {
+    this.#part("sheet").hidden = names.length < 2;
+    this.#control("sheet").replaceChildren(...names.map((value) => el("option", { value }, value)));
+    this.#control("sheet").value = chosen;
+  }
+
+  #showChoices(/** @type {TablePreview} */ preview) {
+    const { sheets, columns, choices } = preview;
+    this.#showSheets(sheets.names, sheets.names[sheets.chosen]);
+    this.#control("label").replaceChildren(
+      ...columns.map(({ name }, value) => el("option", { value }, name)),
+    );
+    this.#control("label").selectedIndex = choices.label;
+    this.#control("task").value = choices.regression ? "regression" : "classes";
+    this.#part("notes").replaceChildren(...preview.notes.map((note) => el("li", {}, ...marked(note))));
+    this.#part("summary").replaceChildren(...marked(preview.summary ?? ""));
+    const table = previewTable(preview, {
+      extraColumns: this.#extraColumns,
+      onRole: (column, role) => this.#choose({ roles: choices.roles.with(column, role) }),
+      onMore: (extraColumns) => {
+        this.#extraColumns = extraColumns;
+        this.#show(preview.fault);
+      },
+    });
+    this.#part("cells").replaceChildren(table);
+  }
+
+  async #use() {
+    const button = this.#control("use");
+    if (!this.#preview || button.ariaDisabled === "true") return;
+    button.ariaDisabled = "true";
+    try {
+      lab.use_table(await this.#reader.dataset(this.#preview.choices));
+    } catch (error) {
+      return this.#show(explain(error));
+    }
+    closeDialogs();
+    changed();
+    notify("Your table is ready to race. A fifth of its rows are held out for testing.", { kind: "good" });
+  }
+}
