@@ -6,6 +6,12 @@ declare const OFFLINE: boolean;
 /** Each file's address. The offline copy has gzipped `data:` addresses, and the worker's source text. */
 declare const FILES: Record<"lab" | "tools" | "tables" | "worker", string>;
 
+/** The contents of each file in www/lessons, with an `id` from its name. */
+declare module "#lessons" {
+  const lessons: unknown[];
+  export default lessons;
+}
+
 declare module "*.html" {
   const markup: string;
   export default markup;

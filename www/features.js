@@ -1,4 +1,5 @@
 // Where everything beyond the first screen joins the page. Each part loads when it is first used.
+import { followClassroomKeys } from "./classroom/follow.js";
 import { addData } from "./data/entry.js";
 import { askForLink } from "./links.js";
 import { addTab } from "./tabs.js";
@@ -9,4 +10,11 @@ export function addFeatures() {
   addTab("paper", () => import("./study/paper.js"));
   addMenuItem("page", { label: "Open a link…", control: "open", run: askForLink });
   addData();
+  addTab("lessons", () => import("./classroom/tab.js"));
+  addMenuItem("page", {
+    label: "Share and present…",
+    control: "share",
+    run: async () => (await import("./classroom/share.js")).openShare(),
+  });
+  followClassroomKeys();
 }

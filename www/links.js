@@ -21,8 +21,17 @@ let lastWrite = -Infinity;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pendingWrite;
 
+/** The site that serves this page, or that this file was downloaded from. A file's own path is no use to others. */
+export const home =
+  location.protocol === "file:"
+    ? document.querySelector('meta[name="home"]')?.getAttribute("content")
+    : location.href.split("#")[0];
+
+/** A link's fragment as an address to hand to someone else. */
+export const addressOf = (/** @type {string} */ link) => `${home ?? "magrad-lab.html"}#${link}`;
+
 /** The whole address that replays what is on screen. */
-export const currentAddress = () => `${location.href.split("#")[0]}#${fragment()}`;
+export const currentAddress = () => addressOf(fragment());
 
 export function startLinks() {
   on("change", () => {
@@ -51,9 +60,11 @@ function writeAddress(/** @type {boolean} */ push) {
   clearTimeout(pendingWrite);
   const wait = lastWrite + BURST_MS - performance.now();
   if (!push && wait > 0) return void (pendingWrite = setTimeout(writeAddress, wait, false));
-  if (currentAddress() === location.href) return;
+  const hash = `#${fragment()}`;
+  if (hash === location.hash) return;
   lastWrite = performance.now();
-  history[push ? "pushState" : "replaceState"](null, "", currentAddress());
+  // In a frame, new entries would take over the Back button of the page around it.
+  history[push && top === self ? "pushState" : "replaceState"](null, "", hash);
 }
 
 function followAddress() {
@@ -77,8 +88,10 @@ function tryLink(/** @type {string} */ link) {
 }
 
 async function copyLink() {
+  const elsewhere = home ? "" : " Any copy of this page takes it, under “Open a link” in the menu.";
   const actions = lab.link_needs_file() ? [remedies.too_large] : [];
-  if (await copyText(currentAddress())) notify(`Link copied. ${lab.link_note()}`, { kind: "good", actions });
+  if (await copyText(currentAddress()))
+    notify(`Link copied. ${lab.link_note()}${elsewhere}`, { kind: "good", actions });
 }
 
 export function askForLink() {

@@ -1,6 +1,6 @@
 // Turns index.html, www/ and the modules in target/site into dist/: the site and its one-file offline copy.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
@@ -18,6 +18,27 @@ const wasm = MODULES.map((name) => [name, readFileSync(`target/site/${name}_bg.w
 const sha256 = (contents, encoding) => createHash("sha256").update(contents).digest(encoding);
 const gzip = (contents) => gzipSync(contents, { level: quick ? 1 : 9 });
 
+/** Each file in www/lessons, named NUMBER-ID.json, in the order of the numbers. */
+const lessons = readdirSync("www/lessons")
+  .filter((file) => file.endsWith(".json"))
+  .sort((one, other) => parseInt(one) - parseInt(other))
+  .map((file) => ({
+    id: basename(file, ".json").replace(/^\d+-/, ""),
+    ...JSON.parse(readFileSync(`www/lessons/${file}`, "utf8")),
+  }));
+
+// A module rather than a `define`, so that the lessons load with the code that shows them.
+const lessonsModule = {
+  name: "lessons",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^#lessons$/ }, ({ path }) => ({ path, namespace: "lessons" }));
+    onLoad({ filter: /^/, namespace: "lessons" }, () => ({
+      contents: JSON.stringify(lessons),
+      loader: "json",
+    }));
+  },
+};
+
 function bundle(options) {
   return build({
     bundle: true,
@@ -28,6 +49,7 @@ function bundle(options) {
     minify: !quick,
     charset: "utf8",
     loader: { ".html": "text", ".svg": "dataurl" },
+    plugins: [lessonsModule],
     logLevel: "warning",
     ...options,
   });

@@ -1,1 +1,31 @@
-//! The classroom layer.
+//! Lessons, assignments, and checking what a class hands in.
+//!
+//! ```
+//! use magrad::classroom::{Assignment, Marking, Status};
+//! use magrad::experiment::Link;
+//!
+//! let link = Link::parse("problem=ravine&steps=100&opt=sgd&class.goal=last_cost<0.05")?;
+//! let hand_ins = "Ada #problem=ravine&steps=100&opt=momentum:lr=0.1\nBo #problem=ravine&steps=900&opt=sgd";
+//! let mut marking = Marking::new(Assignment::from_link(&link)?, hand_ins)?;
+//! for job in 0..marking.jobs().len() {
+//!     marking.record(job, marking.assignment().replay(&marking.jobs()[job]));
+//! }
+//! let statuses: Vec<_> = marking.rows().iter().map(|row| row.status).collect();
+//! assert_eq!(statuses, [Status::Met, Status::OutsideRules]);
+//! # Ok::<(), magrad::Error>(())
+//! ```
+
+mod assignment;
+mod goal;
+mod hand_in;
+mod lesson;
+mod marking;
+mod qr;
+mod rules;
+
+pub use assignment::{Assignment, NAME_KEY, PAGE_PARTS, RACER_CONTROLS};
+pub use goal::{Goal, MEASURES, Measure};
+pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, check_hand_in_size};
+pub use lesson::{Lesson, Part};
+pub use marking::{Marking, Row, Status};
+pub use qr::qr_svg;

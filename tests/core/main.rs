@@ -1,5 +1,7 @@
 //! Every Rust integration test, as one binary.
+mod assignments;
 mod formula;
+mod lessons;
 mod optimizers;
 mod plot;
 mod psgd;

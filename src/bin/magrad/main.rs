@@ -1,5 +1,6 @@
 //! The `magrad` command: a thin shell that gives the library files, threads and a clock.
 
+mod check;
 mod flags;
 mod io;
 mod optimizers;
@@ -26,6 +27,8 @@ enum Command {
     Paper(study::Paper),
     /// Show how a CSV, TSV or xlsx file is read
     Table(table::ShowTable),
+    /// Replay a class's hand-ins and hold each to its assignment
+    Check(check::Check),
     /// List the built-in optimizers, or print one's rule
     Optimizers(optimizers::Optimizers),
     /// Print an optimizer or a rule as a PyTorch class
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Command::Sweep(command) => command.run(),
         Command::Paper(command) => command.run(),
         Command::Table(command) => command.run(),
+        Command::Check(command) => command.run(),
         Command::Optimizers(command) => command.run(),
         Command::Pytorch(command) => command.run(),
     };

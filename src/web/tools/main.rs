@@ -3,6 +3,7 @@
 //! It shares no memory with the live race, so an experiment reaches it as a link, with the bytes of any table that
 //! is too large for one.
 
+mod classroom;
 mod run;
 mod study;
 mod trained;

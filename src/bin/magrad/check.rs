@@ -1,0 +1,79 @@
+//! `magrad check`: a class's hand-ins, replayed and held to their assignment.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use magrad::Result;
+use magrad::classroom::{Assignment, MAX_HAND_IN_BYTES, Marking};
+
+use crate::io::{check_writable, print, print_json, progress_bar, read_text, table, write_file};
+use crate::source::Source;
+
+#[derive(clap::Args)]
+#[command(mut_arg("link", |link| link.required(true).value_name("ASSIGNMENT")))]
+pub struct Check {
+    /// A text or CSV file of the class's links, each with or without a name before it
+    hand_ins: PathBuf,
+
+    /// Also write the table as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Print the table as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// How many hand-ins to replay at once [default: one for each core]
+    #[arg(long, value_name = "COUNT")]
+    threads: Option<NonZero<usize>>,
+
+    #[command(flatten)]
+    assignment: Source,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        let assignment = self.assignment.link().and_then(|link| Assignment::from_lecturers_link(&link));
+        let assignment = assignment.map_err(|error| error.within("the assignment"))?;
+        let mut marking = Marking::new(assignment, &read_text(&self.hand_ins, MAX_HAND_IN_BYTES)?)?;
+        if let Some(path) = &self.csv {
+            check_writable(path)?;
+        }
+        replay_all(
+            &mut marking,
+            self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get),
+        );
+        if let Some(path) = &self.csv {
+            write_file(path, marking.csv())?;
+        }
+        if self.json {
+            return print_json(
+                &serde_json::json!({ "score": marking.assignment().measure().key, "hand_ins": marking.rows() }),
+            );
+        }
+        let rows = marking.rows().iter().map(|row| marking.cells(row));
+        let rows: Vec<_> = [marking.header()].into_iter().chain(rows).map(Vec::from).collect();
+        print(&format!("{}\n\n{}", table(&rows), marking.summary()))
+    }
+}
+
+fn replay_all(marking: &mut Marking, threads: usize) {
+    let (assignment, jobs) = (&marking.assignment().clone(), &marking.jobs().to_vec());
+    let (next, bar) = (&AtomicUsize::new(0), progress_bar(jobs.len() as u64, "hand-ins"));
+    let (report, outcomes) = mpsc::channel();
+    thread::scope(|scope| {
+        for report in vec![report; threads.min(jobs.len())] {
+            scope.spawn(move || {
+                let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                turns.map_while(|job| report.send((job, assignment.replay(jobs.get(job)?))).ok()).count()
+            });
+        }
+        for (job, outcome) in bar.wrap_iter(outcomes.into_iter()) {
+            marking.record(job, outcome);
+        }
+    });
+    bar.finish_and_clear();
+}

@@ -1,0 +1,192 @@
+//! Finds the links, and whose they are, in text pasted from mail, a chat or a spreadsheet.
+
+use std::iter::Peekable;
+
+use super::{Assignment, NAME_KEY};
+use crate::experiment::Link;
+use crate::math::number::grouped;
+use crate::{Error, ErrorKind, Result, refuse};
+
+pub const MAX_HAND_INS: usize = 5000;
+pub const MAX_HAND_IN_BYTES: u64 = 20_000_000;
+const LONGEST_NAME: usize = 100;
+
+/// A word that holds one of these holds a link.
+const LINK_MARKS: [&str; 4] = ["://", ".html#", "v=1&", "v%3D1"];
+/// What may stand between a name and its link.
+const SEPARATORS: [char; 8] = [',', ';', '"', '<', '(', '[', '|', '“'];
+
+pub(super) struct HandIn {
+    /// Counted from 1.
+    pub line: usize,
+    pub name: String,
+    pub link: Result<Link>,
+}
+
+/// Lets a caller refuse a file before reading it.
+pub fn check_hand_in_size(bytes: u64) -> Result<()> {
+    if bytes > MAX_HAND_IN_BYTES {
+        refuse!("the hand-ins are longer than the limit of {} bytes", grouped(MAX_HAND_IN_BYTES));
+    }
+    Ok(())
+}
+
+/// One hand-in for each link, and one for each line that has no link and is not the name of the next.
+pub(super) fn read_hand_ins(text: &str, assignment: &Assignment) -> Result<Vec<HandIn>> {
+    check_hand_in_size(text.len() as u64)?;
+    let mut lines =
+        (1..).zip(text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end())).peekable();
+    let mut hand_ins: Vec<HandIn> = Vec::new();
+    let mut follows_bare_line = false;
+    while let Some((line, mut rest)) = lines.next() {
+        if !rest.is_empty() && split_at_link(rest).is_none() {
+            add(
+                &mut hand_ins,
+                HandIn { line, name: tidy(rest), link: Err(Error::new("there is no link on this line")) },
+            )?;
+            follows_bare_line = true;
+        }
+        while let Some((before, start, after)) = split_at_link(rest) {
+            let link = if after.is_empty() {
+                read_wrapped(start, &mut lines, assignment)
+            } else {
+                read_cell(start, assignment)
+            };
+            let signed =
+                link.as_ref().ok().and_then(|link| link.extra(NAME_KEY)).map(tidy).unwrap_or_default();
+            let mut label = tidy(before);
+            if follows_bare_line && label.is_empty() {
+                let above = hand_ins.pop_if(|above| signed.is_empty() || above.name == signed);
+                label = above.map(|above| above.name).unwrap_or_default();
+            }
+            let name = match (signed, label) {
+                (signed, label) if label.contains(&signed) => label,
+                (signed, label) if signed.contains(&label) => signed,
+                (signed, label) => format!("{signed} ({label})"),
+            };
+            add(&mut hand_ins, HandIn { line, name, link })?;
+            (rest, follows_bare_line) = (after, false);
+        }
+    }
+    if hand_ins.is_empty() {
+        refuse!("there are no hand-ins: give one link on each line, with or without a name before it");
+    }
+    Ok(hand_ins)
+}
+
+fn add(hand_ins: &mut Vec<HandIn>, hand_in: HandIn) -> Result<()> {
+    if hand_ins.len() == MAX_HAND_INS {
+        refuse!("there are more hand-ins than the limit of {}", grouped(MAX_HAND_INS as u64));
+    }
+    hand_ins.push(hand_in);
+    Ok(())
+}
+
+/// What comes before a line's first link, the link as far as the next space or quote, and the rest.
+fn split_at_link(line: &str) -> Option<(&str, &str, &str)> {
+    let mut offset = 0;
+    for piece in line.split_inclusive(|letter: char| letter.is_whitespace() || letter == '"') {
+        let word = piece.trim_end().trim_end_matches('"');
+        let typed = word.find('#').filter(|&hash| word[hash..].contains('='));
+        let plain = (word.contains('&') && word.contains('=') && starts_with_key(word)).then_some(0);
+        if let Some(mark) =
+            LINK_MARKS.iter().filter_map(|mark| word.find(mark)).chain(typed).chain(plain).min()
+        {
+            let start = word[..mark].char_indices().rfind(|(_, letter)| SEPARATORS.contains(letter));
+            let start = start.map_or(0, |(place, letter)| place + letter.len_utf8());
+            return Some((&line[..offset + start], &word[start..], &line[offset + word.len()..]));
+        }
+        offset += piece.len();
+    }
+    None
+}
+
+fn starts_with_key(word: &str) -> bool {
+    word.split('=')
+        .next()
+        .is_some_and(|key| key.chars().all(|letter| letter.is_ascii_lowercase() || ".-".contains(letter)))
+}
+
+/// Reads a link that mail may have wrapped onto the next lines, and takes those lines.
+///
+/// Only the link's check can tell its last piece from a name on the line below, so a link without one is never joined.
+fn read_wrapped<'a>(
+    start: &str,
+    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)> + Clone>,
+    assignment: &Assignment,
+) -> Result<Link> {
+    let mut joined = start.to_owned();
+    let mut ends = Vec::new();
+    for (_, line) in
+        lines.clone().take_while(|(_, line)| !line.is_empty() && !line.contains(char::is_whitespace))
+    {
+        let opens_another =
+            line.contains("://") || (has_check(&joined) && (line.contains('#') || has_check(line)));
+        if opens_another || (ends.len() >= LINES_BEFORE_CHECK && !has_check(&joined)) {
+            break;
+        }
+        joined.push_str(line);
+        ends.push(joined.len());
+    }
+    let alone = read_cell(start, assignment);
+    if !has_check(&joined) || (alone.is_ok() && has_check(start)) {
+        return alone;
+    }
+    for (last, &end) in ends.iter().enumerate().rev().take(MOST_STRAY_LINES + 1) {
+        if let (true, Ok(link)) = (has_check(&joined[..end]), assignment.read(&joined[..end])) {
+            lines.nth(last);
+            return Ok(link);
+        }
+    }
+    if has_check(start) {
+        // The pieces of a damaged link are not hand-ins of their own.
+        for _ in &ends {
+            lines.next_if(|(_, line)| line.contains(['&', '=', '%']));
+        }
+    }
+    alone
+}
+
+/// An address is short, so its check comes within this many lines.
+const LINES_BEFORE_CHECK: usize = 4;
+/// One-word lines, such as a signature, that may follow a wrapped link.
+const MOST_STRAY_LINES: usize = 3;
+
+/// Reads a link that further columns of a CSV file may follow.
+fn read_cell(text: &str, assignment: &Assignment) -> Result<Link> {
+    const MOST_COLUMNS_AFTER: usize = 8;
+    // The opening of an address reads as the default race, which nobody handed in.
+    if !has_check(text) && text.trim_end_matches(['&', '.']).ends_with("v=1") || !text.contains(['=', '%']) {
+        return Err(Error {
+            kind: ErrorKind::Damaged,
+            message: "this link has no settings; it may have been cut short".into(),
+        });
+    }
+    let whole = assignment.read(text);
+    if whole.as_ref().is_err_and(|error| error.kind == ErrorKind::Damaged) {
+        let cuts = text.rmatch_indices([',', ';']).take(MOST_COLUMNS_AFTER).map(|(end, _)| &text[..end]);
+        return cuts
+            .filter(|cut| has_check(cut))
+            .map(|cut| assignment.read(cut))
+            .find(Result::is_ok)
+            .unwrap_or(whole);
+    }
+    whole
+}
+
+fn has_check(text: &str) -> bool {
+    text.contains("check=") || text.contains("check%")
+}
+
+/// A name without the punctuation around it, on one line.
+fn tidy(text: &str) -> String {
+    let words: Vec<_> = text
+        .split(|letter: char| letter.is_whitespace() || letter.is_control() || letter == '"')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let name = words.join(" ");
+    let name = name
+        .trim_start_matches([' ', ',', ';'])
+        .trim_end_matches(|letter| SEPARATORS.contains(&letter) || " :-".contains(letter));
+    name.replace(" ,", ",").chars().take(LONGEST_NAME).collect()
+}

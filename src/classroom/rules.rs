@@ -1,0 +1,89 @@
+//! Whether a student's experiment keeps to what the assignment fixed.
+
+use super::Assignment;
+use crate::experiment::{Entry, Experiment, Kind, SETTINGS};
+use crate::math::number::excerpt;
+use crate::optimizer::OptimizerSpec;
+use crate::problem::ProblemKind;
+
+impl Assignment {
+    /// Each way in which `handed` changes something fixed, in words.
+    pub fn departures(&self, handed: &Experiment) -> Vec<String> {
+        let (fixed, own) = (self.fixed(), &self.experiment);
+        let mut found = Vec::new();
+        for setting in
+            SETTINGS.iter().filter(|setting| fixed.contains(&setting.key) && setting.applies(handed))
+        {
+            let (theirs, ours) = (setting.get(handed), setting.get(own));
+            let shown = |text: &str| if text.is_empty() { "unset".into() } else { excerpt(text) };
+            match setting.kind {
+                _ if theirs == ours => {}
+                Kind::Packed => found.push(format!("{} are not the assignment's", setting.key)),
+                _ => found.push(format!("{} is {}, not {}", setting.key, shown(&theirs), shown(&ours))),
+            }
+        }
+        let both_tables =
+            [own, handed].iter().all(|experiment| experiment.problem.kind == ProblemKind::Table);
+        if fixed.contains(&"problem") && both_tables && handed.problem.table != own.problem.table {
+            found.push("the table is not the assignment's".into());
+        }
+        if fixed.contains(&"racers") && handed.racers.len() != own.racers.len() {
+            found.push(format!("the number of racers is {}, not {}", handed.racers.len(), own.racers.len()));
+            return found;
+        }
+        for (place, racer) in handed.racers.iter().enumerate() {
+            // With the optimizers fixed each racer has one model; otherwise it may follow any.
+            let models =
+                if fixed.contains(&"optimizer") { &own.racers[place..=place] } else { &own.racers[..] };
+            found.extend(
+                racer_departure(racer, models, &fixed).map(|what| format!("racer {} {what}", place + 1)),
+            );
+        }
+        found
+    }
+}
+
+fn racer_departure(racer: &Entry, models: &[Entry], fixed: &[&str]) -> Option<String> {
+    let optimizer = &racer.optimizer;
+    let same_method = |other: &OptimizerSpec| {
+        (other.name(), other.custom_rule()) == (optimizer.name(), optimizer.custom_rule())
+    };
+    let mut allowed: Vec<Entry> =
+        models.iter().filter(|model| same_method(&model.optimizer)).cloned().collect();
+    if fixed.contains(&"optimizer") {
+        if allowed.is_empty() {
+            return Some(format!("is not the assignment's {}", models[0].optimizer.title()));
+        }
+    } else if fixed.contains(&"rule") && optimizer.custom_rule().is_some() && allowed.is_empty() {
+        return Some("has a rule of its own".into());
+    } else {
+        // Choosing an optimizer in the page gives it with its defaults.
+        let fresh = optimizer
+            .custom_rule()
+            .map_or_else(|| OptimizerSpec::parse(optimizer.name()), OptimizerSpec::from_rule);
+        allowed.extend(fresh.map(Entry::from));
+    }
+
+    let (lr_is_fixed, params_are_fixed) = (fixed.contains(&"lr"), fixed.contains(&"params"));
+    let mut none_left = |is_fixed: bool, agrees: &dyn Fn(&Entry) -> bool| {
+        allowed.retain(|model| !is_fixed || agrees(model));
+        allowed.is_empty()
+    };
+    if none_left(lr_is_fixed, &|model| model.optimizer.get("lr") == optimizer.get("lr")) {
+        Some("has another step size".into())
+    } else if none_left(params_are_fixed, &|model| {
+        apart_from_lr(&model.optimizer) == apart_from_lr(optimizer)
+    }) {
+        Some("has other parameters".into())
+    } else if none_left(lr_is_fixed || params_are_fixed, &|model| model.edits == racer.edits) {
+        Some("has other changes in mid-run".into())
+    } else {
+        None
+    }
+}
+
+fn apart_from_lr(optimizer: &OptimizerSpec) -> OptimizerSpec {
+    let mut levelled = optimizer.clone();
+    levelled.set("lr", 0.0).expect("every optimizer takes a step size of 0");
+    levelled
+}

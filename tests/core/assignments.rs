@@ -1,0 +1,247 @@
+//! Assignments, and hand-ins as they really arrive.
+
+use std::fs;
+use std::process::Command;
+
+use magrad::classroom::{Assignment, Goal, MAX_HAND_INS, Marking, Status};
+use magrad::experiment::Link;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// On the ravine, SGD's cost after n steps is 0.8 (1 - lr/10)^2n + 5 (1 - 10 lr)^2n.
+const RAVINE: &str = "problem=ravine&steps=100";
+const SITE: &str = "https://example.org/lab/index.html";
+
+fn assignment(link: &str) -> Assignment {
+    Assignment::from_link(&Link::parse(link).unwrap()).unwrap()
+}
+
+fn ravine_task() -> String {
+    format!("{RAVINE}&opt=sgd&class.goal=last_cost<0.05&class.lock=optimizer")
+}
+
+/// The address that the page would copy.
+fn address(link: &str) -> String {
+    format!("{SITE}#{}", Link::parse(link).unwrap().to_fragment())
+}
+
+fn sgd(lr: f64, more: &str) -> String {
+    address(&format!("{RAVINE}&opt=sgd:lr={lr}{more}"))
+}
+
+fn marked(task: &str, hand_ins: &str) -> Marking {
+    let mut marking = Marking::new(assignment(task), hand_ins).unwrap();
+    for job in 0..marking.jobs().len() {
+        marking.record(job, marking.assignment().replay(&marking.jobs()[job]));
+    }
+    marking
+}
+
+fn outcomes(marking: &Marking) -> Vec<(&str, Status)> {
+    marking.rows().iter().map(|row| (row.name.as_str(), row.status)).collect()
+}
+
+fn wrapped(text: &str, width: usize, line_break: &str) -> String {
+    let lines: Vec<_> = text.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap()).collect();
+    lines.join(line_break)
+}
+
+#[test]
+fn hand_ins_are_scored_by_replay_and_a_bad_one_stops_no_other() {
+    let good = sgd(0.19, "");
+    let hand_ins = [
+        format!("Ada {good}"),
+        format!("Bo: {}", sgd(0.1, "&at=100&fp=0123456789ab&class.goal=last_cost<9")),
+        format!("Cy, {}", &good[..good.len() - 9]),
+        "Di forgot".into(),
+        format!("Ed\t{}", address("problem=ravine&steps=5000&opt=sgd&class.lock=lr")),
+        format!("Flo {}", sgd(100.0, "")),
+        format!("Gus {SITE}#opt=adma"),
+        format!("Hal {SITE}"),
+        format!("Ivy {}", address("steps=10000000&hidden=500,500&opt=sgd")),
+        format!("Jo {good}"),
+    ];
+    let marking = marked(&ravine_task(), &hand_ins.join("\n"));
+    use Status::*;
+    let statuses: Vec<_> = marking.rows().iter().map(|row| row.status).collect();
+    assert_eq!(
+        statuses,
+        [Met, Missed, NotRun, NotRun, OutsideRules, Missed, NotRun, NotRun, OutsideRules, Met]
+    );
+    let expected = [
+        "",
+        "",
+        "cut short",
+        "no link",
+        "steps is 5000, not 100",
+        "diverged",
+        "adma",
+        "cut short",
+        "not replayed",
+        "as line 1",
+    ];
+    for (row, note) in marking.rows().iter().zip(expected) {
+        assert!(row.notes.join(";").contains(note), "{row:?}");
+    }
+    let closed_form = 0.8 * libm::pow(0.981, 198.0) + 5.0 * libm::pow(0.9, 198.0);
+    assert!((marking.rows()[0].score.unwrap() / closed_form - 1.0).abs() < 1e-4);
+    assert_eq!(marking.jobs().len(), 4, "a repeated experiment is replayed once");
+    assert_eq!(marking.summary(), "Goal met: 2. Goal missed: 2. Outside the rules: 2. Not run: 4.");
+}
+
+#[test]
+fn links_and_names_are_found_in_mail_chat_and_spreadsheets() {
+    let (link, signed) = (sgd(0.19, ""), sgd(0.19, "&class.name=Ada"));
+    let escaped_again =
+        percent_encoding::utf8_percent_encode(&signed[SITE.len() + 1..], percent_encoding::NON_ALPHANUMERIC);
+    for text in [
+        signed.clone(),
+        format!("Ada\n{link}"),
+        format!("Ada\r\n\r\n{signed}\r\n"),
+        format!("Ada <{link}>."),
+        format!("Ada ({link})"),
+        format!("Ada: {link} thanks!"),
+        format!("Ada,{link},2027-01-02,late"),
+        format!("Ada;{link};late"),
+        format!("\"Ada\",\"{link}\",\"10:02\""),
+        format!("Ada\u{a0}{link}"),
+        format!("{SITE}#{escaped_again}"),
+        format!("Ada {}", link.replace(SITE, "magrad-lab.html")),
+        format!("Ada {}", &link[SITE.len() + 1..]),
+        format!("Ada {RAVINE}&opt=sgd:lr=0.19"),
+        format!("> Ada {}", wrapped(&link, 30, "\n> ")),
+    ] {
+        assert_eq!(outcomes(&marked(&ravine_task(), &text)), [("Ada", Status::Met)], "{text}");
+    }
+    let two = format!("Ada\n{}\nBo\n{} Cy {link}", wrapped(&link, 40, "\n"), sgd(0.1, ""));
+    assert_eq!(
+        outcomes(&marked(&ravine_task(), &two)),
+        [("Ada", Status::Met), ("Bo", Status::Missed), ("Cy", Status::Met)]
+    );
+    let borrowed = format!("Bo {signed}\nCy\n{signed}");
+    let expected = [("Ada (Bo)", Status::Met), ("Cy", Status::NotRun), ("Ada", Status::Met)];
+    assert_eq!(outcomes(&marked(&ravine_task(), &borrowed)), expected);
+}
+
+#[test]
+fn a_link_cut_anywhere_is_never_replayed_and_one_wrapped_anywhere_always_is() {
+    let link = sgd(0.19, "&class.name=Ada");
+    for place in 1..link.len() {
+        let cut = marked(&ravine_task(), &link[..place]);
+        assert_eq!(outcomes(&cut)[0].1, Status::NotRun, "{}", &link[..place]);
+    }
+    for width in 20..link.len() {
+        let text = [wrapped(&link, width, "\n"), wrapped(&link, width, "\n")].join("\n");
+        assert_eq!(outcomes(&marked(&ravine_task(), &text)), [("Ada", Status::Met); 2], "{text}");
+    }
+}
+
+#[test]
+fn each_lock_is_held_to_and_no_more() {
+    const RULE: &str = "rule=param lr = 1%0Aw = w - lr*g";
+    let start = "opt=adam:lr=0.1,beta1=0.8&opt=sgd";
+    for (lock, handed, departure) in [
+        ("seed", "seed=2&hidden=9&opt=sgd", "seed is 2, not 1"),
+        ("setup", "seed=2&hidden=9&opt=sgd", "hidden is 9, not 100"),
+        ("batch", "hidden=9&opt=sgd", ""),
+        ("racers", "opt=sgd", "the number of racers is 1, not 2"),
+        ("racers", "opt=magrad&opt=adam", ""),
+        ("optimizer", "opt=sgd&opt=sgd", "racer 1 is not the assignment's Adam"),
+        ("optimizer", "opt=adam&opt=sgd&opt=sgd", "the number of racers is 3, not 2"),
+        ("optimizer", "opt=adam:lr=3&opt=sgd:lr=3&edit=1@5:lr=1", ""),
+        ("rule", RULE, "racer 1 has a rule of its own"),
+        ("lr", RULE, ""),
+        ("lr", "opt=adam:lr=0.1,beta2=0.5&opt=rmsprop", ""),
+        ("lr", "opt=adam:lr=0.2", "racer 1 has another step size"),
+        ("lr", "opt=adam:lr=0.1&edit=1@0:lr=0.2", "racer 1 has other changes in mid-run"),
+        ("lr,optimizer", "opt=adam&opt=sgd", "racer 1 has another step size"),
+        ("params", "opt=adam:lr=9,beta1=0.8&opt=nesterov:lr=2", ""),
+        ("params", "opt=sgd:schedule=cosine", "racer 1 has other parameters"),
+        ("tabs", "seed=5&steps=9&opt=magrad", ""),
+    ] {
+        for way in ["lock", "hide"] {
+            let assignment = assignment(&format!("{start}&class.{way}={lock}"));
+            let found = assignment.departures(&Link::parse(handed).unwrap().experiment);
+            assert_eq!(found.join("; "), departure, "{way}={lock}, {handed}");
+        }
+    }
+    let easier = Link::parse("stripes=0.1&hidden=500").unwrap().experiment;
+    assert_eq!(assignment("class.goal=test_cost<0.25").departures(&easier), ["stripes is 0.1, not 1"]);
+}
+
+#[test]
+fn an_assignment_survives_its_link_and_a_bad_one_names_its_fault() {
+    let made = assignment(
+        "class.task=Beat <b>0.25</b> %26 explain.&class.goal=test_accuracy>57%25&class.hide=tabs,seed",
+    );
+    let read = assignment(&made.to_link().to_fragment());
+    assert_eq!(
+        (read.task.as_str(), &read.hidden[..]),
+        ("Beat <b>0.25</b> & explain.", &["seed", "tabs"][..])
+    );
+    assert_eq!(read.goal.unwrap().in_words(10_000), "test accuracy over 57% after 10,000 steps");
+    assert!(!Goal::parse("test_cost<0.25").unwrap().is_met_by(0.25));
+
+    for (link, fault) in [
+        ("seed=1", "not an assignment"),
+        ("class.gaol=x", "Did you mean `class.goal`"),
+        ("class.lock=sead", "Did you mean `seed`"),
+        ("class.goal=test_cost>1", "test_cost<X"),
+        ("class.goal=test_cost<", "a number is missing"),
+        ("class.goal=test_accuracy>90", "0.9 or 90%"),
+        ("problem=ravine&class.goal=test_accuracy>0.9", "no test accuracy"),
+        ("class.task=Go&class.name=Ada", "a hand-in from `Ada`"),
+        (&format!("class.task={}", "x".repeat(1001)), "1,000 characters"),
+    ] {
+        let message = Assignment::from_lecturers_link(&Link::parse(link).unwrap()).unwrap_err().message;
+        assert!(message.contains(fault), "{link}: {message}");
+    }
+    let refusal = |text: &str| Marking::new(made.clone(), text).err().unwrap().message;
+    assert!(refusal(" \n").contains("no hand-ins"));
+    assert!(refusal(&"a b\n".repeat(MAX_HAND_INS + 1)).contains("5,000"));
+}
+
+#[test]
+fn the_command_prints_and_saves_the_table_with_names_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let (list, csv) = (folder.path().join("links.txt"), folder.path().join("marks.csv"));
+    let check = |task: &str| {
+        Command::new(env!("CARGO_BIN_EXE_magrad"))
+            .arg("check")
+            .arg(&list)
+            .arg(task)
+            .arg("--csv")
+            .arg(&csv)
+            .output()
+            .unwrap()
+    };
+    fs::write(&list, [sgd(0.19, "&class.name==SUM(A1)"), sgd(0.1, "&class.name=%1B[2JBo")].join("\n"))
+        .unwrap();
+    let printed = String::from_utf8(check(&ravine_task()).stdout).unwrap();
+    assert!(printed.ends_with("Goal met: 1. Goal missed: 1.\n") && !printed.contains('\x1b'), "{printed}");
+    let saved = fs::read_to_string(&csv).unwrap();
+    assert!(
+        saved.starts_with("line,name,result,last_cost,opt,notes,link\n1,'=SUM(A1),Goal met,0.0179"),
+        "{saved}"
+    );
+
+    fs::write(&list, "nobody handed in").unwrap();
+    assert!(check(&ravine_task()).status.success(), "a list with nothing to replay");
+    let refused = check("seed=1");
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("not an assignment"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_text_around_a_hand_in_loses_it(
+        before in r#"(\PC|\n|#|=|&|"|,|://|v=1&|check=|%){0,30}"#,
+        after in r#"(\PC|\n|#|=|&|"|,|://|v=1&|check=|%){0,30}"#,
+    ) {
+        let text = format!("{before}\n{}\n{after}", sgd(0.19, "&class.name=Ada"));
+        let marking = Marking::new(assignment(&ravine_task()), &text).unwrap();
+        prop_assert!(marking.rows().iter().any(|row| row.name == "Ada" && row.status == Status::Waiting));
+    }
+}

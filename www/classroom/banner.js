@@ -1,0 +1,33 @@
+// Shows the lesson or the assignment that the link's `class.*` keys describe, beside the race.
+import { state } from "../shell.js";
+import { find } from "../ui/dom.js";
+import { loadWasm } from "../wasm.js";
+import { showAssignment } from "./assignment.js";
+import { showLesson } from "./lesson.js";
+import "./classroom.css";
+
+/** @typedef {typeof import("#wasm/tools")} Tools */
+/** @typedef {{element: HTMLElement, close: () => void}} Banner */
+
+/** @type {Banner | undefined} */
+let banner;
+let shown = "[]";
+
+export async function followLink() {
+  const tools = await loadWasm("tools");
+  // A student's name changes nothing that is shown.
+  const keys = Object.entries(state.extras).filter(
+    ([key]) => key.startsWith("class.") && key !== "class.name",
+  );
+  if (shown === (shown = JSON.stringify(keys))) return;
+  const hadFocus = find("#banner").contains(document.activeElement);
+  banner?.close();
+  banner?.element.remove();
+  banner = undefined;
+  if (!keys.length) return void (hadFocus && find('[role="tab"][aria-selected="true"]').focus());
+  banner = "class.lesson" in state.extras ? showLesson(tools) : showAssignment(tools);
+  find("#banner").append(banner.element);
+  if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) {
+    find("h2", banner.element).focus();
+  }
+}

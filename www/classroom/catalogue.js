@@ -1,0 +1,30 @@
+// The lessons in www/lessons, in the order of their file names.
+import files from "#lessons";
+import { openLink } from "../shell.js";
+
+/**
+ * The page's share of `Part` and `Lesson` in src/classroom/lesson.rs.
+ * @typedef {{setting: string, question: string, choices: string[], answer: number, link: string}} Part
+ * @typedef {{id: string, title: string, summary: string, parts: Part[], next: string}} Lesson
+ */
+
+export const lessons = /** @type {Lesson[]} */ (files);
+
+/** The lessons finished since the page was loaded. @type {Set<string>} */
+export const finished = new Set();
+
+/**
+ * A part's link, with the key that keeps its lesson on screen.
+ * @param {Lesson} lesson
+ * @param {number} index
+ */
+export const partLink = ({ id, parts }, index) => `${parts[index].link}&class.lesson=${id}:${index + 1}`;
+
+/**
+ * Opens a part with its race at step 0. A study is left out, since it would start before the prediction.
+ * @param {Lesson} lesson
+ */
+export function openPart(lesson, index = 0) {
+  const pairs = partLink(lesson, index).split("&");
+  openLink(pairs.filter((pair) => !/^(study\.|view\.tab=)/.test(pair)).join("&"), { keep: ["view.embed"] });
+}
