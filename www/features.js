@@ -2,10 +2,12 @@
 import { followClassroomKeys } from "./classroom/follow.js";
 import { addData } from "./data/entry.js";
 import { askForLink } from "./links.js";
+import { addRuleTools } from "./rules/entry.js";
 import { addTab } from "./tabs.js";
 import { addMenuItem } from "./ui/menu.js";
 
 export function addFeatures() {
+  addRuleTools();
   addTab("compare", () => import("./study/compare.js"));
   addTab("paper", () => import("./study/paper.js"));
   addMenuItem("page", { label: "Open a link…", control: "open", run: askForLink });

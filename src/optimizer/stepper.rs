@@ -7,10 +7,11 @@ use super::rule::Rule;
 use super::spec::OptimizerSpec;
 use super::{ExplainedLine, Optimizer, Step};
 use crate::formula::{Compiler, Expr, Frame, Program, Scratch, State};
-use crate::math::number::rounded;
+use crate::math::number::{rounded, shortest};
 use crate::network::Layer;
 
 const SHOWN_DIGITS: usize = 4;
+const LONGEST_EXACT: usize = 9;
 
 pub struct Stepper {
     /// Shared with snapshots, which then cost only their state.
@@ -115,13 +116,10 @@ impl Optimizer for Stepper {
     }
 }
 
-/// A number as it stands in a formula.
+/// A number as it stands in a formula. A short one is exact, so that 0.99999 is not shown as 1.
 pub(super) fn operand(value: f64) -> String {
-    let text = if value.fract() == 0.0 && value.abs() < 1e9 {
-        (value as i64).to_string()
-    } else {
-        rounded(value, SHOWN_DIGITS)
-    };
+    let exact = shortest(value);
+    let text = if exact.len() <= LONGEST_EXACT { exact } else { rounded(value, SHOWN_DIGITS) };
     if value < 0.0 { format!("({text})") } else { text }
 }
 

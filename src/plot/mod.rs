@@ -17,6 +17,7 @@ mod chart;
 mod clip;
 mod contour;
 mod labels;
+pub mod layers;
 mod map;
 mod poster;
 pub mod race;

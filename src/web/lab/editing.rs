@@ -18,7 +18,7 @@ pub fn edit_racer(racer: usize, change: impl FnOnce(&mut Entry) -> Result<()>) -
     edit(|experiment| change(experiment.racers.get_mut(racer).ok_or_else(no_such_racer)?))
 }
 
-fn no_such_racer() -> Error {
+pub fn no_such_racer() -> Error {
     Error::new("that racer has been removed")
 }
 

@@ -3,10 +3,12 @@
 mod charts;
 mod editing;
 mod frame;
+mod inside;
 mod links;
 mod maps;
 mod playback;
 mod progress;
+mod rules;
 mod session;
 mod state;
 mod stopwatch;

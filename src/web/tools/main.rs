@@ -4,6 +4,7 @@
 //! is too large for one.
 
 mod classroom;
+mod pytorch;
 mod run;
 mod study;
 mod trained;

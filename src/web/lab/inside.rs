@@ -1,0 +1,102 @@
+//! Inside a step: one weight's update line by line, and each layer's steps over time.
+
+use magrad::math::number::{grouped, rounded};
+use magrad::plot::layers::{Measure, layer_chart};
+use magrad::web::{canvas, json};
+use serde::Serialize;
+use wasm_bindgen::prelude::wasm_bindgen;
+use web_sys::HtmlCanvasElement;
+
+use crate::session::with;
+
+const DIGITS: usize = 4;
+
+/// Each layer's inputs, outputs and first weight, as JSON.
+#[wasm_bindgen]
+pub fn layer_shapes() -> String {
+    with(|lab| {
+        let layers = lab.race.problem().layers().iter();
+        json(&layers.map(|layer| [layer.inputs, layer.outputs, layer.start]).collect::<Vec<_>>())
+    })
+}
+
+/// The weight with the largest gradient in the racer's next step.
+#[wasm_bindgen]
+pub fn steepest_weight(racer: usize) -> usize {
+    let (_, gradient) = with(|lab| lab.race.next_gradient(racer));
+    (0..gradient.len()).max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap_or(0)
+}
+
+#[derive(Serialize)]
+struct Explanation {
+    heading: String,
+    /// Each line's statement, comment, numbers and value.
+    lines: Vec<[String; 4]>,
+    summary: String,
+}
+
+/// What the racer's next step does to one weight, as JSON.
+#[wasm_bindgen]
+pub fn explain_step(racer: usize, weight: usize) -> String {
+    with(|lab| {
+        let gradient = f64::from(lab.race.next_gradient(racer).1[weight]);
+        let lines = lab.race.explain(racer, weight);
+        let racer = &lab.race.racers()[racer];
+        let (step, before) = (grouped(racer.step() + 1), f64::from(racer.weights()[weight]));
+        let after = lines.iter().rfind(|line| line.name == "w").map_or(before, |line| line.value);
+        let [w, g] = [before, gradient].map(|value| rounded(value, DIGITS));
+        let summary = match racer.diverged_at() {
+            Some(_) => "This is the step at which the racer diverged: its cost, or some weight or state, is not finite.".into(),
+            None => summary(after - before, gradient),
+        };
+        let lines = lines.into_iter().map(|line| {
+            [
+                format!("{} = {}", line.name, line.formula),
+                line.note,
+                line.numbers,
+                rounded(line.value, DIGITS),
+            ]
+        });
+        json(&Explanation {
+            heading: format!("Step {step} starts from w = {w} and g = {g}"),
+            lines: lines.collect(),
+            summary,
+        })
+    })
+}
+
+fn summary(change: f64, gradient: f64) -> String {
+    if change == 0.0 {
+        return "The weight does not move.".into();
+    }
+    let moves = format!("The weight moves by {}", rounded(change, 3));
+    match -change / gradient {
+        size if !size.is_finite() => format!("{moves}, although its gradient is zero."),
+        size if size < 0.0 => format!("{moves}, which is uphill on this step’s gradient."),
+        size => format!("{moves}, as it would under plain SGD with a step size of {}.", rounded(size, 3)),
+    }
+}
+
+/// Draws a layer's effective step size (measure 0) or gradient norm (1).
+#[wasm_bindgen]
+pub fn draw_layer(canvas: &HtmlCanvasElement, layer: usize, measure: usize, racer: usize) {
+    with(|lab| {
+        let chart = layer_chart(&lab.race, layer, Measure::ALL[measure], racer);
+        canvas::draw(canvas, lab.theme, |sheet| chart.plot(sheet));
+    });
+}
+
+/// For each racer, the step of its latest sample and then a layer's two measures there, as JSON.
+#[wasm_bindgen]
+pub fn layer_readings(layer: usize) -> String {
+    with(|lab| {
+        let reading = |racer: &magrad::race::Racer| {
+            let sample = racer.history().layer_samples().last();
+            let [size, norm] =
+                Measure::ALL.map(|measure| measure.of(&sample?.layers[layer]).map(|value| rounded(value, 3)));
+            [sample.map(|sample| grouped(sample.step)), size, norm]
+                .map(|text| text.unwrap_or_else(|| "none".into()))
+        };
+        json(&lab.race.racers().iter().map(reading).collect::<Vec<_>>())
+    })
+}

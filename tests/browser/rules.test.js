@@ -1,0 +1,199 @@
+// The rule editor, inside a step, and Copy as PyTorch, through their real controls.
+import assert from "node:assert/strict";
+import {
+  SCREENS,
+  THEMES,
+  assertAccessible,
+  assertFits,
+  browserTest,
+  copied,
+  downloaded,
+  magrad,
+  magradJson,
+  screenshot,
+  setTheme,
+} from "./harness.js";
+
+const atRest = (page) => page.waitForSelector("body:not([data-working])");
+const textOf = (page, selector) => page.$eval(selector, (element) => element.value ?? element.textContent);
+const cardNames = (page) =>
+  page.$$eval(".card.racer select", (lists) => lists.map((list) => list.selectedOptions[0].text));
+
+async function openTool(page, racer, label) {
+  await (await page.$$(".card.racer [aria-haspopup]"))[racer].click();
+  await page.locator(`[role=menuitem]::-p-text(${label})`).click();
+  await page.waitForSelector("dialog[open]");
+}
+
+async function closeDialog(page) {
+  await page.keyboard.press("Escape");
+  await page.waitForSelector("dialog", { hidden: true });
+}
+
+/** Selects `old` in the editor and types over it. */
+async function retype(page, old, text) {
+  await page.$eval(
+    "dialog textarea",
+    (box, old) => {
+      box.focus();
+      box.setSelectionRange(box.value.indexOf(old), box.value.indexOf(old) + old.length);
+    },
+    old,
+  );
+  await page.keyboard.type(text);
+}
+
+async function finishedLink(page, steps) {
+  await page.select("#speed", "Infinity");
+  await page.waitForFunction((steps) => location.hash.includes(`at=${steps}&`), {}, steps);
+  return copied(page, () => page.click("#copy-link"));
+}
+
+for (const offline of [false, true]) {
+  browserTest(
+    `an edited MAGrad races, and its link gives the same bits in the command${offline ? ", offline" : ""}`,
+    async ({ open }) => {
+      const page = await open("steps=300&opt=magrad", { offline });
+      await openTool(page, 0, "Edit rule");
+      await retype(page, "mean(v) + g^2", "mean(v + g²)");
+      await page.click("[name=rival]");
+      const link = await finishedLink(page, 300);
+
+      assert.deepEqual(await cardNames(page), ["MAGrad", "MAGrad (edited)"]);
+      const inLink = new URLSearchParams(link.split("#")[1]).get("fp").split(",");
+      const { runs } = await magradJson("run", link, "--opt", "magrad-norm");
+      assert.deepEqual(
+        runs.map((run) => run.fingerprint),
+        [...inLink, inLink[1]],
+      );
+      assert.notEqual(inLink[0], inLink[1]);
+    },
+  );
+}
+
+browserTest("a mistake is marked, replaces nothing, and its text is never lost", async ({ open }) => {
+  const page = await open("steps=50&opt=magrad");
+  await openTool(page, 0, "Edit rule");
+  await retype(page, "+ eps", "+ esp");
+  const typed = await textOf(page, "dialog textarea");
+  await page.click("[name=replace]");
+  assert.equal(await textOf(page, "#rule-mistake"), "Line 6, column 29: Unknown name esp. Did you mean eps?");
+  assert.equal(await textOf(page, ".rule-marks div:nth-child(6) mark"), "esp");
+  assert.deepEqual(await cardNames(page), ["MAGrad"]);
+
+  await closeDialog(page);
+  await page.reload();
+  await page.waitForFunction(() => window.magrad);
+  await openTool(page, 0, "Edit rule");
+  assert.equal(await textOf(page, "dialog textarea"), typed);
+  await page.click("[name=revert]");
+  assert.match(await textOf(page, "dialog textarea"), /\+ eps/);
+  await page.click("[name=revert]");
+  assert.equal(await textOf(page, "dialog textarea"), typed);
+});
+
+browserTest("a new param becomes a control, and a rule's text stays text", async ({ open }) => {
+  const page = await open("steps=50&opt=sgd:lr=0.3");
+  await openTool(page, 0, "Edit rule");
+  await retype(page, "# SGD", "# <i>Mine</i>: mine\nparam gain = 2 # <i>how hard</i>\ng *= gain\n#");
+  await page.keyboard.down("Control");
+  await page.keyboard.press("Enter");
+  await page.keyboard.up("Control");
+  await finishedLink(page, 50);
+  assert.deepEqual(await cardNames(page), ["<i>Mine</i>"]);
+
+  await openTool(page, 0, "Parameters");
+  assert.deepEqual(
+    [await textOf(page, "dialog [name=gain]"), await textOf(page, "dialog [name=lr]")],
+    ["2", "0.3"],
+  );
+  assert.match(await textOf(page, "dialog"), /<i>how hard<\/i>/);
+  for (const tool of ["Inside a step", "Copy as PyTorch", "Edit rule"]) {
+    await closeDialog(page);
+    await openTool(page, 0, tool);
+    assert.equal(await page.$("i"), null, tool);
+  }
+});
+
+browserTest("inside a step shows the numbers that the step then produces", async ({ open }) => {
+  const weightsAt = async (steps) =>
+    (await magradJson("run", `steps=${steps}&opt=adam&opt=psgd`, "--weights")).runs;
+  const [before, after] = [await weightsAt(20), await weightsAt(21)];
+  const page = await open("steps=100&opt=adam&opt=psgd&at=19");
+  await atRest(page);
+  await openTool(page, 0, "Inside a step");
+  await page.click("[name=forward]");
+  await page.waitForSelector(".inside h3::-p-text(Step 21 )");
+
+  for (const [racer, layer, from, to, weight] of [
+    [0, 0, 1, 4, 13],
+    [1, 1, 100, 0, 400],
+  ]) {
+    for (const [name, value] of Object.entries({ racer, "weight-in": layer, from, to })) {
+      await page.select(`.inside [name=${name}]`, String(value));
+    }
+    const [old, next] = [before, after].map((runs) => Number(runs[racer].weights[weight].toPrecision(4)));
+    assert.match(await textOf(page, ".inside h3"), new RegExp(`w = ${old} and`));
+    assert.equal(await textOf(page, ".lines tbody tr:last-child td:last-child"), `= ${next}`);
+  }
+
+  const colouredPixels = await page.$$eval(".inside canvas", (canvases) =>
+    canvases.map((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((red, at) => at % 4 === 0 && Math.abs(red - data[at + 2]) > 80).length;
+    }),
+  );
+  assert.equal(colouredPixels.length, 4);
+  assert.ok(
+    colouredPixels.every((count) => count > 300),
+    String(colouredPixels),
+  );
+});
+
+browserTest("inside a step reads SGD's own step size, and explains a divergence", async ({ open }) => {
+  const page = await open("");
+  await page.evaluate(() => window.magrad.run("problem=rosenbrock&steps=40&opt=sgd:lr=0.001&opt=sgd:lr=1"));
+  await openTool(page, 0, "Inside a step");
+  assert.match(await textOf(page, ".inside h3"), /^Step 40 /);
+  assert.match(await textOf(page, ".summary"), /step size of 0\.001\.$/);
+  assert.equal(await textOf(page, ".readings tbody td:nth-of-type(2)"), "0.001");
+  await page.select(".inside [name=racer]", "1");
+  assert.match(await textOf(page, ".summary"), /diverged/);
+});
+
+browserTest("Copy as PyTorch gives the command's class", async ({ open }) => {
+  const opt = "nadam:lr=0.02,schedule=cosine";
+  const page = await open(`steps=70&opt=${opt}`, { offline: true });
+  await openTool(page, 0, "Copy as PyTorch");
+  const { stdout } = await magrad("pytorch", opt, "--steps", "70");
+  assert.equal(await copied(page, () => page.click("dialog .primary")), stdout);
+  const { name, bytes } = await downloaded(page, () => page.click("dialog button::-p-text(Save)"));
+  assert.deepEqual([name, bytes.toString()], ["nadam_optimizer.py", stdout]);
+});
+
+browserTest(
+  "the three dialogs are accessible and fit every screen",
+  async ({ open }) => {
+    const page = await open("opt=adam:clip=1&opt=magrad&opt=adagrad&opt=sgd&at=3000");
+    await atRest(page);
+    for (const tool of ["Edit rule", "Inside a step", "Copy as PyTorch"]) {
+      await page.setViewport(SCREENS.laptop);
+      await openTool(page, 0, tool);
+      if (tool === "Edit rule") {
+        await retype(page, "sqrt", "sqr");
+        await page.waitForSelector(".rule-marks mark");
+      }
+      for (const theme of THEMES) {
+        await setTheme(page, theme);
+        await assertAccessible(page, `${tool}, ${theme}`);
+        for (const [name, screen] of Object.entries(SCREENS)) {
+          await page.setViewport(screen);
+          await assertFits(page, tool);
+          await screenshot(page, `${tool.split(" ")[0].toLowerCase()}-${name}-${theme}`);
+        }
+      }
+      await closeDialog(page);
+    }
+  },
+  { only: "chromium" },
+);

@@ -1,0 +1,22 @@
+// The rule tools' lines in each card's menu.
+import { state } from "../shell.js";
+import { addMenuItem } from "../ui/menu.js";
+
+export function addRuleTools() {
+  const hasRule = (/** @type {number} */ racer) => state.racers[racer].rule !== null;
+  addMenuItem("card", {
+    label: "Edit rule…",
+    control: "rule optimizer",
+    when: hasRule,
+    run: async (racer) => (await import("./editor.js")).openEditor(racer),
+  });
+  addMenuItem("card", {
+    label: "Inside a step…",
+    run: async (racer) => (await import("./inside.js")).openInside(racer),
+  });
+  addMenuItem("card", {
+    label: "Copy as PyTorch…",
+    when: hasRule,
+    run: async (racer) => (await import("./pytorch.js")).openPytorch(racer),
+  });
+}

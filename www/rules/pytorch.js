@@ -1,0 +1,37 @@
+// Shows a racer as a PyTorch class, to copy or save.
+import { progress, state } from "../shell.js";
+import { copyText, openDialog } from "../ui/dialog.js";
+import { download, el } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { loadWasm } from "../wasm.js";
+import "./rules.css";
+
+/** @param {number} racer */
+export async function openPytorch(racer) {
+  const { label, name, opt, rule, edits } = state.racers[racer];
+  const source = (await loadWasm("tools")).pytorch_class(opt, rule ?? "", progress.steps);
+  const file = `${name.replaceAll("-", "_")}_optimizer.py`;
+  const copy = async () => (await copyText(source)) && notify("The class is copied.", { kind: "good" });
+  const about = "The same rule, line for line, with this card’s values as its defaults.";
+  const content = el(
+    "div",
+    { className: "stack" },
+    el("p", {}, about, edits.length ? " Its mid-run changes are not included." : ""),
+    el(
+      "div",
+      { className: "row" },
+      el("button", { className: "button primary", autofocus: true, onclick: copy }, "Copy"),
+      el(
+        "button",
+        { className: "button", onclick: () => download(file, source, "text/x-python") },
+        `Save ${file}`,
+      ),
+    ),
+    el(
+      "pre",
+      { className: "python scrolls", tabIndex: 0, role: "region", "aria-label": "Python source" },
+      source,
+    ),
+  );
+  openDialog({ title: `${label} in PyTorch`, content, wide: true });
+}
