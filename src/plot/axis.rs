@@ -2,11 +2,12 @@
 
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
+use serde::{Deserialize, Serialize};
 
 use super::{Point, Rect};
 use crate::math::number::grouped;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Axis {
     pub label: String,
     /// Values at or below zero have no place on a logarithmic axis: lines break there.

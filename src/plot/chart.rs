@@ -1,11 +1,14 @@
 //! The one chart: lines, bands, dots and cells between two labelled axes.
 
+use serde::{Deserialize, Serialize};
+
 use super::clip::{inside, visible_runs};
 use super::labels::{draw_end_labels, draw_notes};
 use super::{Align, Axis, Figure, Frame, Image, Ink, Pen, Point, Rect, Sheet, Type};
+use crate::{Error, Result};
 
 /// Any number in it may be NaN, infinite or out of range: such points are left out, never clamped.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Chart {
     pub title: String,
     pub x: Axis,
@@ -15,10 +18,11 @@ pub struct Chart {
     pub notes: Vec<Note>,
     pub cells: Vec<Cell>,
     /// Stretched over the whole of both ranges, in place of the grid.
+    #[serde(skip)]
     pub backdrop: Option<Image>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Series {
     /// Written at the end of the line, unless empty.
     pub label: String,
@@ -41,7 +45,7 @@ impl Series {
 }
 
 /// A dashed reference line across the chart.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Guide {
     pub value: f64,
     pub vertical: bool,
@@ -59,7 +63,7 @@ impl Guide {
 }
 
 /// Text about a point. If the point is off the scale, as a spike is, it goes at that edge with an arrow.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Note {
     pub at: Point,
     pub text: String,
@@ -67,7 +71,7 @@ pub struct Note {
 }
 
 /// A filled box between two data points, as in a heat map.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cell {
     pub corners: [Point; 2],
     pub ink: Ink,
@@ -100,7 +104,16 @@ impl Chart {
         frame
     }
 
-    fn lay_out(&self, sheet: &Sheet) -> (Frame, [Ticks; 2]) {
+    /// All but the backdrop, for another of the page's modules to draw.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_extend(self, Vec::new()).expect("a vector always has room")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        postcard::from_bytes(bytes).map_err(|_| Error::new("the chart is damaged"))
+    }
+
+    pub(super) fn lay_out(&self, sheet: &Sheet) -> (Frame, [Ticks; 2]) {
         let (area, em) = (sheet.area, sheet.theme.font());
         let points = || {
             let corners = self.cells.iter().flat_map(|cell| cell.corners);

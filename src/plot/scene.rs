@@ -1,26 +1,33 @@
 //! What a learning problem's maps share: the plane, the true boundaries, the points and the colours.
 
 use super::{Image, Ink, Map, Point, Rgb, Theme, contours, extent, mix, ramp, smoothed};
+use crate::math::number::rounded;
 use crate::network::{Prediction, Task};
-use crate::problem::{Grid, Learning, Part, Plane};
+use crate::problem::{Grid, Learning, MAX_PAINTED_POINTS, Part, Plane};
 
 /// More points than this hide the map beneath them.
 const MOST_POINTS: usize = 300;
+const MOST_CLASSES_NAMED: usize = 6;
 /// Boundaries with more corners than this are too dense to see anything through.
 const MOST_OUTLINE_POINTS: usize = 6000;
 
 /// Where no class is likelier than another.
 pub const UNSURE: Rgb = [176, 178, 176];
-const BLANK: Rgb = [226, 229, 234];
+/// Under points that have no true regions.
+pub const BLANK: Rgb = [226, 229, 234];
 
 pub struct Scene {
     pub plane: Plane,
-    pub task: Task,
+    /// Each colour, after its meaning.
+    pub legend: Vec<(String, Ink)>,
+    task: Task,
     /// The labels at the two ends of a regression's colours.
-    pub range: [f64; 2],
+    range: [f64; 2],
     target: Image,
     outlines: Vec<Vec<Point>>,
+    /// The target shows them all, and a prediction the first `trained_on`.
     points: Vec<(Point, Ink)>,
+    trained_on: usize,
 }
 
 impl Scene {
@@ -28,23 +35,30 @@ impl Scene {
     pub fn new(learning: &Learning, columns: [usize; 2], side: usize) -> Self {
         let plane = learning.plane(columns);
         let labels = learning.target_map(&plane, &Grid::whole(side, side));
-        let samples = learning.plane_points(&plane, Part::Train, MOST_POINTS);
+        // Whoever painted points expects to see them all, the held-out ones too.
+        let most = if learning.is_painted() { [MAX_PAINTED_POINTS; 2] } else { [MOST_POINTS, 0] };
+        let mut samples = learning.plane_points(&plane, Part::Train, most[0]);
+        let trained_on = learning.train_len().unwrap_or(0).min(MOST_POINTS);
+        samples.extend(learning.plane_points(&plane, Part::Test, most[1]));
         let known = labels.iter().flatten().copied().chain(samples.iter().map(|sample| sample.target));
         let mut scene = Self {
             plane,
+            legend: Vec::new(),
             task: learning.task(),
             range: extent(known.map(f64::from)).unwrap_or([0.0, 1.0]),
             target: Image { width: 1, height: 1, pixels: vec![BLANK] },
             outlines: Vec::new(),
             points: Vec::new(),
+            trained_on,
         };
+        scene.legend = scene.legend_of(learning.class_names());
         let sure = |scene: &Self, value| scene.colour(Prediction { value, confidence: 1.0 });
         if let Some(labels) = labels {
             let pixels = labels.iter().map(|&label| sure(&scene, label)).collect();
             scene.target = Image { width: side, height: side, pixels };
             scene.outlines = scene.boundaries(&labels, side);
         }
-        if learning.train_len().is_some() {
+        if !learning.is_told_by_target() {
             let ink = |target| Ink::Fixed(sure(&scene, target));
             scene.points = samples.iter().map(|point| (point.at.map(f64::from), ink(point.target))).collect();
         }
@@ -52,12 +66,12 @@ impl Scene {
     }
 
     pub fn target(&self) -> Map<'_> {
-        Map { outlines: &[], ..self.over(&self.target) }
+        Map { image: &self.target, outlines: &[], points: &self.points }
     }
 
     /// A prediction, under the true boundaries and the training points.
     pub fn over<'a>(&'a self, image: &'a Image) -> Map<'a> {
-        Map { image, outlines: &self.outlines, points: &self.points }
+        Map { image, outlines: &self.outlines, points: &self.points[..self.trained_on] }
     }
 
     /// What a network with these weights says, over some rows of a grid.
@@ -80,6 +94,22 @@ impl Scene {
                 ramp(((f64::from(value) - low) / (high - low)) as f32)
             }
         }
+    }
+
+    fn legend_of(&self, mut classes: Vec<String>) -> Vec<(String, Ink)> {
+        if self.task == Task::Regression {
+            let [low, high] = self.range;
+            let level =
+                |share: f32| (rounded(low + f64::from(share) * (high - low), 2), Ink::Fixed(ramp(share)));
+            return [1.0, 0.5, 0.0].map(level).into();
+        }
+        let unnamed = classes.drain(classes.len().min(MOST_CLASSES_NAMED)..).len();
+        let mut legend: Vec<_> = classes.into_iter().zip((0..).map(Ink::Class)).collect();
+        if unnamed > 0 {
+            legend.push((format!("{unnamed} more"), Ink::Paper));
+        }
+        legend.push(("unsure".into(), Ink::Fixed(UNSURE)));
+        legend
     }
 
     fn boundaries(&self, labels: &[f32], side: usize) -> Vec<Vec<Point>> {

@@ -1,5 +1,7 @@
 //! Colours and sizes. Figures name an [`Ink`], so the same figure suits every theme.
 
+use serde::{Deserialize, Serialize};
+
 pub type Rgb = [u8; 3];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,7 +11,7 @@ pub struct Theme {
     pub large: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ink {
     #[default]
     Text,
@@ -76,7 +78,7 @@ impl Theme {
 }
 
 /// How a line is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pen {
     pub ink: Ink,
     pub opacity: f64,

@@ -43,7 +43,7 @@ pub(super) struct Data {
     pub train_len: Option<usize>,
     pub test_len: usize,
     features: Vec<Formula>,
-    noise: f32,
+    pub noise: f32,
     seed: u64,
     fitted: OnceLock<Fitted>,
 }

@@ -96,6 +96,10 @@ impl Pattern {
         Ok(Self { task: task_of(&label)?, label, scatter })
     }
 
+    pub fn is_even(&self) -> bool {
+        self.scatter == Scatter::Even
+    }
+
     /// Places the points numbered `ids` of the stream `draws`.
     #[inline(never)]
     pub fn place(&self, draws: Draws, ids: &[u64], x1: &mut [f32], x2: &mut [f32]) {

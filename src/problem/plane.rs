@@ -84,6 +84,22 @@ impl Learning {
         }
     }
 
+    /// The side, up to `most` pixels, of a map that takes about `work` multiply-adds.
+    pub fn affordable_side(&self, work: u64, most: usize) -> usize {
+        const SMALLEST: usize = 16;
+        ((work / self.sample_work()).isqrt() as usize).clamp(SMALLEST, most)
+    }
+
+    pub fn is_painted(&self) -> bool {
+        self.table().is_some() && self.data.on_unit_square
+    }
+
+    /// Whether the target's map says it all: fresh points fall evenly on it, and take its labels.
+    pub fn is_told_by_target(&self) -> bool {
+        let is_even = matches!(&self.data.source, Source::Pattern(pattern) if pattern.is_even());
+        is_even && self.train_len().is_none() && self.data.noise == 0.0
+    }
+
     /// The true label at each pixel, where a formula gives one.
     pub fn target_map(&self, plane: &Plane, grid: &Grid) -> Option<Vec<f32>> {
         let Source::Pattern(pattern) = &self.data.source else { return None };

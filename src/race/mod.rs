@@ -4,11 +4,13 @@ mod checkpoints;
 mod history;
 mod racer;
 mod report;
+mod suiting;
 mod tally;
 
 pub use history::{EXACT_STEPS, History, LayerSample, LayerStep, TestPoint, TrailPoint};
 pub use racer::Racer;
 pub use report::{Confirmation, Report, RunReport};
+pub use suiting::suit;
 pub use tally::{Span, Spread, Summary, ratio};
 
 use crate::Result;

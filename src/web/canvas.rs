@@ -11,8 +11,36 @@ use crate::plot::{Image, Ink, Sheet, Surface, Theme, UNITS_PER_PIXEL};
 /// Redraws a canvas at the size that CSS gives it, which must not depend on its own width and height.
 /// Gives `None` if it is hidden.
 pub fn draw<R>(canvas: &HtmlCanvasElement, theme: Theme, figure: impl FnOnce(&Sheet) -> R) -> Option<R> {
-    let size = [canvas.client_width(), canvas.client_height()].map(|pixels| pixels as u32);
-    draw_sized(canvas, size, pixel_ratio(), theme, figure)
+    draw_like(canvas, canvas, theme, figure)
+}
+
+/// The same at the size of `model`, for a canvas that is not in the page.
+pub fn draw_like<R>(
+    canvas: &HtmlCanvasElement,
+    model: &HtmlCanvasElement,
+    theme: Theme,
+    figure: impl FnOnce(&Sheet) -> R,
+) -> Option<R> {
+    let size = [model.client_width(), model.client_height()].map(|pixels| pixels as u32);
+    Some(Sheet::on(Canvas::cleared(canvas, size, pixel_ratio(), theme)?, theme, figure))
+}
+
+/// Redraws a canvas as a figure over a copy of `beneath`.
+pub fn draw_over(
+    canvas: &HtmlCanvasElement,
+    beneath: &HtmlCanvasElement,
+    theme: Theme,
+    figure: impl FnOnce(&Sheet),
+) {
+    draw(canvas, theme, |sheet| {
+        let [width, height] =
+            [canvas.width(), canvas.height()].map(|it| f64::from(it) * UNITS_PER_PIXEL / pixel_ratio());
+        context(canvas)?
+            .draw_image_with_html_canvas_element_and_dw_and_dh(beneath, 0.0, 0.0, width, height)
+            .ok()?;
+        figure(sheet);
+        Some(())
+    });
 }
 
 /// How many of the screen's pixels a canvas spans; 0 if it is hidden.
@@ -22,17 +50,6 @@ pub fn device_width(canvas: &HtmlCanvasElement) -> usize {
 
 fn pixel_ratio() -> f64 {
     web_sys::window().map_or(1.0, |window| window.device_pixel_ratio())
-}
-
-/// Redraws a canvas as a figure of `size` pixels, each of which is `ratio` pixels of the canvas.
-pub fn draw_sized<R>(
-    canvas: &HtmlCanvasElement,
-    size: [u32; 2],
-    ratio: f64,
-    theme: Theme,
-    figure: impl FnOnce(&Sheet) -> R,
-) -> Option<R> {
-    Some(Sheet::on(Canvas::cleared(canvas, size, ratio, theme)?, theme, figure))
 }
 
 struct Canvas {

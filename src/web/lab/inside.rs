@@ -86,6 +86,12 @@ pub fn draw_layer(canvas: &HtmlCanvasElement, layer: usize, measure: usize, race
     });
 }
 
+/// The same chart, for a figure.
+#[wasm_bindgen]
+pub fn layer_chart_bytes(layer: usize, measure: usize, racer: usize) -> Vec<u8> {
+    with(|lab| layer_chart(&lab.race, layer, Measure::ALL[measure], racer).to_bytes())
+}
+
 /// For each racer, the step of its latest sample and then a layer's two measures there, as JSON.
 #[wasm_bindgen]
 pub fn layer_readings(layer: usize) -> String {

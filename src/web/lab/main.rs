@@ -2,6 +2,7 @@
 
 mod charts;
 mod editing;
+mod figures;
 mod frame;
 mod inside;
 mod links;

@@ -14,7 +14,6 @@ const TARGET_SIDE: usize = 320;
 /// The multiply-adds that one map may take, and its greatest side in pixels.
 const COARSE: (u64, usize) = (SLICE, 72);
 const SHARP: (u64, usize) = (200 * SLICE, 320);
-const SMALLEST_SIDE: usize = 16;
 
 #[derive(Default)]
 pub struct Maps {
@@ -60,8 +59,8 @@ impl Lab {
     /// What the maps share; a landscape has none.
     pub fn scene(&mut self) -> Option<&Scene> {
         let learning = self.race.problem().learning()?;
-        let columns = learning.pair(self.view.plane);
-        Some(self.maps.scene.get_or_insert_with(|| Scene::new(learning, columns, TARGET_SIDE)))
+        let scene = || Scene::new(learning, learning.pair(self.view.plane), TARGET_SIDE);
+        Some(self.maps.scene.get_or_insert_with(scene))
     }
 
     /// Works on the maps that are out of date: one slice, and more until `deadline`. Gives whether any may be left.
@@ -99,9 +98,7 @@ impl Lab {
 impl Tile {
     /// The side of the map to make next, if the one on the canvas will not do.
     fn side_wanted(&self, learning: &Learning, racer: &Racer, moving: bool) -> Option<usize> {
-        let side = |(work, most): (u64, usize)| {
-            ((work / learning.sample_work()).isqrt() as usize).clamp(SMALLEST_SIDE, most)
-        };
+        let side = |(work, most)| learning.affordable_side(work, most);
         let current_side = self.shown.filter(|&(step, _)| step == racer.step()).map(|(_, side)| side);
         let (coarse, sharp) = (side(COARSE), side(SHARP).min(canvas::device_width(&self.canvas)));
         // A map that takes several frames is shown coarse first.

@@ -41,7 +41,9 @@ impl Playback {
         // A device that fell behind does not owe the steps it missed.
         let position = self.goal as f64 + self.position.fract();
         let [first, second] = OPENING_STEPS;
-        let opening_rate = if position < first { first } else { second - first } / OPENING_SECONDS;
+        // A short race, as on a landscape, would be over before it could be watched.
+        let hurried = ((second - first) / OPENING_SECONDS).min(steps as f64 / REMAINING_SECONDS);
+        let opening_rate = (first / OPENING_SECONDS).max(if position < first { 0.0 } else { hurried });
         let later_rate = if position < second { 0.0 } else { (steps as f64 - second) / REMAINING_SECONDS };
         self.position = position + opening_rate.max(later_rate) * self.speed * seconds;
         steps.min(self.position as u64)

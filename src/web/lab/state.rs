@@ -1,10 +1,9 @@
 //! The experiment, described for the page's controls. The types are mirrored in www/types.d.ts.
 
 use magrad::experiment::{Entry, Experiment, Kind, MAX_RACERS, SETTINGS};
-use magrad::math::number::{grouped, rounded, shortest};
-use magrad::network::Task;
+use magrad::math::number::{grouped, shortest};
 use magrad::optimizer::{BUILTINS, Param, SHAPES};
-use magrad::plot::{Ink, Pen, Theme, UNSURE, ramp};
+use magrad::plot::{Ink, Pen, Theme};
 use magrad::problem::{Learning, ProblemKind};
 use magrad::web::json;
 use serde::Serialize;
@@ -165,21 +164,6 @@ fn job(experiment: &Experiment, learning: &Learning) -> String {
 
 /// The meaning and the colour of each key to the maps.
 fn legend(lab: &mut Lab) -> Vec<(String, String)> {
-    const MOST_CLASSES: usize = 6;
-    let table = lab.race.problem().learning().and_then(Learning::table).cloned();
-    let Some(scene) = lab.scene() else { return Vec::new() };
-    let key = |meaning: String, ink| (meaning, Theme::default().hex(ink));
-    let Task::Classes(count) = scene.task else {
-        let [low, high] = scene.range;
-        let level =
-            |share: f32| key(rounded(low + f64::from(share) * (high - low), 2), Ink::Fixed(ramp(share)));
-        return [1.0, 0.5, 0.0].map(level).into();
-    };
-    let name = |class: usize| {
-        table.as_ref().map_or_else(|| format!("class {class}"), |it| it.classes[class].clone())
-    };
-    let classes = (0..count.min(MOST_CLASSES)).map(|class| key(name(class), Ink::Class(class)));
-    let more =
-        (count > MOST_CLASSES).then(|| (format!("{} more", count - MOST_CLASSES), "transparent".into()));
-    classes.chain(more).chain([key("unsure".into(), Ink::Fixed(UNSURE))]).collect()
+    let (theme, keys) = (lab.theme, lab.scene().map_or(&[][..], |scene| &scene.legend));
+    keys.iter().map(|(meaning, ink)| (meaning.clone(), theme.hex(*ink))).collect()
 }

@@ -4,6 +4,9 @@
 //! is too large for one.
 
 mod classroom;
+mod figures;
+mod landscape;
+mod problems;
 mod pytorch;
 mod run;
 mod study;

@@ -1,0 +1,93 @@
+//! A length and step sizes that suit a newly picked problem. The defaults were made for the paper's network, and
+//! on a landscape most of them crawl or overflow.
+
+use super::{Race, Recording};
+use crate::Result;
+use crate::experiment::{Entry, Experiment};
+use crate::math::number::parse;
+use crate::optimizer::OptimizerSpec;
+use crate::problem::{Relief, Window, distance};
+
+const LANDSCAPE_STEPS: u64 = 500;
+/// A trail is easy to follow if no step, and not its whole length, is more than this share of the map's width.
+const LONGEST_STEP: f64 = 0.2;
+const LONGEST_TRAIL: f64 = 2.0;
+/// How many step sizes with such a trail are compared, from the largest down.
+const COMPARED: usize = 8;
+
+/// Gives `after` the steps and step sizes that suit its problem, wherever `before` still had the defaults or the
+/// ones that suited its own. What a user has chosen stays.
+pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
+    let (old, new) = (Course::of(before)?, Course::of(after)?);
+    let steps =
+        |course: &Option<Course>| course.as_ref().map_or(Experiment::default().steps, |it| it.race.steps);
+    if [steps(&None), steps(&old)].contains(&after.steps) {
+        after.steps = steps(&new);
+    }
+    for racer in after.racers.iter_mut().filter(|racer| racer.optimizer.builtin().is_some()) {
+        let usual = OptimizerSpec::parse(racer.optimizer.name())?;
+        let suited = |course: &Option<Course>| -> Entry {
+            course.as_ref().and_then(|it| it.tuned(&usual)).unwrap_or_else(|| usual.clone()).into()
+        };
+        if *racer == suited(&None) || *racer == suited(&old) {
+            *racer = suited(&new);
+        }
+    }
+    Ok(())
+}
+
+/// A landscape from its usual start and without noise, so that neither changes what counts as untouched.
+struct Course {
+    race: Experiment,
+    window: Window,
+}
+
+impl Course {
+    fn of(experiment: &Experiment) -> Result<Option<Self>> {
+        if !experiment.problem.kind.is_landscape() {
+            return Ok(None);
+        }
+        let mut race = Experiment { steps: LANDSCAPE_STEPS, ..Experiment::default() };
+        race.problem.kind = experiment.problem.kind;
+        race.problem.formula.clone_from(&experiment.problem.formula);
+        if race.validate().is_err() {
+            race.problem.start = experiment.problem.start;
+        }
+        let window = race
+            .checked_problem()?
+            .landscape()
+            .map(|landscape| Relief::of(race.problem.kind, landscape).window_with_start(landscape));
+        Ok(window.map(|window| Self { race, window }))
+    }
+
+    /// Every optimizer gets the same search: the step size that ends lowest, of those with a tidy trail.
+    fn tuned(&self, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
+        let sizes = (-12..=2).rev().flat_map(|power| [7.0, 5.0, 3.0, 2.0, 1.5, 1.0].map(|it| (it, power)));
+        let tidy = sizes.filter_map(|(digits, power)| {
+            let mut optimizer = usual.clone();
+            optimizer.set("lr", parse(&format!("{digits}e{power}")).ok()?).ok()?;
+            Some((self.share_of_cost_left(&optimizer)?, optimizer))
+        });
+        // Once a racer arrives anyway, a smaller step leaves more to watch.
+        let better = |best: (f64, _), next: (f64, _)| if next.0 < best.0 + 1e-9 { next } else { best };
+        tidy.take(COMPARED).reduce(better).map(|(_, optimizer)| optimizer)
+    }
+
+    /// The cost over the last 100 steps, in units of the first cost; nothing if the trail is not tidy.
+    fn share_of_cost_left(&self, optimizer: &OptimizerSpec) -> Option<f64> {
+        let mut race = Race::new(self.race.solo(optimizer.clone()), Recording::Costs).ok()?;
+        let place = |race: &Race| [0, 1].map(|axis| f64::from(race.racers()[0].weights()[axis]));
+        let (width, mut trail) = (self.window.size[0].max(self.window.size[1]), 0.0);
+        for step in 1..=self.race.steps {
+            let from = place(&race);
+            race.advance_to(step);
+            let moved = distance(from, place(&race)) / width;
+            trail += moved;
+            if moved > LONGEST_STEP || trail > LONGEST_TRAIL || race.racers()[0].diverged_at().is_some() {
+                return None;
+            }
+        }
+        let summary = race.racers()[0].history().summary()?;
+        Some(summary.cost_last100 / (summary.first_cost.abs() + f64::EPSILON))
+    }
+}
