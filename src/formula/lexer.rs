@@ -175,10 +175,10 @@ impl<'a> Lexer<'a> {
 
     fn push_number(&mut self, text: &str, start: Span) -> Result<(), Mistake> {
         let span = Span { length: self.column - start.column, ..start };
-        match text.parse::<f64>() {
-            Ok(value) if value.is_finite() => self.push(Token::Number(value)),
-            Ok(_) => return span.mistake("This number is too large."),
-            Err(_) => return span.mistake("This is not a number. Write it like `0.5` or `1e-8`."),
+        match crate::math::number::decimal(text) {
+            Some(value) if value.is_finite() => self.push(Token::Number(value)),
+            Some(_) => return span.mistake("This number is too large."),
+            None => return span.mistake("This is not a number. Write it like `0.5` or `1e-8`."),
         }
         Ok(())
     }

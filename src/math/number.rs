@@ -5,15 +5,28 @@ use crate::{Result, refuse};
 /// Reads a finite number; a typographic minus is a minus.
 pub fn parse(text: &str) -> Result<f64> {
     let text = text.trim();
-    match text.replace('−', "-").parse::<f64>() {
+    match decimal(&text.replace('−', "-")) {
         // Adding zero turns -0 into 0, so that equal settings have equal text.
-        Ok(value) if value.is_finite() => Ok(value + 0.0),
+        Some(value) if value.is_finite() => Ok(value + 0.0),
         _ if text.is_empty() => refuse!("a number is missing"),
         _ if text.contains(',') => {
             refuse!("`{}` is not a number; use a decimal point and no separators", excerpt(text))
         }
         _ => refuse!("`{}` is not a finite number", excerpt(text)),
     }
+}
+
+/// The float nearest to a decimal such as `-1.5e3`, which is infinite if that is too large.
+pub fn decimal(text: &str) -> Option<f64> {
+    if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) {
+        return None;
+    }
+    // Both round correctly, and the browser's reader saves the first screen 15 KB of tables.
+    #[cfg(target_arch = "wasm32")]
+    let value = js_sys::JsString::from(text).unchecked_into_f64();
+    #[cfg(not(target_arch = "wasm32"))]
+    let value: f64 = text.parse().ok()?;
+    (!value.is_nan()).then_some(value)
 }
 
 /// The start of `text`, short enough to quote in a message and free of control characters.
@@ -31,7 +44,7 @@ pub fn shortest(value: f64) -> String {
 
 /// `value` to at most `digits` significant digits: `0.311`, `27.3`, `1.2e-7`.
 pub fn rounded(value: f64, digits: usize) -> String {
-    shortest(format!("{value:.*e}", digits.saturating_sub(1)).parse().unwrap_or(value))
+    shortest(decimal(&format!("{value:.*e}", digits.saturating_sub(1))).unwrap_or(value))
 }
 
 /// A count with thousands separators: `10,000`.

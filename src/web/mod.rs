@@ -2,6 +2,8 @@
 
 pub mod canvas;
 
+use std::io::{self, Write};
+
 use wasm_bindgen::JsValue;
 
 use crate::{Error, ErrorKind};
@@ -23,5 +25,20 @@ impl From<Error> for JsValue {
 
 /// A value as the JSON text in which the modules answer the page.
 pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("the page's data has only string keys")
+    let mut text = Vec::new();
+    let written = value.serialize(&mut serde_json::Serializer::with_formatter(&mut text, StdFloats));
+    written.ok().and(String::from_utf8(text).ok()).expect("the page's data has only string keys")
+}
+
+/// Writes the same digits as serde_json's own float printer, whose tables would add 13 KB to the first screen.
+struct StdFloats;
+
+impl serde_json::ser::Formatter for StdFloats {
+    fn write_f32<W: Write + ?Sized>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
+        out.write_all(format!("{value:e}").as_bytes())
+    }
+
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        out.write_all(format!("{value:e}").as_bytes())
+    }
 }
