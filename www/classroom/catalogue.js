@@ -14,17 +14,10 @@ export const lessons = /** @type {Lesson[]} */ (files);
 export const finished = new Set();
 
 /**
- * A part's link, with the key that keeps its lesson on screen.
- * @param {Lesson} lesson
- * @param {number} index
- */
-export const partLink = ({ id, parts }, index) => `${parts[index].link}&class.lesson=${id}:${index + 1}`;
-
-/**
  * Opens a part with its race at step 0. A study is left out, since it would start before the prediction.
  * @param {Lesson} lesson
  */
-export function openPart(lesson, index = 0) {
-  const pairs = partLink(lesson, index).split("&");
-  openLink(pairs.filter((pair) => !/^(study\.|view\.tab=)/.test(pair)).join("&"), { keep: ["view.embed"] });
+export function openPart({ id, parts }, index = 0) {
+  const race = parts[index].link.split("&").filter((pair) => !/^(study\.|view\.tab=)/.test(pair));
+  openLink(`${race.join("&")}&class.lesson=${id}:${index + 1}`, { keep: ["view.embed"] });
 }

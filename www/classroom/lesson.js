@@ -4,7 +4,7 @@ import { goTo, lab, on, openLink, progress, setExtras, state } from "../shell.js
 import { showTab } from "../tabs.js";
 import { el, find, iconButton } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
-import { finished, lessons, openPart, partLink } from "./catalogue.js";
+import { finished, lessons, openPart } from "./catalogue.js";
 import markup from "./lesson.html";
 import { view, without } from "./parts.js";
 
@@ -43,7 +43,7 @@ export function showLesson(tools) {
     part("prediction").replaceChildren(el("strong", {}, "You predict: "), step.choices[chosen() - 1]);
     part("skip").hidden = isStudy;
     enter("running", isStudy ? find("h2", element) : part("skip"));
-    openLink(partLink(lesson, index), { play: !isStudy, keep: ["view.embed"] });
+    openLink(step.link, { play: !isStudy, keep: ["class.lesson", "view.embed"] });
     experiment = lab.experiment_fragment();
     part("changed").hidden = true;
     if (matchMedia("(max-width: 959px)").matches) find("#panel-race").scrollIntoView();
@@ -67,7 +67,7 @@ export function showLesson(tools) {
   function explain(/** @type {string[]} */ paragraphs) {
     const isRight = chosen() === step.answer;
     part("outcome").textContent =
-      `${isRight ? "As you predicted" : "Not what you predicted"}. ${step.choices[step.answer - 1]}.`;
+      `${isRight ? "As you predicted" : "Not what you predicted"}.\n${step.choices[step.answer - 1]}.`;
     part("outcome").dataset.right = String(isRight);
     part("explanation").replaceChildren(...paragraphs.map((text) => el("p", {}, text)));
     if (isLast) finished.add(lesson.id);

@@ -18,9 +18,11 @@ const isOnThisComputer = () => !home || /^(localhost|127\.|\[::1\])/.test(new UR
 export async function openShare() {
   const tools = await loadWasm("tools");
   const { element, part } = view(markup);
+  // The Lessons tab is only the way here: it is the race behind it that is shared.
+  const tab = state.extras["view.tab"] === "lessons" ? null : (state.extras["view.tab"] ?? null);
   /** The projector's large type is not for the audience's own screens. @param {string | null} embed */
   const address = (embed) =>
-    addressOf(withExtras(tools, fragment(), { "view.large": null, "view.embed": embed }));
+    addressOf(withExtras(tools, fragment(), { "view.tab": tab, "view.large": null, "view.embed": embed }));
 
   const shared = address(null);
   const code = tools.qr_svg(shared);
@@ -58,7 +60,7 @@ function qrNote(address, fits) {
   }
   return address.length > COMFORTABLE_LENGTH
     ? "The link is long and the code is fine-grained: fill the screen with it."
-    : "Opens what is on screen now.";
+    : "Opens this experiment, at the step it has reached.";
 }
 
 /** An inert document builds the frame, which escapes its attributes and loads nothing. */

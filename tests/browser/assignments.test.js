@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { atRest, checkHandIns, openTool, paste, shown, textOf, waitForText } from "./classroom.js";
+import { browserTest, copied, downloaded, magrad } from "./harness.js";
+
+const MARKUP = '<img src=x onerror="console.error(1)">';
+const isDisabled = (page, selector) => page.$eval(selector, (control) => control.matches(":disabled"));
+
+async function finishRace(page) {
+  await page.select("#speed", "Infinity");
+  await page.click("#play");
+}
+
+async function handIn(page, name) {
+  await (await shown(page, "hand-in")).click();
+  await paste(page, "dialog input", name);
+  return copied(page, () => page.click("dialog .primary"));
+}
+
+browserTest("an assignment goes from the lecturer to students and back to a table", async ({ open }) => {
+  const lecturer = await open("problem=ravine&steps=100&opt=sgd");
+  await openTool(lecturer, "make");
+  await lecturer.type("#assignment-task", `Tune it. ${MARKUP}`);
+  await lecturer.select('[name="measure"]', "last_cost");
+  await lecturer.type('[name="threshold"]', "low");
+  await lecturer.click(".make .primary");
+  await waitForText(lecturer, '.make [data-part="error"]', "`low` is not a finite number");
+  await paste(lecturer, '[name="threshold"]', "0.05");
+  await lecturer.select('[name="optimizer"]', "lock");
+  await lecturer.select('[name="racers"]', "hide");
+  const assignment = await copied(lecturer, () => lecturer.click(".make .primary"));
+
+  const student = await open(assignment);
+  await waitForText(student, ".assignment", `Tune it. ${MARKUP}`);
+  assert.match(await textOf(student, ".assignment"), /last cost under 0.05 after 100 steps/);
+  assert.ok((await isDisabled(student, "#seed")) && (await isDisabled(student, ".racer select")));
+  assert.equal(await student.$eval("#add-racer", (add) => add.checkVisibility()), false);
+  await finishRace(student);
+  await waitForText(student, ".assignment", "Not yet: your best is 0.1094");
+  const missed = await handIn(student, `=1+1 ${MARKUP}`);
+  await student.click(".racer .stepper input", { count: 3 });
+  await student.keyboard.type("0.19\n");
+  await waitForText(student, ".assignment", "Goal met");
+  const met = await handIn(student, "Ada");
+  const longer = met
+    .replace(/&check=\w+/, "")
+    .replace("steps=100", "steps=900")
+    .replace("Ada", "Eve");
+  const handIns = [met, missed, `Cy ${met.slice(0, -9)}`, longer].join("\n");
+
+  await lecturer.bringToFront();
+  await lecturer.keyboard.press("Escape");
+  await openTool(lecturer, "check");
+  assert.equal(await lecturer.$eval("#check-assignment", (field) => field.value), assignment);
+  await checkHandIns(lecturer, assignment, handIns);
+  const rows = await lecturer.$$eval(".check tbody tr", (rows) =>
+    rows.map(({ cells }) => [cells[1].textContent, cells[2].textContent]),
+  );
+  assert.deepEqual(
+    rows.map(([, result]) => result),
+    ["Goal met", "Goal missed", "Not run", "Outside the rules"],
+  );
+  assert.match(rows[1][0], /^=1\+1 <img src=x/);
+
+  const { bytes } = await downloaded(lecturer, () => lecturer.click('[data-part="csv"]'));
+  const folder = mkdtempSync(join(tmpdir(), "magrad-"));
+  const [list, csv] = ["links.txt", "marks.csv"].map((name) => join(folder, name));
+  try {
+    writeFileSync(list, handIns);
+    assert.equal((await magrad("check", list, assignment, "--csv", csv)).code, 0);
+    assert.equal(bytes.toString(), readFileSync(csv, "utf8"), "the page and the command agree");
+    assert.match(bytes.toString(), /\n2,'=1\+1/);
+    await paste(lecturer, "#check-hand-ins", "");
+    await (await lecturer.$('.check input[type="file"]')).uploadFile(list);
+    await lecturer.waitForFunction(
+      (text) => document.querySelector("#check-hand-ins").value === text,
+      {},
+      handIns,
+    );
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+
+  await paste(lecturer, "#check-assignment", met);
+  await lecturer.click(".check .primary");
+  await waitForText(lecturer, '.check [data-part="error"]', "a hand-in from `Ada`");
+  assert.equal((await lecturer.$$(".check tbody tr")).length, 4, "a refusal keeps the last table");
+});
+
+browserTest("a long check can be stopped, and keeps what it has", async ({ open }) => {
+  const page = await open();
+  await openTool(page, "check");
+  await paste(page, "#check-assignment", "steps=10000000&class.task=Any");
+  await paste(page, "#check-hand-ins", "Ada #steps=10\nBo #steps=10000000");
+  await page.click(".check .primary");
+  await waitForText(page, ".check .summary", "Within the rules: 1");
+  await page.click('[data-part="stop"]');
+  await waitForText(page, '.check [role="status"]', "Within the rules: 1. Waiting: 1.");
+});
+
+browserTest(
+  "leaving an assignment frees its controls, and a bad one says what is wrong",
+  async ({ open }) => {
+    const page = await open("class.lock=seed");
+    await page.waitForSelector("#seed:disabled");
+    await page.click('[aria-label="Leave the assignment"]');
+    await page.waitForSelector("#seed:enabled");
+    await atRest(page);
+    await page.evaluate(() => (location.hash = "class.lock=sead"));
+    await waitForText(page, ".notice", "Did you mean `seed`?");
+  },
+);

@@ -1,0 +1,52 @@
+// Steps that the classroom's tests share.
+
+/** A `data-part` element that is on show. */
+export const shown = (page, name, within = "") =>
+  page.waitForSelector(`${within} [data-part="${name}"]`, { visible: true });
+
+export const textOf = (page, selector) => page.$eval(selector, (element) => element.innerText);
+
+export function waitForText(page, selector, text) {
+  return page.waitForFunction(
+    (selector, text) => document.querySelector(selector)?.innerText.includes(text),
+    {},
+    selector,
+    text,
+  );
+}
+
+/** Waits until the race has stopped and its picture is final. */
+export const atRest = (page) => page.waitForSelector("body:not([data-working])");
+
+export async function chooseFromMenu(page, menu, label) {
+  await page.click(menu);
+  await page.click(`[role="menu"] ::-p-text(${label})`);
+}
+
+/** Opens one of the lecturer's tools from the Lessons tab. */
+export async function openTool(page, name) {
+  await page.click("#tab-lessons");
+  await (await shown(page, name, ".classroom")).click();
+  await page.waitForSelector("dialog[open]");
+}
+
+/** Puts text in a field at once, as pasting does. */
+export function paste(page, selector, text) {
+  return page.$eval(selector, (field, value) => void (field.value = value), text);
+}
+
+export async function checkHandIns(page, assignment, handIns) {
+  await paste(page, "#check-assignment", assignment);
+  await paste(page, "#check-hand-ins", handIns);
+  await page.click(".check .primary");
+  await waitForText(page, '.check [role="status"]', ".");
+}
+
+/** Predicts, runs and skips to the explanation of the lesson's part on screen, and gives its text. */
+export async function finishPart(page, choice) {
+  await (await page.waitForSelector(`.lesson input[value="${choice}"]`, { visible: true })).click();
+  await page.click(".lesson form .primary");
+  await page.$eval('.lesson [data-part="skip"]', (skip) => skip.checkVisibility() && skip.click());
+  await shown(page, "explained");
+  return textOf(page, '.lesson [data-part="explained"]');
+}
