@@ -50,3 +50,23 @@ export async function finishPart(page, choice) {
   await shown(page, "explained");
   return textOf(page, '.lesson [data-part="explained"]');
 }
+
+/** Pastes a small table and races on it. `whenRead` runs while the dialog shows how it was understood. */
+export async function importTable(page, whenRead) {
+  const rows = Array.from({ length: 60 }, (_, row) => `${row % 7},${row % 5},${row % 7 > 3 ? "oak" : "elm"}`);
+  await chooseFromMenu(page, "#page-menu", "Use your own table");
+  await page.waitForSelector(".import");
+  await page.$eval(
+    "[data-takes-table]",
+    (box, text) => {
+      const event = new Event("paste", { bubbles: true, cancelable: true });
+      box.dispatchEvent(Object.assign(event, { clipboardData: { getData: () => text } }));
+    },
+    ["width,height,tree", ...rows].join("\n"),
+  );
+  await page.waitForSelector(".import-cells td", { visible: true });
+  await whenRead?.();
+  await page.$eval(".import", (form) => form.requestSubmit());
+  await waitForText(page, "#legend", "oak");
+  await atRest(page);
+}

@@ -1,0 +1,139 @@
+// Walks every tab, menu and dialog. Each must pass axe-core in both themes, and fit every screen.
+// With MAGRAD_SCREENSHOTS=1 it also saves each view in target/screenshots.
+import assert from "node:assert/strict";
+import {
+  atRest,
+  checkHandIns,
+  chooseFromMenu,
+  finishPart,
+  importTable,
+  openTool,
+  shown,
+  waitForText,
+} from "./classroom.js";
+import {
+  assertAccessible,
+  assertFits,
+  browserTest,
+  screenshot,
+  SCREENS,
+  setTheme,
+  THEMES,
+} from "./harness.js";
+
+const ZOOMED_LAPTOP = { width: SCREENS.laptop.width / 2, height: SCREENS.laptop.height / 2 };
+const SHORT_RACE = "steps=300&at=300";
+const MENUS = [
+  "#page-menu",
+  ...["#cost", "#ratio", "#target", ".racer"].map((place) => `${place} [aria-haspopup="menu"]`),
+];
+
+/** Only Chromium can be told the system's theme. */
+const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
+
+async function inspect(page, view) {
+  for (const theme of THEMES) {
+    await setTheme(page, theme);
+    await assertAccessible(page, `${view}, ${theme}`);
+  }
+  for (const [name, screen] of Object.entries({ zoomed: ZOOMED_LAPTOP, ...SCREENS }).reverse()) {
+    await page.setViewport(screen);
+    await assertFits(page, view);
+    if (!process.env.MAGRAD_SCREENSHOTS) continue;
+    await setTheme(page, name === "projector" ? "dark" : "light");
+    await atRest(page);
+    await screenshot(page, `${name} ${view}`);
+  }
+  await page.setViewport(SCREENS.laptop);
+}
+
+async function inspectDialog(page, view) {
+  await page.waitForSelector("dialog[open]");
+  await page.waitForNetworkIdle({ idleTime: 200 });
+  await page.$$eval("dialog details", (folds) => folds.forEach((fold) => (fold.open = true)));
+  await inspect(page, view);
+  assert.ok(await page.$("dialog:focus-within"), `${view} does not take the focus`);
+  await page.keyboard.press("Escape");
+  await page.waitForSelector("dialog", { hidden: true });
+}
+
+/** Opens each menu, and each of its dialogs that is not in `seen`. */
+async function walkMenus(page, scene, seen = new Set()) {
+  for (const menu of MENUS) {
+    await page.click(menu);
+    await assertAccessible(page, `${scene}, ${menu}`);
+    const labels = await page.$$eval('[role="menu"] :enabled', (items) =>
+      items.map((item) => item.textContent),
+    );
+    await page.keyboard.press("Escape");
+    // The file picker is the browser's own.
+    for (const label of labels.filter((label) => /…$|matrix/.test(label) && !/experiment file/.test(label))) {
+      if (seen.has(label)) continue;
+      seen.add(label);
+      await chooseFromMenu(page, menu, label);
+      await inspectDialog(page, `${scene} ${label}`);
+    }
+  }
+  return seen;
+}
+
+inChromium("the race, with its menus and dialogs", async ({ open }) => {
+  const page = await open("steps=300&at=200");
+  await atRest(page);
+  await inspect(page, "race");
+  await page.click("#setup");
+  await inspectDialog(page, "setup");
+  const dialogs = await walkMenus(page, "race");
+  assert.ok(dialogs.size >= 8, `only found ${[...dialogs]}`);
+
+  await page.evaluate(() => (location.hash = "problem=ravine&steps=100&at=100"));
+  await waitForText(page, "#position", "100 / 100");
+  await inspect(page, "landscape");
+  await walkMenus(page, "landscape", dialogs);
+  await page.click("#setup");
+  await inspectDialog(page, "landscape setup");
+});
+
+inChromium("a table, large type, an error and the embedded race", async ({ open }) => {
+  const page = await open("steps=300");
+  await importTable(page, () => inspect(page, "table import"));
+  await inspect(page, "table");
+  await inspect(await open(`${SHORT_RACE}&view.large=1`), "large type");
+  await inspect(await open("opt=adma"), "error");
+  await inspect(await open(`${SHORT_RACE}&view.embed=1`), "embedded");
+});
+
+inChromium("the Compare and Paper tabs, with results", async ({ open }) => {
+  const studies = { compare: "steps=50", sweep: "steps=50", map: "steps=20", paper: "study.steps=100" };
+  for (const [kind, small] of Object.entries(studies)) {
+    const tab = kind === "paper" ? kind : "compare";
+    const page = await open(`${small}&view.tab=${tab}&study.kind=${kind}&study.seeds=3`);
+    await page.waitForSelector(`#study-${kind}[data-state="complete"]`);
+    await inspect(page, `study ${kind}`);
+    await page.close();
+  }
+});
+
+inChromium("lessons and assignments", async ({ open }) => {
+  const page = await open("view.tab=lessons");
+  await page.waitForSelector("[data-lesson]");
+  await inspect(page, "lessons");
+  await page.click('[data-lesson="momentum"]');
+  await page.waitForSelector(".lesson");
+  await inspect(page, "lesson question");
+  await finishPart(page, 1);
+  await inspect(page, "lesson answer");
+  await openTool(page, "make");
+  await inspectDialog(page, "make an assignment");
+  await openTool(page, "check");
+  await checkHandIns(page, "steps=9&class.goal=test_cost<1", "Ada #steps=9\nBo #steps=8\nCy forgot");
+  await inspectDialog(page, "check hand-ins");
+
+  const student = await open(
+    `${SHORT_RACE}&class.task=Tune it.&class.goal=test_cost<1&class.lock=seed,optimizer`,
+  );
+  await waitForText(student, ".assignment", "Goal met");
+  await inspect(student, "assignment");
+  await (await shown(student, "hand-in")).click();
+  await inspectDialog(student, "hand in");
+});
