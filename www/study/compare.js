@@ -73,6 +73,10 @@ export async function mount(tab) {
       isShown = false;
       panels[chosen].hide();
     },
+    results() {
+      choose(state.extras["study.kind"]);
+      return panels[chosen].results();
+    },
     /** @param {string} kind */
     start(kind) {
       choose(kind);

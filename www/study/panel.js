@@ -36,6 +36,8 @@ export async function createPanel({ kind, title, introduction, action, groups })
   let session;
   /** The last study that the address asked for, so that a refusal is not asked again. */
   let requested = "";
+  /** @type {((results: unknown) => void)[]} */
+  const awaitingResults = [];
 
   /**
    * The study that `values` describe for the current race. Shows the reason, and gives nothing, if there is none.
@@ -73,6 +75,12 @@ export async function createPanel({ kind, title, introduction, action, groups })
   async function resume(current) {
     await attempt(() => current.run());
     if (current === session && current.progress().complete) announce(current.study.headline());
+    deliver();
+  }
+
+  function deliver() {
+    if (session?.link !== requested || !session.progress().complete) return;
+    for (const resolve of awaitingResults.splice(0)) resolve(JSON.parse(session.study.file("json", "")));
   }
 
   /** @param {Record<string, string>} [values] */
@@ -168,6 +176,13 @@ export async function createPanel({ kind, title, introduction, action, groups })
     hide() {
       element.hidden = true;
       if (isAddressed()) setExtras(withoutStudy());
+    },
+    /** The JSON export of the study on screen, once it is complete. */
+    results() {
+      return new Promise((resolve) => {
+        awaitingResults.push(resolve);
+        deliver();
+      });
     },
     /** Runs the study with its default options, unless those very results are on hand. */
     start() {

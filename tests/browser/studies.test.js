@@ -1,0 +1,243 @@
+// The Compare and Paper tabs, and the worker pool beneath them.
+import assert from "node:assert/strict";
+import {
+  assertAccessible,
+  assertFits,
+  browserTest,
+  copied,
+  downloaded,
+  magradJson,
+  SCREENS,
+  setTheme,
+  THEMES,
+} from "./harness.js";
+
+const RACE = "steps=150&hidden=8&batch=16";
+const STUDIES = {
+  compare: `${RACE}&view.tab=compare&study.kind=compare&study.seeds=8`,
+  sweep: `${RACE}&view.tab=compare&study.kind=sweep&study.seeds=8&study.tuning-seeds=2`,
+  map: `${RACE}&view.tab=compare&study.kind=map&study.against=batch&study.rows=4,8,16&study.seeds=2`,
+  paper: "view.tab=paper&study.kind=paper&study.steps=60&study.batch=16&study.seeds=8&study.tuning-seeds=1",
+};
+
+const part = (kind, name) => `#study-${kind} [data-part="${name}"]`;
+const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
+const reaches = (page, kind, state) => page.waitForSelector(`#study-${kind}[data-state="${state}"]`);
+const address = (page) => page.evaluate(() => new URLSearchParams(location.hash.slice(1)).toString());
+const withCores = (cores) => (page) =>
+  page.evaluateOnNewDocument((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
+
+async function exported(page, kind, format) {
+  const { bytes } = await downloaded(page, () => page.click(`#study-${kind} [data-format="${format}"]`));
+  return bytes.toString();
+}
+
+/** A study's JSON without anything that rests on a clock. */
+function untimed(json) {
+  const keep = (key, value) => (key.includes("seconds") || value?.id === "comparable_time" ? undefined : value);
+  return JSON.parse(typeof json === "string" ? json : JSON.stringify(json), keep);
+}
+
+const fromCommand = async (kind, link, threads = "2") =>
+  untimed(await magradJson(kind === "map" ? "sweep" : kind, link, "--threads", threads));
+
+async function fill(page, kind, name, value) {
+  const input = await page.$(`#study-${kind} [name="${name}"]`);
+  await input.evaluate((element) => {
+    element.closest("details").open = true;
+    element.value = "";
+  });
+  await input.type(value);
+}
+
+browserTest("page and command agree on every study, with one worker or several", async ({ open }) => {
+  for (const [kind, link] of Object.entries(STUDIES)) {
+    const expected = await fromCommand(kind, link, "1");
+    assert.ok(expected.complete && expected.runs.length >= 32);
+    assert.deepEqual(await fromCommand(kind, link, "3"), expected, kind);
+    for (const [cores, offline] of [
+      [1, false],
+      [3, true],
+    ]) {
+      const page = await open(link, { offline, prepare: withCores(cores) });
+      await reaches(page, kind, "complete");
+      assert.deepEqual(untimed(await exported(page, kind, "json")), expected, `${kind} on ${cores}`);
+      await page.close();
+    }
+  }
+});
+
+browserTest("Try 20 seeds gives a verdict, a link, exports, and a race for each seed", async ({ open }) => {
+  const page = await open(`${RACE}&at=150`);
+  await page.locator("button::-p-text(Try 20 seeds)").click();
+  await reaches(page, "compare", "complete");
+  const link = await copied(page, () => page.click(part("compare", "link")));
+  const results = await magradJson("compare", link);
+  assert.equal(results.seeds.length, 20);
+  assert.equal(await text(page, "#study-compare .study-verdict"), results.verdict.sentence);
+  assert.equal((await exported(page, "compare", "csv")).trim().split("\n").length, 1 + 80);
+  assert.match(await exported(page, "compare", "svg"), /^<svg[^]*Where each seed ends/);
+  const markdown = await exported(page, "compare", "md");
+  assert.ok(markdown.includes("## Method") && markdown.includes(link));
+
+  await page.click("#study-compare summary::-p-text(Every seed)");
+  await page.click("#study-compare button::-p-text(Seed 17)");
+  await page.waitForSelector("#panel-race", { visible: true });
+  const { runs } = await page.evaluate(() => window.magrad.run(location.hash));
+  const scored = results.racers.map(({ scores }) => scores[16]);
+  assert.deepEqual(
+    runs.map((run) => run.cost_last100),
+    scored,
+  );
+
+  await page.click("#tab-compare");
+  await page.waitForSelector(part("compare", "stale"), { visible: true });
+  assert.equal(await text(page, "#study-compare .study-verdict"), results.verdict.sentence);
+});
+
+browserTest("Tune all equally applies its winners in one click", async ({ open }) => {
+  const page = await open(`${RACE}&at=150&opt=adam:beta1=0.8&opt=sgd:lr=0`);
+  await page.locator("button::-p-text(Tune all equally)").click();
+  await reaches(page, "sweep", "complete");
+  const { best } = JSON.parse(await exported(page, "sweep", "json"));
+  await page.click(part("sweep", "apply"));
+  await page.waitForFunction(() => !location.hash.includes("study."));
+  assert.deepEqual(
+    new URLSearchParams(await address(page)).getAll("opt"),
+    best.map(({ opt }) => opt),
+  );
+  assert.ok(best[0].opt.endsWith("beta1=0.8") && best[1].lr > 0);
+});
+
+browserTest("a cell of the heat map opens as its race", async ({ open }) => {
+  const page = await open(STUDIES.map);
+  await reaches(page, "map", "complete");
+  await page.hover('#study-map [role="img"]');
+  const [, lr, batch] = (await text(page, "#study-map .study-tip")).match(/^lr ([\d.]+), batch (\d+):/);
+  await page.click('#study-map [role="img"]');
+  await page.waitForFunction(() => !location.hash.includes("study."));
+  const opened = new URLSearchParams(await address(page));
+  assert.deepEqual([opened.getAll("opt"), opened.get("batch")], [[`magrad:lr=${lr}`], batch]);
+});
+
+browserTest("the paper's open choices can be switched", async ({ open }) => {
+  const page = await open(STUDIES.paper);
+  await reaches(page, "paper", "complete");
+  assert.equal((await page.$$("#study-paper [data-ruling]")).length, 6);
+  await page.select('#study-paper [name="reading"]', "magrad-global");
+  await fill(page, "paper", "adam-lr", "0.001");
+  await page.click(part("paper", "run"));
+  await page.waitForFunction(() => location.hash.includes("study.reading=magrad-global"));
+  await reaches(page, "paper", "complete");
+  const { methods } = JSON.parse(await exported(page, "paper", "json"));
+  assert.deepEqual(
+    methods.map(({ opt }) => opt),
+    ["rmsprop:lr=0.01", "adam:lr=0.001", "magrad-global:lr=1"],
+  );
+});
+
+/** Holds back every job after the first `count`, until `window.release()`. */
+function holdJobsAfter(count) {
+  const post = Worker.prototype.postMessage;
+  let posted = 0;
+  window.release = () => (count = Infinity);
+  Worker.prototype.postMessage = function (job) {
+    if (++posted <= count) post.call(this, job);
+  };
+}
+
+browserTest("Cancel keeps the finished results, and Resume completes them", async ({ open }) => {
+  const page = await open(STUDIES.compare, { prepare: (page) => page.evaluateOnNewDocument(holdJobsAfter, 13) });
+  await page.waitForSelector(`${part("compare", "progress")}::-p-text(13 of 32 runs)`);
+  assert.match(await text(page, part("compare", "progress")), /left$/);
+  await page.click(part("compare", "cancel"));
+  await reaches(page, "compare", "stopped");
+  const partial = JSON.parse(await exported(page, "compare", "json"));
+  assert.deepEqual([partial.complete, partial.runs.length, partial.seeds], [false, 13, [1, 2, 3]]);
+  assert.match(await text(page, "#study-compare .study-verdict"), /^Provisional/);
+
+  await page.evaluate(() => window.release());
+  await page.click(part("compare", "resume"));
+  await reaches(page, "compare", "complete");
+  assert.deepEqual(untimed(await exported(page, "compare", "json")), await fromCommand("compare", STUDIES.compare));
+});
+
+/** Kills the worker of one job in `every`. Unless that is every job, none is killed twice. */
+function crashWorkers(every) {
+  const post = Worker.prototype.postMessage;
+  const crashed = new Set();
+  let posted = 0;
+  window.crashes = 0;
+  Worker.prototype.postMessage = function (job) {
+    const id = JSON.stringify(job);
+    if (++posted % every || (every > 1 && crashed.has(id))) return post.call(this, job);
+    crashed.add(id);
+    window.crashes++;
+    this.terminate();
+    setTimeout(() => this.onerror(new ErrorEvent("error", { message: "Out of memory." })));
+  };
+}
+
+browserTest("a crashed worker's job is run again, but not for ever", async ({ open }) => {
+  const crashing = (every) => ({ prepare: (page) => page.evaluateOnNewDocument(crashWorkers, every) });
+  const page = await open(STUDIES.compare, crashing(9));
+  await reaches(page, "compare", "complete");
+  assert.ok((await page.evaluate(() => window.crashes)) >= 2);
+  assert.deepEqual(untimed(await exported(page, "compare", "json")), await fromCommand("compare", STUDIES.compare));
+
+  const doomed = await open(STUDIES.compare, crashing(1));
+  await doomed.waitForSelector(".notice::-p-text(failed 3 times)");
+  await reaches(doomed, "compare", "stopped");
+});
+
+browserTest("bad options are explained, and a large study asks first", async ({ open }) => {
+  const page = await open(STUDIES.sweep);
+  await reaches(page, "sweep", "complete");
+  const verdict = await text(page, "#study-sweep .study-verdict");
+  for (const [name, value, expected] of [
+    ["grid", "10..0.1", /reversed/],
+    ["seeds", "1", /one seed/],
+  ]) {
+    await fill(page, "sweep", name, value);
+    await page.keyboard.press("Enter");
+    assert.match(await text(page, part("sweep", "error")), expected);
+    assert.equal(await text(page, "#study-sweep .study-verdict"), verdict);
+  }
+
+  const large = await open("steps=10000000&view.tab=compare&study.kind=compare&study.seeds=500");
+  await large.waitForSelector("dialog[open]");
+  assert.match(await text(large, "dialog[open]"), /about \d+ (hours|days) for 2,000 runs/);
+  await large.click("dialog button::-p-text(Not now)");
+  await large.waitForFunction(() => !location.hash.includes("study."));
+  assert.equal(await large.$("#study-compare[data-state]"), null);
+});
+
+browserTest("a run in a worker matches the command, and leaves the page alone", async ({ open }) => {
+  const page = await open("seed=5", { offline: true });
+  const link = `${RACE}&seed=9&opt=psgd&opt=adam`;
+  const inWorker = (link) => window.magrad.run(link, { draw: false }).catch(({ kind, message }) => [kind, message]);
+  assert.deepEqual(await page.evaluate(inWorker, link), await magradJson("run", link));
+  assert.match((await page.evaluate(inWorker, "opt=adma")).join(), /^invalid,.*Did you mean `adam`/);
+  assert.equal(await address(page), "seed=5");
+});
+
+browserTest(
+  "every study fits every screen, and is accessible in both themes",
+  async ({ open }) => {
+    for (const [kind, link] of Object.entries(STUDIES)) {
+      const page = await open(link);
+      await reaches(page, kind, "complete");
+      await page.$$eval(`#study-${kind} details`, (folds) => folds.forEach((fold) => (fold.open = true)));
+      for (const theme of THEMES) {
+        await setTheme(page, theme);
+        await assertAccessible(page, `${kind}, ${theme}`);
+      }
+      for (const screen of Object.values(SCREENS)) {
+        await page.setViewport(screen);
+        await assertFits(page, kind);
+      }
+      await page.close();
+    }
+  },
+  { only: "chromium" },
+);
