@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::clip::{inside, visible_runs};
+use super::clip::{cropped, inside, visible_runs};
 use super::labels::{draw_end_labels, draw_notes};
 use super::{Align, Axis, Figure, Frame, Image, Ink, Pen, Point, Rect, Sheet, Type};
 use crate::{Error, Result};
@@ -192,14 +192,11 @@ fn draw_band(sheet: &Sheet, frame: &Frame, series: &Series) {
     let opacity = series.pen.opacity * if sheet.theme.dark { 0.17 } else { 0.13 };
     let shown = |&[x, low, high]: &[f64; 3]| inside([frame.x.share(x), 0.0]) && low <= high;
     // A band that runs off the scale fills the chart to that edge, which is true of it.
-    let edge = |x: f64, y: f64| {
-        let [x, y] = frame.unit([x, y]);
-        frame.plot.at([x, if y.is_nan() { 0.0 } else { y.clamp(0.0, 1.0) }])
-    };
     for run in series.band.split(|column| !shown(column)).filter(|run| run.len() > 1) {
-        let lows = run.iter().map(|&[x, low, _]| edge(x, low));
-        let highs = run.iter().rev().map(|&[x, _, high]| edge(x, high));
-        sheet.polygon(&lows.chain(highs).collect::<Vec<_>>(), series.pen.ink, opacity);
+        let lows = run.iter().map(|&[x, low, _]| frame.unit([x, low]));
+        let highs = run.iter().rev().map(|&[x, _, high]| frame.unit([x, high]));
+        let outline = cropped(lows.chain(highs)).into_iter().map(|point| frame.plot.at(point));
+        sheet.polygon(&outline.collect::<Vec<_>>(), series.pen.ink, opacity);
     }
 }
 

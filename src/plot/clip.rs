@@ -22,6 +22,24 @@ pub fn visible_runs(points: &[Point]) -> Vec<Vec<Point>> {
     runs
 }
 
+/// An outline cut off at the top and the bottom, with a corner wherever it crosses them so that its slopes stay true.
+pub fn cropped(outline: impl Iterator<Item = Point>) -> Vec<Point> {
+    const FAR: f64 = 1e6;
+    let mut corners = Vec::new();
+    let mut previous: Option<Point> = None;
+    // A value at or below zero on a logarithmic axis is NaN, and lies below everything.
+    for [x, y] in outline.map(|[x, y]| [x, if y.is_nan() { -FAR } else { y.clamp(-FAR, FAR) }]) {
+        if let Some([from_x, from_y]) = previous.replace([x, y]) {
+            let edges = if from_y < y { [0.0, 1.0] } else { [1.0, 0.0] };
+            for edge in edges.into_iter().filter(|&edge| (from_y < edge) != (y < edge)) {
+                corners.push([from_x + (x - from_x) * (edge - from_y) / (y - from_y), edge]);
+            }
+        }
+        corners.push([x, y.clamp(0.0, 1.0)]);
+    }
+    corners
+}
+
 /// Moves each end along the segment to the edge that it lies beyond.
 fn clip(from: Point, to: Point) -> Option<[Point; 2]> {
     let mut ends = [from, to];
@@ -43,4 +61,15 @@ fn clip(from: Point, to: Point) -> Option<[Point; 2]> {
         }
     }
     ends.iter().all(|&end| inside(end)).then_some(ends)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_cropped_outline_keeps_its_slope() {
+        assert_eq!(
+            super::cropped([[0.0, 0.0], [1.0, 4.0]].into_iter()),
+            [[0.0, 0.0], [0.25, 1.0], [1.0, 1.0]]
+        );
+    }
 }
