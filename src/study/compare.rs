@@ -8,7 +8,7 @@ use super::grid::round;
 use super::job::{Detail, Outcome, curve_steps};
 use super::metric::Metric;
 use super::options::Options;
-use super::stats::{Evidence, Spread, difference, median};
+use super::stats::{Evidence, Spread, difference, mean, median};
 use super::survey::{Runs, Survey};
 use super::verdict::Verdict;
 use crate::Result;
@@ -33,6 +33,7 @@ pub struct Comparison {
     pub seeds: Vec<u64>,
     pub target: Option<f64>,
     pub racers: Vec<Standing>,
+    /// Empty when every seed gives the same results.
     pub pairs: Vec<Pair>,
 }
 
@@ -164,7 +165,8 @@ impl ComparePlan {
         let paces: Vec<f64> = runs.by_entrant.iter().map(|outcomes| pace(outcomes)).collect();
         let fastest = paces.iter().copied().fold(f64::INFINITY, f64::min);
         let standing = |(index, entrant): (usize, &Entrant)| {
-            let share_of_run = if self.count == Count::Seconds { fastest / paces[index] } else { 1.0 };
+            let share_of_run =
+                if self.count == Count::Seconds && fastest > 0.0 { fastest / paces[index] } else { 1.0 };
             standing(field, entrant, &runs.by_entrant[index], share_of_run)
         };
         let mut racers: Vec<Standing> = entrants.iter().enumerate().map(standing).collect();
@@ -172,14 +174,24 @@ impl ComparePlan {
         for (racer, outcomes) in racers.iter_mut().zip(&runs.by_entrant) {
             racer.to_target = target.map(|target| arrival(racer, outcomes, target, field.metric));
         }
-        let pairs = Pair::all(&racers.iter().map(|racer| &racer.scores[..]).collect::<Vec<_>>());
+        let scores: Vec<&[f64]> = racers.iter().map(|racer| &racer.scores[..]).collect();
+        let pairs = if is_one_race(&racers) { Vec::new() } else { Pair::all(&scores) };
         let (verdict, seeds) = (Verdict::of(&racers, &pairs), runs.seeds.clone());
         Comparison { verdict, metric: field.metric, count: self.count, seeds, target, racers, pairs }
     }
 }
 
+/// With nothing random, more seeds are copies of one race, and a test on them would count it many times over.
+pub(super) fn is_one_race(racers: &[Standing]) -> bool {
+    racers
+        .iter()
+        .all(|racer| racer.scores.len() > 1 && racer.scores.iter().all(|&score| score == racer.scores[0]))
+}
+
+/// The median seconds a step, or the mean where most runs are shorter than a tick of the clock.
 fn pace(outcomes: &[&Outcome]) -> f64 {
-    median(outcomes.iter().map(|outcome| outcome.seconds_per_step()))
+    let paces: Vec<f64> = outcomes.iter().map(|outcome| outcome.seconds_per_step()).collect();
+    Some(median(paces.iter().copied())).filter(|&pace| pace > 0.0).unwrap_or_else(|| mean(&paces))
 }
 
 fn standing(field: &Field, entrant: &Entrant, outcomes: &[&Outcome], share_of_run: f64) -> Standing {
@@ -209,8 +221,12 @@ fn standing(field: &Field, entrant: &Entrant, outcomes: &[&Outcome], share_of_ru
 
 /// The highest finite median, rounded up, so that every racer which stays finite has a time.
 fn target_for_all(racers: &[Standing]) -> Option<f64> {
-    let medians = racers.iter().map(|racer| racer.score.median);
-    let highest = medians.filter(|median| median.is_finite()).reduce(f64::max)?;
+    // With an even number of seeds, the median itself is reached by only half of them.
+    let upper_median = |racer: &Standing| {
+        let padding = (racer.scores.len() % 2 == 0).then_some(f64::INFINITY);
+        median(racer.scores.iter().copied().chain(padding))
+    };
+    let highest = racers.iter().map(upper_median).filter(|median| median.is_finite()).reduce(f64::max)?;
     let unit = libm::exp10(libm::log10(highest.abs()).floor() - 1.0);
     Some(if highest == 0.0 { 0.0 } else { round((highest / unit).ceil() * unit, 3) })
 }

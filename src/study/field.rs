@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::entrant::Entrant;
 use super::grid::Grid;
 use super::metric::Metric;
-use super::options::{Kind, MOST_SEEDS, Options};
+use super::options::{Kind, MEANINGS, MOST_SEEDS, Options, READINGS, StudyOption};
 use crate::experiment::{self, Experiment, MAX_MEMORY, SETTINGS, Setting};
 use crate::math::number::{self, excerpt};
 use crate::optimizer::{Allowed, OptimizerSpec};
@@ -126,7 +126,11 @@ impl Field {
         let (problem, optimizer) = (alone.checked_problem()?, &alone.racers[0].optimizer);
         let gradient = problem.tile_work() * problem.batch_tiles() as u64;
         let step = u64::from(optimizer.gradients_per_step()) * gradient + optimizer.work(problem.layers());
-        let size = Size { work: step as f64 * alone.steps as f64, bytes: alone.memory_bytes(&problem)? };
+        let scoring = problem.test_tile_work() * problem.test_tiles() as u64;
+        let size = Size {
+            work: step as f64 * alone.steps as f64 + scoring as f64,
+            bytes: alone.memory_bytes(&problem)?,
+        };
         self.sizes.borrow_mut().insert(entrant.clone(), size);
         Ok(size)
     }
@@ -156,10 +160,11 @@ pub(super) fn variables(experiment: &Experiment, with_settings: bool) -> Vec<Str
 }
 
 /// The values that an option can take for this experiment, each with its title; none when it is typed.
-pub fn choices(option: &super::StudyOption, experiment: &Experiment, kind: Kind) -> Vec<(String, String)> {
+pub fn choices(option: &StudyOption, experiment: &Experiment, kind: Kind) -> Vec<(String, String)> {
     let titled = |name: String| (name.clone(), setting_label(&name).to_owned());
     match option.key {
         "racer" => (1..).map(|number: usize| number.to_string()).zip(experiment.racer_labels()).collect(),
+        "reading" => READINGS.map(String::from).into_iter().zip(MEANINGS.map(String::from)).collect(),
         "param" | "against" => variables(experiment, kind == Kind::Map).into_iter().map(titled).collect(),
         _ => option.choices.iter().map(|&choice| (choice.to_owned(), choice.to_owned())).collect(),
     }

@@ -48,7 +48,8 @@ pub use job::{Detail, Job, Outcome, WORK_PER_CALL};
 pub use metric::Metric;
 pub use options::{Kind, MOST_SEEDS, OPTIONS, Options, StudyOption};
 pub use paper::{
-    Beside, CITATION, Claim, Course, Method, PAPER_SETTINGS, Paper, Part, Ruling, Stretch, Threshold,
+    Beside, CITATION, Claim, Course, Method, OPEN_CHOICES, PAPER_SETTINGS, Paper, Part, Ruling, Stretch,
+    Threshold,
 };
 pub use progress::{Estimate, Progress};
 pub use runner::{Findings, Study};

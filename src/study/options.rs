@@ -53,6 +53,15 @@ pub struct StudyOption {
     pub choices: &'static [&'static str],
 }
 
+/// What each of the [`READINGS`] takes the paper's formula to mean.
+pub(super) const MEANINGS: [&str; 5] = [
+    "Mean over each layer",
+    "Mean over the network",
+    "Mean of v + g² together",
+    "Mean over past steps",
+    "Each layer, with momentum",
+];
+
 /// The readings of the paper's formula, as optimizer names. The first is ours.
 pub const READINGS: [&str; 5] =
     ["magrad", "magrad-global", "magrad-norm", "magrad-history", "magrad-momentum"];
@@ -92,16 +101,16 @@ pub const OPTIONS: &[StudyOption] = {
             "What every racer gets equally: steps, gradient evaluations, or seconds on this machine."),
         option("target", "Target cost", &[Compare, Sweep], "",
             "The cost to time the racers to; by default, where the last racer ends."),
-        option("racer", "Racer", &[Map], "1", "Which racer a heat map is for, counted from 1."),
+        option("racer", "Racer", &[Map], "1", "The racer that a heat map is for."),
         option("param", "Parameter", &[Sweep, Map], "lr",
             "The parameter to vary; in a heat map, any numeric setting too."),
-        option("grid", "Values", &[Sweep, Map], "",
-            "Its values, as a list (0.1,0.3,1), a range (0.001..10) or a range and a count (0.001..10:5)."),
-        choice("refine", "Add values", &[Sweep, Map], &["yes", "no"],
-            "Whether the grid grows past an edge and, in a sweep, gets finer near the best."),
+        option("grid", "Parameter's values", &[Sweep, Map], "",
+            "A list (0.1,0.3,1), a range (0.001..10) or a range and a count (0.001..10:5)."),
         option("against", "Against", &[Map], "samples",
             "The second setting of a heat map, such as samples or batch."),
-        option("rows", "Its values", &[Map], "", "The values of the second setting, written like the first."),
+        option("rows", "Second setting's values", &[Map], "", "A list or a range, as for the parameter."),
+        choice("refine", "Extend and refine", &[Sweep, Map], &["yes", "no"],
+            "Whether the grid grows past an edge and, in a sweep, gets finer near the best."),
         choice("reading", "MAGrad's formula", &[Paper], &READINGS,
             "The paper does not say what its mean runs over, and mentions momentum only in its prose."),
         option("eps", "MAGrad's epsilon", &[Paper], "1e-8",
@@ -109,7 +118,7 @@ pub const OPTIONS: &[StudyOption] = {
         option("adam-lr", "Adam's step size", &[Paper], "0.01", "Not given. The paper gives 0.01 for RMSProp."),
         option("decay", "RMSProp's decay", &[Paper], "0.9", "Not given. 0.9 and 0.99 are both common."),
         choice("init", "Initial weights", &[Paper], &["paper", "zero", "xavier", "he"],
-            "The prose describes random weights, and the algorithm says w = 0."),
+            "The prose describes random weights, but the algorithm starts from zero."),
         option("batch", "Batch size", &[Paper], "100", "Not given. The demo that the paper follows uses 100."),
         option("samples", "Training set", &[Paper], "0", "Not given. 0 draws fresh points at every step, as that demo does."),
         option("steps", "Steps", &[Paper], "10000", "The paper trains for 10,000 steps."),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::compare::{Pair, Standing};
+use super::compare::{Pair, Standing, is_one_race};
 use super::stats::seeds_needed;
 use crate::math::number::rounded;
 
@@ -29,12 +29,9 @@ impl Verdict {
         order.sort_by(|&a, &b| racers[a].ranking().partial_cmp(&racers[b].ranking()).unwrap_or(a.cmp(&b)));
         if let [only] = racers {
             let (name, cost) = (&only.name, cost_text(only));
-            return undecided(format!(
-                "{name} has a median of {cost} on {seeds} seeds; add a racer to compare it with."
-            ));
+            return undecided(format!("{name} has a median of {cost}; add a racer to compare it with."));
         }
-        if seeds > 1 && racers.iter().all(|racer| racer.scores.iter().all(|&score| score == racer.scores[0]))
-        {
+        if is_one_race(racers) {
             return without_chance(racers, &order);
         }
         let rivals_of = |racer: usize| -> Vec<usize> {
@@ -57,7 +54,6 @@ impl Verdict {
     }
 }
 
-/// With nothing random, more seeds are copies of one race and no evidence, so no test is quoted.
 fn without_chance(racers: &[Standing], order: &[usize]) -> Verdict {
     const OPENING: &str = "Every seed gives the same result here, and";
     let (best, second) = (&racers[order[0]], &racers[order[1]]);

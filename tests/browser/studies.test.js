@@ -25,7 +25,10 @@ const text = (page, selector) => page.$eval(selector, (element) => element.textC
 const reaches = (page, kind, state) => page.waitForSelector(`#study-${kind}[data-state="${state}"]`);
 const address = (page) => page.evaluate(() => new URLSearchParams(location.hash.slice(1)).toString());
 const withCores = (cores) => (page) =>
-  page.evaluateOnNewDocument((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
+  page.evaluateOnNewDocument(
+    (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }),
+    cores,
+  );
 
 async function exported(page, kind, format) {
   const { bytes } = await downloaded(page, () => page.click(`#study-${kind} [data-format="${format}"]`));
@@ -34,7 +37,8 @@ async function exported(page, kind, format) {
 
 /** A study's JSON without anything that rests on a clock. */
 function untimed(json) {
-  const keep = (key, value) => (key.includes("seconds") || value?.id === "comparable_time" ? undefined : value);
+  const keep = (key, value) =>
+    key.includes("seconds") || value?.id === "comparable_time" ? undefined : value;
   return JSON.parse(typeof json === "string" ? json : JSON.stringify(json), keep);
 }
 
@@ -123,7 +127,7 @@ browserTest("a cell of the heat map opens as its race", async ({ open }) => {
 browserTest("the paper's open choices can be switched", async ({ open }) => {
   const page = await open(STUDIES.paper);
   await reaches(page, "paper", "complete");
-  assert.equal((await page.$$("#study-paper [data-ruling]")).length, 6);
+  assert.equal((await page.$$("#study-paper h4 [data-ruling]")).length, 6);
   await page.select('#study-paper [name="reading"]', "magrad-global");
   await fill(page, "paper", "adam-lr", "0.001");
   await page.click(part("paper", "run"));
@@ -147,7 +151,9 @@ function holdJobsAfter(count) {
 }
 
 browserTest("Cancel keeps the finished results, and Resume completes them", async ({ open }) => {
-  const page = await open(STUDIES.compare, { prepare: (page) => page.evaluateOnNewDocument(holdJobsAfter, 13) });
+  const page = await open(STUDIES.compare, {
+    prepare: (page) => page.evaluateOnNewDocument(holdJobsAfter, 13),
+  });
   await page.waitForSelector(`${part("compare", "progress")}::-p-text(13 of 32 runs)`);
   assert.match(await text(page, part("compare", "progress")), /left$/);
   await page.click(part("compare", "cancel"));
@@ -159,7 +165,10 @@ browserTest("Cancel keeps the finished results, and Resume completes them", asyn
   await page.evaluate(() => window.release());
   await page.click(part("compare", "resume"));
   await reaches(page, "compare", "complete");
-  assert.deepEqual(untimed(await exported(page, "compare", "json")), await fromCommand("compare", STUDIES.compare));
+  assert.deepEqual(
+    untimed(await exported(page, "compare", "json")),
+    await fromCommand("compare", STUDIES.compare),
+  );
 });
 
 /** Kills the worker of one job in `every`. Unless that is every job, none is killed twice. */
@@ -183,7 +192,10 @@ browserTest("a crashed worker's job is run again, but not for ever", async ({ op
   const page = await open(STUDIES.compare, crashing(9));
   await reaches(page, "compare", "complete");
   assert.ok((await page.evaluate(() => window.crashes)) >= 2);
-  assert.deepEqual(untimed(await exported(page, "compare", "json")), await fromCommand("compare", STUDIES.compare));
+  assert.deepEqual(
+    untimed(await exported(page, "compare", "json")),
+    await fromCommand("compare", STUDIES.compare),
+  );
 
   const doomed = await open(STUDIES.compare, crashing(1));
   await doomed.waitForSelector(".notice::-p-text(failed 3 times)");
@@ -215,7 +227,8 @@ browserTest("bad options are explained, and a large study asks first", async ({ 
 browserTest("a run in a worker matches the command, and leaves the page alone", async ({ open }) => {
   const page = await open("seed=5", { offline: true });
   const link = `${RACE}&seed=9&opt=psgd&opt=adam`;
-  const inWorker = (link) => window.magrad.run(link, { draw: false }).catch(({ kind, message }) => [kind, message]);
+  const inWorker = (link) =>
+    window.magrad.run(link, { draw: false }).catch(({ kind, message }) => [kind, message]);
   assert.deepEqual(await page.evaluate(inWorker, link), await magradJson("run", link));
   assert.match((await page.evaluate(inWorker, "opt=adma")).join(), /^invalid,.*Did you mean `adam`/);
   assert.equal(await address(page), "seed=5");

@@ -1,5 +1,5 @@
 // One kind of study on the page: its form, its progress, its report and its exports.
-import { currentAddress } from "../links.js";
+import { addressOf } from "../links.js";
 import { warmUp, POOL_SIZE } from "../pool.js";
 import { datasetBytes, fragment, on, openLink, setExtras, state, theme } from "../shell.js";
 import { copyText, openDialog } from "../ui/dialog.js";
@@ -195,7 +195,6 @@ export async function createPanel({ kind, title, introduction, action, groups })
   };
 }
 
-const addressOf = (/** @type {string} */ link) => `${currentAddress().split("#")[0]}#${link}`;
 const studyKeys = () => Object.keys(state.extras).filter((key) => key.startsWith(PREFIX));
 const withoutStudy = () => Object.fromEntries(studyKeys().map((key) => [key, null]));
 const addressedOptions = () =>

@@ -7,7 +7,7 @@ export async function mount(tab) {
     kind: "paper",
     title: "Do the paper's claims hold?",
     introduction:
-      "Zulkifli, Abd Rahmin and Leong (2023) introduce MAGrad and report one run each of MAGrad, Adam and RMSProp on the stripes. This repeats their experiment on many seeds, here in your browser, tests each claim, and tries what they did not.",
+      "Zulkifli, Abd Rahmin and Leong (2023) introduce MAGrad and print one final cost each for MAGrad, Adam and RMSProp on the stripes. This repeats their experiment on many seeds, here in your browser, tests each claim, and tries what they did not.",
     action: "Check the paper",
     groups: [
       {

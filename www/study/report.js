@@ -3,7 +3,8 @@ import { el } from "../ui/dom.js";
 import { pictureRow } from "./pictures.js";
 
 /** @typedef {(opening: unknown) => void} Open Opens a seed or a cell as a live race. */
-/** @typedef {{caption: string, columns: string[], rows: {text: string, opens?: unknown}[][], folded: boolean}} Table */
+/** @typedef {{text: string, opens?: unknown, ruling?: string}} Entry */
+/** @typedef {{caption: string, columns: string[], rows: Entry[][], folded: boolean, prose: boolean}} Table */
 /**
  * @typedef {{type: "heading" | "text" | "verdict" | "warning", text: string}
  *   | {type: "claim", text: string, ruling: string}
@@ -72,10 +73,8 @@ function create(block, open) {
   switch (block.type) {
     case "heading":
       return el("h3", {}, block.text);
-    case "claim": {
-      const badge = el("span", { "data-ruling": block.ruling }, block.ruling.replaceAll("_", " "));
-      return el("h4", { className: "row" }, block.text, " ", badge);
-    }
+    case "claim":
+      return el("h4", { className: "row" }, block.text, " ", badge(block.ruling));
     case "table":
       return table(block, open);
     case "pictures":
@@ -86,6 +85,9 @@ function create(block, open) {
       return el("p", { className: `study-${block.type}` }, block.text);
   }
 }
+
+const badge = (/** @type {string} */ ruling) =>
+  el("span", { "data-ruling": ruling }, ruling.replaceAll("_", " "));
 
 /**
  * @param {string} title
@@ -99,9 +101,10 @@ function folded(title, content) {
  * @param {Table} block
  * @param {Open} open
  */
-function table({ caption, columns, rows, folded: isFolded }, open) {
-  /** @type {(entry: Table["rows"][0][0], column: number) => Node} */
-  const cell = ({ text, opens }, column) => {
+function table({ caption, columns, rows, folded: isFolded, prose }, open) {
+  /** @type {(entry: Entry, column: number) => Node} */
+  const cell = ({ text, opens, ruling }, column) => {
+    if (ruling) return el("td", {}, badge(ruling));
     const content = opens
       ? el("button", { title: "Open as a race", onclick: () => open(opens) }, text)
       : text;
@@ -109,7 +112,7 @@ function table({ caption, columns, rows, folded: isFolded }, open) {
   };
   const grid = el(
     "table",
-    { className: "table" },
+    { className: prose ? "table prose" : "table" },
     el("caption", { className: isFolded ? "visually-hidden" : "" }, caption),
     el("thead", {}, el("tr", {}, ...columns.map((name) => el("th", { scope: "col" }, name)))),
     el("tbody", {}, ...rows.map((row) => el("tr", {}, ...row.map(cell)))),

@@ -20,13 +20,14 @@ pub(super) fn describe(document: &mut Document, comparison: &Comparison) {
     if comparison.seeds.is_empty() {
         return;
     }
+    let height = rows_height(comparison).max(330);
     document.pictures([
         Picture::chart(
             "Each racer's median score over the run. The tables give the numbers.",
-            330,
+            height,
             median_curves(comparison),
         ),
-        dots(comparison),
+        Picture { height, ..dots(comparison) },
     ]);
     document.table(standings(comparison));
     let ranked =

@@ -48,6 +48,8 @@ pub struct Table {
     pub rows: Vec<Vec<Entry>>,
     /// Detail that the page folds away and the terminal leaves out.
     pub folded: bool,
+    /// It holds words, which are set left and may wrap, rather than numbers.
+    pub prose: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -55,6 +57,8 @@ pub struct Entry {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opens: Option<Opening>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ruling: Option<Ruling>,
 }
 
 pub struct Picture {
@@ -71,13 +75,13 @@ pub enum Content {
 
 impl<Text: Into<String>> From<Text> for Entry {
     fn from(text: Text) -> Self {
-        Self { text: text.into(), opens: None }
+        Self { text: text.into(), ..Self::default() }
     }
 }
 
 impl Entry {
     pub fn opening(text: impl Into<String>, opens: Opening) -> Self {
-        Self { text: text.into(), opens: Some(opens) }
+        Self { text: text.into(), opens: Some(opens), ruling: None }
     }
 }
 
@@ -88,7 +92,17 @@ impl Table {
         rows: impl IntoIterator<Item = Vec<Entry>>,
     ) -> Self {
         let columns = columns.iter().map(|&column| column.to_owned()).collect();
-        Self { caption: caption.into(), columns, rows: rows.into_iter().collect(), folded: false }
+        Self {
+            caption: caption.into(),
+            columns,
+            rows: rows.into_iter().collect(),
+            folded: false,
+            prose: false,
+        }
+    }
+
+    pub fn prose(self) -> Self {
+        Self { prose: true, ..self }
     }
 
     pub fn folded(self) -> Self {

@@ -35,7 +35,7 @@ impl Document {
             }
             Findings::Sweep(found) => tuning::describe_sweep(&mut document, found),
             Findings::Map(found) => tuning::describe_map(&mut document, found, study.is_complete()),
-            Findings::Paper(found) => paper::describe(&mut document, found),
+            Findings::Paper(found) => paper::describe(&mut document, found, study.options()),
         }
         if !study.is_complete() {
             document.mark_provisional();

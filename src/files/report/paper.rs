@@ -7,9 +7,12 @@ use super::wording::{interval, number, p_value, range, seconds, seed_range};
 use crate::math::number::{grouped, rounded, shortest};
 use crate::plot::study::{Stripes, cost_text, cost_trace, ratio_trace};
 use crate::study::stats::Spread;
-use crate::study::{Beside, CITATION, Claim, Comparison, Method, Paper, Part, Ruling, Threshold, listed};
+use crate::study::{
+    Beside, CITATION, Claim, Comparison, Method, OPEN_CHOICES, OPTIONS, Options, Paper, Part, Ruling,
+    Threshold, listed,
+};
 
-pub(super) fn describe(document: &mut Document, paper: &Paper) {
+pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options) {
     document.method.push(format!("The paper is {CITATION}."));
     document.method.extend(comparison::method(&paper.race).into_iter().take(4));
     document.method.extend([
@@ -23,10 +26,29 @@ pub(super) fn describe(document: &mut Document, paper: &Paper) {
         return;
     }
     document.verdict(summary(paper));
+    document.table(overview(paper));
     recomputed(document, paper);
     document.heading("The claims");
     paper.claims.iter().for_each(|claim| describe_claim(document, claim, &paper.methods));
     untried(document, paper);
+    document.heading("What the paper leaves open");
+    document.table(open_choices(options));
+}
+
+fn overview(paper: &Paper) -> Table {
+    let row = |claim: &Claim| {
+        vec![claim.claim.into(), Entry { ruling: Some(claim.verdict), ..claim.verdict.text().into() }]
+    };
+    Table::new("The claims at a glance", &["Claim", "Verdict"], paper.claims.iter().map(row)).prose()
+}
+
+fn open_choices(options: &Options) -> Table {
+    let open = OPTIONS.iter().filter(|option| OPEN_CHOICES.contains(&option.key));
+    let rows = open.map(|option| {
+        [option.label, option.key, options.text(option.key), option.help].map(Entry::from).into()
+    });
+    Table::new("The choices behind these results", &["Choice", "Option", "Here", "In the paper"], rows)
+        .prose()
 }
 
 fn summary(paper: &Paper) -> String {
@@ -43,15 +65,18 @@ fn summary(paper: &Paper) -> String {
     let tuned = paper.tuning.tuned.iter().filter(|tuned| !tuned.seeds.is_empty());
     let tuned: String =
         tuned.map(|tuned| format!(" With equal tuning, {}", first_against_rest(tuned))).collect();
-    let (claims, seeds) = (paper.claims.len(), paper.race.seeds.len());
+    let (claims, seeds) = (paper.claims.len(), seed_range(&paper.race.seeds));
     format!(
-        "Of the paper's {claims} claims, on {seeds} seeds, {tally}. At its settings, {}{tuned}",
+        "Of the paper's {claims} claims, on {seeds}, {tally}. At its settings, {}{tuned}",
         first_against_rest(&paper.race)
     )
 }
 
 /// Where the first racer stands against each of the others.
 fn first_against_rest(comparison: &Comparison) -> String {
+    if comparison.pairs.is_empty() {
+        return format!("{} and the rest repeat themselves on every seed.", comparison.racers[0].name);
+    }
     let phrase = |(words, first_wins): (&str, Option<bool>)| {
         let pairs = comparison
             .pairs
@@ -150,7 +175,7 @@ fn describe_claim(document: &mut Document, claim: &Claim, methods: &[Method]) {
             Threshold::Below(value) => ("below", value, test.below),
             Threshold::Above(value) => ("above", value, test.above),
         };
-        let digits = if (evidence.median - 1.0).abs() < 0.02 { 5 } else { 3 };
+        let digits = if claim.id == "mean_r" { 5 } else { 3 };
         let cells = [
             part.measure.to_owned(),
             format!("{side} {}", shortest(value)),
@@ -189,7 +214,12 @@ fn untried(document: &mut Document, paper: &Paper) {
     ] {
         if !comparison.seeds.is_empty() {
             document.heading(title);
-            document.text(first_against_rest(comparison));
+            let is_duel = comparison.racers.len() == 2;
+            document.text(if is_duel {
+                comparison.verdict.sentence.clone()
+            } else {
+                first_against_rest(comparison)
+            });
             document.pictures([dots(comparison)]);
             document.table(standings(comparison));
             details(document, comparison);

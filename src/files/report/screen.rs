@@ -10,7 +10,6 @@ use crate::study::Opening;
 
 /// Pictures that would be narrower than this side by side go one under another.
 const NARROWEST: f64 = 290.0;
-const WIDEST: f64 = 900.0;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -53,7 +52,7 @@ impl Document {
 fn show(block: &Block, width: f64, theme: Theme) -> Shown<'_> {
     let Block::Pictures(pictures) = block else { return Shown::Other(block) };
     let shared = width / pictures.len() as f64;
-    let each = if shared < NARROWEST * theme.font() / 12.0 { width } else { shared }.clamp(200.0, WIDEST);
+    let each = if shared < NARROWEST * theme.font() / 12.0 { width } else { shared }.max(200.0);
     Shown::Pictures { pictures: pictures.iter().map(|picture| draw(picture, each as u32, theme)).collect() }
 }
 

@@ -1,7 +1,7 @@
 //! Statistics as text.
 
 use crate::math::number::rounded;
-use crate::plot::study::cost_text;
+use crate::plot::study::{cost_text, padded};
 use crate::study::stats::{Interval, Spread};
 
 pub(super) fn range(spread: Spread) -> String {
@@ -17,7 +17,7 @@ pub(super) fn interval(interval: Interval, end: impl Fn(f64) -> String) -> Strin
 
 /// A number that may be infinite, as the difference from a diverged run is.
 pub(super) fn number(value: f64, digits: usize) -> String {
-    let size = if value.is_infinite() { "∞".into() } else { rounded(value.abs(), digits) };
+    let size = if value.is_infinite() { "∞".into() } else { padded(value.abs(), digits) };
     if value < 0.0 { format!("−{size}") } else { size }
 }
 
@@ -30,7 +30,7 @@ pub(super) fn p_value(p: f64) -> String {
 }
 
 pub(super) fn seconds(seconds: f64) -> String {
-    rounded(seconds, 2)
+    padded(seconds, 2)
 }
 
 pub(super) fn seed_range(seeds: &[u64]) -> String {

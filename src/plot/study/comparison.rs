@@ -21,9 +21,19 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
     };
     // An early spike would flatten everything after it, so it runs off the top.
     let after_start = comparison.racers.iter().flat_map(|racer| {
-        let later = racer.curve.iter().filter(|point| point.step * 20 >= racer.steps);
+        let start_ends = (racer.steps / 20).max(300.min(racer.steps / 4));
+        let later = racer.curve.iter().filter(move |point| point.step >= start_ends);
         later.map(|point| point.score.median).chain([racer.score.p05, racer.curve[0].score.median])
     });
+    let y = cost_axis(comparison.metric.label(), after_start);
+    let spike = |racer: &Standing| {
+        let finite = racer.curve.iter().filter(|point| point.score.median.is_finite());
+        let peak = finite.max_by(|a, b| a.score.median.total_cmp(&b.score.median))?;
+        let (at, ink) =
+            ([peak.step as f64 * per_step(racer), peak.score.median], Ink::Racer(racer.entrant.racer));
+        let text = format!("{} rises to {}", racer.name, cost_text(at[1]));
+        (at[1] > y.range?[1]).then_some(Note { at, text, ink })
+    };
     let x = match comparison.count {
         Count::Steps => Axis::counting("step"),
         Count::Gradients => Axis::counting("gradient evaluations"),
@@ -32,7 +42,8 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
     let chart = Chart {
         title: "Median, and the middle 90% of seeds".into(),
         x,
-        y: cost_axis(comparison.metric.label(), after_start),
+        notes: comparison.racers.iter().filter_map(spike).collect(),
+        y,
         series: comparison.racers.iter().map(series).collect(),
         guides: comparison.target.iter().map(|&target| Guide::level(target, "target")).collect(),
         ..Chart::default()

@@ -33,11 +33,22 @@ pub struct Spot {
     pub opens: Opening,
 }
 
+/// `value` to `digits` significant digits, with its trailing zeros, so that a column lines up.
+pub fn padded(value: f64, digits: usize) -> String {
+    let text = rounded(value, digits);
+    if value == 0.0 || text.contains('e') {
+        return text;
+    }
+    let shown = text.trim_start_matches(['-', '0', '.']).chars().filter(char::is_ascii_digit).count();
+    let point = if shown < digits && !text.contains('.') { "." } else { "" };
+    format!("{text}{point}{}", "0".repeat(digits.saturating_sub(shown)))
+}
+
 /// A cost to three digits; an infinite one stands for divergence.
 pub fn cost_text(cost: f64) -> String {
     match cost {
         f64::INFINITY => "diverged".into(),
-        _ if cost.is_finite() => rounded(cost, 3),
+        _ if cost.is_finite() => padded(cost, 3),
         _ => "–".into(),
     }
 }

@@ -37,6 +37,9 @@ const OTHER_READINGS: usize = 6;
 /// The options of the paper's study that are settings of its experiment.
 pub const PAPER_SETTINGS: [&str; 5] = ["seed", "steps", "batch", "samples", "init"];
 
+/// The options that stand for what the paper leaves open.
+pub const OPEN_CHOICES: [&str; 7] = ["reading", "eps", "adam-lr", "decay", "init", "batch", "samples"];
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Paper {
     /// Tables 1 and 2, and what Figures 2 to 4 are drawn from, in the paper's order.

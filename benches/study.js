@@ -1,0 +1,102 @@
+// Times studies through the page and the command, and prints one JSON line for each measurement.
+// After ./dev build: node benches/study.js [pool] [compare] [sweep] [map] [paper] [large] [--full]
+// Without --full, the last four run a tenth of the paper's steps.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { serve } from "../examples/site/serve.js";
+import { launch } from "../tests/browser/browsers.js";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const WORKERS = 2;
+const SEEDS = 20;
+const RACERS = ["magrad", "adam", "rmsprop"];
+
+const named = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));
+const isWanted = (name) => !named.length || named.includes(name);
+const steps = process.argv.includes("--full") ? 10_000 : 1000;
+const STUDIES = {
+  compare: { kind: "compare", link: "view.tab=compare&study.kind=compare" },
+  sweep: { kind: "sweep", link: `steps=${steps}&view.tab=compare&study.kind=sweep` },
+  map: { kind: "map", link: `steps=${steps}&view.tab=compare&study.kind=map` },
+  paper: { kind: "paper", link: `view.tab=paper&study.kind=paper&study.steps=${steps}` },
+  large: { kind: "compare", link: `steps=${steps}&view.tab=compare&study.kind=compare&study.seeds=200` },
+};
+
+function print(name, measured) {
+  const round = (_, value) => (typeof value === "number" ? Number(value.toPrecision(4)) : value);
+  console.log(JSON.stringify({ bench: "study", name, ...measured }, round));
+}
+
+/** Runs `measure` on a new page in a context of its own, so that nothing is loaded or compiled beforehand. */
+async function onFreshPage(link, measure, ...args) {
+  const context = await browser.createBrowserContext();
+  const page = await context.newPage();
+  await page.setViewport({ width: 1366, height: 768 });
+  await page.evaluateOnNewDocument(
+    (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }),
+    WORKERS,
+  );
+  await page.goto(`${server.url}dist/#${link}`);
+  await page.waitForFunction(() => window.magrad && !document.body.dataset.working);
+  const measured = await page.evaluate(measure, ...args);
+  await context.close();
+  return measured;
+}
+
+/** In the page: opens a study's link, or with none presses "Try 20 seeds". */
+async function timeStudy(kind, link) {
+  const seen = (selector) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector(selector)) return;
+        observer.disconnect();
+        resolve((performance.now() - start) / 1000);
+      });
+      observer.observe(document.body, { subtree: true, childList: true, attributes: true });
+    });
+  let longestTask = 0;
+  new PerformanceObserver((list) => {
+    longestTask = Math.max(longestTask, ...list.getEntries().map(({ duration }) => duration));
+  }).observe({ type: "longtask" });
+  const times = [seen(`#study-${kind} [role="img"]`), seen(`#study-${kind}[data-state="complete"]`)];
+  const start = performance.now();
+  if (link) location.hash = link;
+  else document.querySelector('button[value="compare"]').click();
+  const [firstResults, seconds] = await Promise.all(times);
+  return { seconds, first_results_seconds: firstResults, longest_task_over_50_ms: longestTask };
+}
+
+/** In the page: runs links in a worker, one after another. */
+async function timeSingleRuns(links) {
+  const start = performance.now();
+  for (const link of links) await window.magrad.run(link, { draw: false });
+  return (performance.now() - start) / 1000;
+}
+
+async function poolAgainstSingleRuns() {
+  const links = Array.from({ length: SEEDS }, (_, index) =>
+    RACERS.map((opt) => `seed=${index + 1}&opt=${opt}`),
+  );
+  const single = await onFreshPage("", timeSingleRuns, links.flat());
+  const study = await onFreshPage(RACERS.map((opt) => `opt=${opt}`).join("&"), timeStudy, "compare");
+  const speedup = single / study.seconds;
+  print("3 racers on 20 seeds, 2 workers", { ...study, single_runs_seconds: single, speedup });
+}
+
+function timeCommand({ kind, link }) {
+  const args = [kind === "map" ? "sweep" : kind, link, "--threads", String(WORKERS), "--json", "--yes"];
+  const start = performance.now();
+  const output = execFileSync(`${ROOT}target/release/magrad`, args, { maxBuffer: 1 << 28 });
+  return { seconds: (performance.now() - start) / 1000, runs: JSON.parse(output).runs.length };
+}
+
+const [server, browser] = await Promise.all([serve(ROOT, 0), launch("chromium")]);
+try {
+  if (isWanted("pool")) await poolAgainstSingleRuns();
+  for (const [name, study] of Object.entries(STUDIES).filter(([name]) => isWanted(name))) {
+    print(name, { through: "command", link: study.link, ...timeCommand(study) });
+    print(name, { through: "page", ...(await onFreshPage("", timeStudy, study.kind, study.link)) });
+  }
+} finally {
+  await Promise.all([browser.close(), server.close()]);
+}
