@@ -180,6 +180,11 @@ impl Options {
         Ok(())
     }
 
+    /// Whether the option differs from its default.
+    pub fn is_given(&self, key: &str) -> bool {
+        self.given.contains_key(key)
+    }
+
     /// The option's text, or its default.
     pub fn text(&self, key: &str) -> &str {
         self.given.get(key).map_or_else(|| find(key).map_or("", |option| option.default), String::as_str)

@@ -1,5 +1,9 @@
 // The Compare and Paper tabs, and the worker pool beneath them.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
 import {
   assertAccessible,
   assertFits,
@@ -138,6 +142,31 @@ browserTest("the paper's open choices can be switched", async ({ open }) => {
     methods.map(({ opt }) => opt),
     ["rmsprop:lr=0.01", "adam:lr=0.001", "magrad-global:lr=1"],
   );
+});
+
+browserTest("a table too large for a link reaches the workers, with a typed rule", async ({ open }) => {
+  const folder = mkdtempSync(join(tmpdir(), "magrad-study-"));
+  after(() => rmSync(folder, { recursive: true }));
+  const rows = Array.from({ length: 4000 }, (_, row) => [Math.sin(row * row), Math.cos(row)]);
+  const csv = ["a,b,side", ...rows.map(([a, b]) => `${a},${b},${a > b ? "up" : "down"}`)].join("\n");
+  writeFileSync(join(folder, "sides.csv"), csv);
+  const link = `${RACE}&opt=adam&rule=${encodeURIComponent("param lr = 0.01\nw = w - lr * sign(g)")}`;
+
+  const page = await open(link);
+  await page.evaluate((contents) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([contents], "sides.csv"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, csv);
+  await page.locator('[name=use][aria-disabled="false"]').click();
+  await page.waitForSelector("dialog", { hidden: true });
+  await page.click("#tab-compare");
+  await page.locator(part("compare", "run")).click();
+  await reaches(page, "compare", "complete");
+  const found = untimed(await exported(page, "compare", "json"));
+  assert.ok(found.score === "test_cost" && found.link.length < 1000);
+  const expected = await magradJson("compare", link, "--data", join(folder, "sides.csv"), "--label", "side");
+  assert.deepEqual(found, untimed(expected));
 });
 
 /** Holds back every job after the first `count`, until `window.release()`. */

@@ -15,7 +15,9 @@ export function createOptions(container, groups) {
     container.append(title ? el("details", {}, el("summary", {}, title), box) : box);
     return box;
   });
-  let shown = "";
+  const boxOf = (/** @type {string} */ key) => boxes.at(groups.findIndex(({ keys }) => keys.includes(key)));
+  /** @type {Option[]} */
+  let shown = [];
 
   /** What is filled in. @returns {Record<string, string>} */
   function read() {
@@ -30,19 +32,27 @@ export function createOptions(container, groups) {
    * @param {Record<string, string>} [values] By default, those now filled in.
    */
   function show(options, values) {
-    const wanted = JSON.stringify(options);
-    if (wanted === shown && !values) return;
-    shown = wanted;
+    if (!values && JSON.stringify(options) === JSON.stringify(shown)) return;
+    shown = options;
     const kept = values ?? read();
     for (const box of boxes) box.replaceChildren();
-    for (const option of options) {
-      const group = groups.findIndex(({ keys }) => keys.includes(option.key));
-      const box = boxes.at(group);
-      box?.append(optionField(option, kept[option.key]));
-      if (values?.[option.key]) box?.closest("details")?.setAttribute("open", "");
-    }
+    for (const option of options) boxOf(option.key)?.append(optionField(option, kept[option.key]));
+    countChanges();
   }
 
+  /** A folded group says how many of its options differ from their defaults. */
+  function countChanges() {
+    const values = read();
+    const changed = shown.filter(({ key, default: usual }) => key in values && values[key] !== usual);
+    groups.forEach(({ title }, index) => {
+      const count = changed.filter(({ key }) => boxOf(key) === boxes[index]).length;
+      boxes[index].previousElementSibling
+        ?.closest("summary")
+        ?.replaceChildren(`${title}${count ? ` (${count} changed)` : ""}`);
+    });
+  }
+
+  container.addEventListener("change", countChanges);
   return { read, show };
 }
 

@@ -1,7 +1,7 @@
 // One kind of study on the page: its form, its progress, its report and its exports.
 import { addressOf } from "../links.js";
 import { warmUp, POOL_SIZE } from "../pool.js";
-import { datasetBytes, fragment, on, openLink, setExtras, state, theme } from "../shell.js";
+import { datasetBytes, fragment, lab, on, openLink, setExtras, state, theme } from "../shell.js";
 import { copyText, openDialog } from "../ui/dialog.js";
 import { download, el, find, fromMarkup, setText } from "../ui/dom.js";
 import { announce, attempt, explain, notify } from "../ui/notices.js";
@@ -146,10 +146,11 @@ export async function createPanel({ kind, title, introduction, action, groups })
   part("cancel").onclick = () => session?.cancel();
   part("resume").onclick = () => session && resume(session);
   part("apply").onclick = () =>
-    attempt(() => session && openRace(session.study.tuned_link(), session.dataset));
+    attempt(() => session && openRace(session.study.tuned_link(), session.dataset, ["class."]));
   part("link").onclick = async () => {
-    if (session && (await copyText(addressOf(session.link))))
-      notify("Copied a link that repeats this study.");
+    if (!session || !(await copyText(addressOf(session.link)))) return;
+    const aboutTable = session.dataset && kind !== "paper" && part("stale").hidden ? lab.link_note() : "";
+    notify(`Copied a link that repeats this study. ${aboutTable}`, { kind: "good" });
   };
   for (const [format, type] of Object.entries(MEDIA_TYPES)) {
     find(`[data-format="${format}"]`, element).onclick = () =>
@@ -203,9 +204,10 @@ const addressedOptions = () =>
 /**
  * @param {string} link
  * @param {Uint8Array | undefined} dataset
+ * @param {string[]} [keep] An assignment is kept only where the race stays within its rules.
  */
-function openRace(link, dataset) {
-  openLink(link, { dataset, keep: ["class."], play: true });
+function openRace(link, dataset, keep = []) {
+  openLink(link, { dataset, keep, play: true });
   find("#play").focus();
 }
 

@@ -20,15 +20,7 @@ pub(super) fn describe(document: &mut Document, comparison: &Comparison) {
     if comparison.seeds.is_empty() {
         return;
     }
-    let height = rows_height(comparison).max(330);
-    document.pictures([
-        Picture::chart(
-            "Each racer's median score over the run. The tables give the numbers.",
-            height,
-            median_curves(comparison),
-        ),
-        Picture { height, ..dots(comparison) },
-    ]);
+    document.pictures([curves(comparison), Picture { height: tall(comparison), ..dots(comparison) }]);
     document.table(standings(comparison));
     let ranked =
         comparison.racers.iter().enumerate().min_by(|a, b| a.1.score.median.total_cmp(&b.1.score.median));
@@ -53,6 +45,15 @@ fn rows_height(comparison: &Comparison) -> u32 {
     100 + 36 * comparison.racers.len() as u32
 }
 
+fn tall(comparison: &Comparison) -> u32 {
+    rows_height(comparison).max(330)
+}
+
+pub(super) fn curves(comparison: &Comparison) -> Picture {
+    let description = "Each racer's median score over the run. The tables give the numbers.";
+    Picture::chart(description, tall(comparison), median_curves(comparison))
+}
+
 pub(super) fn dots(comparison: &Comparison) -> Picture {
     let description = "Each seed's final score as a dot. The tables give the numbers.";
     Picture::chart(description, rows_height(comparison), seed_dots(comparison))
@@ -63,14 +64,14 @@ pub(super) fn standings(comparison: &Comparison) -> Table {
     let row = |racer: &Standing| {
         let took = seconds(racer.seconds_per_step * racer.steps as f64);
         let cells =
-            [racer.name.clone(), racer.opt.clone(), cost_text(racer.score.median), range(racer.score)];
+            [racer.name.clone(), cost_text(racer.score.median), range(racer.score)];
         cells
             .into_iter()
-            .chain([format!("{} of {seeds}", racer.diverged), grouped(racer.steps), took])
+            .chain([format!("{} of {seeds}", racer.diverged), grouped(racer.steps), took, racer.opt.clone()])
             .map(Entry::from)
             .collect()
     };
-    let columns = ["Racer", "Settings", "Median", "Middle 90%", "Diverged", "Steps", "Seconds"];
+    let columns = ["Racer", "Median", "Middle 90%", "Diverged", "Steps", "Seconds", "Settings"];
     let caption = format!("Final {} on {}", comparison.metric.label(), seed_range(&comparison.seeds));
     Table::new(caption, &columns, comparison.racers.iter().filter(|_| seeds > 0).map(row))
 }
@@ -81,15 +82,15 @@ pub(super) fn paired_differences(comparison: &Comparison) -> Table {
         let (evidence, test) = (pair.difference, pair.difference.test);
         let cells = [
             format!("{} − {}", name(pair.first), name(pair.second)),
+            pair.winner.map_or("too close to call", name).to_owned(),
             signed(evidence.median),
             interval(evidence.interval, signed),
             format!("{} / {} / {}", test.below, test.above, test.ties),
             p_value(evidence.p_holm),
-            pair.winner.map_or("too close to call", name).to_owned(),
         ];
         cells.map(Entry::from).into()
     };
-    let columns = ["Pair", "Median", "95% interval", "Lower / higher / tied", "p (Holm)", "Better"];
+    let columns = ["Pair", "Better", "Median", "95% interval", "Lower / higher / tied", "p (Holm)"];
     let pairs = comparison.pairs.iter().filter(|_| !comparison.seeds.is_empty());
     Table::new("Differences, seed by seed", &columns, pairs.map(row))
 }

@@ -1,6 +1,6 @@
 //! The report on the paper.
 
-use super::comparison::{self, dots, every_seed, paired_differences, standings};
+use super::comparison::{self, curves, dots, every_seed, paired_differences, standings};
 use super::document::{Block, Content, Document, Entry, Picture, Table};
 use super::tuning;
 use super::wording::{interval, number, p_value, range, seconds, seed_range};
@@ -26,6 +26,12 @@ pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options
         return;
     }
     document.verdict(summary(paper));
+    let departures = OPEN_CHOICES.into_iter().chain(["steps"]).filter(|key| options.is_given(key));
+    let departures: Vec<String> = departures.map(|key| format!("{key} {}", options.text(key))).collect();
+    if !departures.is_empty() {
+        let departures = listed(&departures);
+        document.warning(format!("These results are for {departures}, which is not our usual reading of the paper."));
+    }
     document.table(overview(paper));
     recomputed(document, paper);
     document.heading("The claims");
@@ -67,7 +73,7 @@ fn summary(paper: &Paper) -> String {
         tuned.map(|tuned| format!(" With equal tuning, {}", first_against_rest(tuned))).collect();
     let (claims, seeds) = (paper.claims.len(), seed_range(&paper.race.seeds));
     format!(
-        "Of the paper's {claims} claims, on {seeds}, {tally}. At its settings, {}{tuned}",
+        "Of the paper's {claims} claims, {tally} ({seeds}). At its step sizes, {}{tuned}",
         first_against_rest(&paper.race)
     )
 }
@@ -98,8 +104,9 @@ fn recomputed(document: &mut Document, paper: &Paper) {
     document.heading("The paper's results, recomputed");
     let description =
         "Figure 4.1: curved stripes of two classes, which narrow towards the top and the right.".into();
-    let stripes = Picture { description, height: 260, content: Content::Other(Box::new(Stripes)) };
-    document.pictures([stripes, Picture { height: 260, ..dots(&paper.race) }]);
+    let stripes = Picture { description, height: 280, content: Content::Other(Box::new(Stripes)) };
+    let [curves, dots] = [curves(&paper.race), dots(&paper.race)].map(|picture| Picture { height: 280, ..picture });
+    document.pictures([stripes, curves, dots]);
 
     let cost_row = |method: &Method, step: u64, cost: Beside<Spread>| {
         let inside = if cost.is_inside() { "yes" } else { "no" };

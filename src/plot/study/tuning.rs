@@ -1,6 +1,6 @@
 //! Scores against a swept setting: sensitivity curves, the heat map and its power law.
 
-use super::{Spot, StudyChart, cost_axis, cost_text, rows_axis};
+use super::{Spot, StudyChart, cost_axis, cost_text, padded, rows_axis};
 use crate::math::number::{rounded, shortest};
 use crate::plot::{Axis, Cell, Chart, Ink, Note, Pen, Series, extent, ramp};
 use crate::study::stats::median;
@@ -87,7 +87,7 @@ pub fn heat_map(map: &HeatMap) -> StudyChart {
             let Some(cost) = trial.score.map(|score| score.median) else { continue };
             let at @ [x, y] = [column as f64, -(index as f64)];
             let (ink, text) = match cost.is_finite() {
-                true => (Ink::Fixed(ramp(shade(cost))), rounded(cost, if cost.abs() < 1.0 { 2 } else { 3 })),
+                true => (Ink::Fixed(ramp(shade(cost))), padded(cost, if cost.abs() < 1.0 { 2 } else { 3 })),
                 false => (Ink::Grid, "×".into()),
             };
             drawn.chart.cells.push(Cell { corners: [[x - 0.49, y - 0.48], [x + 0.49, y + 0.48]], ink, text });

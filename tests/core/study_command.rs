@@ -1,0 +1,80 @@
+//! `magrad compare`, `sweep` and `paper`, as a user runs them.
+#![cfg(feature = "cli")]
+
+use std::fs::read_to_string;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+
+fn magrad(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_magrad"));
+    command.args(arguments.split(' ')).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn json(output: &Output) -> Value {
+    serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+}
+
+#[test]
+fn a_sweep_names_each_racers_best_and_writes_its_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments =
+        "sweep problem=ravine&steps=30 --opt sgd --opt adam --json --csv a.csv --plot a.svg --report a.md";
+    let found = json(&magrad(arguments).current_dir(&folder).output().unwrap());
+    for (best, name) in found["best"].as_array().unwrap().iter().zip(["sgd", "adam"]) {
+        assert_eq!(best["opt"], format!("{name}:lr={}", best["lr"].as_f64().unwrap()));
+        assert!(best["cost"].is_number() && best["at_edge"].is_boolean());
+    }
+    let file = |name| read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(file("a.csv").lines().count(), 1 + found["runs"].as_array().unwrap().len());
+    assert!(file("a.svg").contains("Median on the tuning seeds"));
+    assert!(file("a.md").contains(found["link"].as_str().unwrap()));
+}
+
+#[test]
+fn the_paper_takes_its_choices_from_flags_and_links() {
+    let found = json(
+        &magrad("paper steps=20&batch=4 --seeds 2 --tuning-seeds 1 --decay 0.99 --json").output().unwrap(),
+    );
+    assert_eq!(found["methods"][0]["opt"], "rmsprop:lr=0.01,decay=0.99");
+    assert_eq!(found["runs"][0]["steps"], 20);
+}
+
+#[test]
+fn bad_input_exits_2_with_its_cause() {
+    for (arguments, cause) in [
+        ("compare --seeds 1", "one seed"),
+        ("sweep --grid 1..0.001", "reversed"),
+        ("sweep --rows 1,2", "add --against"),
+        ("sweep --against batch --target 0.4", "no effect on a heat map"),
+        ("compare --steps 10000000 --seeds 1000", "add --yes"),
+        ("paper --csv no/such/folder.csv", "cannot write"),
+    ] {
+        let output = magrad(arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(cause), "{arguments}: {message}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_finished_runs() {
+    use std::time::Duration;
+
+    // The first row takes no time and the second takes minutes. A slow machine just gets a longer wait.
+    let arguments = "sweep --against steps --rows 1,10000000 --grid 0.1,1 --seeds 2 --threads 1 --json --yes";
+    let interrupted_after = |milliseconds| {
+        let study = magrad(arguments).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(milliseconds));
+        Command::new("sh").args(["-c", &format!("kill -INT {}", study.id())]).status().unwrap();
+        let output = study.wait_with_output().unwrap();
+        (output.status.code() == Some(130)).then(|| json(&output))
+    };
+    let mut reports = [300, 2000, 15_000].into_iter().filter_map(interrupted_after);
+    let report =
+        reports.find(|report| report["runs"].as_array().unwrap().len() == 4).expect("the first row's runs");
+    assert_eq!(report["complete"], false);
+    assert!(report["rows"][0]["best"].is_number() && report["rows"][1]["best"].is_null());
+}
