@@ -138,9 +138,7 @@ impl Compiler {
         match (self.known(base), self.known(exponent)) {
             (_, Some(0.5)) => self.apply(Op::Sqrt, &[base]),
             (_, Some(n)) if n.fract() == 0.0 && n.abs() <= LARGEST_MULTIPLIED_POWER => {
-                let base = Value::term(self.scaled(base), Factor::One);
-                let product =
-                    (0..n.abs() as usize).fold(Value::Scalar(ONE), |so_far, _| self.multiply(so_far, base));
+                let product = self.whole_power(base, n.abs() as u32);
                 if n < 0.0 { self.apply(Op::Divide, &[Value::Scalar(ONE), product]) } else { product }
             }
             (Some(constant), _) if constant > 0.0 && constant != 1.0 => {
@@ -149,6 +147,23 @@ impl Compiler {
                 self.apply(Op::Exp, &[product])
             }
             _ => self.own_pass(Op::Power, &[base, exponent]),
+        }
+    }
+
+    fn whole_power(&mut self, base: Value, exponent: u32) -> Value {
+        let base = Value::term(self.scaled(base), Factor::One);
+        match exponent {
+            0 => Value::Scalar(ONE),
+            1 => base,
+            _ if exponent % 2 == 1 => {
+                let rest = self.whole_power(base, exponent - 1);
+                self.multiply(rest, base)
+            }
+            _ => {
+                let half = self.whole_power(base, exponent / 2);
+                let half = Value::term(self.scaled(half), Factor::One);
+                self.multiply(half, half)
+            }
         }
     }
 

@@ -149,7 +149,15 @@ impl Program {
         self.kept.iter().map(|&kept| 4 * Self::temporary_length(kept, elements) as u64).sum()
     }
 
-    pub fn passes(&self) -> usize {
-        self.stages.iter().map(|stage| stage.vectors.len()).sum()
+    /// Roughly the time that one element takes, counted in a network's multiply-adds.
+    pub fn work_per_element(&self) -> u64 {
+        let work = |instruction: &Instruction| match instruction {
+            Instruction::Write(_, Kernel::Apply(Op::Atan2, ..)) => 500,
+            Instruction::Write(_, Kernel::Apply(Op::Power | Op::Tan, ..)) => 60,
+            Instruction::Write(_, Kernel::Apply(Op::Exp | Op::Log | Op::Sin | Op::Cos | Op::Tanh, ..)) => 25,
+            Instruction::AdaptiveStep(_) => 14,
+            _ => 6,
+        };
+        self.stages.iter().flat_map(|stage| &stage.vectors).map(work).sum()
     }
 }

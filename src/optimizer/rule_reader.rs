@@ -176,10 +176,8 @@ impl Reader {
 
     /// Cards, sweeps and schedules all turn `lr`, so a rule without one has its whole step scaled.
     fn add_step_size(&mut self) {
-        let mut old = String::from("w_old");
-        while self.knows(&old) {
-            old.push('_');
-        }
+        let mut names = (0..=self.names.len()).map(|number| format!("w{number}"));
+        let old = names.find(|name| !self.knows(name)).expect("more names than are taken");
         let opening = Rule::own_lines(&format!("{old} = w"), &[]);
         let closing = format!("w = (1 - lr) * {old} + lr * w  # added, since the rule declares no lr");
         let param = Line { statement: Some(Statement::Param("lr".into(), 1.0)), comment: String::new() };

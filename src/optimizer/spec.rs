@@ -16,6 +16,8 @@ use crate::{Result, refuse, suggestion};
 
 const CUSTOM: &str = "custom";
 const LONGEST_TITLE: usize = 24;
+/// An update cannot pause, so it is held to about a quarter of a second.
+const MAX_UPDATE_WORK: u64 = 5_000_000_000;
 
 /// A method, its parameters' values, and its schedule and clipping.
 ///
@@ -190,8 +192,15 @@ impl OptimizerSpec {
         1 + u32::from(self.is_preconditioned())
     }
 
-    /// The memory that [`Self::build`] and its updates will take.
+    /// The memory that [`Self::build`] and its updates will take. Refuses layers that are too much for it.
     pub fn state_bytes(&self, layers: &[Layer]) -> Result<u64> {
+        if stepper::work(self, layers) > MAX_UPDATE_WORK {
+            refuse!(
+                "One step of {} on {} weights would take too long. Shorten the rule or narrow the network.",
+                self.title(),
+                number::grouped(Layer::weight_count(layers) as u64)
+            );
+        }
         let matrices = if self.is_preconditioned() { psgd::bytes(layers)? } else { 0 };
         Ok(matrices + stepper::bytes(self, layers))
     }

@@ -157,6 +157,5 @@ pub(super) fn bytes(spec: &OptimizerSpec, layers: &[Layer]) -> u64 {
 }
 
 pub(super) fn work(spec: &OptimizerSpec, layers: &[Layer]) -> u64 {
-    const PER_PASS: u64 = 6;
-    PER_PASS * compile(spec, 1).passes() as u64 * Layer::weight_count(layers) as u64
+    compile(spec, 1).work_per_element() * Layer::weight_count(layers) as u64
 }

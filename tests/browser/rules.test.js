@@ -1,6 +1,8 @@
 // The rule editor, inside a step, and Copy as PyTorch, through their real controls.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import {
+  ROOT,
   SCREENS,
   THEMES,
   assertAccessible,
@@ -71,6 +73,27 @@ for (const offline of [false, true]) {
   );
 }
 
+browserTest("every optimizer and function gives the command's bits", async ({ open }) => {
+  const names = (await magradJson("optimizers")).map(({ name }) => name);
+  const everything = readFileSync(`${ROOT}/tests/pytorch/everything.rule`, "utf8");
+  const racers = [
+    ...names.map((name) => `opt=${name}`),
+    ...["cosine,warmup=9,clip=0.1", "step", "inverse-sqrt"].map(
+      (schedule) => `opt=adam:schedule=${schedule}`,
+    ),
+    `rule=${encodeURIComponent(everything)}`,
+    `rule=${encodeURIComponent((await magrad("optimizers", "magrad")).stdout)}`,
+  ];
+  const page = await open("");
+  const fingerprints = ({ runs }) => runs.map(({ fingerprint, diverged_at }) => [fingerprint, diverged_at]);
+  for (const some of [racers.slice(0, 12), racers.slice(12)]) {
+    const link = `steps=60&hidden=37,29&${some.join("&")}`;
+    const inPage = await page.evaluate((link) => window.magrad.run(link), link);
+    assert.deepEqual(fingerprints(inPage), fingerprints(await magradJson("run", link)));
+    assert.ok(inPage.runs.every((run) => run.diverged_at === null));
+  }
+});
+
 browserTest("a mistake is marked, replaces nothing, and its text is never lost", async ({ open }) => {
   const page = await open("steps=50&opt=magrad");
   await openTool(page, 0, "Edit rule");
@@ -133,7 +156,7 @@ browserTest("inside a step shows the numbers that the step then produces", async
       await page.select(`.inside [name=${name}]`, String(value));
     }
     const [old, next] = [before, after].map((runs) => Number(runs[racer].weights[weight].toPrecision(4)));
-    assert.match(await textOf(page, ".inside h3"), new RegExp(`w = ${old} and`));
+    assert.match(await textOf(page, ".inside h3"), new RegExp(`w\\s=\\s${old} and`));
     assert.equal(await textOf(page, ".lines tbody tr:last-child td:last-child"), `= ${next}`);
   }
 

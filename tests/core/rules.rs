@@ -39,7 +39,7 @@ fn a_typed_copy_of_a_built_in_gives_the_same_bits() {
 
 #[test]
 fn a_rule_without_a_step_size_has_its_whole_step_scaled() {
-    let mut plain = OptimizerSpec::from_rule("param α = 0.25\nw -= α * g").unwrap();
+    let mut plain = OptimizerSpec::from_rule("param α = 0.25\nw0 = α * g\nw -= w0").unwrap();
     assert_eq!(plain.to_string(), "custom:lr=1");
     assert_eq!(last_weights(&plain), last_weights(&OptimizerSpec::parse("sgd:lr=0.25").unwrap()));
     plain.set("lr", 0.5).unwrap();
@@ -86,6 +86,14 @@ fn mistakes_name_their_line_column_and_cure() {
         assert!(mistake.message.contains(expected), "{text}: {}", mistake.message);
         assert_eq!((mistake.span.line, mistake.span.column), (line, column), "{text}");
     }
+}
+
+#[test]
+fn a_rule_too_slow_for_its_network_is_refused() {
+    let slow = OptimizerSpec::from_rule(&"w = w - atan2(g, w)\n".repeat(MAX_ASSIGNMENTS)).unwrap();
+    assert!(slow.state_bytes(&Layer::stack(&[2, 4096, 1])).is_ok());
+    let message = slow.state_bytes(&Layer::stack(&[2, 1000, 1000, 1])).unwrap_err().message;
+    assert!(message.contains("on 1,005,001 weights would take too long"), "{message}");
 }
 
 /// A rule run the slow and obvious way, in float64.

@@ -58,7 +58,7 @@ pub fn explain_step(racer: usize, weight: usize) -> String {
             ]
         });
         json(&Explanation {
-            heading: format!("Step {step} starts from w = {w} and g = {g}"),
+            heading: format!("Step {step} starts from w\u{a0}=\u{a0}{w} and g\u{a0}=\u{a0}{g}"),
             lines: lines.collect(),
             summary,
         })
