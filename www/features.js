@@ -1,17 +1,21 @@
 // Where everything beyond the first screen joins the page. Each part loads when it is first used.
 import { followClassroomKeys } from "./classroom/follow.js";
 import { addData } from "./data/entry.js";
+import { addFigures } from "./figures/entry.js";
 import { askForLink } from "./links.js";
+import { addProblems } from "./problem/entry.js";
 import { addRuleTools } from "./rules/entry.js";
 import { addTab } from "./tabs.js";
 import { addMenuItem } from "./ui/menu.js";
 
 export function addFeatures() {
   addRuleTools();
+  addProblems();
   addTab("compare", () => import("./study/compare.js"));
   addTab("paper", () => import("./study/paper.js"));
   addMenuItem("page", { label: "Open a link…", control: "open", run: askForLink });
   addData();
+  addFigures();
   addTab("lessons", () => import("./classroom/tab.js"));
   addMenuItem("page", {
     label: "Share and present…",

@@ -1,6 +1,6 @@
 //! A figure's heading and key, for pictures that have no line ends to write names at.
 
-use super::{Align, Ink, Pen, Point, Rect, Sheet, Type};
+use super::{Align, Figure, Ink, Pen, Point, Rect, Sheet, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
@@ -63,6 +63,15 @@ pub fn draw_heading<'a>(sheet: &Sheet<'a>, title: &str, key: &[(Mark, String)]) 
     }
     top += if key.is_empty() { 0.0 } else { row };
     sheet.part(Rect { top, height: (area.bottom() - top).max(1.0), ..area })
+}
+
+/// A figure under a title.
+pub struct Titled<'a>(pub &'a str, pub &'a dyn Figure);
+
+impl Figure for Titled<'_> {
+    fn draw(&self, sheet: &Sheet) {
+        self.1.draw(&draw_heading(sheet, self.0, &[]));
+    }
 }
 
 /// The columns and rows that give `count` squares the most room in `area`, each with `margins` beside and below it.

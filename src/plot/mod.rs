@@ -36,6 +36,7 @@ pub use axis::{Axis, Frame, Scale, extent};
 pub use chart::{Cell, Chart, Guide, Note, Panels, Series};
 pub use contour::{contours, smoothed};
 pub use gallery::Gallery;
+pub use key::Titled;
 pub use landscape::{LandscapeMap, Trail};
 pub use map::Map;
 pub use poster::Poster;

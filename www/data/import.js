@@ -1,5 +1,5 @@
 // The dialog that turns a file into the race's table. Nothing changes until "Use this table" succeeds.
-import { changed, lab } from "../shell.js";
+import { changed, lab, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup } from "../ui/dom.js";
 import { explain, notify } from "../ui/notices.js";
@@ -165,7 +165,10 @@ class ImportDialog {
     if (!this.#preview || button.ariaDisabled === "true") return;
     button.ariaDisabled = "true";
     try {
-      lab.use_table(await this.#reader.dataset(this.#preview.choices));
+      const dataset = await this.#reader.dataset(this.#preview.choices);
+      const use = () => lab.use_table(dataset);
+      // Steps and step sizes that suited a landscape would not suit a table.
+      await (state.landscape ? (await import("../problem/change.js")).changeProblem(use) : use());
     } catch (error) {
       return this.#show(explain(error));
     }

@@ -1,4 +1,6 @@
 // Inside a step: the rule with one weight's numbers in it, and each layer's steps over time.
+import { openChart, saveButton } from "../figures/dialog.js";
+import { titled } from "../figures/race.js";
 import { goTo, lab, on, pause, progress, state, whenAtRest } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
@@ -50,6 +52,19 @@ export async function openInside(first) {
     });
   }
 
+  function figures(/** @type {number} */ layer) {
+    return MEASURES.map((measure, index) => {
+      const subject = `${names[layer]}: ${measure}`;
+      const save = () =>
+        openChart(
+          measure.replaceAll(" ", "-"),
+          titled(subject),
+          lab.layer_chart_bytes(layer, index, racer.list.selectedIndex),
+        );
+      return el("figure", {}, canvases[layer][index], saveButton(subject, save));
+    });
+  }
+
   function showAll() {
     showLines();
     for (const part of view.querySelectorAll(".layers, .layers ~ *"))
@@ -68,7 +83,7 @@ export async function openInside(first) {
   back.onclick = () => goTo(Math.max(lab.current_step() - 1, 0));
   forward.onclick = () => goTo(Math.min(lab.current_step() + 1, progress.steps - 1));
   steepest.before(racer.element, ...picker.elements);
-  find(".layers", view).append(...names.flatMap((name, layer) => [el("h3", {}, name), ...canvases[layer]]));
+  find(".layers", view).append(...names.flatMap((name, layer) => [el("h3", {}, name), ...figures(layer)]));
 
   const dialog = openDialog({ title: "Inside a step", content: view, wide: true });
   const resizes = new ResizeObserver(drawCharts);

@@ -1,4 +1,5 @@
 // One kind of study on the page: its form, its progress, its report and its exports.
+import { openFigure } from "../figures/dialog.js";
 import { addressOf } from "../links.js";
 import { warmUp, POOL_SIZE } from "../pool.js";
 import { datasetBytes, fragment, lab, on, openLink, setExtras, state, theme } from "../shell.js";
@@ -134,6 +135,17 @@ export async function createPanel({ kind, title, introduction, action, groups })
     report.hidden = !report.firstChild;
     return !report.hidden;
   }
+
+  part("report").addEventListener("click", ({ target }) => {
+    const number = [...element.querySelectorAll(".save-figure")].findIndex((button) => button === target);
+    const figure = number < 0 ? undefined : session?.study.figure(number);
+    if (figure)
+      openFigure({
+        name: `${kind}-${number + 1}`,
+        title: figure.title(),
+        draw: (look) => figure.svg(JSON.stringify(look)),
+      });
+  });
 
   find("h2", element).textContent = title;
   part("introduction").textContent = introduction;

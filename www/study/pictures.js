@@ -1,4 +1,5 @@
 // A study's charts, whose dots and cells open as races. The tables offer the same races to the keyboard.
+import { saveButton } from "../figures/dialog.js";
 import { el } from "../ui/dom.js";
 
 /** @typedef {{at: [number, number], text: string, opens: unknown}} Spot */
@@ -45,5 +46,5 @@ function figure({ svg, description, spots }, open) {
     const spot = spotUnder(event);
     if (spot) open(spot.opens);
   };
-  return box;
+  return el("figure", {}, box, saveButton(description));
 }

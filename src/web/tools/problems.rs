@@ -21,9 +21,14 @@ pub fn example_formula() -> String {
 
 /// As JSON: the steps, and each racer's step size, that suit a change from one link's problem to another's.
 #[wasm_bindgen]
-pub fn suited(before: &str, after: &str, dataset: Option<Vec<u8>>) -> Result<String> {
-    let mut experiment = read_link(after, dataset.clone())?.experiment;
-    suit(&read_link(before, dataset)?.experiment, &mut experiment)?;
+pub fn suited(
+    before: &str,
+    its_table: Option<Vec<u8>>,
+    after: &str,
+    table: Option<Vec<u8>>,
+) -> Result<String> {
+    let mut experiment = read_link(after, table)?.experiment;
+    suit(&read_link(before, its_table)?.experiment, &mut experiment)?;
     let sizes: Vec<_> =
         experiment.racers.iter().map(|racer| racer.optimizer.get("lr").map(shortest)).collect();
     Ok(json(&json!({ "steps": experiment.steps.to_string(), "stepSizes": sizes })))

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use magrad::experiment::Link;
-use magrad::files::report::{self, Document};
-use magrad::plot::Theme;
+use magrad::files::report::{self, Block, Content, Document, Picture};
+use magrad::plot::{Chart, Theme, Titled};
 use magrad::study::{self, Findings, Kind, OPTIONS, Opening, Options, choices};
 use magrad::web::json;
 use magrad::{Result, refuse};
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::figures::Look;
 use crate::{from_json, read_link};
 
 /// The form for one kind of study of a link's race.
@@ -96,6 +97,12 @@ impl Study {
         Document::of(&self.0).for_screen(width, Theme { dark, large })
     }
 
+    /// One of the report's pictures, counted from 0, as it is now.
+    pub fn figure(&self, number: usize) -> Option<StudyFigure> {
+        let pictures = |block| if let Block::Pictures(pictures) = block { pictures } else { Vec::new() };
+        Document::of(&self.0).blocks.into_iter().flat_map(pictures).nth(number).map(StudyFigure)
+    }
+
     /// An export, by its file extension. Markdown quotes `address` as the study's link.
     pub fn file(&self, format: &str, address: &str) -> Result<String> {
         Ok(match format {
@@ -122,5 +129,23 @@ impl Study {
 
     fn link_to(&self, opening: &Opening) -> Result<String> {
         Ok(Link::from(opening.experiment(self.0.experiment())?).to_fragment())
+    }
+}
+
+#[wasm_bindgen]
+pub struct StudyFigure(Picture);
+
+#[wasm_bindgen]
+impl StudyFigure {
+    pub fn title(&self) -> String {
+        if let Content::Chart(drawn) = &self.0.content { drawn.chart.title.clone() } else { String::new() }
+    }
+
+    pub fn svg(&self, look: &str) -> Result<String> {
+        let look: Look = from_json(look)?;
+        Ok(match &self.0.content {
+            Content::Chart(drawn) => look.svg(&Chart { title: look.title.clone(), ..drawn.chart.clone() }),
+            Content::Other(figure) => look.svg(&Titled(&look.title, figure.as_ref())),
+        })
     }
 }

@@ -1,0 +1,45 @@
+// The live race's charts and maps as figures. Each shows the moment at which it was asked for.
+import { stopRace } from "../data/files.js";
+import { inWorker } from "../pool.js";
+import { datasetBytes, lab, progress, state } from "../shell.js";
+import { grouped } from "../ui/dom.js";
+import { openChart, openFigure } from "./dialog.js";
+
+/** A title that says which race it is. */
+export function titled(/** @type {string} */ subject) {
+  const { problem, seed } = state.settings;
+  const problems = new Map(state.controls.find(({ name }) => name === "problem")?.choices);
+  return `${subject}. ${problems.get(problem)}, seed ${seed}, step ${grouped(progress.reached)}`;
+}
+
+/** What a worker needs in order to draw the racers' networks as they are now. */
+export const networks = () =>
+  /** @type {const} */ ([
+    lab.experiment_fragment(),
+    datasetBytes(),
+    lab.map_columns(),
+    lab.trained_weights(),
+  ]);
+
+export async function saveChart(/** @type {"cost" | "ratio"} */ chart) {
+  await stopRace();
+  const subject =
+    chart === "cost" ? "Cost" : `r = cost / previous cost for ${state.racers[progress.selected].label}`;
+  openChart(chart, titled(subject), lab.chart_bytes(chart));
+}
+
+/** @param {number} [racer] Only this racer's map goes beside the target. */
+export async function saveMaps(racer) {
+  await stopRace();
+  const race = networks();
+  openFigure({
+    name: "maps",
+    title: titled("The target and the answers"),
+    draw: (look, signal) => inWorker("maps_svg", [...race, racer, JSON.stringify(look)], { signal }),
+  });
+}
+
+export async function saveLandscape(/** @type {import("#wasm/tools").LandscapeView} */ view) {
+  await stopRace();
+  openFigure({ name: "landscape", title: titled("Trails"), draw: (look) => view.svg(JSON.stringify(look)) });
+}

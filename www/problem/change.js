@@ -1,0 +1,32 @@
+// Changes the problem, and with it any steps and step sizes that the user has left alone.
+import { changed, datasetBytes, lab, state } from "../shell.js";
+import { isRestricted } from "../ui/restrict.js";
+import { loadWasm } from "../wasm.js";
+
+/** The last formula of each typed problem, for when the user comes back to it. @type {Record<string, string>} */
+export const typedFormulas = {};
+
+/**
+ * Like `setSettings`, for settings that make another problem.
+ * @param {Record<string, string>} settings
+ */
+export const setProblem = (settings) =>
+  changeProblem(() => lab.set_settings(Object.keys(settings), Object.values(settings)));
+
+/** @param {() => void} change Calls `lab`, and throws if it is refused. */
+export async function changeProblem(change) {
+  const tools = await loadWasm("tools");
+  const [before, table] = [lab.experiment_fragment(), datasetBytes()];
+  if (state.settings.formula) typedFormulas[state.settings.problem] = state.settings.formula;
+  change();
+  try {
+    /** @type {{steps: string, stepSizes: string[]}} */
+    const { steps, stepSizes } = JSON.parse(
+      tools.suited(before, table, lab.experiment_fragment(), datasetBytes()),
+    );
+    if (!isRestricted("steps")) lab.set_settings(["steps"], [steps]);
+    if (!isRestricted("lr")) stepSizes.forEach((size, racer) => lab.tune(racer, ["lr"], [size], false));
+  } finally {
+    changed();
+  }
+}

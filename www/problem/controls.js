@@ -1,0 +1,86 @@
+// What makes a setting's field friendlier than a box to type in.
+import { on } from "../shell.js";
+import { el } from "../ui/dom.js";
+import { loadWasm } from "../wasm.js";
+import "./problem.css";
+
+/** @typedef {import("../setup.js").Extension} Extension */
+
+/** The values at which each setting's slider stops. Any other can be typed. @type {Record<string, number[]>} */
+const STOPS = {
+  stripes: [0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10],
+  samples: [10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10000, 0],
+  noise: [0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5],
+  "gradient-noise": [0, 0.01, 0.03, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100],
+  l1: [0, 1e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.1],
+  l2: [0, 1e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.1],
+};
+
+/** A formula that was refused, by problem, so that closing Setup does not lose it. @type {Record<string, string>} */
+const drafts = {};
+
+/**
+ * Gives a field a value as though it had been typed.
+ * @param {HTMLInputElement | HTMLSelectElement} input
+ * @param {string | number} value
+ */
+export function enter(input, value) {
+  input.value = String(value);
+  input.dispatchEvent(new Event("change"));
+}
+
+/** Puts a slider beside the field of a setting that has stops. @type {Extension} */
+export function withSlider({ name, label }, { input }) {
+  const stops = STOPS[name];
+  if (!stops) return;
+  const slider = el("input", { type: "range", max: stops.length - 1, "aria-label": `${label} slider` });
+  slider.oninput = () => enter(input, stops[slider.valueAsNumber]);
+  const row = el("div", { className: "slider" });
+  input.replaceWith(row);
+  row.append(slider, Object.assign(input, { inputMode: "decimal" }));
+  return (value) => {
+    const gaps = stops.map((stop) => Math.abs(stop - Number(value)));
+    Object.assign(slider, { value: gaps.indexOf(Math.min(...gaps)), ariaValueText: value });
+  };
+}
+
+/**
+ * Makes the formula's field wide, and keeps what it refuses for the problem that it was meant for.
+ * @param {() => string} problem
+ * @returns {Extension}
+ */
+export const asFormula =
+  (problem) =>
+  (_, { element, input, setError }) => {
+    element.classList.add("wide", "formula");
+    let shownFor = "";
+    let inForce = "";
+    input.addEventListener("input", () => (drafts[shownFor] = input.value));
+    return (value) => {
+      const isOtherProblem = shownFor !== problem();
+      if (!isOtherProblem && value === inForce) return;
+      [shownFor, inForce] = [problem(), value];
+      if (!isOtherProblem || drafts[shownFor]?.trim() === value) delete drafts[shownFor];
+      input.value = drafts[shownFor] ?? value;
+      setError(shownFor in drafts ? `This was not used. The race has ${value}` : "");
+    };
+  };
+
+/**
+ * Calls `show` now and after each change to the race, for as long as `element` is in the page.
+ * @param {Element} element
+ * @param {() => void} show
+ */
+export function keepShowing(element, show) {
+  const stop = on("change", () => (element.isConnected ? show() : stop()));
+  show();
+}
+
+/**
+ * Draws a link's target or landscape, once the canvas has its place in the page.
+ * @param {HTMLCanvasElement} canvas
+ * @param {string} link
+ */
+export async function drawProblem(canvas, link) {
+  (await loadWasm("tools")).draw_problem(canvas, link);
+}

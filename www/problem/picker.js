@@ -1,0 +1,101 @@
+// Setup's first section: the problems as thumbnails, and the settings of the one that is picked.
+import { askForTable } from "../data/entry.js";
+import { settingFields } from "../setup.js";
+import { lab, setExtras, setSettings, state } from "../shell.js";
+import { el } from "../ui/dom.js";
+import { attempt } from "../ui/notices.js";
+import { loadWasm } from "../wasm.js";
+import { setProblem, typedFormulas } from "./change.js";
+import { asFormula, drawProblem, enter, keepShowing, withSlider } from "./controls.js";
+import { PROBLEM_KEYS } from "./entry.js";
+
+/** What stands on the tile of a problem that the user makes. @type {Record<string, string>} */
+const SYMBOLS = { formula: "ƒ(x)", painted: "∴", table: "▦", landscape: "ƒ(x, y)" };
+const FEATURES = { "x1^2": "x1²", "x2^2": "x2²", "x1*x2": "x1·x2", "sin(x1)": "sin x1", "sin(x2)": "sin x2" };
+
+export function mount(/** @type {HTMLElement} */ container) {
+  const problems = state.controls.find(({ name }) => name === "problem")?.choices ?? [];
+  const tiles = problems.map(([name, title]) => tile(name, title));
+  // The table is the last problem that has a network.
+  const landscapes = problems.findIndex(([name]) => name === "table") + 1;
+  const groups = [
+    group("A network learns a pattern", tiles.slice(0, landscapes)),
+    group("A point descends a landscape", tiles.slice(landscapes)),
+  ];
+  const [grid, preview] = [el("div", { className: "fields" }), el("canvas", { role: "img" })];
+  const showFields = settingFields(grid, (key) => key !== "problem" && PROBLEM_KEYS.includes(key), {
+    apply: (settings) => ("formula" in settings ? setProblem(settings) : setSettings(settings)),
+    extensions: { formula: asFormula(() => state.settings.problem), features: withSwitches },
+    otherwise: withSlider,
+  });
+  const both = el("input", { type: "checkbox" });
+  both.onchange = () => setExtras({ "view.cost": both.checked ? "both" : null });
+  const overfitting = el("label", { className: "row" }, both, "Chart training against test cost");
+  const picture = el("div", { className: "map" }, preview);
+  const settings = el("div", { className: "stack" }, grid, overfitting);
+  container.className = "stack";
+  container.append(...groups, el("div", { className: "picked" }, picture, settings));
+
+  keepShowing(container, () => {
+    const { problem } = state.settings;
+    for (const each of tiles) each.ariaPressed = String(each.value === problem);
+    showFields();
+    both.checked = state.extras["view.cost"] === "both";
+    overfitting.hidden = state.landscape;
+    picture.hidden = problem === "table";
+    preview.ariaLabel = `The problem as it is now set. ${state.job}`;
+    if (!picture.hidden) attempt(() => drawProblem(preview, lab.experiment_fragment()));
+  });
+  for (const each of tiles) {
+    const canvas = each.querySelector("canvas");
+    if (canvas) attempt(() => drawProblem(canvas, `problem=${each.value}`));
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement[]} tiles
+ */
+function group(title, tiles) {
+  const about = { className: "picker", role: "group", "aria-label": title, "data-control": "problem" };
+  return el("div", about, el("p", { className: "hint", "aria-hidden": true }, title), ...tiles);
+}
+
+/**
+ * @param {string} name
+ * @param {string} title
+ */
+function tile(name, title) {
+  const picture = el("span", { className: "map", "aria-hidden": true }, SYMBOLS[name] ?? el("canvas"));
+  return el("button", { value: name, onclick: () => attempt(() => pick(name)) }, picture, title);
+}
+
+async function pick(/** @type {string} */ problem) {
+  if (problem === "table") return askForTable();
+  if (problem === "painted") return (await import("./paint.js")).openPainter();
+  if (problem === state.settings.problem) return;
+  const example = problem === "formula" ? (await loadWasm("tools")).example_formula() : undefined;
+  const formula = typedFormulas[problem] ?? example;
+  await setProblem(formula ? { problem, formula } : { problem });
+}
+
+/** Offers the usual extra inputs as switches. @type {import("../setup.js").Extension} */
+function withSwitches(_, { element, input }) {
+  const listed = (/** @type {string} */ text) => text.split(";").flatMap((each) => each.trim() || []);
+  const toggle = (/** @type {string} */ formula) => {
+    const all = listed(input.value);
+    enter(
+      input,
+      (all.includes(formula) ? all.filter((each) => each !== formula) : [...all, formula]).join(";"),
+    );
+  };
+  const switches = Object.entries(FEATURES).map(([value, label]) =>
+    el("button", { className: "button", value, onclick: () => toggle(value) }, label),
+  );
+  const row = el("div", { className: "row features" });
+  input.replaceWith(row);
+  row.append(...switches, input);
+  element.classList.add("wide", "formula");
+  return (value) =>
+    switches.forEach((each) => (each.ariaPressed = String(listed(value).includes(each.value))));
+}

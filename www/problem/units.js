@@ -1,0 +1,90 @@
+// What each hidden unit responds to. A worker draws the picture, so a large network never stalls the race.
+import { openFigure, svgImage } from "../figures/dialog.js";
+import { networks, titled } from "../figures/race.js";
+import { inWorker } from "../pool.js";
+import { lab, on, pause, play, progress, state, theme } from "../shell.js";
+import { openDialog } from "../ui/dialog.js";
+import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
+import { attempt } from "../ui/notices.js";
+import { loadWasm } from "../wasm.js";
+import { hiddenWidths } from "./network.js";
+import "./problem.css";
+import markup from "./units.html";
+
+/** @param {number} first The racer to begin with. */
+export async function openUnits(first) {
+  const tools = await loadWasm("tools");
+  /** @type {{name: string, layer: number, first: number}[]} */
+  const pages = JSON.parse(tools.unit_pages(new Uint32Array(hiddenWidths())));
+  const view = fromMarkup(markup);
+  const [racer, page] = view.querySelectorAll("select");
+  const [sheet, toggle] = [find(".sheet", view), find("[name=play]", view)];
+  racer.append(...state.racers.map(({ label }) => el("option", {}, label)));
+  racer.selectedIndex = first;
+  page.append(...pages.map(({ name }) => el("option", {}, name)));
+  const closing = new AbortController();
+
+  /** The chosen units as they are now, ready to be drawn in any look. */
+  function capture() {
+    const race = networks();
+    const units = JSON.stringify({ ...pages[page.selectedIndex], racer: racer.selectedIndex });
+    /**
+     * @param {import("../figures/dialog.js").Look} look
+     * @param {AbortSignal} signal
+     * @returns {Promise<{svg: string, rows: string[][]}>}
+     */
+    return async (look, signal) =>
+      JSON.parse(await inWorker("units_svg", [...race, units, JSON.stringify(look)], { signal }));
+  }
+
+  const wanted = () => JSON.stringify([racer.value, page.value, progress.reached, sheet.clientWidth, theme]);
+  let [shown, isDrawing] = ["", false];
+
+  /** Draws one picture at a time, until the last one drawn is up to date. */
+  async function refresh() {
+    setText(toggle, progress.playing ? "Pause" : "Race");
+    if (isDrawing) return;
+    isDrawing = true;
+    sheet.ariaBusy = "true";
+    try {
+      while (view.isConnected && shown !== wanted()) {
+        shown = wanted();
+        const [step, subject] = [`Step ${grouped(progress.reached)}`, `${racer.value}, ${page.value}`];
+        const look = { ...theme, title: "", width: sheet.clientWidth, height: 0 };
+        const { svg, rows } = await capture()(look, closing.signal);
+        sheet.replaceChildren(await svgImage(svg, `Maps of ${subject}. A table follows.`));
+        setText(find(".step", view), step);
+        find("tbody", view).replaceChildren(...rows.map(tableRow));
+      }
+    } catch (error) {
+      if (!closing.signal.aborted) throw error;
+    } finally {
+      isDrawing = false;
+      sheet.ariaBusy = "false";
+    }
+  }
+
+  const show = () => void attempt(refresh);
+  racer.onchange = page.onchange = show;
+  toggle.onclick = () => (lab.is_playing() ? pause() : play());
+  find("[name=save]", view).onclick = () => {
+    const draw = capture();
+    const title = titled(`${racer.value}: ${page.value.toLowerCase()}`);
+    openFigure({ name: "hidden-units", title, draw: async (look, signal) => (await draw(look, signal)).svg });
+  };
+
+  const dialog = openDialog({ title: "Hidden units", content: view, wide: true });
+  const resizes = new ResizeObserver(show);
+  resizes.observe(sheet);
+  // Back, or a script, can put another network under the dialog.
+  const stops = [on("progress", show), on("open", close), () => resizes.disconnect(), () => closing.abort()];
+  function close() {
+    for (const stop of stops) stop();
+    dialog.close();
+  }
+  dialog.addEventListener("close", close);
+}
+
+function tableRow(/** @type {string[]} */ [unit, ...values]) {
+  return el("tr", {}, el("th", { scope: "row" }, unit), ...values.map((value) => el("td", {}, value)));
+}
