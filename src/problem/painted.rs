@@ -33,7 +33,7 @@ pub(super) fn table_of(points: &[PaintedPoint]) -> Result<Table> {
         name: "Painted points".into(),
         features: vec!["x1".into(), "x2".into()],
         label: "class".into(),
-        classes: (0..=last_class.max(1)).map(|class| class.to_string()).collect(),
+        classes: (0..=last_class.max(1)).map(|class| format!("class {class}")).collect(),
         x: points.iter().flat_map(|point| point.place()).collect(),
         y: points.iter().map(|point| f32::from(point.class)).collect(),
     })
