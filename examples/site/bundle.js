@@ -39,6 +39,24 @@ const lessonsModule = {
   },
 };
 
+// A feature's styles arrive with its code, so that the first screen does not pay for them.
+const stylesInScripts = {
+  name: "styles",
+  setup({ onLoad }) {
+    onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const text = JSON.stringify(await styleSheet([path]));
+      return {
+        contents: `document.head.appendChild(document.createElement("style")).textContent = ${text};`,
+      };
+    });
+  },
+};
+
+async function styleSheet(paths) {
+  const contents = paths.map((path) => `@import ${JSON.stringify(path)};`).join("");
+  return output(await bundle({ stdin: { contents, loader: "css", resolveDir: "." }, plugins: [] }), ".css");
+}
+
 function bundle(options) {
   return build({
     bundle: true,
@@ -49,7 +67,7 @@ function bundle(options) {
     minify: !quick,
     charset: "utf8",
     loader: { ".html": "text", ".svg": "dataurl" },
-    plugins: [lessonsModule],
+    plugins: [lessonsModule, stylesInScripts],
     logLevel: "warning",
     ...options,
   });
@@ -98,13 +116,10 @@ async function workerScript(define) {
   return output(await bundle({ entryPoints: ["www/worker.js"], format: "iife", define }), ".js");
 }
 
-/** Writes the page with everything inside it, and gives its styles, which the site shares. */
-async function writeOfflineFile() {
-  const imports = [...source.matchAll(STYLESHEET)].map(([, path]) => `@import "./${path}";`).join("");
-  const linked = await bundle({ stdin: { contents: imports, loader: "css", resolveDir: "." } });
+/** Writes the page with everything inside it. */
+async function writeOfflineFile(styles) {
   const define = { OFFLINE: "true" };
   const main = await bundle({ entryPoints: ["www/main.js"], define });
-  const styles = output(linked, ".css") + output(main, ".css");
   const files = Object.fromEntries(
     wasm.map(([name, bytes]) => [name, `data:;base64,${gzip(bytes).toString("base64")}`]),
   );
@@ -112,7 +127,6 @@ async function writeOfflineFile() {
   const embedded = JSON.stringify(files).replaceAll("<", "\\u003c");
   const scripts = `<script>self.FILES=${embedded}</script><script type="module">${output(main, ".js")}</script>`;
   writeFileSync("dist/magrad-lab.html", page({ styles, scripts, origin: "" }));
-  return styles;
 }
 
 /** Writes the site, and gives the files that its first screen loads. */
@@ -125,7 +139,6 @@ async function writeSite(styles) {
     entryNames: "[name]-[hash]",
     splitting: true,
     metafile: true,
-    loader: { ".html": "text", ".svg": "dataurl", ".css": "empty" },
     define: define(),
   });
   for (const { path, contents } of outputFiles) if (path.endsWith(".js")) writeFileSync(path, contents);
@@ -163,5 +176,7 @@ function checkBudget(files) {
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-const firstScreen = await writeSite(await writeOfflineFile());
+const styles = await styleSheet([...source.matchAll(STYLESHEET)].map(([, path]) => `./${path}`));
+await writeOfflineFile(styles);
+const firstScreen = await writeSite(styles);
 if (!quick) checkBudget(firstScreen);

@@ -15,7 +15,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .remove_name_section(module.contains("/release/"))
+        // shrink.js needs the names in `lab`, and then removes them itself.
+        .remove_name_section(module.contains("/release/") && !module.ends_with("lab.wasm"))
         .remove_producers_section(true)
         .generate(folder)?;
     Ok(())

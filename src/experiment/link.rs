@@ -104,7 +104,7 @@ impl Link {
             }
         }
         if let (ProblemKind::Table, Some(table)) = (experiment.problem.kind, &experiment.problem.table) {
-            add("table", pack_table(table).into());
+            add("table", pack_table(table));
         }
         for (key, value) in &self.extras {
             add(&key.to_ascii_lowercase(), value.clone());

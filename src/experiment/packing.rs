@@ -5,12 +5,11 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use miniz_oxide::inflate::TINFLStatus;
 
 use crate::math::number::grouped;
-use crate::problem::{Dataset, MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint, Table};
+use crate::problem::{
+    Dataset, MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, MAX_UNPACKED_BYTES, PaintedPoint, Table,
+};
 use crate::{Error, ErrorKind, Result, refuse};
 
-/// Every browser takes an address of this length.
-const MAX_PACKED_TABLE: usize = 32_000;
-const MAX_UNPACKED_TABLE: usize = 1 << 20;
 /// Starts the name of a table that the link does not carry. Base64 has no full stop.
 const BY_HASH: &str = "file.";
 
@@ -32,18 +31,11 @@ pub(super) fn unpack_points(text: &str) -> Result<Vec<PaintedPoint>> {
 
 /// Whether a link carries the table itself; if not, it names the table and needs an experiment file.
 pub fn fits_in_link(table: &Table) -> bool {
-    !pack_table(table).starts_with(BY_HASH)
+    table.packed().is_some()
 }
 
-pub(super) fn pack_table(table: &Table) -> &str {
-    table.link_text().get_or_init(|| {
-        let bytes = (4 * table.x.len() <= MAX_UNPACKED_TABLE).then(|| table.to_bytes());
-        bytes
-            .filter(|bytes| bytes.len() <= MAX_UNPACKED_TABLE)
-            .map(|bytes| BASE64.encode(miniz_oxide::deflate::compress_to_vec(&bytes, 6)))
-            .filter(|packed| packed.len() <= MAX_PACKED_TABLE)
-            .unwrap_or_else(|| hash_name(table))
-    })
+pub(super) fn pack_table(table: &Table) -> String {
+    table.packed().map_or_else(|| hash_name(table), |packed| BASE64.encode(packed))
 }
 
 fn hash_name(table: &Table) -> String {
@@ -61,8 +53,8 @@ pub(super) fn unpack_table(text: &str, at_hand: &[Table]) -> Result<Table> {
     }
     let damaged = || Error::new("the link's table is damaged");
     let packed = BASE64.decode(text).map_err(|_| damaged())?;
-    match miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED_TABLE) {
-        Ok(bytes) => Table::new(Dataset::from_bytes(&bytes)?),
+    match miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED_BYTES) {
+        Ok(bytes) => Table::with_packed(Dataset::from_bytes(&bytes)?, Some(packed)),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => {
             refuse!("the link's table unpacks to more than 1 MiB, the limit for a link")
         }

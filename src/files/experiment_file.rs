@@ -49,7 +49,7 @@ impl ExperimentFile {
         let Some(stored) = parts.next().filter(|_| !link.is_empty()) else { return Err(damaged()) };
         let table = match stored.trim_ascii() {
             [] => None,
-            _ => Some(Table::new(Dataset::from_bytes(stored).map_err(|_| damaged())?)?),
+            _ => Some(Table::with_packed(Dataset::from_bytes(stored).map_err(|_| damaged())?, None)?),
         };
         let file = Self { link: link.to_owned(), table };
         match file.open() {

@@ -1,7 +1,5 @@
 //! Axes: their ranges, their ticks, and the map between data and pixels.
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
 use serde::{Deserialize, Serialize};
 
 use super::{Point, Rect};
@@ -70,7 +68,7 @@ impl Axis {
         let mut values = if scale.log && scale.high - scale.low > 0.8 {
             log_ticks(scale, count)
         } else {
-            RangedCoordf64::from(scale.value(0.0).max(-1e300)..scale.value(1.0).min(1e300)).key_points(count)
+            even_ticks(scale.value(0.0).max(-1e300), scale.value(1.0).min(1e300), count)
         };
         values.retain(|&value| inside(value) && (!self.whole || value.fract() == 0.0));
         let spacing = |value: f64| match values[..] {
@@ -92,6 +90,15 @@ pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
 
 fn warp(value: f64, log: bool) -> f64 {
     if log { libm::log10(value) } else { value }
+}
+
+/// Multiples of 1, 2 or 5 times a power of ten. plotters' own would bring a second `pow` to the first screen.
+fn even_ticks(low: f64, high: f64, count: usize) -> Vec<f64> {
+    let least = (high - low) / count as f64;
+    let decade = libm::exp10(libm::log10(least).floor());
+    let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * decade >= least).unwrap_or(10.0);
+    let first = (low / (digit * decade) - 1e-9).ceil();
+    (0..=count).map(|index| (first + index as f64) * digit * decade).collect()
 }
 
 fn log_ticks(scale: Scale, count: usize) -> Vec<f64> {

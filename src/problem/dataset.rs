@@ -1,6 +1,6 @@
 //! A table as numbers, and the bytes it is stored as.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::Xxh64;
@@ -12,6 +12,10 @@ use crate::{Error, Result, refuse};
 
 pub const MAX_INPUTS: usize = 1024;
 pub const MAX_CLASSES: usize = 256;
+/// What a link's table may unpack to.
+pub const MAX_UNPACKED_BYTES: usize = 1 << 20;
+/// As base64 this is 32,000 characters, and every browser takes an address of that length.
+const MAX_PACKED_BYTES: usize = 24_000;
 
 /// The order of the fields is the stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +43,15 @@ impl Dataset {
     pub fn to_bytes(&self) -> Vec<u8> {
         let room = Vec::with_capacity(4 * (self.x.len() + self.y.len()) + (1 << 16));
         postcard::to_extend(self, room).expect("a vector always has room")
+    }
+
+    /// [`Self::to_bytes`] deflated, if that is small enough to travel in a link.
+    pub fn packed(&self) -> Option<Vec<u8>> {
+        (4 * self.x.len() <= MAX_UNPACKED_BYTES)
+            .then(|| self.to_bytes())
+            .filter(|bytes| bytes.len() <= MAX_UNPACKED_BYTES)
+            .map(|bytes| miniz_oxide::deflate::compress_to_vec(&bytes, 6))
+            .filter(|packed| packed.len() <= MAX_PACKED_BYTES)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -74,11 +87,18 @@ impl Dataset {
 pub struct Table {
     dataset: Arc<Dataset>,
     hash: u64,
-    link_text: Arc<OnceLock<String>>,
+    packed: Option<Arc<[u8]>>,
 }
 
 impl Table {
     pub fn new(dataset: Dataset) -> Result<Self> {
+        let packed = dataset.packed();
+        Self::with_packed(dataset, packed)
+    }
+
+    /// For a caller that already has [`Dataset::packed`]; with `None`, a link can only name the table.
+    /// The page's first screen makes its tables this way, and so needs no compressor.
+    pub fn with_packed(dataset: Dataset, packed: Option<Vec<u8>>) -> Result<Self> {
         dataset.check()?;
         let mut hasher = Xxh64::new(0);
         for text in
@@ -89,12 +109,11 @@ impl Table {
         }
         hasher.update(bytemuck::cast_slice(&dataset.x));
         hasher.update(bytemuck::cast_slice(&dataset.y));
-        Ok(Self { dataset: Arc::new(dataset), hash: hasher.digest(), link_text: Arc::default() })
+        Ok(Self { dataset: Arc::new(dataset), hash: hasher.digest(), packed: packed.map(Arc::from) })
     }
 
-    /// Room for the table's text in a link, which is slow to make and is needed at every edit.
-    pub(crate) fn link_text(&self) -> &OnceLock<String> {
-        &self.link_text
+    pub fn packed(&self) -> Option<&[u8]> {
+        self.packed.as_deref()
     }
 
     /// Names the table in a link that is too small to carry it.

@@ -14,7 +14,7 @@ mod split;
 mod telling;
 
 pub use data::Part;
-pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, Table};
+pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES, Table};
 pub use landscape::{LANDSCAPES, Landscape, NamedLandscape};
 pub use learning::Learning;
 pub use painted::{MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint};

@@ -29,12 +29,13 @@ pub(super) fn table_of(points: &[PaintedPoint]) -> Result<Table> {
     let Some(last_class) = points.iter().map(|point| point.class).max() else {
         refuse!("`problem=painted` needs at least one point; paint some on the target");
     };
-    Table::new(Dataset {
+    let dataset = Dataset {
         name: "Painted points".into(),
         features: vec!["x1".into(), "x2".into()],
         label: "class".into(),
         classes: (0..=last_class.max(1)).map(|class| format!("class {class}")).collect(),
         x: points.iter().flat_map(|point| point.place()).collect(),
         y: points.iter().map(|point| f32::from(point.class)).collect(),
-    })
+    };
+    Table::with_packed(dataset, None)
 }

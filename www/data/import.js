@@ -165,8 +165,8 @@ class ImportDialog {
     if (!this.#preview || button.ariaDisabled === "true") return;
     button.ariaDisabled = "true";
     try {
-      const dataset = await this.#reader.dataset(this.#preview.choices);
-      const use = () => lab.use_table(dataset);
+      const [dataset, packed] = await this.#reader.dataset(this.#preview.choices);
+      const use = () => lab.use_table(dataset, packed);
       // Steps and step sizes that suited a landscape would not suit a table.
       await (state.landscape ? (await import("../problem/change.js")).changeProblem(use) : use());
     } catch (error) {

@@ -63,8 +63,7 @@ pub(super) fn standings(comparison: &Comparison) -> Table {
     let seeds = comparison.seeds.len();
     let row = |racer: &Standing| {
         let took = seconds(racer.seconds_per_step * racer.steps as f64);
-        let cells =
-            [racer.name.clone(), cost_text(racer.score.median), range(racer.score)];
+        let cells = [racer.name.clone(), cost_text(racer.score.median), range(racer.score)];
         cells
             .into_iter()
             .chain([format!("{} of {seeds}", racer.diverged), grouped(racer.steps), took, racer.opt.clone()])

@@ -30,7 +30,9 @@ pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options
     let departures: Vec<String> = departures.map(|key| format!("{key} {}", options.text(key))).collect();
     if !departures.is_empty() {
         let departures = listed(&departures);
-        document.warning(format!("These results are for {departures}, which is not our usual reading of the paper."));
+        document.warning(format!(
+            "These results are for {departures}, which is not our usual reading of the paper."
+        ));
     }
     document.table(overview(paper));
     recomputed(document, paper);
@@ -105,7 +107,8 @@ fn recomputed(document: &mut Document, paper: &Paper) {
     let description =
         "Figure 4.1: curved stripes of two classes, which narrow towards the top and the right.".into();
     let stripes = Picture { description, height: 280, content: Content::Other(Box::new(Stripes)) };
-    let [curves, dots] = [curves(&paper.race), dots(&paper.race)].map(|picture| Picture { height: 280, ..picture });
+    let [curves, dots] =
+        [curves(&paper.race), dots(&paper.race)].map(|picture| Picture { height: 280, ..picture });
     document.pictures([stripes, curves, dots]);
 
     let cost_row = |method: &Method, step: u64, cost: Beside<Spread>| {

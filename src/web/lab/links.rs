@@ -17,7 +17,7 @@ pub fn open(text: &str, dataset: Option<Vec<u8>>, despite_damage: bool) -> Resul
     change(|lab| {
         let mut tables = lab.tables.clone();
         if let Some(bytes) = dataset {
-            tables.push(Table::new(Dataset::from_bytes(&bytes)?)?);
+            tables.push(Table::with_packed(Dataset::from_bytes(&bytes)?, None)?);
         }
         let mut link = Link::parse_with(text, Reading { tables: &tables, despite_damage })?;
         let view = ViewOptions::of(&link)?;

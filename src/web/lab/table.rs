@@ -13,8 +13,8 @@ use crate::session::{change, with};
 
 /// Races the same optimizers and network on a table. On an error nothing changes.
 #[wasm_bindgen]
-pub fn use_table(dataset: &[u8]) -> Result<()> {
-    let table = Table::new(Dataset::from_bytes(dataset)?)?;
+pub fn use_table(dataset: &[u8], packed: Option<Vec<u8>>) -> Result<()> {
+    let table = Table::with_packed(Dataset::from_bytes(dataset)?, packed)?;
     change(|lab| {
         lab.edit(|experiment| {
             let problem = &mut experiment.problem;

@@ -57,8 +57,9 @@ pub fn preview_new_label(choices: &str) -> Result<String> {
     })
 }
 
-/// The bytes of the `Dataset` that `choices` give.
+/// The bytes of the `Dataset` that `choices` give and then, if it fits in a link, its packed bytes.
 #[wasm_bindgen]
-pub fn dataset(choices: &str) -> Result<Vec<u8>> {
-    with_table(|table| Ok(table.dataset(&from_json(choices)?)?.to_bytes()))
+pub fn dataset(choices: &str) -> Result<Vec<js_sys::Uint8Array>> {
+    let dataset = with_table(|table| table.dataset(&from_json(choices)?))?;
+    Ok([dataset.to_bytes()].into_iter().chain(dataset.packed()).map(|bytes| bytes[..].into()).collect())
 }

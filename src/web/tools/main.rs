@@ -19,7 +19,7 @@ use magrad::problem::{Dataset, Table};
 fn main() {}
 
 fn read_link(text: &str, dataset: Option<Vec<u8>>) -> Result<Link> {
-    let table = dataset.map(|bytes| Table::new(Dataset::from_bytes(&bytes)?)).transpose()?;
+    let table = dataset.map(|bytes| Table::with_packed(Dataset::from_bytes(&bytes)?, None)).transpose()?;
     Link::parse_with(text, Reading { tables: table.as_slice(), ..Reading::default() })
 }
 
