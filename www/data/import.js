@@ -12,8 +12,11 @@ import { TableReader } from "./reader.js";
 /** @type {ImportDialog | undefined} */
 let current;
 
-/** Shows the dialog, or gives the open one another file. */
-export function showImport(/** @type {File=} */ file) {
+/**
+ * Shows the dialog, or gives the open one another file.
+ * @param {File} [file]
+ */
+export function showImport(file) {
   current ??= new ImportDialog();
   if (file) current.load(file);
 }
@@ -63,8 +66,11 @@ class ImportDialog {
     return find(`.import-${name}`, this.#form);
   }
 
-  /** Reads the file afresh, and keeps the choices made `before` if the columns are the same. */
-  #read(/** @type {TablePreview=} */ before) {
+  /**
+   * Reads the file afresh.
+   * @param {TablePreview} [before] Its choices are kept if the columns are the same.
+   */
+  #read(before) {
     const file = this.#file;
     if (!file) return;
     const value = (/** @type {string} */ name) => this.#control(name).value || undefined;
