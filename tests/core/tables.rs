@@ -98,6 +98,9 @@ fn every_dialect_gives_the_same_table() {
         format!("# Exported: 2024-09-01\n# Rows, in all: 7\n{CLEAN}"),
         format!("size,size,place,kind\n{CLEAN}"),
         format!("{header}\ng,%,,\n{rows}"),
+        format!("{header}\nkg,°Bx,place,name\n{rows}"),
+        each_line(|row, line| if row == 0 { line.into() } else { format!("\"{row}\",{line}") })
+            .replace(',', " "),
         format!("{CLEAN}11585,15.375,,Total\nSource: our scales\n"),
         format!("```csv\n{CLEAN}```\n"),
         CLEAN.replace("\n760", &format!("\n{header}\n760")),
@@ -177,6 +180,17 @@ fn the_preview_reports_dropped_rows_and_merged_spellings() {
 }
 
 #[test]
+fn values_too_fine_for_float32_are_pointed_out() {
+    let notes = preview(with_column("clock", |row| (1_700_000_000 + 3 * row).to_string())).notes;
+    assert!(notes[0].starts_with("Detail is lost in `clock`"), "{notes:?}");
+}
+
+#[test]
+fn a_truth_table_is_enough() {
+    assert_eq!(read("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0").unwrap().y, [0.0, 1.0, 1.0, 0.0]);
+}
+
+#[test]
 fn faults_name_their_row_column_and_cause() {
     for line_end in ["\n", "\r\n", "\r"] {
         let file = format!("Harvest\n\n{}", CLEAN.replace("3.25", "sweet")).replace('\n', line_end);
@@ -197,6 +211,7 @@ fn faults_name_their_row_column_and_cause() {
         &["`class` has one class, `plum`"],
     );
     assert_refused("a,b\n1,0\n2,1\n3,0\n4,l\n5,1\n6,0\n7,1\n8,0\n9,1\n", &["Row 5, column `b`", "`l`"]);
+    assert_refused(CLEAN.replace('\n', ",\n").replace("3.25", "3,25"), &["Row 4, column 5"]);
     assert_refused("", &["empty"]);
     assert_refused("weight,fruit\n", &["no rows"]);
     assert_refused("weight\n1\n2\n", &["one column"]);

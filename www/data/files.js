@@ -47,7 +47,7 @@ export async function saveTrained() {
     lab.trained_weights(),
   ];
   const { inWorker } = await import("../pool.js");
-  download(name, await inWorker("trainedNpz", [link, dataset, steps, weights]));
+  download(name, await inWorker("trained_npz", [link, dataset, steps, weights]));
 }
 
 /** Pauses with every racer on the same step. */

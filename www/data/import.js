@@ -180,6 +180,6 @@ class ImportDialog {
     }
     closeDialogs();
     changed();
-    notify("Your table is ready to race. A fifth of its rows are held out for testing.", { kind: "good" });
+    notify("Your table is ready to race. About a fifth of its rows are held out for testing.", { kind: "good" });
   }
 }

@@ -114,8 +114,8 @@ impl TableFlags {
 
 fn check(preview: &Preview, path: &Path) -> Result<()> {
     let Some(fault) = &preview.fault else { return Ok(()) };
-    let flags = "`magrad table --help` lists the flags that change how a table is read.";
-    Err(Error::new(format!("{fault}\n{flags}")).within(&path.display().to_string()))
+    let flags = "See `magrad table --help`.";
+    Err(Error::new(format!("{fault} {flags}")).within(&path.display().to_string()))
 }
 
 #[derive(clap::Args)]

@@ -61,7 +61,7 @@ impl RawTable {
         let is_whole =
             || column.all_numbers(cells).values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
         let most_classes = MOST_NUMBERED_CLASSES.min(self.grid.rows.len() / 3);
-        let count = column.categories(cells).map_or(usize::MAX, |found| found.names.len());
+        let count = column.category_count(cells).unwrap_or(usize::MAX);
         count > 2 && !(count <= most_classes && is_whole())
     }
 }

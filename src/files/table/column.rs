@@ -109,6 +109,10 @@ impl Column {
         })
     }
 
+    pub fn category_count(&self, cells: Cells) -> Option<usize> {
+        self.categories(cells).ok().map(|found| found.names.len())
+    }
+
     /// Ticket numbers such as `A/5 21171`, or codes such as `4+`: words too common to be slips.
     fn is_text_with_digits(&self, cells: Cells) -> bool {
         if !self.is_numeric {
@@ -136,7 +140,7 @@ impl Column {
 
         if numbers.missing * 2 > numbers.values.len() {
             Kind::MostlyEmpty
-        } else if numbers.words == 0 && present().all(|value| Some(value) == first) {
+        } else if present().all(|value| Some(value) == first) && self.category_count(cells) == Some(1) {
             Kind::Constant
         } else if has_word(&["date", "datetime", "timestamp"]) && present().all(|&value| value > 10_000.0) {
             Kind::Date
@@ -152,9 +156,9 @@ impl Column {
         if present * 2 < cells.grid.rows.len() {
             return Kind::MostlyEmpty;
         }
-        match self.categories(cells).map(|found| found.names.len()) {
-            Ok(1) => Kind::Constant,
-            Ok(count) if count == 2 || (count <= USUAL_CATEGORIES && count * 5 <= present * 4) => {
+        match self.category_count(cells) {
+            Some(1) => Kind::Constant,
+            Some(count) if count == 2 || (count <= USUAL_CATEGORIES && count * 5 <= present * 4) => {
                 Kind::Category
             }
             _ => Kind::Identifier,

@@ -30,6 +30,12 @@ pub struct Row {
     pub number: u32,
 }
 
+impl Row {
+    pub fn drop_first_cell(&mut self) {
+        (self.first_cell, self.extent, self.fields) = (self.first_cell + 1, self.extent - 1, self.fields - 1);
+    }
+}
+
 impl Grid {
     pub fn new(separator: Option<u8>) -> Self {
         Self { text: String::new(), bounds: vec![0], open_row: 0, rows: Vec::new(), separator }

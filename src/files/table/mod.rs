@@ -11,6 +11,7 @@
 //! # Ok::<(), magrad::Error>(())
 //! ```
 
+mod body;
 mod cells;
 mod choices;
 mod column;

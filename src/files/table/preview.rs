@@ -46,6 +46,7 @@ impl RawTable {
         let mut notes = self.notes.clone();
         notes.extend(self.left_out(choices));
         notes.extend(self.assumptions(choices));
+        notes.extend(self.blurred_columns(choices));
         if let Ok(selection) = &selection {
             notes.extend(self.dropped_rows(choices, selection));
             notes.extend(lone_classes(selection));
@@ -137,6 +138,21 @@ impl RawTable {
         };
         let remarks: Vec<_> = (0..self.columns.len()).filter_map(remark).collect();
         (!remarks.is_empty()).then(|| list(remarks.into_iter(), 5) + ".")
+    }
+
+    /// Large values that differ only in their last digits, as timestamps do.
+    fn blurred_columns(&self, choices: &Choices) -> Option<String> {
+        let is_blurred = |&index: &usize| {
+            let Ok(Some(Values::Numbers(values))) = self.values(index, choices) else { return false };
+            let mut present = values.iter().filter(|value| !value.is_nan());
+            let first = present.next().copied().unwrap_or(0.0);
+            self.columns[index].kind == Kind::Number
+                && present.all(|value| (value - first).abs() < 1e-5 * first.abs())
+        };
+        let blurred = (0..self.columns.len()).filter(is_blurred);
+        let names: Vec<_> = blurred.map(|index| quote(&self.columns[index].name)).collect();
+        let advice = "float32 keeps 7 digits, so subtract what the values share";
+        (!names.is_empty()).then(|| format!("Detail is lost in {}: {advice}.", list(names.into_iter(), 5)))
     }
 
     fn dropped_rows(&self, choices: &Choices, selection: &Selection) -> Option<String> {

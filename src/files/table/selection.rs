@@ -9,8 +9,8 @@ use crate::math::number::grouped;
 use crate::problem::{Dataset, MAX_CLASSES, MAX_INPUTS};
 use crate::{Result, refuse};
 
-/// A fifth of the rows are held out, and that must be at least one.
-const FEWEST_ROWS: usize = 5;
+/// Enough for a truth table, though so few leave no row to test on.
+const FEWEST_ROWS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub enum Values<'a> {

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::read_link;
 
 /// The `.npz` file for racers that the page has already trained.
-#[wasm_bindgen(js_name = trainedNpz)]
+#[wasm_bindgen]
 pub fn trained_npz(
     link: &str,
     dataset: Option<Vec<u8>>,

@@ -1,0 +1,211 @@
+// The user's own table in the page: importing it, drawing it, and sharing and keeping the result.
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
+import { ROOT, SCREENS, THEMES, assertAccessible, assertFits, browserTest, copied, downloaded, magrad, magradJson, screenshot, setTheme } from "./harness.js";
+
+const RACE = "steps=60&hidden=8";
+const folder = mkdtempSync(join(tmpdir(), "magrad-data-"));
+after(() => rmSync(folder, { recursive: true }));
+
+function saved(name, contents) {
+  writeFileSync(join(folder, name), contents);
+  return join(folder, name);
+}
+
+/** Three kinds of tree, saved as a European spreadsheet would; row 5 lacks its girth. */
+function trees(count) {
+  const number = (mean, angle) => (mean + 3 * Math.sin(angle * angle)).toFixed(4).replace(".", ",");
+  const rows = Array.from({ length: count }, (_, row) => {
+    const [kind, soil] = [row % 3, row % 2 ? "clay" : "sand"];
+    const girth = row === 3 ? "NA" : number(9 + 2 * (kind % 2), row + 0.5);
+    return [row + 1, soil, number(10 + 4 * kind, row), girth, number(20, row + 0.2), ["ash", "<b>elm</b>", "oak"][kind]];
+  });
+  return ["id;soil;height;girth;age;species", ...rows.map((row) => row.join(";"))].join("\r\n");
+}
+
+const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
+const shows = (page, selector, words) =>
+  page.waitForFunction((where, what) => document.querySelector(where)?.textContent.includes(what), {}, selector, words);
+const atRest = (page) => page.waitForSelector("body:not([data-working])");
+const linkOf = (page) => copied(page, () => page.click("#copy-link"));
+
+async function choose(page, menu, label) {
+  await page.click(menu);
+  await page.locator(`[role=menuitem]::-p-text(${label})`).click();
+}
+
+function drop(page, name, contents) {
+  const send = (name, bytes) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  };
+  return page.evaluate(send, name, [...Buffer.from(contents)]);
+}
+
+async function useTable(page) {
+  await page.locator('[name=use][aria-disabled="false"]').click();
+  await page.waitForSelector("#pair");
+  await page.waitForSelector("dialog", { hidden: true });
+  await page.click(".notice button");
+}
+
+async function finish(page) {
+  await page.select("#speed", "Infinity");
+  await page.click("#play");
+  await shows(page, "#position", "60 / 60");
+  await atRest(page);
+}
+
+browserTest("a dropped table is previewed, raced, and carried by the link", async ({ open }) => {
+  const page = await open(RACE);
+  await drop(page, "trees.csv", trees(90));
+  await shows(page, ".import-summary", "from 4 inputs and 89 rows");
+  assert.match(await text(page, ".import-notes"), /Left out .*: id.*1 of 90 rows, the first being row 5/);
+  assert.match(await text(page, ".import-cells"), /<b>elm<\/b>/);
+  await page.select("[name=label]", "2");
+  await shows(page, ".import-summary", "Learning height (a number)");
+  await page.select("[name=role-4]", "unused");
+  await page.select("[name=label]", "5");
+  await shows(page, ".import-summary", "oak 30) from 3 inputs");
+  await useTable(page);
+  await finish(page);
+
+  const link = await linkOf(page);
+  await shows(page, ".notice", "carries your table");
+  assert.match((await magrad("run", link)).stderr, /fingerprints match/);
+  const direct = await magradJson("run", RACE, "--data", saved("trees.csv", trees(90)), "--drop", "age");
+  assert.deepEqual((await magradJson("run", link)).runs, direct.runs);
+
+  await choose(page, ".card.racer [aria-haspopup]", "Confusion matrix");
+  await page.waitForSelector(".confusion td");
+  const counts = await page.$$eval(".confusion tbody tr", (rows) =>
+    rows.map((row) => [...row.cells].slice(1, -1).map((cell) => Number(cell.textContent))),
+  );
+  assert.deepEqual(counts.map((row) => row[0] + row[1] + row[2]), [6, 6, 6]);
+  assert.equal((counts[0][0] + counts[1][1] + counts[2][2]) / 18, direct.runs[0].test_accuracy);
+});
+
+browserTest("the maps show the chosen pair of inputs, and say how the rest are held", async ({ open }) => {
+  const { link } = await magradJson("run", RACE, "--data", saved("trees.csv", trees(90)));
+  const page = await open(link);
+  await shows(page, "#pair", "the other 2 inputs at their training mean");
+  const pair = () => page.$$eval("#pair select", (menus) => menus.map((menu) => menu.value));
+  const map = () => atRest(page).then(() => page.$eval(".racer canvas", (canvas) => canvas.toDataURL()));
+  assert.deepEqual(await pair(), ["height", "girth"]);
+  const before = await map();
+  await page.select("#pair select", "girth");
+  await page.waitForFunction(() => location.hash.includes("view.pair=3,2"));
+  assert.deepEqual(await pair(), ["girth", "height"]);
+  assert.notEqual(await map(), before);
+});
+
+browserTest("a failed import names its cause and changes nothing", async ({ open }) => {
+  const page = await open(RACE);
+  await finish(page);
+  const link = await linkOf(page);
+  await drop(page, "empty.csv", "");
+  await shows(page, ".import .error", "The table is empty.");
+  await drop(page, "trees.csv", trees(90).replace("NA", "wide"));
+  await shows(page, ".import .error", "Row 5, column girth: wide is not a number");
+  await page.click("[name=use]");
+  await page.type("[name=missing]", "wide\t");
+  await shows(page, ".import-summary", "89 rows");
+  await page.keyboard.press("Escape");
+  await drop(page, "cut.magrad", "MAGrad Lab experiment 1\nv=1&che");
+  await shows(page, ".notice", "cut.magrad was not opened. The experiment file is damaged");
+  await page.click(".notice button");
+  assert.equal(await linkOf(page), link);
+});
+
+browserTest("a large table travels in an experiment file, between page and command", async ({ open }) => {
+  const page = await open(RACE);
+  await drop(page, "trees.csv", trees(4000));
+  await useTable(page);
+  await finish(page);
+  const link = await linkOf(page);
+  await shows(page, ".notice", "too large for a link");
+  const file = await downloaded(page, () => page.locator(".notice ::-p-text(Save an experiment file)").click());
+  const npz = await downloaded(page, () => choose(page, "#page-menu", "Save weights and predictions"));
+
+  const [again, arrays] = [join(folder, "again.magrad"), join(folder, "weights.npz")];
+  const { stderr } = await magrad("run", saved(file.name, file.bytes), "--save", again, "--npz", arrays);
+  assert.match(stderr, /fingerprints match/);
+  assert.ok(readFileSync(again).equals(file.bytes), "the experiment files differ");
+  assert.ok(readFileSync(arrays).equals(npz.bytes), "the NumPy files differ");
+
+  const other = await open(link);
+  await shows(other, ".notice", "Open an experiment file");
+  await drop(other, "again.magrad", readFileSync(again));
+  await shows(other, ".notice", "fingerprints match");
+});
+
+browserTest("the offline file reads a workbook, whichever sheet is chosen", async ({ open }) => {
+  const page = await open(RACE, { offline: true });
+  await drop(page, "orchard.xlsx", readFileSync(join(ROOT, "tests/fixtures/orchard.xlsx")));
+  await shows(page, ".import-summary", "pêche 2");
+  await page.select("[name=sheet]", "Notes");
+  await shows(page, ".import .error", "Sheet Notes: The table has a header, but no rows");
+  await page.select("[name=sheet]", "Harvest");
+  await useTable(page);
+  await finish(page);
+});
+
+browserTest(
+  "a table can be picked or pasted",
+  async ({ open }) => {
+    const page = await open(RACE);
+    await choose(page, "#page-menu", "Use your own table");
+    const [chooser] = await Promise.all([page.waitForFileChooser(), page.locator("[name=pick]").click()]);
+    await chooser.accept([saved("trees.csv", trees(90))]);
+    await shows(page, ".import-summary", "89 rows");
+    await page.keyboard.press("Escape");
+    await page.waitForSelector("dialog", { hidden: true });
+    await page.evaluate((cells) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", cells);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, trees(30).replaceAll(";", "\t"));
+    await shows(page, ".import-summary", "29 rows");
+  },
+  // Firefox lets a script drive neither its file chooser nor its clipboard.
+  { only: "chromium" },
+);
+
+browserTest(
+  "every view of a table fits the screen and is accessible",
+  async ({ open }) => {
+    for (const [name, screen] of Object.entries(SCREENS)) {
+      const page = await open(RACE, { screen });
+      const check = async (view) => {
+        await assertFits(page, view);
+        for (const theme of name === "laptop" ? THEMES : []) {
+          await setTheme(page, theme);
+          await assertAccessible(page, `${view} (${theme})`);
+        }
+        await setTheme(page, name === "projector" ? "dark" : "light");
+        await screenshot(page, `data-${view}-${name}`);
+      };
+      await choose(page, "#page-menu", "Use your own table");
+      await page.waitForSelector(".import");
+      await check("source");
+      await drop(page, "trees.csv", trees(300).replace("NA", "wide"));
+      await shows(page, ".import .error", "wide");
+      await check("fault");
+      await drop(page, "trees.csv", trees(300));
+      await shows(page, ".import-summary", "299 rows");
+      await check("preview");
+      await useTable(page);
+      await finish(page);
+      await check("race");
+      await choose(page, ".card.racer [aria-haspopup]", "Confusion matrix");
+      await page.waitForSelector(".confusion td");
+      await check("confusion");
+      await page.close();
+    }
+  },
+  { only: "chromium" },
+);
