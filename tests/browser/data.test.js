@@ -4,7 +4,20 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
-import { ROOT, SCREENS, THEMES, assertAccessible, assertFits, browserTest, copied, downloaded, magrad, magradJson, screenshot, setTheme } from "./harness.js";
+import {
+  ROOT,
+  SCREENS,
+  THEMES,
+  assertAccessible,
+  assertFits,
+  browserTest,
+  copied,
+  downloaded,
+  magrad,
+  magradJson,
+  screenshot,
+  setTheme,
+} from "./harness.js";
 
 const RACE = "steps=60&hidden=8";
 const folder = mkdtempSync(join(tmpdir(), "magrad-data-"));
@@ -21,14 +34,26 @@ function trees(count) {
   const rows = Array.from({ length: count }, (_, row) => {
     const [kind, soil] = [row % 3, row % 2 ? "clay" : "sand"];
     const girth = row === 3 ? "NA" : number(9 + 2 * (kind % 2), row + 0.5);
-    return [row + 1, soil, number(10 + 4 * kind, row), girth, number(20, row + 0.2), ["ash", "<b>elm</b>", "oak"][kind]];
+    return [
+      row + 1,
+      soil,
+      number(10 + 4 * kind, row),
+      girth,
+      number(20, row + 0.2),
+      ["ash", "<b>elm</b>", "oak"][kind],
+    ];
   });
   return ["id;soil;height;girth;age;species", ...rows.map((row) => row.join(";"))].join("\r\n");
 }
 
 const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
 const shows = (page, selector, words) =>
-  page.waitForFunction((where, what) => document.querySelector(where)?.textContent.includes(what), {}, selector, words);
+  page.waitForFunction(
+    (where, what) => document.querySelector(where)?.textContent.includes(what),
+    {},
+    selector,
+    words,
+  );
 const atRest = (page) => page.waitForSelector("body:not([data-working])");
 const linkOf = (page) => copied(page, () => page.click("#copy-link"));
 
@@ -85,14 +110,17 @@ browserTest("a dropped table is previewed, raced, and carried by the link", asyn
   const counts = await page.$$eval(".confusion tbody tr", (rows) =>
     rows.map((row) => [...row.cells].slice(1, -1).map((cell) => Number(cell.textContent))),
   );
-  assert.deepEqual(counts.map((row) => row[0] + row[1] + row[2]), [6, 6, 6]);
+  assert.deepEqual(
+    counts.map((row) => row[0] + row[1] + row[2]),
+    [6, 6, 6],
+  );
   assert.equal((counts[0][0] + counts[1][1] + counts[2][2]) / 18, direct.runs[0].test_accuracy);
 });
 
 browserTest("the maps show the chosen pair of inputs, and say how the rest are held", async ({ open }) => {
   const { link } = await magradJson("run", RACE, "--data", saved("trees.csv", trees(90)));
   const page = await open(link);
-  await shows(page, "#pair", "the other 2 inputs at their training mean");
+  await shows(page, "#pair", "other 2 inputs are held at their training mean");
   const pair = () => page.$$eval("#pair select", (menus) => menus.map((menu) => menu.value));
   const map = () => atRest(page).then(() => page.$eval(".racer canvas", (canvas) => canvas.toDataURL()));
   assert.deepEqual(await pair(), ["height", "girth"]);
@@ -112,7 +140,7 @@ browserTest("a failed import names its cause and changes nothing", async ({ open
   await drop(page, "trees.csv", trees(90).replace("NA", "wide"));
   await shows(page, ".import .error", "Row 5, column girth: wide is not a number");
   await page.click("[name=use]");
-  await page.type("[name=missing]", "wide\t");
+  await page.type("[name=missing]", "wide\n");
   await shows(page, ".import-summary", "89 rows");
   await page.keyboard.press("Escape");
   await drop(page, "cut.magrad", "MAGrad Lab experiment 1\nv=1&che");
@@ -128,7 +156,9 @@ browserTest("a large table travels in an experiment file, between page and comma
   await finish(page);
   const link = await linkOf(page);
   await shows(page, ".notice", "too large for a link");
-  const file = await downloaded(page, () => page.locator(".notice ::-p-text(Save an experiment file)").click());
+  const file = await downloaded(page, () =>
+    page.locator(".notice ::-p-text(Save an experiment file)").click(),
+  );
   const npz = await downloaded(page, () => choose(page, "#page-menu", "Save weights and predictions"));
 
   const [again, arrays] = [join(folder, "again.magrad"), join(folder, "weights.npz")];
@@ -164,11 +194,14 @@ browserTest(
     await shows(page, ".import-summary", "89 rows");
     await page.keyboard.press("Escape");
     await page.waitForSelector("dialog", { hidden: true });
-    await page.evaluate((cells) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text/plain", cells);
-      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-    }, trees(30).replaceAll(";", "\t"));
+    await page.evaluate(
+      (cells) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", cells);
+        document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+      },
+      trees(30).replaceAll(";", "\t"),
+    );
     await shows(page, ".import-summary", "29 rows");
   },
   // Firefox lets a script drive neither its file chooser nor its clipboard.

@@ -39,7 +39,9 @@ def write_bundled(name, folder):
 def train_here(magrad, path, label, seed, out):
     settings = f"seed={seed}&steps={STEPS}&hidden={HIDDEN}&batch={BATCH}&activation=relu&init=xavier"
     link = f"{settings}&opt=adam:lr={STEP_SIZE}"
-    subprocess.run([magrad, "run", link, "--data", path, "--label", label, "--npz", out], check=True, capture_output=True)
+    subprocess.run(
+        [magrad, "run", link, "--data", path, "--label", label, "--npz", out], check=True, capture_output=True
+    )
     return dict(np.load(out))
 
 
@@ -69,7 +71,9 @@ def scores(run, seed):
         theirs = MLPClassifier(**settings).fit(x[~test], y[~test]).score(x[test], y[test])
         return accuracy_score(y[test], ours.argmax(axis=1)), theirs
     scaled = (y - y[~test].mean()) / y[~test].std()
-    return r2_score(y[test], ours), MLPRegressor(**settings).fit(x[~test], scaled[~test]).score(x[test], scaled[test])
+    return r2_score(y[test], ours), MLPRegressor(**settings).fit(x[~test], scaled[~test]).score(
+        x[test], scaled[test]
+    )
 
 
 def main():

@@ -52,6 +52,7 @@ class ImportDialog {
     this.#file = file;
     this.#extraColumns = 0;
     this.#form.reset();
+    this.#part("options").removeAttribute("open");
     this.#showSheets([]);
     find("h2", this.#dialog).textContent = file.name;
     this.#read();
@@ -180,6 +181,8 @@ class ImportDialog {
     }
     closeDialogs();
     changed();
-    notify("Your table is ready to race. About a fifth of its rows are held out for testing.", { kind: "good" });
+    notify("Your table is ready to race. About a fifth of its rows are held out for testing.", {
+      kind: "good",
+    });
   }
 }

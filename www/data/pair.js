@@ -1,21 +1,20 @@
-// Under the target's map of a table: which two inputs it shows, and what becomes of the rest.
+// Above the maps of a table: which two inputs they show, and what becomes of the rest.
 import { lab, setExtras } from "../shell.js";
 import { el, find, setText } from "../ui/dom.js";
+import { applyRestrictions } from "../ui/restrict.js";
 import "./data.css";
 
-const AXES = [
-  ["→", "Input across the maps"],
-  ["↑", "Input up the maps"],
-];
-
-const menus = AXES.map(([, label], axis) =>
+const menus = ["Input across the maps", "Input up the maps"].map((label, axis) =>
   el("select", { "aria-label": label, onchange: () => choose(axis) }),
 );
-const held = el("p", { className: "hint" });
-const pickers = menus.map((menu, axis) =>
-  el("div", {}, el("span", { "aria-hidden": true }, AXES[axis][0]), menu),
+const held = el("span", { className: "hint" });
+const box = el(
+  "div",
+  { id: "pair", className: "row", "data-control": "cards" },
+  el("span", {}, "Maps show ", menus[0], " across"),
+  el("span", {}, "and ", menus[1], " up."),
+  held,
 );
-const box = el("div", { id: "pair" }, ...pickers, held);
 
 /** @type {string[]} */
 let names = [];
@@ -30,11 +29,12 @@ export function showPair() {
     for (const menu of menus) menu.replaceChildren(...names.map((name) => el("option", {}, name)));
   }
   pair = inputs[1];
-  menus.forEach((menu, axis) => Object.assign(menu, { selectedIndex: pair[axis], title: names[pair[axis]] }));
+  menus.forEach((menu, axis) => (menu.selectedIndex = pair[axis]));
   const others = names.length - new Set(pair).size;
-  const subject = others === 1 ? "the other input at its" : `the other ${others} inputs at their`;
-  setText(held, others ? `Maps hold ${subject} training mean; dots are whole rows.` : "");
-  if (!box.isConnected) find("#job").before(box);
+  const subject = others === 1 ? "other input is held at its" : `other ${others} inputs are held at their`;
+  setText(held, others ? `The ${subject} training mean, so a dot can be right on the wrong colour.` : "");
+  if (!box.isConnected) find(".lineup").before(box);
+  applyRestrictions(find(".race"));
 }
 
 /** Choosing the input that the other axis has swaps the two. */
