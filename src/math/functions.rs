@@ -32,30 +32,48 @@ fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
     value
 }
 
-/// The constants of [`tanh`] as a value, so that a hot loop can keep them in registers.
+/// [`tanh`] in its three parts, with its constants as a value that a hot loop can keep in registers.
+///
+/// With y the scaled argument and u = y²: `tanh = y·(linear + (u + z₁)(u + z₂) / ((u + p₁)(u + p₂)(u + p₃)))`.
 #[derive(Clone, Copy)]
 pub struct Tanh {
+    scale: f32,
     range: [f32; 2],
     linear: f32,
-    numerator: [f32; 3],
-    denominator: [f32; 3],
+    zeros: [f32; 2],
+    poles: [f32; 3],
 }
 
 impl Tanh {
     pub const FIT: Self = Self {
-        range: [-7.0, 7.0],
-        linear: 0.027_746_383,
-        numerator: [11.851_368, 768.048_7, 6_754.784_7],
-        denominator: [146.939_6, 3_171.861, 6_947.554],
+        scale: 0.084_378_44,
+        range: [-0.590_649_1, 0.590_649_1],
+        linear: 0.328_832_6,
+        zeros: [0.386_691_7, 0.074_714_385],
+        poles: [0.863_288_7, 0.165_310_7, 0.017_569_685],
     };
 
     #[inline(always)]
     pub fn of(&self, x: f32) -> f32 {
-        let x = at_most(at_least(x, self.range[0]), self.range[1]);
-        let square = x * x;
-        let [d2, d1, d0] = self.denominator;
-        let denominator = ((square + d2) * square + d1) * square + d0;
-        x * (self.linear + polynomial(square, self.numerator) / denominator)
+        self.finish(self.bound(self.scale(x)))
+    }
+
+    /// Linear, so it can be applied to a layer's weights in place of each of its sums.
+    #[inline(always)]
+    pub(super) fn scale(&self, x: f32) -> f32 {
+        self.scale * x
+    }
+
+    /// The fit holds for |x| up to 7, where tanh is 1 to within 2e-6.
+    #[inline(always)]
+    pub(super) fn bound(&self, y: f32) -> f32 {
+        at_most(at_least(y, self.range[0]), self.range[1])
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&self, y: f32) -> f32 {
+        let (u, [z1, z2], [p1, p2, p3]) = (y * y, self.zeros, self.poles);
+        y * (self.linear + (u + z1) * (u + z2) / ((u + p1) * (u + p2) * (u + p3)))
     }
 }
 

@@ -133,23 +133,29 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
     #[inline(always)]
     fn write_blocks<S: Simd>(&self, simd: S, rows: &mut [Vector], finish: &impl Finish<S>) {
         let count = rows.len() / self.vectors;
-        let (whole_rows, whole_vectors) = (count - count % 4, self.vectors - self.vectors % 4);
+        let whole_rows = count - count % 4;
         for row in (0..whole_rows).step_by(4) {
             for at in 0..self.vectors {
                 self.write_block::<S, 4, 1>(simd, row, at, rows, finish);
             }
         }
         for row in whole_rows..count {
-            for at in (0..whole_vectors).step_by(4) {
-                self.write_block::<S, 1, 4>(simd, row, at, rows, finish);
-            }
-            for at in whole_vectors..self.vectors {
-                self.write_block::<S, 1, 1>(simd, row, at, rows, finish);
+            let mut at = 0;
+            // One vector alone would wait on its own additions, so the last block takes up to five.
+            while at < self.vectors {
+                at += match self.vectors - at {
+                    1 => self.write_block::<S, 1, 1>(simd, row, at, rows, finish),
+                    2 | 3 => self.write_block::<S, 1, 2>(simd, row, at, rows, finish),
+                    5 => self.write_block::<S, 1, 5>(simd, row, at, rows, finish),
+                    _ => self.write_block::<S, 1, 4>(simd, row, at, rows, finish),
+                };
             }
         }
     }
 
     /// Four vectors of sums fill half of WebAssembly's registers, which leaves room for the operands.
+    ///
+    /// Returns how many vectors of each row it wrote.
     #[inline(always)]
     fn write_block<S: Simd, const ROWS: usize, const VECTORS: usize>(
         &self,
@@ -158,7 +164,7 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         at: usize,
         rows: &mut [Vector],
         finish: &impl Finish<S>,
-    ) {
+    ) -> usize {
         let mut sums = [[f32x8::splat(simd, 0.0); VECTORS]; ROWS];
         let mut weight_rows: [&[f32]; ROWS] = [&[]; ROWS];
         if !TRANSPOSED {
@@ -188,6 +194,7 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
                 *to = finish(sum, f32x8::load_array_ref(simd, to)).into();
             }
         }
+        VECTORS
     }
 }
 
@@ -219,7 +226,7 @@ impl Sums<'_> {
                 }
             }
             let totals = &mut gradient[row * self.stride + first..][..4.min(COLUMNS + 1)];
-            let sums = add_lanes(sums);
+            let sums = add_quads([add_halves(sums[0]), add_halves(sums[1]), add_halves(sums[2]), add_halves(sums[3])]);
             if COLUMNS == 4 {
                 (f32x4::from_slice(simd, totals) + sums).store_slice(totals);
             } else {
@@ -231,8 +238,8 @@ impl Sums<'_> {
 
 /// The totals of four vectors at once.
 #[inline(always)]
-fn add_lanes<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> f32x4<S> {
-    add_pairs(add_pairs(add_halves(a), add_halves(c)), add_pairs(add_halves(b), add_halves(d)))
+pub(super) fn add_quads<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> f32x4<S> {
+    add_pairs(add_pairs(a, c), add_pairs(b, d))
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod functions;
 pub mod matrix;
+pub mod narrow;
 pub mod number;
 pub mod random;
 mod reduce;
@@ -13,6 +14,8 @@ pub use reduce::{all_finite, dot, sum};
 
 /// Sums run in this many interleaved lanes, whatever the CPU's vector width.
 pub const LANES: usize = 8;
+/// The most samples in a row: an odd number of vectors, so that a wide layer's rows spread over the cache's sets.
+pub const MAX_TILE: usize = 15 * LANES;
 
 /// Runs `work` compiled for the CPU's best vector instructions.
 ///

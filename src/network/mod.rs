@@ -10,9 +10,11 @@ pub use activation::Activation;
 pub use layer::{Init, Layer};
 pub use loss::{Prediction, Task};
 pub use penalty::Penalty;
-pub use tile::{MAX_TILE, Tile};
+pub use tile::Tile;
 
-use crate::math::matrix;
+pub use crate::math::MAX_TILE;
+
+use crate::math::{matrix, narrow};
 
 #[derive(Clone, Debug)]
 pub struct Network {
@@ -37,9 +39,13 @@ impl Network {
 
     /// Fills the tile's units from its inputs: h = activation(W·x + b), with no activation on the last layer.
     pub fn forward(&self, weights: &[f32], tile: &mut Tile) {
-        let width = tile.width();
+        let (len, width) = (tile.len(), tile.width());
         for (index, layer) in self.layers.iter().enumerate() {
             let (inputs, outputs) = tile.around(index);
+            if index == 0 && self.starts_narrow() {
+                narrow::forward(&weights[layer.range()], inputs, outputs, len);
+                continue;
+            }
             matrix::forward(&weights[layer.range()], inputs, outputs, width);
             if index + 1 < self.layers.len() {
                 let (units, kept) = tile.units_and_kept(index + 1);
@@ -49,11 +55,21 @@ impl Network {
     }
 
     /// The sum of the losses of the tile's samples. Adds `scale` times its gradient to `gradient`.
-    ///
-    /// Deltas (the loss's derivatives by each unit's pre-activation) overwrite the units, last layer first.
     pub fn add_gradient(&self, weights: &[f32], tile: &mut Tile, scale: f32, gradient: &mut [f32]) -> f32 {
         self.forward(weights, tile);
         let loss = self.task.loss(tile, scale);
+        match self.layers[..] {
+            [_, last] if last.outputs == 1 && self.starts_narrow() => {
+                let gradients = gradient.split_at_mut(last.start).into();
+                narrow::add_gradients(&weights[last.range()], [0, 1, 2].map(|level| tile.rows(level)), gradients, tile.len());
+            }
+            _ => self.backward(weights, tile, gradient),
+        }
+        loss
+    }
+
+    /// Deltas (the loss's derivatives by each unit's pre-activation) overwrite the units, last layer first.
+    fn backward(&self, weights: &[f32], tile: &mut Tile, gradient: &mut [f32]) {
         let width = tile.width();
         for (index, layer) in self.layers.iter().enumerate().rev() {
             let (inputs, deltas) = tile.around(index);
@@ -65,6 +81,10 @@ impl Network {
                 matrix::backward(&weights[layer.range()], deltas, inputs, width, slope);
             }
         }
-        loss
+    }
+
+    /// Whether the first layer is tanh on two inputs, as on every pattern by default, and so has fused kernels.
+    fn starts_narrow(&self) -> bool {
+        self.activation == Activation::Tanh && self.layers.len() > 1 && self.layers[0].inputs == 2
     }
 }

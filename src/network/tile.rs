@@ -1,10 +1,7 @@
 //! The working memory for a fixed-size piece of a batch.
 
 use super::{Layer, Network};
-use crate::math::LANES;
-
-/// An odd number of vectors, so that the rows of a wide layer spread over the cache's sets.
-pub const MAX_TILE: usize = 15 * LANES;
+use crate::math::{LANES, MAX_TILE};
 
 /// Every unit's value for a few samples. Level 0 is the inputs and the last level is the outputs.
 ///
@@ -61,11 +58,15 @@ impl Tile {
 
     /// Each unit's values at one level, without padding.
     pub fn units(&self, level: usize) -> impl Iterator<Item = &[f32]> + Clone {
-        self.levels[level].get(self.width()).chunks_exact(self.width()).map(|row| &row[..self.len])
+        self.rows(level).chunks_exact(self.width()).map(|row| &row[..self.len])
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &[f32]> + Clone {
         self.units(self.levels.len() - 1)
+    }
+
+    pub(super) fn rows(&self, level: usize) -> &[f32] {
+        self.levels[level].get(self.width())
     }
 
     pub(super) fn outputs_and_targets(&mut self) -> (&mut [f32], &[f32]) {

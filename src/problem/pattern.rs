@@ -107,7 +107,8 @@ impl Pattern {
             #[inline(always)]
             || {
                 for ((&id, x1), x2) in ids.iter().zip(&mut *x1).zip(&mut *x2) {
-                    [*x1, *x2] = unit_pair(draws.at(id));
+                    // Hiding `id` keeps the loop scalar: WebAssembly multiplies 64-bit lanes slowly.
+                    [*x1, *x2] = unit_pair(draws.at(std::hint::black_box(id)));
                 }
                 match self.scatter {
                     Scatter::Even => {}
