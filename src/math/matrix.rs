@@ -226,7 +226,12 @@ impl Sums<'_> {
                 }
             }
             let totals = &mut gradient[row * self.stride + first..][..4.min(COLUMNS + 1)];
-            let sums = add_quads([add_halves(sums[0]), add_halves(sums[1]), add_halves(sums[2]), add_halves(sums[3])]);
+            let sums = add_quads([
+                add_halves(sums[0]),
+                add_halves(sums[1]),
+                add_halves(sums[2]),
+                add_halves(sums[3]),
+            ]);
             if COLUMNS == 4 {
                 (f32x4::from_slice(simd, totals) + sums).store_slice(totals);
             } else {

@@ -37,7 +37,13 @@ pub fn forward(weights: &[f32], inputs: &[f32], hidden: &mut [f32], len: usize) 
 }
 
 #[inline(always)]
-fn finish_and_start(tanh: &Tanh, started: &mut [f32], next: &mut [f32], weights: &[f32; 3], [x1, x2]: [&[f32]; 2]) {
+fn finish_and_start(
+    tanh: &Tanh,
+    started: &mut [f32],
+    next: &mut [f32],
+    weights: &[f32; 3],
+    [x1, x2]: [&[f32]; 2],
+) {
     let [w1, w2, bias] = weights.map(|weight| tanh.scale(weight));
     let (next, x1, x2) = (&mut next[..started.len()], &x1[..started.len()], &x2[..started.len()]);
     for at in 0..started.len() {

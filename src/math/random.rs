@@ -73,37 +73,58 @@ pub fn normal(generator: &mut impl Rng) -> f32 {
 pub struct Shuffle {
     len: u32,
     bits: u32,
-    keys: [u32; 4],
+    keys: Draws,
 }
 
 impl Shuffle {
-    pub fn new(draws: Draws, len: u32) -> Self {
-        // Scrambling very few bits would reach few of the possible orders.
-        let bits = len.next_power_of_two().trailing_zeros().max(4);
-        Self { len, bits, keys: [0, 1, 2, 3].map(|round| draws.at(round) as u32) }
+    pub fn new(keys: Draws, len: u32) -> Self {
+        Self { len, bits: len.next_power_of_two().trailing_zeros().max(2), keys }
     }
 
-    /// The items at `first` and the positions after it.
-    pub fn fill(&self, first: u32, items: &mut [u64]) {
-        (first..).zip(items).for_each(|(position, item)| *item = self.at(position).into());
-    }
-
-    /// The item at `position`: a Feistel network, applied again until it lands inside the range.
-    #[inline]
-    pub fn at(&self, position: u32) -> u32 {
-        let mut value = position;
-        loop {
-            let (mut low_bits, mut high_bits) = (self.bits / 2, self.bits - self.bits / 2);
-            for key in self.keys {
-                let (low, high) = (value & ((1 << low_bits) - 1), value >> low_bits);
-                let spread = (low ^ key).wrapping_mul(0x9e37_79b1);
-                let scrambled = (spread ^ (spread >> 15)).wrapping_mul(0x85eb_ca6b) >> (32 - high_bits);
-                value = (low << high_bits) | (high ^ scrambled);
-                (low_bits, high_bits) = (high_bits, low_bits);
+    /// The items at `first` and the positions after it. A value that leaves the range is scrambled until it returns.
+    pub fn fill(&self, first: u32, items: &mut [u32]) {
+        const CHUNK: usize = 128;
+        for (chunk, items) in items.chunks_mut(CHUNK).enumerate() {
+            let (mut values, mut places, mut left) = ([0; CHUNK], [0; CHUNK], items.len());
+            for place in 0..left {
+                (values[place], places[place]) = (first + (chunk * CHUNK + place) as u32, place);
             }
-            if value < self.len {
-                return value;
+            while left > 0 {
+                self.scramble(&mut values[..left.next_multiple_of(super::LANES)]);
+                for at in 0..std::mem::take(&mut left) {
+                    items[places[at]] = values[at];
+                    (values[left], places[left]) = (values[at], places[at]);
+                    left += usize::from(values[left] >= self.len);
+                }
             }
         }
+    }
+
+    /// A Feistel network: a permutation of the numbers of `bits` bits. Few bits need more rounds to mix evenly.
+    #[inline(never)]
+    fn scramble(&self, values: &mut [u32]) {
+        super::vectorized(
+            #[inline(always)]
+            || {
+                let (mut low_bits, mut high_bits) = (self.bits / 2, self.bits - self.bits / 2);
+                for round in 0..if self.bits < 8 { 10 } else { 4 } {
+                    let key = self.keys.at(round) as u32;
+                    for value in &mut *values {
+                        let (low, high) = (*value & ((1 << low_bits) - 1), *value >> low_bits);
+                        let spread = (low ^ key).wrapping_mul(0x9e37_79b1);
+                        let mask = (spread ^ (spread >> 15)).wrapping_mul(0x85eb_ca6b) >> (32 - high_bits);
+                        *value = (low << high_bits) | (high ^ mask);
+                    }
+                    (low_bits, high_bits) = (high_bits, low_bits);
+                }
+            },
+        );
+    }
+
+    /// Every item, in order of position.
+    pub fn order(&self) -> Vec<u32> {
+        let mut items = vec![0; self.len as usize];
+        self.fill(0, &mut items);
+        items
     }
 }

@@ -75,7 +75,7 @@ impl Learning {
         (inputs.map(|scale| [scale.mean, scale.factor]).collect(), [target.mean, target.factor])
     }
 
-    /// The sample at each place of the batch for `step` (from 1), starting at place `first`.
+    /// The sample at each place of the batch for `step` (from 1), for one tile from place `first`.
     pub fn batch_ids(&self, step: u64, first: usize, ids: &mut [u64]) {
         let start = (step - 1) * self.batch as u64 + first as u64;
         match self.data.train_len {
@@ -86,9 +86,11 @@ impl Learning {
                 let order =
                     |epoch| Shuffle::new(Draws::new(self.seed, Stream::EpochOrder).branch(epoch), len as u32);
                 let (epoch, place) = (start / len as u64, (start % len as u64) as u32);
-                let (this_epoch, next_epoch) = ids.split_at_mut(ids.len().min(len - place as usize));
+                let items = &mut [0; MAX_TILE][..ids.len()];
+                let (this_epoch, next_epoch) = items.split_at_mut(ids.len().min(len - place as usize));
                 order(epoch).fill(place, this_epoch);
                 order(epoch + 1).fill(0, next_epoch);
+                ids.iter_mut().zip(items).for_each(|(id, item)| *id = (*item).into());
             }
         }
     }

@@ -64,7 +64,7 @@ impl Split {
         let rows = dataset.y.len() as u32;
         let shuffle = Shuffle::new(Draws::new(seed, Stream::TestSplit), rows);
         let mut seen = vec![0_u32; dataset.classes.len().max(1)];
-        let (test, train) = (0..rows).map(|position| shuffle.at(position)).partition(|&row| {
+        let (test, train) = shuffle.order().into_iter().partition(|&row| {
             let class = if dataset.classes.is_empty() { 0 } else { dataset.y[row as usize] as usize };
             seen[class] += 1;
             seen[class] % 5 == 3
