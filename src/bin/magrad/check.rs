@@ -9,7 +9,7 @@ use std::thread;
 use magrad::Result;
 use magrad::classroom::{Assignment, MAX_HAND_IN_BYTES, Marking};
 
-use crate::io::{check_writable, print, print_json, progress_bar, read_text, table, write_file};
+use crate::io::{check_outputs, print, print_json, progress_bar, read_text, table, write_file};
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -39,9 +39,7 @@ impl Check {
         let assignment = self.assignment.link().and_then(|link| Assignment::from_lecturers_link(&link));
         let assignment = assignment.map_err(|error| error.within("the assignment"))?;
         let mut marking = Marking::new(assignment, &read_text(&self.hand_ins, MAX_HAND_IN_BYTES)?)?;
-        if let Some(path) = &self.csv {
-            check_writable(path)?;
-        }
+        check_outputs(&[&self.csv], Some(&self.hand_ins))?;
         replay_all(
             &mut marking,
             self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get),

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use magrad::math::number::grouped;
@@ -35,9 +35,16 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     std::fs::write(path, contents).map_err(failed("write", path))
 }
 
-/// Fails now, not after a long run, if `path` cannot be written. An existing file keeps its contents.
-pub fn check_writable(path: &Path) -> Result<()> {
+/// Fails now, not after a long run, if an output cannot be written or is the command's own `input`.
+pub fn check_outputs(outputs: &[&Option<PathBuf>], input: Option<&Path>) -> Result<()> {
+    outputs.iter().copied().flatten().try_for_each(|path| check_writable(path, input))
+}
+
+fn check_writable(path: &Path, input: Option<&Path>) -> Result<()> {
     let existed = path.exists();
+    if existed && input.is_some_and(|input| input.canonicalize().ok() == path.canonicalize().ok()) {
+        refuse!("{} is the file being read; write the results to another", path.display());
+    }
     File::options().append(true).create(true).open(path).map_err(failed("write", path))?;
     if existed { Ok(()) } else { std::fs::remove_file(path).map_err(failed("write", path)) }
 }

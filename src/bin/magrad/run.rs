@@ -12,7 +12,7 @@ use magrad::math::number::{grouped, rounded};
 use magrad::plot::{Poster, Theme, svg};
 use magrad::race::{Confirmation, Race, Recording, Report, RunReport};
 
-use crate::io::{check_writable, failed, print, print_json, progress_bar, table, write_file};
+use crate::io::{check_outputs, failed, print, print_json, progress_bar, table, write_file};
 use crate::source::Source;
 
 /// About 30 ms of work between updates of the progress bar.
@@ -51,10 +51,7 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let link = self.source.link()?;
-        [&self.csv, &self.plot, &self.npz, &self.save]
-            .into_iter()
-            .flatten()
-            .try_for_each(|path| check_writable(path))?;
+        check_outputs(&[&self.csv, &self.plot, &self.npz, &self.save], self.source.data())?;
         let recording = if self.plot.is_some() { Recording::Everything } else { Recording::Costs };
         let mut race = Race::new(link.experiment, recording)?;
         self.train(&mut race, link.replay.as_ref())?;

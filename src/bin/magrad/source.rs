@@ -32,6 +32,10 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn data(&self) -> Option<&Path> {
+        self.data.as_deref()
+    }
+
     pub fn link(&self) -> Result<Link> {
         let ExperimentFile { link, table: saved } = open(self.link.as_deref().unwrap_or_default())?;
         let given = self.data.as_ref().map(|path| self.table.load(path)).transpose()?;

@@ -5,7 +5,7 @@ mod threads;
 
 use std::io::{IsTerminal, stdin};
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use magrad::experiment::Link;
 use magrad::files::report::{self, Document};
@@ -13,7 +13,7 @@ use magrad::plot::Theme;
 use magrad::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
 use magrad::{Result, refuse};
 
-use crate::io::{check_writable, print, write_file};
+use crate::io::{check_outputs, print, write_file};
 use crate::source::Source;
 use flags::StudyFlags;
 
@@ -54,7 +54,7 @@ impl Compare {
     pub fn run(self) -> Result<()> {
         let link = self.source.link()?;
         let options = self.options.over(Options::from_link(&link, Some(Kind::Compare))?)?;
-        self.running.run(Study::new(link.experiment, options)?)
+        self.running.run(Study::new(link.experiment, options)?, self.source.data())
     }
 }
 
@@ -63,7 +63,7 @@ impl Sweep {
         let link = self.source.link()?;
         let is_map = self.options.has("against") || Options::from_link(&link, None)?.kind == Kind::Map;
         let options = Options::from_link(&link, Some(if is_map { Kind::Map } else { Kind::Sweep }))?;
-        self.running.run(Study::new(link.experiment, self.options.over(options)?)?)
+        self.running.run(Study::new(link.experiment, self.options.over(options)?)?, self.source.data())
     }
 }
 
@@ -81,7 +81,7 @@ impl Paper {
                 options.set(key, &link.experiment.get(key)?)?;
             }
         }
-        self.running.run(Study::new(link.experiment, self.options.over(options)?)?)
+        self.running.run(Study::new(link.experiment, self.options.over(options)?)?, None)
     }
 }
 
@@ -114,11 +114,8 @@ struct Running {
 }
 
 impl Running {
-    fn run(self, mut study: Study) -> Result<()> {
-        [&self.csv, &self.plot, &self.report]
-            .into_iter()
-            .flatten()
-            .try_for_each(|path| check_writable(path))?;
+    fn run(self, mut study: Study, data: Option<&Path>) -> Result<()> {
+        check_outputs(&[&self.csv, &self.plot, &self.report], data)?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = self.threads.map_or(cores, usize::from);
         let estimate = study.estimate(threads.min(cores));
