@@ -1,14 +1,23 @@
 //! Every Rust integration test, as one binary.
 mod assignments;
+mod command;
 mod formula;
+mod fuzzed;
+mod gradients;
 mod lessons;
+mod links;
+mod math;
 mod optimizers;
+mod paper_numbers;
 mod plot;
+mod problems;
 mod psgd;
 mod pytorch;
+mod race;
 mod rules;
 mod saving;
 mod statistics;
 mod studies;
+mod study_command;
 mod tables;
 mod workbooks;

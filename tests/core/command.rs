@@ -1,0 +1,102 @@
+//! `magrad run`, as a user runs it.
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+pub fn magrad(arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_magrad")).args(arguments).output().unwrap()
+}
+
+pub fn json(arguments: &[&str]) -> Value {
+    let output = magrad(&[arguments, &["--json"]].concat());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn opts(report: &Value) -> Vec<&str> {
+    report["runs"].as_array().unwrap().iter().map(|run| run["opt"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn flags_override_a_links_keys_and_add_to_its_racers() {
+    let flagged = json(&[
+        "run",
+        "index.html#seed=3&steps=50&opt=sgd",
+        "--seed",
+        "4",
+        "--opt",
+        "adam:lr=0.1",
+        "--edit",
+        "2@9:lr=1",
+    ]);
+    assert_eq!(flagged, json(&["run", "seed=4&steps=50&opt=sgd&opt=adam:lr=0.1&edit=2@9:lr=1"]));
+    assert_eq!(opts(&json(&["run", "--steps", "1", "--opt", "sgd"])), ["sgd:lr=0.1"]);
+    assert_eq!(
+        opts(&json(&["run", "--steps", "1"])),
+        ["magrad:lr=1", "adam:lr=0.01", "rmsprop:lr=0.01", "sgd:lr=0.1"]
+    );
+}
+
+#[test]
+fn the_json_has_every_promised_field_and_its_link_replays() {
+    let report = json(&["run", "--steps", "30", "--opt", "magrad", "--weights"]);
+    let run = &report["runs"][0];
+    for field in
+        "steps first_cost last_cost cost_last100 peak_cost test_cost test_accuracy mean_r geometric_r"
+            .split(' ')
+    {
+        assert!(run[field].is_number(), "{field}");
+    }
+    assert_eq!((run.get("diverged_at"), run["weights"].as_array().unwrap().len()), (Some(&Value::Null), 401));
+    let replay = magrad(&["run", report["link"].as_str().unwrap()]);
+    assert!(String::from_utf8_lossy(&replay.stderr).contains("fingerprints match"));
+    assert!(String::from_utf8_lossy(&replay.stdout).contains(run["fingerprint"].as_str().unwrap()));
+}
+
+#[test]
+fn bad_input_exits_2_and_divergence_exits_0() {
+    for (arguments, cause) in [
+        (["--opt", "adma"], "adma"),
+        (["--hidden", "-3"], "hidden"),
+        (["--rule", "absent.rule"], "absent.rule"),
+    ] {
+        let output = magrad(&[&["run"], &arguments[..]].concat());
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause));
+    }
+    let diverged = magrad(&["run", "--problem", "rosenbrock", "--start", "-1.2,1", "--opt", "sgd"]);
+    assert!(
+        diverged.status.success() && String::from_utf8_lossy(&diverged.stdout).contains("diverged at step 4")
+    );
+}
+
+#[test]
+fn the_csv_has_every_step_of_a_long_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let [csv, svg] =
+        ["steps.csv", "race.svg"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let link = "steps=20000&hidden=2&batch=4&opt=adam:beta1=0.5&opt=sgd";
+    let report = json(&["run", link, "--csv", &csv, "--plot", &svg]);
+    assert_eq!(report, json(&["run", link]));
+    let rows: Vec<_> = csv::Reader::from_path(&csv).unwrap().into_records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 40_000);
+    let last = &rows[39_998];
+    assert_eq!((&last[0], &last[2]), ("20000", "adam:lr=0.01,beta1=0.5"));
+    assert_eq!(Some(f64::from(last[3].parse::<f32>().unwrap())), report["runs"][0]["last_cost"].as_f64());
+    assert!(std::fs::read_to_string(svg).unwrap().contains("Adam"));
+}
+
+#[test]
+fn a_refused_run_leaves_files_as_they_were() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.csv");
+    let table =
+        (0..30).fold("x,y\n".to_owned(), |text, row| format!("{text}{},{}\n", row as f32 * 0.37, row % 2));
+    std::fs::write(&path, &table).unwrap();
+    let name = path.to_str().unwrap();
+    for arguments in [["--steps", "0"], ["--plot", "/absent/folder/race.svg"], ["--data", name]] {
+        assert_eq!(magrad(&[&["run", "--csv", name], &arguments[..]].concat()).status.code(), Some(2));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), table);
+    }
+}
