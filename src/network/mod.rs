@@ -61,7 +61,12 @@ impl Network {
         match self.layers[..] {
             [_, last] if last.outputs == 1 && self.starts_narrow() => {
                 let gradients = gradient.split_at_mut(last.start).into();
-                narrow::add_gradients(&weights[last.range()], [0, 1, 2].map(|level| tile.rows(level)), gradients, tile.len());
+                narrow::add_gradients(
+                    &weights[last.range()],
+                    [0, 1, 2].map(|level| tile.rows(level)),
+                    gradients,
+                    tile.len(),
+                );
             }
             _ => self.backward(weights, tile, gradient),
         }
