@@ -1,4 +1,19 @@
-//! Optimizers race on the same network, from the same weights, on the same batches.
+//! Optimizers race on the same network, from the same weights, on the same batches, to the same bits everywhere.
+//!
+//! An [`experiment::Experiment`] says what to run and a [`race::Race`] runs it. A [`study::Study`] runs many.
+//!
+//! ```
+//! use magrad::experiment::Link;
+//! use magrad::race::{Race, Recording};
+//!
+//! let link = Link::parse("seed=7&steps=2000&opt=magrad&opt=sgd:lr=0.1")?;
+//! let mut race = Race::new(link.experiment, Recording::Costs)?;
+//! race.finish();
+//! let report = race.report(false);
+//! assert!(report.runs[0].test_cost < report.runs[1].test_cost);
+//! println!("index.html#{}", report.link);
+//! # Ok::<(), magrad::Error>(())
+//! ```
 
 mod error;
 
