@@ -16,7 +16,10 @@ fn imports_run_one_way() {
     let document = read_to_string(root.join("docs/architecture.md")).unwrap();
     let first_cells = document.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0));
     let layers: Vec<&str> = first_cells.filter(|name| root.join("src").join(name).is_dir()).collect();
-    assert_eq!(layers.len(), read_dir(root.join("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count());
+    assert_eq!(
+        layers.len(),
+        read_dir(root.join("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count()
+    );
     for (place, layer) in layers.iter().enumerate() {
         let source = source_under(&root.join("src").join(layer));
         let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();

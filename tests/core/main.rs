@@ -4,6 +4,7 @@ mod command;
 mod formula;
 mod fuzzed;
 mod gradients;
+mod layering;
 mod lessons;
 mod links;
 mod math;
