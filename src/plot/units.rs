@@ -35,15 +35,14 @@ impl Unit {
 pub struct UnitMaps {
     pub title: String,
     pub units: Vec<Unit>,
-    racer: usize,
 }
 
 impl UnitMaps {
-    /// Some units of hidden layer `layer` (from 0) in the network of one racer, over two input columns.
+    /// Some units of hidden layer `layer` (from 0), over two input columns.
     pub fn new(
         learning: &Learning,
         columns: [usize; 2],
-        (racer, weights): (usize, &[f32]),
+        weights: &[f32],
         layer: usize,
         units: Range<usize>,
     ) -> Result<Self> {
@@ -64,7 +63,7 @@ impl UnitMaps {
                 weights[next.range()][index..].iter().step_by(next.inputs + 1).map(|&it| f64::from(it));
             Unit { number: index + 1, outputs, outgoing: outgoing.map(|it| it * it).sum::<f64>().sqrt() }
         };
-        Ok(Self { title: String::new(), units: units.zip(maps).map(unit).collect(), racer })
+        Ok(Self { title: String::new(), units: units.zip(maps).map(unit).collect() })
     }
 
     /// A height that keeps the maps legible at this width.
@@ -85,7 +84,7 @@ impl Figure for UnitMaps {
             let strength = if reach > 0.0 { output.abs() / reach } else { 0.0 };
             mix(ZERO, if output < 0.0 { NEGATIVE } else { POSITIVE }, strength as f32)
         };
-        let bar = Pen::new(Ink::Racer(self.racer), 2.5);
+        let bar = Pen::new(Ink::Text, 2.5);
         let mut shown = vec![low.min(0.0), 0.0, high.max(0.0)];
         shown.dedup();
         let swatch = |output| (Mark::Swatch(Ink::Fixed(colour(output))), rounded(output, 2));
@@ -109,11 +108,11 @@ impl Figure for UnitMaps {
             sheet.image(square, &Image { width, height: width, pixels: pixels.collect() });
             let length = if loudest > 0.0 { side * unit.outgoing / loudest } else { 0.0 };
             sheet.rect(
-                Rect { top: square.bottom() + 1.0, width: length, height: 0.25 * em, ..square },
+                Rect { top: square.bottom() + 1.5, width: length, height: 0.25 * em, ..square },
                 bar.ink,
                 1.0,
             );
-            let below = [square.left + side / 2.0, square.bottom() + 0.95 * em];
+            let below = [square.left + side / 2.0, square.bottom() + 1.05 * em];
             sheet.text(&unit.number.to_string(), below, Type::new(Ink::Muted, Align::Centre));
         }
     }

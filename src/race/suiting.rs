@@ -6,7 +6,7 @@ use crate::Result;
 use crate::experiment::{Entry, Experiment};
 use crate::math::number::parse;
 use crate::optimizer::OptimizerSpec;
-use crate::problem::{Relief, Window, distance};
+use crate::problem::{Problem, ProblemKind, ProblemSpec, Relief, Window, distance};
 
 const LANDSCAPE_STEPS: u64 = 500;
 /// A trail is easy to follow if no step, and not its whole length, is more than this share of the map's width.
@@ -36,7 +36,7 @@ pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
     Ok(())
 }
 
-/// A landscape from its usual start and without noise, so that neither changes what counts as untouched.
+/// A landscape from a fixed start and without noise, so that neither changes what counts as untouched.
 struct Course {
     race: Experiment,
     window: Window,
@@ -44,20 +44,20 @@ struct Course {
 
 impl Course {
     fn of(experiment: &Experiment) -> Result<Option<Self>> {
-        if !experiment.problem.kind.is_landscape() {
+        let (spec, Problem::Landscape(landscape)) = (&experiment.problem, experiment.checked_problem()?)
+        else {
             return Ok(None);
-        }
-        let mut race = Experiment { steps: LANDSCAPE_STEPS, ..Experiment::default() };
-        race.problem.kind = experiment.problem.kind;
-        race.problem.formula.clone_from(&experiment.problem.formula);
+        };
+        let window = Relief::of(spec.kind, &landscape).window;
+        // A typed landscape's usual start may be its minimum, where any step size would do.
+        let slope = [0, 1].map(|axis| window.centre[axis] + [0.31, 0.23][axis] * window.size[axis]);
+        let start = (spec.kind == ProblemKind::TypedLandscape).then_some(slope);
+        let problem = ProblemSpec { start, gradient_noise: 0.0, ..spec.clone() };
+        let mut race = Experiment { steps: LANDSCAPE_STEPS, problem, ..Experiment::default() };
         if race.validate().is_err() {
-            race.problem.start = experiment.problem.start;
+            race.problem.start = spec.start;
         }
-        let window = race
-            .checked_problem()?
-            .landscape()
-            .map(|landscape| Relief::of(race.problem.kind, landscape).window_with_start(landscape));
-        Ok(window.map(|window| Self { race, window }))
+        Ok(Some(Self { race, window }))
     }
 
     /// Every optimizer gets the same search: the step size that ends lowest, of those with a tidy trail.

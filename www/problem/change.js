@@ -3,8 +3,11 @@ import { changed, datasetBytes, lab, state } from "../shell.js";
 import { isRestricted } from "../ui/restrict.js";
 import { loadWasm } from "../wasm.js";
 
-/** The last formula of each typed problem, for when the user comes back to it. @type {Record<string, string>} */
-export const typedFormulas = {};
+/**
+ * The last settings of each typed problem, for when the user comes back to it.
+ * @type {Record<string, {formula: string, start: string}>}
+ */
+export const lastTyped = {};
 
 /**
  * Like `setSettings`, for settings that make another problem.
@@ -17,7 +20,8 @@ export const setProblem = (settings) =>
 export async function changeProblem(change) {
   const tools = await loadWasm("tools");
   const [before, table] = [lab.experiment_fragment(), datasetBytes()];
-  if (state.settings.formula) typedFormulas[state.settings.problem] = state.settings.formula;
+  const { problem, formula, start } = state.settings;
+  if (formula) lastTyped[problem] = { formula, start };
   change();
   try {
     /** @type {{steps: string, stepSizes: string[]}} */

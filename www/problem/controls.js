@@ -16,6 +16,9 @@ const STOPS = {
   l2: [0, 1e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.1],
 };
 
+/** Each arrow key as a move rightwards and upwards. @type {Record<string, number[]>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
 /** A formula that was refused, by problem, so that closing Setup does not lose it. @type {Record<string, string>} */
 const drafts = {};
 

@@ -8,13 +8,11 @@ import { announce, attempt } from "../ui/notices.js";
 import { isRestricted } from "../ui/restrict.js";
 import { loadWasm } from "../wasm.js";
 import { setProblem } from "./change.js";
-import { asFormula, withSlider } from "./controls.js";
+import { ARROWS, asFormula, withSlider } from "./controls.js";
 import markup from "./landscape.html";
 
 /** While the race moves, the map rests this many times as long as it took to draw. */
 const REST_FACTOR = 3;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 const panel = fromMarkup(markup);
 const canvas = /** @type {HTMLCanvasElement} */ (find("canvas", panel));

@@ -8,12 +8,10 @@ import { explain } from "../ui/notices.js";
 import { isRestricted } from "../ui/restrict.js";
 import { loadWasm } from "../wasm.js";
 import { setProblem } from "./change.js";
+import { ARROWS } from "./controls.js";
 import markup from "./paint.html";
-import "./problem.css";
 
 const KEY_STRIDE = 0.04;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /** The settings that race on `points`. */
 function settingsFor(/** @type {string} */ points) {

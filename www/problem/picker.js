@@ -5,7 +5,7 @@ import { lab, setExtras, setSettings, state } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
-import { setProblem, typedFormulas } from "./change.js";
+import { lastTyped, setProblem } from "./change.js";
 import { asFormula, drawProblem, enter, keepShowing, withSlider } from "./controls.js";
 import { PROBLEM_KEYS } from "./entry.js";
 
@@ -19,8 +19,11 @@ export function mount(/** @type {HTMLElement} */ container) {
   // The table is the last problem that has a network.
   const landscapes = problems.findIndex(([name]) => name === "table") + 1;
   const groups = [
-    group("A network learns a pattern", tiles.slice(0, landscapes)),
-    group("A point descends a landscape", tiles.slice(landscapes)),
+    group("A network learns a pattern.", tiles.slice(0, landscapes)),
+    group(
+      "A point descends a landscape. Steps and step sizes that you have not changed are set to suit it.",
+      tiles.slice(landscapes),
+    ),
   ];
   const [grid, preview] = [el("div", { className: "fields" }), el("canvas", { role: "img" })];
   const showFields = settingFields(grid, (key) => key !== "problem" && PROBLEM_KEYS.includes(key), {
@@ -67,16 +70,22 @@ function group(title, tiles) {
  */
 function tile(name, title) {
   const picture = el("span", { className: "map", "aria-hidden": true }, SYMBOLS[name] ?? el("canvas"));
-  return el("button", { value: name, onclick: () => attempt(() => pick(name)) }, picture, title);
+  const control = name === "painted" ? "points" : undefined;
+  return el(
+    "button",
+    { value: name, "data-control": control, onclick: () => attempt(() => pick(name)) },
+    picture,
+    title,
+  );
 }
 
 async function pick(/** @type {string} */ problem) {
   if (problem === "table") return askForTable();
   if (problem === "painted") return (await import("./paint.js")).openPainter();
   if (problem === state.settings.problem) return;
-  const example = problem === "formula" ? (await loadWasm("tools")).example_formula() : undefined;
-  const formula = typedFormulas[problem] ?? example;
-  await setProblem(formula ? { problem, formula } : { problem });
+  if (!(problem in SYMBOLS)) return setProblem({ problem });
+  const formula = (await loadWasm("tools")).example_formula(problem === "landscape");
+  return setProblem({ problem, ...(lastTyped[problem] ?? { formula }) });
 }
 
 /** Offers the usual extra inputs as switches. @type {import("../setup.js").Extension} */

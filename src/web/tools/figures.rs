@@ -124,8 +124,8 @@ pub fn units_svg(
 ) -> Result<String> {
     let (race, mut look): (_, Look) = (Snapshot::new(link, dataset, columns, weights)?, from_json(look)?);
     let UnitPage { racer, layer, first } = from_json(page)?;
-    let (network, units) = ((racer, race.weights_of(racer)?), first..first + UNITS_PER_PAGE);
-    let mut maps = UnitMaps::new(&race.learning, race.columns, network, layer, units)?;
+    let (weights, units) = (race.weights_of(racer)?, first..first + UNITS_PER_PAGE);
+    let mut maps = UnitMaps::new(&race.learning, race.columns, weights, layer, units)?;
     maps.title.clone_from(&look.title);
     if look.height == 0 {
         look.height = maps.height_for(look.width, look.theme());

@@ -13,10 +13,10 @@ use web_sys::HtmlCanvasElement;
 
 use crate::read_link;
 
-/// The paper's own pattern, as a formula to edit.
+/// A formula to edit: for a pattern, the paper's own.
 #[wasm_bindgen]
-pub fn example_formula() -> String {
-    PATTERNS[0].formula.into()
+pub fn example_formula(is_landscape: bool) -> String {
+    if is_landscape { "x^2 + 10*y^2 + sin(3*x)" } else { PATTERNS[0].formula }.into()
 }
 
 /// As JSON: the steps, and each racer's step size, that suit a change from one link's problem to another's.
@@ -37,9 +37,18 @@ pub fn suited(
 /// A small picture of a link's target or landscape.
 #[wasm_bindgen]
 pub fn draw_problem(picture: &HtmlCanvasElement, link: &str) -> Result<()> {
-    let (experiment, side) =
-        (read_link(link, None)?.experiment, canvas::device_width(picture).clamp(32, 400));
-    let draw = |map: Map| canvas::draw(picture, Theme::default(), |sheet| map.draw(sheet));
+    let experiment = read_link(link, None)?.experiment;
+    // Twice the pixels smooth the edges.
+    let side = (2 * canvas::device_width(picture)).clamp(32, 400);
+    let draw = |map: Map| {
+        canvas::draw(picture, Theme::default(), |sheet| {
+            // A thumbnail has no room for rings, so its points are specks.
+            let (rings, specks) =
+                map.points.split_at(if sheet.area.width < 100.0 { 0 } else { map.points.len() });
+            Map { points: rings, ..map }.draw(sheet);
+            specks.iter().for_each(|&(at, _)| sheet.dot(sheet.area.at(at), 0.7, Ink::Text, 0.8));
+        })
+    };
     match experiment.checked_problem()? {
         Problem::Learning(learning) => draw(Scene::new(&learning, [0, 1], side).target()),
         Problem::Landscape(landscape) => {

@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { atRest, chooseFromMenu, waitForText } from "./classroom.js";
+import { browserTest, downloaded, magradJson } from "./harness.js";
+import { CLASSES, closeDialog, mapAt, pixels, RACERS, retype } from "./views.js";
+
+const fromMenu = (page, owner, label) => chooseFromMenu(page, `${owner} [aria-haspopup]`, label);
+
+async function save(page, format) {
+  await page.waitForSelector('.proof[aria-busy="false"] img');
+  return downloaded(page, () => page.click(`.figure [value=${format}]`));
+}
+
+/** Saves the open figure both ways, closes it, and gives the SVG's texts and the PNG's pixels. */
+async function saveBoth(page, name) {
+  const [svg, png] = [await save(page, "svg"), await save(page, "png")];
+  assert.deepEqual([svg.name, png.name], [`${name}.svg`, `${name}.png`]);
+  assert.equal(png.bytes.toString("latin1", 1, 4), "PNG");
+  const texts = await page.evaluate((source) => {
+    const drawing = new DOMParser().parseFromString(source, "image/svg+xml");
+    if (drawing.querySelector("parsererror, script")) throw new Error("The SVG is not a plain drawing.");
+    return [...drawing.querySelectorAll("text")].map((text) => text.textContent.trim());
+  }, svg.bytes.toString());
+  await closeDialog(page);
+  return { texts, picture: await pixels(page, png.bytes, "image/png") };
+}
+
+function assertShows({ texts, picture }, words, colours) {
+  for (const word of words) assert.ok(texts.includes(word), `"${word}" is not among ${texts}`);
+  for (const colour of colours)
+    assert.ok(picture.places(colour).length > 300, `little is drawn in ${colour}`);
+}
+
+browserTest("the charts are saved for a slide or a paper, with the title as text", async ({ open }) => {
+  const page = await open("steps=300&at=300&view.cost=test", { offline: true });
+  await atRest(page);
+  await fromMenu(page, "#cost", "Save as a figure");
+  const slide = await saveBoth(page, "cost");
+  assertShows(slide, ["Cost. Zebra stripes, seed 1, step 300", "test cost", "MAGrad", "SGD"], RACERS);
+  assert.deepEqual(
+    [slide.picture.width, slide.picture.height, slide.picture.at(0, 0)],
+    [1920, 1080, "ffffff"],
+  );
+
+  await fromMenu(page, "#ratio", "Save as a figure");
+  const title = "<script>r & r</script>";
+  await retype(page, ".figure [name=title]", title);
+  await page.select(".figure [name=medium]", "paper");
+  await page.select(".figure [name=colours]", "dark");
+  const paper = await saveBoth(page, "ratio");
+  assertShows(paper, [title, "mean"], []);
+  assert.deepEqual(
+    [paper.picture.width, paper.picture.height, paper.picture.at(0, 0)],
+    [2000, 1250, "191e28"],
+  );
+});
+
+browserTest("the maps, the hidden units and a layer's steps are saved", async ({ open }) => {
+  const page = await open("problem=blobs&hidden=8&steps=200&at=200");
+  await atRest(page);
+  await fromMenu(page, "#target", "Save all maps");
+  assertShows(await saveBoth(page, "maps"), ["Target", "MAGrad", "SGD", "x1", "x2", "class 2"], CLASSES);
+  await fromMenu(page, ".racer:last-of-type", "Save the map");
+  const one = await saveBoth(page, "maps");
+  assertShows(one, ["Target", "SGD"], CLASSES);
+  assert.ok(!one.texts.includes("MAGrad"));
+
+  await fromMenu(page, ".racer", "Hidden units");
+  await page.locator(".units [name=save]").click();
+  assertShows(await saveBoth(page, "hidden-units"), ["1", "8"], ["0e6e78", "c46a18"]);
+  await closeDialog(page);
+  await fromMenu(page, ".racer", "Inside a step");
+  await page.locator(".inside .save-figure").click();
+  assertShows(await saveBoth(page, "effective-step-size"), ["step", "Adam"], RACERS);
+});
+
+browserTest("a landscape and a study's chart are saved", async ({ open }) => {
+  const page = await open("problem=saddle&steps=100&at=100");
+  await mapAt(page, 100);
+  await fromMenu(page, "#landscape", "Save as a figure");
+  assertShows(await saveBoth(page, "landscape"), ["start", "minimum", "RMSProp", "x", "y"], RACERS);
+
+  const study = await open("steps=50&view.tab=compare&study.kind=compare&study.seeds=3");
+  await study.waitForSelector('#study-compare[data-state="complete"]');
+  await (await study.$$(".save-figure"))[1].click();
+  const saved = await saveBoth(study, "compare-2");
+  assert.match(saved.texts.join("|"), /Where each seed ends|minus each other racer/);
+});
+
+browserTest("the CSV is the command's, beyond the steps that history keeps", async ({ open }) => {
+  const link = "hidden=2&batch=4&steps=20000&opt=adam&opt=sgd:lr=1e38&edit=1@50:lr=0.1";
+  const folder = mkdtempSync(join(tmpdir(), "magrad-"));
+  await magradJson("run", link, "--csv", join(folder, "steps.csv"));
+  const expected = readFileSync(join(folder, "steps.csv"), "utf8");
+  rmSync(folder, { recursive: true });
+
+  const page = await open(link, { offline: true });
+  const whole = await downloaded(page, () => fromMenu(page, "#cost", "as CSV"));
+  assert.equal(whole.name, "steps.csv");
+  assert.ok(expected.includes("\n20000,1,") && whole.bytes.toString() === expected);
+  await page.click("#step");
+  await waitForText(page, "#position", "1 / 20,000");
+  const first = await downloaded(page, () => fromMenu(page, "#ratio", "as CSV"));
+  assert.equal(first.bytes.toString(), expected.slice(0, expected.indexOf("\n2,") + 1));
+});
+
+browserTest("a long CSV shows progress and can be cancelled, and a huge one is refused", async ({ open }) => {
+  const page = await open("steps=1000000&hidden=64,64");
+  await fromMenu(page, "#cost", "as CSV");
+  await page.waitForFunction(() => document.querySelector("dialog progress")?.value > 0);
+  await page.click("dialog ::-p-text(Cancel)");
+  await page.waitForSelector("dialog", { hidden: true });
+
+  const huge = await open("steps=10000000");
+  await fromMenu(huge, "#cost", "as CSV");
+  await waitForText(huge, ".notice", "40,000,000 rows, and the page saves at most 5,000,000");
+});
