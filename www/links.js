@@ -17,7 +17,7 @@ export const remedies = {};
 let addressIsReaders = false;
 let followingAddress = false;
 let lastExperiment = "";
-let lastWrite = -Infinity;
+let [lastChange, lastWrite] = [-Infinity, -Infinity];
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pendingWrite;
 
@@ -39,7 +39,8 @@ export function startLinks() {
     const isNew = experiment !== lastExperiment;
     lastExperiment = experiment;
     if (followingAddress || !isNew) return;
-    const push = addressIsReaders || performance.now() - lastWrite > BURST_MS;
+    const push = addressIsReaders || performance.now() - lastChange > BURST_MS;
+    lastChange = performance.now();
     addressIsReaders = false;
     writeAddress(push);
   });

@@ -12,6 +12,7 @@ import { changed, on, setExtras, startLab, state, theme } from "./shell.js";
 import { startTabs } from "./tabs.js";
 import { find, setText } from "./ui/dom.js";
 import { addedItems, attachMenu, attachTerms } from "./ui/menu.js";
+import { clearErrors } from "./ui/notices.js";
 
 function themeChoices() {
   return [
@@ -34,6 +35,7 @@ function startMasthead() {
 
 function startPage() {
   offerReloadAfterTrap();
+  on("change", clearErrors);
   addFeatures();
   attachTerms(document);
   startMasthead();

@@ -8,7 +8,7 @@ let queue = Promise.resolve();
 export async function run(link = "", { draw = true, weights = false, dataset } = {}) {
   if (typeof link !== "string") throw new TypeError("The link must be a string.");
   if (!draw) {
-    const { runLink } = await import("./pool.js").catch((error) => Promise.reject(error));
+    const { runLink } = await import("./pool.js");
     return runLink(link, { dataset: dataset ?? datasetBytes(), weights });
   }
   const turn = queue.then(async () => {

@@ -138,6 +138,8 @@ async function writeSite(styles) {
     entryPoints: ["www/main.js"],
     entryNames: "[name]-[hash]",
     splitting: true,
+    // With the first screen in every entry, it becomes one shared chunk instead of a dozen small ones.
+    inject: ["www/main.js"],
     metafile: true,
     define: define(),
   });

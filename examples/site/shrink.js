@@ -18,8 +18,33 @@ const FEATURES = [
   "SIMD128",
 ];
 
+/**
+ * Blanks the source locations that only those messages used. Each is four words: the address and length of a
+ * file's name, a line and a column. This also keeps the builder's own folders out of the module.
+ */
+function withoutLocations(file) {
+  const module = binaryen.readBinary(file);
+  const { offset, data } = module.getDataSegmentInfo(module.getDataSegment(".rodata"));
+  const start = file.indexOf(Buffer.from(data));
+  const constants = file.subarray(start, start + data.byteLength);
+  const blanks = [];
+  for (let at = 0; at + 16 <= constants.length; at += 4) {
+    const name = constants.readUInt32LE(at) - offset;
+    const end = name + constants.readUInt32LE(at + 4);
+    if (
+      name < 0 ||
+      end - name > 400 ||
+      !/^[\w./][ -~]*\.rs\0$/.test(constants.toString("latin1", name, end + 1))
+    )
+      continue;
+    blanks.push([at, at + 16], [name, end]);
+  }
+  for (const range of blanks) constants.fill(0, ...range);
+  return file;
+}
+
 const [path] = process.argv.slice(2);
-const module = binaryen.readBinary(readFileSync(path));
+const module = binaryen.readBinary(withoutLocations(readFileSync(path)));
 module.setFeatures(FEATURES.reduce((all, name) => all | binaryen.Features[name], 0));
 for (let index = 0; index < module.getNumFunctions(); index++) {
   const routine = module.getFunctionByIndex(index);
@@ -29,5 +54,8 @@ for (let index = 0; index < module.getNumFunctions(); index++) {
 binaryen.setOptimizeLevel(2);
 binaryen.setShrinkLevel(1);
 module.optimize();
+module.optimize();
+// Like functions end up side by side, where gzip can see that they are alike.
+module.runPasses(["reorder-functions-by-name"]);
 if (!module.validate()) throw new Error(`${path} is not valid after shrinking`);
 writeFileSync(path, module.emitBinary());

@@ -99,8 +99,8 @@ impl Chart {
         self.series.iter().for_each(|series| draw_band(sheet, &frame, series));
         self.guides.iter().for_each(|guide| draw_guide(sheet, &frame, guide));
         self.series.iter().for_each(|series| draw_series(sheet, &frame, series));
-        draw_end_labels(sheet, &frame, &self.series);
-        draw_notes(sheet, &frame, &self.notes);
+        let taken = draw_end_labels(sheet, &frame, &self.series);
+        draw_notes(sheet, &frame, &self.notes, taken);
         frame
     }
 
@@ -124,7 +124,7 @@ impl Chart {
         let y = self.y.scale(&mut points().map(|[_, y]| y), if self.cells.is_empty() { 0.05 } else { 0.0 });
 
         let room_for = |text: &str, ems: f64| if text.is_empty() { 0.0 } else { ems * em };
-        let top = area.top + 0.8 * em + room_for(&self.title, 1.9);
+        let top = area.top + 1.4 * em + room_for(&self.title, 1.7);
         let height = (area.bottom() - top - 2.0 * em - room_for(&self.x.label, 1.3)).max(1.0);
         let y_ticks = self.y.ticks(y, (height / (2.4 * em)) as usize);
 
@@ -134,7 +134,7 @@ impl Chart {
         // A floor under the ticks' width stops the plot from jittering while a race changes them.
         let tick_room = widest(&mut y_ticks.iter().map(|(_, text)| text)).max(2.3 * em);
         let left = area.left + tick_room + 0.9 * em + room_for(&self.y.label, 1.5);
-        let label_room = widest(&mut self.series.iter().map(|series| &series.label));
+        let label_room = widest(&mut self.series.iter().map(|series| &series.label)).min(13.0 * em);
         let width = (area.right() - left - (1.08 * label_room + 1.3 * em).max(2.0 * em)).max(1.0);
         let x_ticks = self.x.ticks(x, (width / (5.5 * em)) as usize);
         (Frame { plot: Rect { left, top, width, height }, x, y }, [x_ticks, y_ticks])
@@ -189,7 +189,7 @@ fn draw_cell(sheet: &Sheet, frame: &Frame, cell: &Cell) {
 }
 
 fn draw_band(sheet: &Sheet, frame: &Frame, series: &Series) {
-    let opacity = series.pen.opacity * if sheet.theme.dark { 0.17 } else { 0.13 };
+    let opacity = series.pen.opacity * if sheet.theme.dark { 0.14 } else { 0.11 };
     let shown = |&[x, low, high]: &[f64; 3]| inside([frame.x.share(x), 0.0]) && low <= high;
     // A band that runs off the scale fills the chart to that edge, which is true of it.
     for run in series.band.split(|column| !shown(column)).filter(|run| run.len() > 1) {

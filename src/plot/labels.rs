@@ -3,7 +3,8 @@
 use super::clip::inside;
 use super::{Align, Frame, Ink, Note, Pen, Point, Rect, Series, Sheet, Type};
 
-pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, series: &[Series]) {
+/// Gives the places that the labels took.
+pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, series: &[Series]) -> Vec<Rect> {
     let (plot, em) = (frame.plot, sheet.theme.font());
     let mut ends: Vec<(Point, &Series)> = Vec::new();
     for series in series.iter().filter(|series| !series.label.is_empty()) {
@@ -17,14 +18,19 @@ pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, series: &[Series]) {
     let column = ends.iter().map(|(end, _)| end[0]).fold(plot.left, f64::max) + em;
     let wanted: Vec<f64> = ends.iter().map(|(end, _)| end[1]).collect();
     let rows = spread(&wanted, 1.15 * em, [plot.top, plot.bottom()]);
+    let mut taken = Vec::new();
     for (&(end, series), row) in ends.iter().zip(rows) {
         let ink = series.pen.ink;
         if column - end[0] < 2.0 * em {
             sheet.line(&[[end[0] + 2.0, end[1]], [column - 3.0, row]], Pen::new(ink, 1.0).faded(0.45));
         }
         let text = sheet.fit(&series.label, (sheet.area.right() - column) / 1.05);
-        sheet.text(&text, [column, row], Type::new(ink, Align::Left).bold());
+        let place =
+            Rect { left: column, top: row - 0.5 * em, width: 1.05 * sheet.text_width(&text), height: em };
+        write(sheet, &text, place, Type::new(ink, Align::Left).bold());
+        taken.push(place);
     }
+    taken
 }
 
 /// Moves ascending positions until they are `gap` apart and within `[first, last]`, sharing the shift.
@@ -48,37 +54,51 @@ fn spread(wanted: &[f64], gap: f64, [first, last]: [f64; 2]) -> Vec<f64> {
     clusters.into_iter().flat_map(positions).collect()
 }
 
-pub fn draw_notes(sheet: &Sheet, frame: &Frame, notes: &[Note]) {
+/// Marks each note's point, and writes its text in the nearest place that is not `taken`, if there is one.
+pub fn draw_notes(sheet: &Sheet, frame: &Frame, notes: &[Note], mut taken: Vec<Rect>) {
     let (plot, em) = (frame.plot, sheet.theme.font());
-    let mut taken: Vec<Rect> = Vec::new();
     for note in notes {
         let [x, y] = frame.unit(note.at);
         if y.is_nan() || !inside([x, 0.0]) {
             continue;
         }
-        let [left, top] = plot.at([x, y.clamp(0.0, 1.0)]);
-        // Notes stack away from the nearer edge.
+        let [left, mut row] = plot.at([x, y.clamp(0.0, 1.0)]);
         let inwards = if y > 0.5 { 1.0 } else { -1.0 };
         if inside([x, y]) {
-            sheet.dot([left, top], 3.5, note.ink, 1.0);
+            sheet.dot([left, row], 3.5, note.ink, 1.0);
         } else {
-            let (tip, base, half) = (top - inwards * 0.6 * em, top + inwards * 0.1 * em, 0.4 * em);
-            sheet.polygon(&[[left, tip], [left + half, base], [left - half, base]], note.ink, 1.0);
+            let (tip, half) = (row - inwards * 0.7 * em, 0.4 * em);
+            sheet.polygon(&[[left, tip], [left + half, row], [left - half, row]], note.ink, 1.0);
+            // Above the plot there is a strip for this, and below it are the ticks.
+            row -= 0.7 * em;
         }
         let text = sheet.fit(&note.text, sheet.area.right() - plot.left - em);
-        let (width, height) = (sheet.text_width(&text), 1.25 * em);
+        let (width, height) = (sheet.text_width(&text), 1.2 * em);
         let fits_right = left + 0.7 * em + width < plot.right();
         let left = if fits_right { left + 0.7 * em } else { (left - 0.7 * em - width).max(plot.left + em) };
-        let mut place = Rect { left, top: top - height / 2.0, width, height };
-        while taken.iter().any(|other| overlap(other, &place)) {
-            place.top += inwards * height;
-        }
-        if !text.is_empty() && (plot.top - em..plot.bottom()).contains(&place.top) {
-            sheet.rect(place, Ink::Paper, 0.8);
-            sheet.text(&text, place.at([0.0, 0.5]), Type::new(note.ink, Align::Left));
+        let first = Rect { left, top: row - height / 2.0, width, height };
+
+        // A note on a point stays beside it. One at an edge may slide along that, but keeps clear of the curves.
+        let (rows, slides) = if inside([x, y]) { (6, 1) } else { (2, 200) };
+        let place = |index: i32| Rect {
+            left: first.left + f64::from(index % slides) * em,
+            top: first.top + f64::from(index / slides) * inwards * height,
+            ..first
+        };
+        let is_free = |place: &Rect| {
+            place.right() <= sheet.area.right() + 0.5 && !taken.iter().any(|other| overlap(other, place))
+        };
+        if let Some(place) = (0..rows * slides).map(place).find(is_free).filter(|_| !text.is_empty()) {
+            write(sheet, &text, place, Type::new(note.ink, Align::Left));
             taken.push(place);
         }
     }
+}
+
+/// Writes over whatever lines are there.
+fn write(sheet: &Sheet, text: &str, place: Rect, set: Type) {
+    sheet.rect(place, Ink::Paper, 0.8);
+    sheet.text(text, place.at([0.0, 0.5]), set);
 }
 
 fn overlap(a: &Rect, b: &Rect) -> bool {

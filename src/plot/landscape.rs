@@ -99,7 +99,7 @@ impl LandscapeMap<'_> {
         }
         self.minima.iter().copied().filter_map(place).for_each(|at| Mark::Cross.draw(sheet, at));
         place(self.landscape.start().map(f64::from)).inspect(|&at| Mark::Ring.draw(sheet, at));
-        draw_notes(sheet, frame, &notes);
+        draw_notes(sheet, frame, &notes, Vec::new());
     }
 
     /// What the map shows, for a reader who cannot see it.

@@ -32,6 +32,8 @@ pub struct CostView<'a> {
     /// The step at the right edge; by default the last.
     pub until: Option<u64>,
     pub ghosts: &'a [Ghost],
+    /// Averages over twice as many steps, for a chart with few pixels across.
+    pub narrow: bool,
 }
 
 /// The curves that a racer had before an edit.
@@ -63,7 +65,7 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
 
     let mut series = Vec::new();
     for (index, (racer, &stretch)) in race.racers().iter().zip(&x_per_step).enumerate() {
-        let mut own = racer_series(racer.history(), &labels[index], Pen::racer(index), view.costs, until);
+        let mut own = racer_series(racer.history(), &labels[index], Pen::racer(index), view, until);
         for series in &mut own {
             series.line.iter_mut().for_each(|[x, _]| *x *= stretch);
             series.band.iter_mut().for_each(|[x, ..]| *x *= stretch);
@@ -100,11 +102,11 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
     Chart { x, y, series, notes, guides: chance.into_iter().collect(), ..Chart::default() }
 }
 
-fn racer_series(history: &History, label: &str, pen: Pen, costs: Costs, until: u64) -> Vec<Series> {
-    let bins = bins(history, until, 100);
+fn racer_series(history: &History, label: &str, pen: Pen, view: &CostView, until: u64) -> Vec<Series> {
+    let bins = bins(history, until, if view.narrow { 50 } else { 100 });
     let training = Series::line(label, pen, mean_costs(&bins));
     let test = Series::line(label, pen, test_costs(history));
-    match costs {
+    match view.costs {
         Costs::Training => {
             let band = bins.iter().map(|(x, span)| [*x, span.cost.min, span.cost.max]).collect();
             vec![Series { band, ..training }]
@@ -206,13 +208,15 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
     let (history, ink) = (race.racers()[racer].history(), Ink::Racer(racer));
     let bins = bins(history, until, 100);
     // Stronger than other bands, since here the band is the subject.
-    let mut raw = Series { pen: Pen::new(ink, 1.2).faded(2.2), ..Series::default() };
+    let mut raw = Series { pen: Pen::new(ink, 1.2).faded(2.6), ..Series::default() };
     let mut mean = Series::line("mean", Pen::new(Ink::Text, 1.5), Vec::new());
     let (mut sum, mut count) = (0.0, 0.0);
     for &(x, Span { ratio, .. }) in &bins {
         raw.band.push(ratio.map_or([x, f64::NAN, f64::NAN], |r| [x, r.min, r.max]));
         // Values that never vary make a band of no height.
-        raw.dots.extend(ratio.filter(|r| until < 200 || r.max - r.min < 0.01).map(|r| [x, r.mean()]));
+        raw.dots.extend(
+            ratio.filter(|r| until < 200 || (r.count > 1 && r.max - r.min < 0.01)).map(|r| [x, r.mean()]),
+        );
         (sum, count) = ratio.map_or((sum, count), |r| (sum + r.sum, count + f64::from(r.count)));
         mean.line.push([x, if ratio.is_some() { sum / count } else { f64::NAN }]);
     }
@@ -225,7 +229,7 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
     let note = |&[x, _, r]: &[f64; 3]| Note { at: [x, r], text: format!("peaks at {}", rounded(r, 2)), ink };
     Chart {
         x: Axis::counting("step").between(0.0, until as f64),
-        y: Axis::linear("r").between(bottom, top),
+        y: Axis::linear("ratio r").between(bottom, top),
         notes: peak.map(note).into_iter().collect(),
         series: vec![raw, mean],
         guides: vec![Guide::level(1.0, "")],

@@ -102,8 +102,7 @@ export function createCard(index, optimizers) {
       figures.flat().forEach((text, place) => setText(scores[place], text));
       element.classList.toggle("selected", progress.selected === index);
       element.classList.toggle("diverged", divergedAt !== null);
-      const advice =
-        "its numbers overflowed. Try a smaller step size, or clip the gradient under Parameters.";
+      const advice = "its numbers overflowed. Try a smaller step size.";
       setText(trouble, divergedAt === null ? "" : `Diverged at step ${grouped(divergedAt)}: ${advice}`);
     },
   };

@@ -23,7 +23,7 @@ export function startTransport() {
     const { step, steps, playing } = progress;
     Object.assign(scrub, { max: steps, value: step, ariaValueText: `step ${step} of ${steps}` });
     setText(position, `${grouped(step)} / ${grouped(steps)}`);
-    const action = playing ? "Pause" : step === 0 ? "Race" : step < steps ? "Resume" : "Race again";
+    const action = playing ? "Pause" : step === 0 ? "Race" : step < steps ? "Resume" : "Replay";
     if (label.textContent !== action) icon.setAttribute("href", playing ? "#icon-pause" : "#icon-play");
     setText(label, action);
   };

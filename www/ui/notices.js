@@ -33,6 +33,11 @@ export function clearNotices() {
   for (const notice of document.querySelectorAll(".notice, dialog > .notices")) notice.remove();
 }
 
+/** An error is about what the reader last tried, so it goes once something else has worked. */
+export function clearErrors() {
+  document.querySelector(".notice[data-kind=error]")?.remove();
+}
+
 /** Has a screen reader say `text`. */
 export function announce(/** @type {string} */ text) {
   find("#announcer").textContent = text;

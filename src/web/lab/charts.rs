@@ -101,9 +101,10 @@ impl Lab {
             along => along,
         };
         let ViewOptions { costs, log, .. } = self.view;
+        let narrow = self.charts.panels[0].canvas.as_ref().is_some_and(|canvas| canvas.client_width() < 560);
         cost_chart(
             &self.race,
-            &CostView { along, costs, log, until: Some(until), ghosts: &self.charts.ghosts },
+            &CostView { along, costs, log, until: Some(until), ghosts: &self.charts.ghosts, narrow },
         )
     }
 

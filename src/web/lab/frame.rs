@@ -6,7 +6,7 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::{Performance, Window};
 
-use crate::progress::Progress;
+use crate::progress::{Progress, is_early};
 use crate::session::{Lab, with};
 
 /// The multiply-adds between two looks at the clock: about half a millisecond.
@@ -118,7 +118,8 @@ impl Lab {
         if self.playback.playing && (all_diverged || due == self.race.experiment().steps) {
             self.playback.playing = false;
         }
-        if !self.playback.playing {
+        // The opening is slow enough to watch the scores change, and comes before the test curve's first point.
+        if !self.playback.playing || (is_early(&self.race) && stride > 1) {
             self.race.request_scores();
             while !self.race.advance(due, SLICE) {
                 if now() > deadline {

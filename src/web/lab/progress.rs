@@ -62,7 +62,8 @@ impl RacerProgress {
     fn of(race: &Race, racer: &Racer) -> Self {
         let score = racer.latest_score().map(|test| test.score);
         let (test_cost, accuracy) = (score.map(|score| score.cost), score.and_then(|score| score.accuracy));
-        let batch_cost = racer.history().summary().map(|summary| summary.cost_last100);
+        let batch_cost =
+            racer.history().summary().map(|it| if is_early(race) { it.last_cost } else { it.cost_last100 });
         let shown =
             |name, value: Option<f64>| (name, value.filter(|it| it.is_finite()).map_or("–".into(), figure));
         let (cost, second) = match (race.problem().learning(), accuracy) {
@@ -80,6 +81,11 @@ impl RacerProgress {
         let scores = [shown("cost", cost.filter(|_| diverged_at.is_none())), second];
         Self { cost, test_cost, accuracy, diverged_at, scores }
     }
+}
+
+/// In the opening, a mean of the last 100 costs would lag far behind the chart.
+pub fn is_early(race: &Race) -> bool {
+    race.step() < race.experiment().steps.min(100) && race.problem().learning().is_some()
 }
 
 /// Three digits, with the trailing zeros that keep a changing number from jumping about.
@@ -108,10 +114,13 @@ fn verdict(race: &Race, racers: &[RacerProgress], step: u64) -> String {
         [] => "Every racer has diverged. Try smaller step sizes.".into(),
         [(best, only)] if racers.len() == 1 => format!("{only} is at {measure} {} {place}.", figure(best)),
         [(_, only)] => format!("Only {only} has not diverged {place}."),
+        _ if is_early(race) => "It is too early to name a leader.".into(),
         [(best, first), (next, second), ..] if figure(best) == figure(next) => {
             format!("{first} and {second} are level {place}.")
         }
-        [(_, first), ..] if step < race.experiment().steps => format!("{first} leads {place}."),
+        [(_, first), ..] if step < race.experiment().steps => {
+            format!("{first} leads {place}{}.", if by_test { ", by test cost" } else { "" })
+        }
         [(best, first), (next, second), ..] => {
             format!(
                 "{first} leads {place}: {measure} {}, against {} for {second}.",

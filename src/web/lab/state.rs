@@ -159,7 +159,7 @@ fn job(experiment: &Experiment, learning: &Learning) -> String {
         Some(len) if len == batch => format!("all {} points", grouped(len as u64)),
         Some(len) => format!("{} of {} points", grouped(batch as u64), grouped(len as u64)),
     };
-    format!("A {shape} network learns from a batch of {points} at each step.")
+    format!("A {shape} network; each batch is {points}.")
 }
 
 /// The meaning and the colour of each key to the maps.

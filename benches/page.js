@@ -1,0 +1,139 @@
+// Times the first screen in Chromium, and prints one JSON line for each measurement.
+// Build first (`./dev build --site`), then: node benches/page.js [ready|play|throttled|full|crowd|wide|edit|memory]...
+import { serve } from "../examples/site/serve.js";
+import { launch } from "../tests/browser/browsers.js";
+import { instrument } from "../tests/browser/instrument.js";
+
+const TWELVE = "magrad adam rmsprop sgd adagrad nesterov momentum lion adamw nadam amsgrad adadelta";
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const say = (name, value, unit) =>
+  console.log(JSON.stringify({ bench: "page", name, value: Number(value.toPrecision(3)), unit }));
+
+const [server, browser] = await Promise.all([serve("dist", 0), launch("chromium")]);
+
+/** Lends `use` a fresh page on a link, with nothing cached, once it is drawn. */
+async function onPage(link, use) {
+  const context = await browser.createBrowserContext();
+  const page = await context.newPage();
+  await page.setViewport({ width: 1366, height: 768 });
+  await instrument(page);
+  await page.goto(`${server.url}#${link}`);
+  await page.waitForFunction(() => window.magrad && !document.body.hasAttribute("data-working"), {
+    polling: 50,
+  });
+  const result = await use(page);
+  await context.close();
+  return result;
+}
+
+/** Presses a control, and watches the frames until the page is at rest or `limit` milliseconds have passed. */
+function watch(page, selector, limit = 60_000) {
+  const pressAndWatch = async (control, patience) => {
+    window.callbacks.length = 0;
+    const start = performance.now();
+    control.click();
+    await new Promise((done) => {
+      new MutationObserver(() => document.body.hasAttribute("data-working") || done()).observe(
+        document.body,
+        {
+          attributes: true,
+        },
+      );
+      setTimeout(done, patience);
+    });
+    const [ms, frames] = [performance.now() - start, window.callbacks];
+    const gaps = frames.slice(1).map((frame, index) => frame.start - frames[index].start);
+    const longest = Math.max(...frames.map((frame) => frame.length));
+    return { ms, perSecond: (1000 * frames.length) / ms, longest, longestGap: Math.max(...gaps) };
+  };
+  return page.$eval(selector, pressAndWatch, limit);
+}
+
+function sayFrames(name, { perSecond, longest, longestGap }) {
+  say(`${name}: frame rate`, perSecond, "frames/s");
+  say(`${name}: longest frame's work`, longest, "ms");
+  say(`${name}: longest time between frames`, longestGap, "ms");
+}
+
+function play(link, speed, { limit, slowdown } = {}) {
+  return onPage(link, async (page) => {
+    await page.emulateCPUThrottling(slowdown ?? null);
+    await page.select("#speed", speed);
+    return watch(page, "#play", limit);
+  });
+}
+
+async function medianOf(times, measure) {
+  const values = [];
+  while (values.length < times) values.push(await measure());
+  return median(values);
+}
+
+async function settledMegabytes(page) {
+  await (await page.createCDPSession()).send("HeapProfiler.collectGarbage");
+  const { JSHeapUsedSize } = await page.metrics();
+  return ((await page.evaluate(() => window.memories[0].buffer.byteLength)) + JSHeapUsedSize) / 1e6;
+}
+
+const MEASUREMENTS = {
+  async ready() {
+    const drawn = (page) => page.evaluate(() => window.callbacks[0].start + window.callbacks[0].length);
+    say("load: ready and drawn", await medianOf(5, () => onPage("", drawn)), "ms");
+  },
+  async play() {
+    sayFrames("default race", await play("", "1"));
+  },
+  async throttled() {
+    const frames = await play("", "1", { slowdown: 4 });
+    sayFrames("default race, CPU 4x slower", frames);
+    say("default race, CPU 4x slower: length", frames.ms / 1000, "s");
+  },
+  async full() {
+    say(
+      "default race at full speed, drawn",
+      await medianOf(3, async () => (await play("", "Infinity")).ms),
+      "ms",
+    );
+  },
+  async crowd() {
+    const link = TWELVE.replace(/(\w+) ?/g, "opt=$1&").slice(0, -1);
+    sayFrames("12 racers", await play(link, "1", { limit: 6000 }));
+    sayFrames("12 racers at full speed", await play(link, "Infinity"));
+  },
+  async wide() {
+    sayFrames("width 4,096", await play("hidden=4096", "Infinity", { limit: 2500 }));
+    sayFrames("width 4,096, batch 65,536", await play("hidden=4096&batch=65536", "1", { limit: 2500 }));
+    sayFrames("two layers of 1,024", await play("hidden=1024,1024", "1", { limit: 2500 }));
+  },
+  async edit() {
+    const edit = (page) => medianOf(5, async () => (await watch(page, ".racer .smaller")).ms);
+    say("step-size edit at step 10,000, redrawn", await onPage("at=10000", edit), "ms");
+  },
+  async memory() {
+    await onPage("steps=10000000&hidden=4&batch=8&opt=adam&at=1000000", async (page) => {
+      say("memory after 1 million steps", await settledMegabytes(page), "MB");
+      await page.select("#speed", "Infinity");
+      await watch(page, "#play");
+      say("memory after 10 million steps", await settledMegabytes(page), "MB");
+    });
+    await onPage("steps=200&at=200", async (page) => {
+      const churn = async (rounds) => {
+        for (let round = 0; round < rounds; round++) {
+          for (const control of ["#restart", round % 2 ? ".larger" : ".smaller", "#new-seed", "#step"]) {
+            document.querySelector(control).click();
+          }
+          if (round % 10 === 0) await new Promise(requestAnimationFrame);
+        }
+        window.callbacks.length = 0;
+      };
+      await page.evaluate(churn, 100);
+      say("memory after 100 restarts and edits", await settledMegabytes(page), "MB");
+      await page.evaluate(churn, 900);
+      say("memory after 1,000 restarts and edits", await settledMegabytes(page), "MB");
+    });
+  },
+};
+
+const wanted = process.argv.slice(2);
+for (const name of wanted.length ? wanted : Object.keys(MEASUREMENTS)) await MEASUREMENTS[name]();
+await Promise.all([browser.close(), server.close()]);

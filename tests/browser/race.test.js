@@ -1,0 +1,312 @@
+// The first screen: its controls, and what its canvases show.
+import assert from "node:assert/strict";
+import { SCREENS, browserTest, magradJson } from "./harness.js";
+import { card, choose, pixels, rest, scrubTo, step, text, type, value } from "./page.js";
+
+const RACER_COLOURS = [0xcf3f12, 0x0b66d4, 0x00805c, 0x8a3fb8];
+const COST_MENU = "#cost [aria-haspopup]";
+const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
+
+const count = ({ colours }, wanted) => colours.filter((colour) => colour === wanted).length;
+
+/** The share of a map's pixels that are bluer than they are red exactly where the paper's label is 1. */
+function agreementWithZebra({ width, height, colours }) {
+  const agrees = (colour, index) => {
+    const [x1, x2] = [((index % width) + 0.5) / width, 1 - (Math.floor(index / width) + 0.5) / height];
+    const label = Math.abs(Math.round(10 ** x1 - 10 ** x2)) % 2;
+    return (colour & 0xff) >= colour >> 16 === (label === 1);
+  };
+  return colours.filter(agrees).length / colours.length;
+}
+
+/** The rows of a chart's table, header first. */
+async function chartTable(page, chart) {
+  await choose(page, `#${chart} [aria-haspopup]`, "Show as a table");
+  const rows = await page.$$eval("dialog tr", (all) =>
+    all.map((row) => [...row.cells].map((cell) => cell.textContent)),
+  );
+  await page.keyboard.press("Escape");
+  return rows;
+}
+
+/** Has the page collect the words that it draws on canvases, in `window.written`. */
+function recordText(page) {
+  return page.evaluateOnNewDocument(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = [];
+    CanvasRenderingContext2D.prototype.fillText = function (words, ...place) {
+      window.written.push(words);
+      fillText.call(this, words, ...place);
+    };
+  });
+}
+const written = (page) => page.evaluate(() => window.written.splice(0).join("|"));
+
+browserTest("the page opens paused, fits a laptop, and shows the paper's target", async ({ open }) => {
+  const page = await open();
+  await rest(page);
+  assert.equal(await text(page, "#play"), "Race");
+  assert.equal(await text(page, "#position"), "0 / 10,000");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), SCREENS.laptop.height);
+  assert.ok(agreementWithZebra(await pixels(page, "#target-map")) > 0.97);
+  assert.deepEqual(await pixels(page, card(0, "canvas")), await pixels(page, card(3, "canvas")), "one start");
+});
+
+browserTest("Race draws every racer's curve, and maps that learn the stripes", async ({ open }) => {
+  const page = await open("", { prepare: recordText });
+  await page.select("#speed", "Infinity");
+  await page.click("#play");
+  await rest(page);
+  assert.equal(await step(page), 10_000);
+  assert.match(await text(page, "#verdict"), /^MAGrad leads on this seed/);
+  assert.match(await written(page), /coin flip.*MAGrad peaks at \d\d, step \d/);
+
+  const chart = await pixels(page, "#cost-chart");
+  for (const colour of RACER_COLOURS) assert.ok(count(chart, colour) > 40, colour.toString(16));
+  const { runs } = await magradJson("run");
+  for (const [index, run] of runs.entries()) {
+    const shown = [run.cost_last100.toFixed(3), `${(100 * run.test_accuracy).toFixed(1)}%`];
+    assert.deepEqual(await page.$$eval(card(index, "dd"), (all) => all.map((it) => it.textContent)), shown);
+    const agreement = agreementWithZebra(await pixels(page, card(index, "canvas")));
+    assert.ok(Math.abs(agreement - run.test_accuracy) < 0.06, `${run.opt}: ${agreement}`);
+  }
+  const [mean, geometric] = [runs[0].mean_r, runs[0].geometric_r].map((r) => r.toFixed(4));
+  assert.equal(await text(page, "#ratio-means"), `mean ${mean}, geometric mean ${geometric}`);
+  await page.click(card(1, ".map"));
+  await rest(page);
+  assert.ok(count(await pixels(page, "#ratio-chart"), RACER_COLOURS[0]) === 0);
+  assert.equal(await value(page, "#ratio-racer"), "Adam");
+});
+
+browserTest("Step, Pause, the slider, Restart and New move the race", async ({ open }) => {
+  const page = await open();
+  await rest(page);
+  const start = await pixels(page, card(0, "canvas"));
+  for (let press = 0; press < 3; press++) await page.click("#step");
+  await rest(page);
+  assert.equal(await step(page), 3);
+
+  await page.click("#play");
+  await page.waitForFunction(() => document.querySelector("#scrub").value > 5);
+  await page.click("#play");
+  await rest(page);
+  assert.equal(await text(page, "#play"), "Resume");
+  await page.click("#scrub");
+  await rest(page);
+  assert.ok(Math.abs((await step(page)) - 5000) < 50);
+  assert.notDeepEqual(await pixels(page, card(0, "canvas")), start);
+
+  await page.click("#restart");
+  await rest(page);
+  assert.deepEqual(await pixels(page, card(0, "canvas")), start);
+  await page.click("#new-seed");
+  await rest(page);
+  assert.notEqual(await value(page, "#seed"), "1");
+  assert.notDeepEqual(await pixels(page, card(0, "canvas")), start);
+});
+
+inChromium("the default race is paced to 12 s, with its opening drawn out", async ({ open }) => {
+  // Each frame is told that 50 ms have passed, however long it really took.
+  const steadyClock = (page) =>
+    page.evaluateOnNewDocument(() => {
+      const request = requestAnimationFrame;
+      window.steps = [];
+      performance.now = () => 50 * window.steps.length;
+      window.requestAnimationFrame = (callback) =>
+        request(() => {
+          callback(performance.now());
+          window.steps.push(Number(document.querySelector("#scrub").value));
+        });
+    });
+  const page = await open("hidden=4&batch=8", { prepare: steadyClock });
+  await rest(page);
+  await page.click("#play");
+  await page.waitForFunction(() => window.steps.at(-1) === 10_000, { polling: 100 });
+  const steps = await page.evaluate(() => window.steps);
+  const seconds = (wanted) => (steps.findIndex((at) => at >= wanted) - steps.indexOf(1)) / 20 + 0.15;
+  for (const [wanted, due] of [
+    [10, 1.5],
+    [300, 3],
+    [10_000, 12],
+  ]) {
+    assert.ok(Math.abs(seconds(wanted) - due) < 0.25, `step ${wanted} came after ${seconds(wanted)} s`);
+  }
+});
+
+browserTest("a card changes its racer, and the old curve stays as a ghost", async ({ open }) => {
+  const page = await open("steps=1000&opt=adam:lr=0.01&opt=sgd&at=1000");
+  const sizes = [];
+  for (const button of ["larger", "larger", "larger", "smaller"]) {
+    await page.click(card(0, `.${button}`));
+    sizes.push(await value(page, card(0, "input")));
+  }
+  assert.deepEqual(sizes, ["0.02", "0.05", "0.1", "0.05"]);
+  await rest(page);
+  await type(page, card(0, "input"), "0");
+  await rest(page);
+  assert.equal(await step(page), 1000);
+  const haunted = await pixels(page, "#cost-chart");
+  await page.reload();
+  await page.waitForFunction(() => window.magrad);
+  await rest(page);
+  assert.notDeepEqual(haunted, await pixels(page, "#cost-chart"));
+
+  await page.select(card(1, "select"), "momentum");
+  await choose(page, card(1, "[aria-haspopup]"), "Parameters");
+  await type(page, "dialog [name=momentum]", "1.5");
+  assert.match(await text(page, "dialog form > .error"), /`momentum` must be at least 0 and less than 1/);
+  await type(page, "dialog [name=momentum]", "0.5");
+  await rest(page);
+  assert.match(page.url(), /opt=adam:lr=0&opt=momentum:lr=[\d.]+,momentum=0.5&/);
+});
+
+browserTest("racers are added up to twelve, and removed down to one", async ({ open }) => {
+  const page = await open("steps=100&opt=sgd&at=100");
+  const cards = () => page.$$eval(".racer select", (all) => all.map((select) => select.value));
+  await choose(page, "#add-racer", "Lion");
+  for (let added = 2; added < 12; added++) await choose(page, card(0, "[aria-haspopup]"), "Duplicate");
+  assert.deepEqual(await cards(), ["sgd", "lion", ...Array(10).fill("sgd")]);
+  assert.ok(await page.$("#add-racer[hidden]"));
+  await choose(page, card(0, "[aria-haspopup]"), "Remove");
+  while ((await cards()).length > 1) await choose(page, card(1, "[aria-haspopup]"), "Remove");
+  assert.deepEqual(await cards(), ["lion"]);
+  await page.click(card(0, "[aria-haspopup]"));
+  assert.doesNotMatch(await text(page, ":popover-open"), /Remove/);
+});
+
+browserTest("a bad value is named, and the race and the text are kept", async ({ open }) => {
+  const page = await open("steps=200&at=200");
+  await rest(page);
+  const address = page.url();
+  await type(page, card(1, "input"), "0,1");
+  assert.match(await text(page, ".notice"), /`0,1` is not a number; use a decimal point/);
+  assert.equal(await value(page, card(1, "input")), "0,1");
+
+  await page.click(".notice .icon");
+  await page.click("#setup");
+  await type(page, "dialog [name=hidden]", "5000");
+  await page.waitForSelector("dialog [name=hidden][aria-invalid]");
+  assert.match(await text(page, "dialog [data-control=hidden] .error"), /4,096/);
+  await type(page, "dialog [name=hidden]", "4096,4096,4096,4096,4096");
+  assert.match(await text(page, "dialog [data-control=hidden] .error"), /1 GiB/);
+  assert.equal(page.url(), address);
+
+  await type(page, "dialog [name=hidden]", "7");
+  await type(page, "dialog [name=samples]", "300");
+  await rest(page);
+  assert.match(await text(page, "#job"), /2–7–1 network.* 100 of 300 points/);
+});
+
+browserTest("a racer that diverges says so, and the others go on", async ({ open }) => {
+  const link = "steps=300&activation=relu&opt=sgd:lr=1e12&opt=adam";
+  const page = await open(`${link}&at=300`);
+  await rest(page);
+  const { runs } = await magradJson("run", link);
+  assert.match(
+    await text(page, card(0, ".error")),
+    new RegExp(`step ${runs[0].diverged_at}\\b.*smaller step size`),
+  );
+  assert.equal(await text(page, card(1, "dd")), runs[1].cost_last100.toFixed(3));
+  await scrubTo(page, 1);
+  await rest(page);
+  assert.equal(await text(page, card(0, ".error")), "");
+});
+
+inChromium("the cost is shown by gradients or seconds, and against the test cost", async ({ open }) => {
+  const link = "steps=200&hidden=8&samples=100&opt=sgd&opt=psgd";
+  const page = await open(`${link}&at=200`);
+  const lastRow = async (choice) => {
+    await choose(page, COST_MENU, choice);
+    await rest(page);
+    return (await chartTable(page, "cost")).at(-1);
+  };
+  const { runs } = await magradJson("run", link);
+  const [, ...both] = await lastRow("Training against test");
+  assert.deepEqual(
+    [both[1], both[3]].map(Number),
+    runs.map((run) => Number(run.test_cost.toPrecision(4))),
+  );
+  assert.deepEqual((await lastRow("By gradient")).slice(0, 3), ["gradient evaluations 400", "none", "none"]);
+  assert.match((await lastRow("By seconds"))[0], /^seconds on this device 0\.\d+/);
+});
+
+inChromium("costs of zero or less are drawn as they are, and give no r", async ({ open }) => {
+  // One step of 0.5 down x² + y² lands exactly on 0, and the same hill sunk by 3 is never positive.
+  const bowl = "problem=landscape&steps=20&at=20&opt=sgd:lr=0.5&formula=x^2%2By^2";
+  const page = await open(bowl, { prepare: recordText });
+  await rest(page);
+  assert.match(await written(page), /SGD reaches zero, step 2/);
+  assert.match(await text(page, "#ratio-means"), /r has no value/);
+
+  await page.evaluate((link) => window.magrad.run(link), `${bowl}-3`);
+  assert.doesNotMatch(await written(page), /reaches zero/);
+  assert.deepEqual((await chartTable(page, "cost")).at(-1), ["step 20", "-3"]);
+  assert.deepEqual((await chartTable(page, "ratio")).at(-1), ["step 20", "none", "none"]);
+  await choose(page, COST_MENU, "Logarithmic");
+  await rest(page);
+  assert.match(await written(page), /SGD goes below zero, step 1/);
+});
+
+inChromium("canvases have one pixel for each of the screen's", async ({ open }) => {
+  const page = await open("steps=100&at=100");
+  for (const ratio of [1, 1.5, 3]) {
+    await page.setViewport({ ...SCREENS.projector, width: 1000 + 8 * ratio, deviceScaleFactor: ratio });
+    await rest(page);
+    const sizes = await page.$$eval("#panel-race canvas", (all) =>
+      all.map((it) => [it.width, it.clientWidth]),
+    );
+    for (const [device, css] of sizes) assert.equal(device, Math.round(css * ratio));
+  }
+});
+
+browserTest("the race is run and read from the keyboard, and its outcome is said once", async ({ open }) => {
+  const page = await open("steps=300");
+  await page.$eval("#announcer", (region) => {
+    window.said = [];
+    new MutationObserver(() => window.said.push(region.textContent)).observe(region, { childList: true });
+  });
+  const tabTo = async (selector) => {
+    for (let presses = 0; !(await page.$(`${selector}:focus-visible`)); presses++) {
+      assert.ok(presses < 40, `Tab never reached ${selector}`);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await page.select("#speed", "Infinity");
+  await tabTo("#play");
+  await page.keyboard.press("Enter");
+  await rest(page);
+  await page.setViewport(SCREENS.projector);
+  await rest(page);
+  assert.deepEqual(await page.evaluate(() => window.said), [await text(page, "#verdict")]);
+
+  await tabTo("#cost-chart");
+  await page.keyboard.press("End");
+  assert.match(await text(page, "#announcer"), /^step 300, MAGrad [\d.]+, Adam [\d.]+/);
+  await tabTo(card(0, "[aria-haspopup]"));
+  for (const key of ["Enter", "End", "Enter"]) await page.keyboard.press(key);
+  assert.equal(await value(page, card(0, "select")), "adam");
+  await tabTo(card(0, "input"));
+  await page.keyboard.press("ArrowUp");
+  assert.equal(await value(page, card(0, "input")), "0.02");
+});
+
+inChromium("a phone has large targets, maps three across, and terms that answer a tap", async ({ open }) => {
+  const page = await open("steps=300&at=300", {
+    screen: { ...SCREENS.phone, hasTouch: true, isMobile: true },
+  });
+  await rest(page);
+  const boxes = (selector) =>
+    page.$$eval(selector, (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+  for (const { width, height, bottom } of await boxes(".transport :is(.button, input, select)")) {
+    assert.ok(width >= 44 && height >= 44 && bottom <= SCREENS.phone.height);
+  }
+  const tops = (await boxes(".card")).map(({ top }) => top);
+  assert.equal(tops.filter((top) => top === tops[0]).length, 3);
+
+  await page.tap(".seed .term");
+  assert.match(await text(page, ":popover-open"), /starting weights/);
+  await page.tap(".chart-switch [value=ratio]");
+  await rest(page);
+  await page.tap("#ratio-chart");
+  assert.match(await text(page, "#ratio .readout"), /^step \d+/);
+});

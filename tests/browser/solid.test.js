@@ -1,0 +1,158 @@
+// Whatever happens to the page, its results stand and it says what is wrong.
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SCREENS, browserTest } from "./harness.js";
+import { instrument } from "./instrument.js";
+import { assertCommandAgrees, card, copyLink, pixels, rest, step, text, value } from "./page.js";
+
+const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
+
+inChromium("a hidden tab, a resize and a zoom in mid-race change no result", async ({ open }) => {
+  const page = await open("steps=2000");
+  await page.click("#play");
+  await page.waitForFunction(() => document.querySelector("#scrub").value > 20);
+  const cover = await page.browserContext().newPage();
+  await cover.bringToFront();
+  await page.waitForFunction(() => document.hidden, { polling: 50 });
+  await sleep(300);
+  await cover.close();
+  await page.bringToFront();
+  for (const screen of [SCREENS.phone, { width: 683, height: 384, deviceScaleFactor: 2 }, SCREENS.laptop]) {
+    await page.setViewport(screen);
+    await sleep(100);
+  }
+  await page.select("#speed", "4");
+  await rest(page);
+  await assertCommandAgrees(await copyLink(page));
+});
+
+inChromium("an idle page asks for no frames", async ({ open }) => {
+  for (const link of ["", "steps=300&at=300&view.x=seconds", "problem=ravine&steps=100&at=100"]) {
+    const page = await open(link, { prepare: instrument });
+    await rest(page);
+    await sleep(500);
+    assert.ok((await page.evaluate(() => window.callbacks.splice(0).length)) > 0);
+    await sleep(500);
+    assert.equal(
+      await page.evaluate(() => window.callbacks.length + document.getAnimations().length),
+      0,
+      link,
+    );
+  }
+});
+
+browserTest("a long replay shows its progress and can be cancelled", async ({ open }) => {
+  const page = await open("steps=10000000&at=10000000");
+  await page.waitForSelector("#cancel:not([hidden])");
+  assert.match(await text(page, "#verdict"), /step 10,000,000: \d+%/);
+  await page.click("#cancel");
+  await rest(page);
+  const reached = await step(page);
+  assert.ok(reached > 0 && reached < 10_000_000);
+  assert.match(await copyLink(page), new RegExp(`at=${reached}&fp=`));
+});
+
+browserTest("after a trap, the page offers to reload the same experiment", async ({ open, errors }) => {
+  const page = await open("steps=100");
+  await page.click(card(1, ".larger"));
+  await rest(page);
+  // An exception that passes through the engine leaves it borrowed, so its next call is a real trap.
+  await page.evaluate(() => (CanvasRenderingContext2D.prototype.stroke = () => JSON.parse("")));
+  await page.click("#step");
+  while (!errors.length) await sleep(50);
+  await page.click("#step");
+  await page.waitForSelector(".notice");
+  assert.match(await text(page, ".notice"), /The engine has stopped/);
+  await Promise.all([page.waitForNavigation(), page.click(".notice .row .button")]);
+  await page.waitForFunction(() => window.magrad);
+  assert.equal(await value(page, card(1, "input")), "0.02");
+  errors.length = 0;
+});
+
+inChromium("a browser without WebAssembly SIMD gets a sentence", async ({ open }) => {
+  const refuseSimd = () =>
+    (WebAssembly.instantiate = () => Promise.reject(new WebAssembly.CompileError("0xfd")));
+  for (const disable of [refuseSimd, () => delete window.WebAssembly]) {
+    const page = await open("", { ready: false, prepare: (it) => it.evaluateOnNewDocument(disable) });
+    await page.waitForSelector(".fault");
+    assert.match(await text(page, "main"), /^MAGrad Lab needs WebAssembly with SIMD/);
+  }
+});
+
+/** Runs in the page: works `count` controls chosen by `seed`, some before the last has been drawn. */
+async function actAtRandom(seed, count) {
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const pick = (items) => items[below(items.length)];
+  const all = (selector) => [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility());
+  const press = (selector) => pick(all(selector))?.click();
+  const enter = (selector, values) => {
+    const field = pick(all(selector));
+    if (!field) return;
+    field.value = pick(values ?? [...field.options].map((option) => option.value));
+    for (const name of ["input", "change"]) field.dispatchEvent(new Event(name));
+  };
+  const dialog = async (selector) => {
+    for (let tries = 0; !all(`dialog ${selector}`).length && tries < 200; tries++)
+      await new Promise(setTimeout);
+  };
+  const menuItem = (button, label) => {
+    press(button);
+    const item = pick(all(":popover-open button").filter(({ textContent }) => label.test(textContent)));
+    item?.click();
+    document.querySelector(":popover-open")?.hidePopover();
+    return item;
+  };
+  const NUMBERS = ["0", "1", "3", "17", "0.02", "0.5", "1e9", "-1", "x", ""];
+  const actions = [
+    () => press("#play, #step, #restart"),
+    () => press(".larger, .smaller, .racer .map"),
+    () => enter("#scrub", [0, 1, 9, 150, 299, 300]),
+    () => enter("#speed, #ratio-racer, .racer select"),
+    () => enter("#seed, .racer input", NUMBERS),
+    () => menuItem("#add-racer", /./),
+    () => menuItem(".racer [aria-haspopup]", /Remove|Duplicate/),
+    () => menuItem("#cost [aria-haspopup]", /^By|cost$|scale$/),
+    () => menuItem("#page-menu", /theme|type/),
+    async () => {
+      if (!menuItem(".racer [aria-haspopup]", /^Parameters|^Change from/)) return;
+      await dialog("input");
+      enter("dialog input", NUMBERS);
+      press("dialog .primary");
+    },
+    async () => {
+      press("#setup");
+      await dialog(".picker");
+      if (below(2)) press(".picker button:is([value=zebra], [value=blobs], [value=saddle], [value=ravine])");
+      else enter("dialog input:is([name=hidden], [name=batch], [name=samples], [name=noise])", NUMBERS);
+    },
+  ];
+  for (let done = 0; done < count; done++) {
+    await pick(actions)();
+    for (const open of all("dialog")) open.close();
+    for (let frames = below(3); frames > 0; frames--) await new Promise(requestAnimationFrame);
+  }
+}
+
+browserTest("after random actions, the copied link reproduces what is on screen", async ({ open }) => {
+  const screenOf = async (page) => ({
+    words: await page.$$eval("#position, #verdict, #job, .racer :is(dd, .error, .edits)", (all) =>
+      all.map((part) => part.textContent),
+    ),
+    map: await pixels(page, card(0, "canvas")),
+  });
+  const page = await open("steps=300&hidden=12&batch=16");
+  for (const seed of [11, 222, 3333, 44444, 555555, 6666666]) {
+    await page.evaluate(actAtRandom, seed, 40);
+    await page.evaluate(() => document.querySelector("#step").click());
+    await rest(page);
+    await page.evaluate(() => document.querySelector(".notice")?.remove());
+    const [link, shown] = [await copyLink(page), await screenOf(page)];
+
+    const other = await open(link);
+    await rest(other);
+    assert.match(await text(other, ".notice"), /fingerprints match/, link);
+    assert.deepEqual(await screenOf(other), shown, link);
+    await other.close();
+    await page.bringToFront();
+  }
+});
