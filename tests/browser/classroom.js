@@ -66,7 +66,7 @@ export async function importTable(page, whenRead) {
   );
   await page.waitForSelector(".import-cells td", { visible: true });
   await whenRead?.();
-  await page.$eval(".import", (form) => form.requestSubmit());
+  await page.click('.import [name="use"]');
   await waitForText(page, "#legend", "oak");
   await atRest(page);
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import jsQR from "jsqr";
-import { chooseFromMenu, shown, textOf, waitForText } from "./classroom.js";
+import { chooseFromMenu, paste, shown, textOf, waitForText } from "./classroom.js";
 import { browserTest, copied, downloaded, magradJson, ROOT } from "./harness.js";
 
 const RACE = "seed=42&steps=50&opt=adam:lr=0.1";
@@ -13,6 +13,13 @@ const copyLink = (page) => copied(page, () => page.click("#copy-link"));
 async function openShare(page) {
   await chooseFromMenu(page, "#page-menu", "Share and present");
   await shown(page, "snippet");
+}
+
+async function pasteLink(page, link) {
+  await chooseFromMenu(page, "#page-menu", "Open a link");
+  await paste(page, "dialog textarea", link);
+  await page.click("dialog .primary");
+  await page.waitForSelector("dialog", { hidden: true });
 }
 
 async function inFolder(body) {
@@ -126,13 +133,12 @@ browserTest("a link that mail has mangled opens as it was sent, or is called dam
   const page = await open(`${RACE}&formula=x1%3Ex2&problem=formula`);
   const link = await copyLink(page);
   const sent = link.split("#")[1];
-  for (const mangled of [
-    `${sent}.`,
-    encodeURIComponent(sent),
-    sent.replace(/.{30}/g, "$&%0D%0A").replace(/%(.?)%0D%0A/g, "%$1"),
-  ]) {
+  for (const mangled of [`${sent}.`, encodeURIComponent(sent)]) {
     assert.equal(await copyLink(await open(mangled)), link, mangled);
   }
+  const other = await open();
+  await pasteLink(other, link.replace(/.{30}/g, "$&\n> "));
+  assert.equal(await copyLink(other), link);
   const cut = await open(sent.slice(0, sent.indexOf("&opt=")));
   await waitForText(cut, ".notice", "damaged");
   assert.equal(await cut.$eval("#seed", (seed) => seed.value), "1");
