@@ -123,6 +123,9 @@ inChromium("lessons and assignments", async ({ open }) => {
   await inspect(page, "lesson question");
   await finishPart(page, 1);
   await inspect(page, "lesson answer");
+  await inspect(await open("class.lesson=zero-weights&init=zero"), "lesson with four racers");
+  await inspect(await open("class.lesson=bigger-step&view.large=1"), "lesson in large type");
+  await page.bringToFront();
   await openTool(page, "make");
   await inspectDialog(page, "make an assignment");
   await openTool(page, "check");

@@ -93,7 +93,8 @@ export function showLesson(tools) {
   part("onward").onclick = () =>
     !isLast ? openPart(lesson, index + 1) : following ? openPart(following) : leave();
   part("skip").onclick = () => goTo(progress.steps);
-  part("again").onclick = () => {
+  part("back").onclick = part("again").onclick = () => {
+    cancellation.abort();
     form.reset();
     enter("asking", find("input", form));
     openPart(lesson, index);
