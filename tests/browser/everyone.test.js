@@ -1,16 +1,7 @@
 // Walks every tab, menu and dialog. Each must pass axe-core in both themes, and fit every screen.
 // With MAGRAD_SCREENSHOTS=1 it also saves each view in target/screenshots.
 import assert from "node:assert/strict";
-import {
-  atRest,
-  checkHandIns,
-  chooseFromMenu,
-  finishPart,
-  importTable,
-  openTool,
-  shown,
-  waitForText,
-} from "./classroom.js";
+import { atRest, checkHandIns, finishPart, importTable, openTool, shown, waitForText } from "./classroom.js";
 import {
   assertAccessible,
   assertFits,
@@ -23,10 +14,6 @@ import {
 
 const ZOOMED_LAPTOP = { width: SCREENS.laptop.width / 2, height: SCREENS.laptop.height / 2 };
 const SHORT_RACE = "steps=300&at=300";
-const MENUS = [
-  "#page-menu",
-  ...["#cost", "#ratio", "#target", ".racer"].map((place) => `${place} [aria-haspopup="menu"]`),
-];
 
 /** Only Chromium can be told the system's theme. */
 const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
@@ -59,9 +46,11 @@ async function inspectDialog(page, view) {
 
 /** Opens each menu, and each of its dialogs that is not in `seen`. */
 async function walkMenus(page, scene, seen = new Set()) {
-  for (const menu of MENUS) {
-    await page.click(menu);
-    await assertAccessible(page, `${scene}, ${menu}`);
+  // The racers' menus are all alike, so the first stands for the rest.
+  for (const menu of await page.$$('[aria-haspopup="menu"]:not(.racer ~ .racer *)')) {
+    if (!(await menu.isVisible())) continue;
+    await menu.click();
+    await assertAccessible(page, `a menu of the ${scene}`);
     const labels = await page.$$eval('[role="menu"] :enabled', (items) =>
       items.map((item) => item.textContent),
     );
@@ -70,7 +59,8 @@ async function walkMenus(page, scene, seen = new Set()) {
     for (const label of labels.filter((label) => /…$|matrix/.test(label) && !/experiment file/.test(label))) {
       if (seen.has(label)) continue;
       seen.add(label);
-      await chooseFromMenu(page, menu, label);
+      await menu.click();
+      await page.click(`[role="menu"] ::-p-text(${label})`);
       await inspectDialog(page, `${scene} ${label}`);
     }
   }

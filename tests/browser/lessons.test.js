@@ -47,7 +47,7 @@ browserTest("a lesson can be completed with the keyboard alone", async ({ open }
   await page.keyboard.press("Enter");
   await page.waitForSelector(".lesson h2:focus");
   await tabTo(".lesson input");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await tabTo(".lesson form .primary");
   await page.keyboard.press("Enter");
   await page.waitForSelector('[data-part="skip"]:focus');
