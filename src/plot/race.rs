@@ -159,9 +159,10 @@ fn chance_cost(race: &Race) -> Option<Guide> {
     Some(Guide::level(libm::log(count as f64), if count == 2 { "coin flip" } else { "blind guess" }))
 }
 
-/// A range that holds where the racers start and where they settle, but not a passing spike.
+/// A range that holds where the racers start and where they settle, but not a spike or a runaway.
 fn cost_axis(series: &[Series], chance: Option<f64>, view: &CostView, landscape: bool) -> Axis {
     const SETTLED_AFTER: usize = 40;
+    const RUNAWAY: f64 = 100.0;
     let costs = || series.iter().flat_map(|series| &series.line).map(|point| point[1]);
     let settled = |series: &Series| {
         let later =
@@ -170,11 +171,18 @@ fn cost_axis(series: &[Series], chance: Option<f64>, view: &CostView, landscape:
     };
     let starts = series.iter().filter_map(|series| series.line.first()).map(|point| point[1]);
     let [_, start] = extent(starts.chain(chance)).unwrap_or([0.0, 1.0]);
-    let high = series.iter().filter_map(settled).fold(start, f64::max);
-    let [low, _] = extent(costs()).unwrap_or([0.0; 2]);
+    let high =
+        series.iter().filter_map(settled).filter(|&cost| cost < RUNAWAY * start.abs()).fold(start, f64::max);
+    let lows: Vec<f64> =
+        series.iter().filter_map(|it| extent(it.line.iter().map(|point| point[1]))).map(|it| it[0]).collect();
+    // The line at least as high as half of the others says how far a fall is usual.
+    let is_upper = |low: &f64| 2 * lows.iter().filter(|&other| other < low).count() + 1 >= lows.len();
+    let [usual, _] = extent(lows.iter().copied().filter(is_upper)).unwrap_or([f64::MIN; 2]);
+    let is_runaway = |low: f64| low < 0.0 && high - low > RUNAWAY * (high - usual).max(high.abs());
+    let [low, _] = extent(lows.iter().copied().filter(|&low| !is_runaway(low))).unwrap_or([0.0; 2]);
     let [least_positive, _] = extent(costs().filter(|&cost| cost > 0.0)).unwrap_or([1.0; 2]);
 
-    let wide = high > 0.0 && low >= 0.0 && (landscape || high > 40.0 * least_positive);
+    let wide = high > 0.0 && costs().all(|cost| cost >= 0.0) && (landscape || high > 40.0 * least_positive);
     let name = match view.costs {
         Costs::Test => "test cost",
         _ => "cost",
@@ -190,17 +198,21 @@ fn cost_axis(series: &[Series], chance: Option<f64>, view: &CostView, landscape:
 
 /// What the chart cannot show of a racer: the step, a cost beyond the edge, and the words for it.
 fn off_scale(racer: &Racer, axis: &Axis) -> impl Iterator<Item = (u64, f64, String)> {
-    let top = axis.range.map_or(f64::INFINITY, |range| range[1]);
+    let [bottom, top] = axis.range.unwrap_or([f64::MIN, f64::MAX]);
     let peak = racer.history().summary().filter(|summary| summary.peak_cost > top);
-    let above = match racer.diverged_at() {
-        Some(step) => Some((step, f64::INFINITY, "diverges".into())),
+    let last_cost = racer.history().summary().map_or(0.0, |summary| summary.last_cost);
+    let edge = match racer.diverged_at() {
+        Some(step) => Some((step, f64::INFINITY.copysign(last_cost), "diverges".into())),
+        None if last_cost < bottom.min(0.0) && !axis.log => {
+            Some((racer.step(), last_cost, format!("falls to {}", rounded(last_cost, 2))))
+        }
         None => peak.map(|it| (it.peak_step, it.peak_cost, format!("peaks at {}", rounded(it.peak_cost, 2)))),
     };
     let first_unloggable = || racer.history().spans().find(|span| span.cost.min <= 0.0);
-    let below = axis.log.then(first_unloggable).flatten().map(|span| {
+    let gap = axis.log.then(first_unloggable).flatten().map(|span| {
         (span.last, 0.0, if span.cost.min < 0.0 { "goes below zero" } else { "reaches zero" }.into())
     });
-    above.into_iter().chain(below)
+    edge.into_iter().chain(gap)
 }
 
 /// One racer's r and its running mean, up to step `until`. Where the cost is not positive, r leaves a gap.

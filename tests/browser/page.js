@@ -13,7 +13,7 @@ export const value = (page, selector) => page.$eval(selector, (element) => eleme
 export const step = async (page) => Number(await value(page, "#scrub"));
 
 /** A selector within the card of the racer at `index`. */
-export const card = (index, part = "") => `#cards > .racer:nth-of-type(${index + 2}) ${part}`;
+export const card = (index, part = "") => `#cards > :nth-child(${index + 1} of .racer) ${part}`;
 
 /** Replaces a field's text from the keyboard, and commits it. */
 export async function type(page, selector, typed, commit = "Enter") {

@@ -1,6 +1,9 @@
 //! Charts tell the truth about awkward data, and never hang or panic on it.
 
-use magrad::plot::{Axis, Chart, Image, Ink, Map, Note, Pen, Series, Theme, contours, svg};
+use magrad::experiment::Link;
+use magrad::plot::race::{CostView, cost_chart, ratio_chart};
+use magrad::plot::{Axis, Chart, Image, Ink, Map, Note, Pen, Series, Theme, contours, extent, svg};
+use magrad::race::{Race, Recording};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -78,6 +81,40 @@ fn the_contour_of_a_cone_is_one_closed_circle() {
     assert_eq!(lines.len(), 1);
     assert_eq!(lines[0].first(), lines[0].last());
     assert!(lines[0].iter().all(|&point| (radius(point) - 0.3).abs() < 1e-3));
+}
+
+fn finished(link: &str) -> Race {
+    let mut race = Race::new(Link::parse(link).unwrap().experiment, Recording::Everything).unwrap();
+    race.finish();
+    race
+}
+
+#[test]
+fn a_spike_or_a_runaway_is_labelled_and_does_not_flatten_the_rest() {
+    for (link, words) in [
+        ("steps=500", "MAGrad peaks at"),
+        ("problem=landscape&formula=x^2-y^2&steps=100&opt=sgd:lr=0.1&opt=adam:lr=0.01", "SGD falls to -"),
+        ("problem=landscape&formula=x^2&steps=3000&opt=sgd:lr=1.01&opt=adam:lr=0.0001", "SGD diverges"),
+    ] {
+        let chart = cost_chart(&finished(link), &CostView::default());
+        let [bottom, top] = chart.y.range.unwrap();
+        assert!(bottom > -10.0 && top < 10.0, "{link}: {bottom} to {top}");
+        assert!(chart.notes.iter().any(|note| note.text.starts_with(words)), "{link}: {:?}", chart.notes);
+    }
+}
+
+#[test]
+fn a_band_holds_every_cost_and_the_mean_of_r_is_the_race_s() {
+    let race = finished("steps=5001&hidden=4&batch=8&opt=adam");
+    let history = race.racers()[0].history();
+    let band = &cost_chart(&race, &CostView::default()).series[0].band;
+    let drawn = extent(band.iter().flat_map(|&[_, low, high]| [low, high]));
+    assert_eq!(drawn, extent(history.costs().iter().map(|&cost| cost.into())));
+
+    let ratios: Vec<f64> = history.costs().windows(2).map(|pair| f64::from(pair[1] / pair[0])).collect();
+    let [step, mean] = *ratio_chart(&race, 0, 5001).series[1].line.last().unwrap();
+    assert_eq!(step, 5001.0);
+    assert!((mean - ratios.iter().sum::<f64>() / 5000.0).abs() < 1e-6);
 }
 
 fn any_number() -> impl Strategy<Value = f64> {

@@ -88,9 +88,14 @@ pub fn is_early(race: &Race) -> bool {
     race.step() < race.experiment().steps.min(100) && race.problem().learning().is_some()
 }
 
-/// Three digits, with the trailing zeros that keep a changing number from jumping about.
+/// Short enough for a card, with the trailing zeros that keep a changing number from jumping about.
 fn figure(value: f64) -> String {
-    if (0.01..10.0).contains(&value.abs()) { format!("{value:.3}") } else { rounded(value, 3) }
+    match value.abs() {
+        0.01..10.0 => format!("{value:.3}"),
+        0.001..1e5 => rounded(value, 3),
+        0.0 => "0".into(),
+        _ => format!("{value:.1e}"),
+    }
 }
 
 /// Who leads: by test cost on a fixed training set, which a network can memorise, and otherwise by cost.
