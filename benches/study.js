@@ -58,12 +58,19 @@ async function timeStudy(kind, link) {
   new PerformanceObserver((list) => {
     longestTask = Math.max(longestTask, ...list.getEntries().map(({ duration }) => duration));
   }).observe({ type: "longtask" });
-  const times = [seen(`#study-${kind} [role="img"]`), seen(`#study-${kind}[data-state="complete"]`)];
+  const times = [" .study-report > *", ' [role="img"]', '[data-state="complete"]'].map((part) =>
+    seen(`#study-${kind}${part}`),
+  );
   const start = performance.now();
   if (link) location.hash = link;
   else document.querySelector('button[value="compare"]').click();
-  const [firstResults, seconds] = await Promise.all(times);
-  return { seconds, first_results_seconds: firstResults, longest_task_over_50_ms: longestTask };
+  const [firstResults, firstCharts, seconds] = await Promise.all(times);
+  return {
+    seconds,
+    first_results_seconds: firstResults,
+    first_charts_seconds: firstCharts,
+    longest_task_over_50_ms: longestTask,
+  };
 }
 
 /** In the page: runs links in a worker, one after another. */

@@ -223,7 +223,7 @@ fn standing(field: &Field, entrant: &Entrant, outcomes: &[&Outcome], share_of_ru
 fn target_for_all(racers: &[Standing]) -> Option<f64> {
     // With an even number of seeds, the median itself is reached by only half of them.
     let upper_median = |racer: &Standing| {
-        let padding = (racer.scores.len() % 2 == 0).then_some(f64::INFINITY);
+        let padding = racer.scores.len().is_multiple_of(2).then_some(f64::INFINITY);
         median(racer.scores.iter().copied().chain(padding))
     };
     let highest = racers.iter().map(upper_median).filter(|median| median.is_finite()).reduce(f64::max)?;

@@ -10,6 +10,7 @@ use super::options::{Kind, MEANINGS, MOST_SEEDS, Options, READINGS, StudyOption}
 use crate::experiment::{self, Experiment, MAX_MEMORY, SETTINGS, Setting};
 use crate::math::number::{self, excerpt};
 use crate::optimizer::{Allowed, OptimizerSpec};
+use crate::problem::{Problem, ProblemSpec};
 use crate::{Result, refuse, suggestion};
 
 /// Seeds wrap round here, where JavaScript's numbers stop being exact.
@@ -98,6 +99,18 @@ impl Field {
         values.dedup();
         values.retain(|&value| !drop_unfit || self.allows(&entrant.with(name, value)));
         Grid::of(values).map_err(|error| error.within(name))
+    }
+
+    /// The value past which `samples` or `batch` stops making a difference, when the data sets one.
+    pub fn ceiling(&self, name: &str) -> Option<f64> {
+        let spec = &self.experiment.problem;
+        let samples = match name {
+            "samples" => 0,
+            "batch" => spec.samples,
+            _ => return None,
+        };
+        let problem = Problem::new(&ProblemSpec { samples, ..spec.clone() }, self.experiment.seed).ok()?;
+        Some(problem.learning()?.train_len()? as f64)
     }
 
     pub fn allows(&self, entrant: &Entrant) -> bool {

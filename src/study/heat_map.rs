@@ -145,5 +145,12 @@ fn axis(field: &Field, entrant: &Entrant, setting: &str, given: Option<Grid>) ->
         (None, "batch") => Grid::of(vec![10.0, 20.0, 50.0, 100.0, 200.0, 400.0])?,
         (None, _) => Grid::around(if value == 0.0 { 0.01 } else { value }, 2.0, 2)?,
     };
+    // Rows past the end of the data would be copies of one another, and a fit would take them for evidence.
+    let ceiling = field.ceiling(setting).filter(|&ceiling| grid.values.iter().any(|&value| value > ceiling));
+    let grid = match ceiling {
+        Some(ceiling) if is_given => refuse!("{setting}: there are only {ceiling} training points"),
+        Some(ceiling) => Grid::of((0..6).rev().map(|halvings| libm::ldexp(ceiling, -halvings)).collect())?,
+        None => grid,
+    };
     field.fitted(entrant, setting, &grid, !is_given)
 }

@@ -125,7 +125,7 @@ impl Study {
         self.refill();
     }
 
-    /// `None` until a running job is recorded, or for good when the study is complete.
+    /// `None` until the running jobs are recorded, or for good when the study is complete.
     pub fn next_job(&mut self) -> Option<Job> {
         let job = self.queue.pop_front()?;
         self.running.insert(job.clone());
@@ -140,14 +140,15 @@ impl Study {
         self.work_in_hand -= work;
         self.work_done += work;
         self.finished.insert(job, outcome);
-        if self.queue.is_empty() {
+        // A later stage needs the whole of this one, so nothing new can be asked for sooner.
+        if self.queue.is_empty() && self.running.is_empty() {
             self.refill();
         }
     }
 
     fn refill(&mut self) {
         let (_, Survey { missing, expected, .. }) = self.survey();
-        let mut seen = self.running.clone();
+        let mut seen = BTreeSet::new();
         self.queue = missing.into_iter().filter(|job| seen.insert(job.clone())).collect();
         self.work_in_hand = seen.iter().map(|job| self.field.work(&job.entrant)).sum();
         let later_work = expected.iter().map(|(entrant, runs)| self.field.work(entrant) * *runs as f64).sum();

@@ -230,6 +230,12 @@ fn a_heat_map_over_the_training_set_scores_every_row_on_test_points() {
     assert_eq!((map.metric, cell.score.unwrap().median), (Metric::TestCost, costs[1]));
 }
 
+#[test]
+fn default_rows_stay_within_the_data() {
+    let map = heat_map(&plan("samples=64&study.kind=map&study.against=batch").unwrap());
+    assert_eq!(map.rows.iter().map(|row| row.value).collect::<Vec<_>>(), [2.0, 4.0, 8.0, 16.0, 32.0, 64.0]);
+}
+
 const SHORT_PAPER: &str = "study.kind=paper&study.steps=100&study.batch=8&study.seeds=8&study.tuning-seeds=1";
 
 #[test]
@@ -301,6 +307,7 @@ fn bad_options_are_explained() {
         ("kind=map&study.against=activation", "not a number that can be varied"),
         ("kind=map&study.racer=9", "from 1 to 4"),
         ("kind=map&study.rows=10,1e12", "samples"),
+        ("kind=map&samples=50&study.against=batch&study.rows=10,100", "only 50 training points"),
         ("kind=paper&study.decay=2", "decay"),
     ] {
         let message = plan(&format!("study.{options}")).err().expect(options).message;
@@ -318,7 +325,8 @@ fn only_a_large_study_asks_first() {
 #[test]
 fn a_stopped_study_reports_its_paired_seeds_and_says_so() {
     let mut study = plan(SMALL).unwrap();
-    for _ in 0..9 {
+    for done in 0..9 {
+        assert_eq!(Document::of(&study).plain_text().contains("Finished so far"), (1..4).contains(&done));
         let job = study.next_job().unwrap();
         let outcome = outcome(&study, &job);
         study.record(job, outcome);

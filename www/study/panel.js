@@ -46,7 +46,13 @@ export async function createPanel({ kind, title, introduction, action, groups })
    */
   function plan(values) {
     try {
-      const planned = new Session(tools, fragment(), datasetBytes(), { ...values, kind }, draw);
+      const planned = new Session(
+        tools,
+        fragment(),
+        datasetBytes(),
+        { ...values, kind },
+        { drawStatus, drawReport },
+      );
       setText(part("error"), "");
       setText(part("estimate"), planned.study.estimate(POOL_SIZE));
       return planned;
@@ -67,7 +73,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
     }
     session?.close();
     session = planned;
-    part("stale").hidden = true;
+    part("stale").hidden = part("report").hidden = true;
     if (!element.hidden) publish(planned);
     await resume(planned);
   }
@@ -112,7 +118,12 @@ export async function createPanel({ kind, title, introduction, action, groups })
   }
 
   function draw() {
-    if (element.hidden || !session) return false;
+    drawStatus();
+    drawReport();
+  }
+
+  function drawStatus() {
+    if (element.hidden || !session) return;
     const { complete, share, text } = session.progress();
     const hadFocus = part("status").contains(document.activeElement);
     part("status").hidden = false;
@@ -124,7 +135,10 @@ export async function createPanel({ kind, title, introduction, action, groups })
     part("apply").hidden = !(complete && kind === "sweep");
     if (hadFocus && !document.activeElement?.checkVisibility())
       find("button:not([hidden])", part("status")).focus();
+  }
 
+  function drawReport() {
+    if (element.hidden || !session) return false;
     const report = part("report");
     report.hidden = false;
     const width = report.clientWidth - 2 * parseFloat(getComputedStyle(report).paddingLeft);
@@ -133,7 +147,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
       attempt(() => openRace(study.race_link(JSON.stringify(opening)), dataset)),
     );
     report.hidden = !report.firstChild;
-    return !report.hidden;
+    return Boolean(report.querySelector(".study-pictures"));
   }
 
   part("report").addEventListener("click", ({ target }) => {

@@ -1,18 +1,23 @@
 // A study on the page, from its start through any Cancel and Resume to its end.
 import { drive } from "./run.js";
 
-const SHORTEST_PAUSE_MS = 300;
-/** Drawing competes with the workers for the cores, so it waits this many times as long as it takes. */
+const STATUS_PAUSE_MS = 250;
+const REPORT_PAUSE_MS = 1000;
+/** Drawing competes with the workers for the cores, so it waits at least this many times as long as it takes. */
 const PAUSE_FACTOR = 25;
+
+/**
+ * @typedef {object} Display
+ * @property {() => void} drawStatus
+ * @property {() => boolean} drawReport Gives whether the report has charts yet.
+ */
 
 export class Session {
   /** @type {AbortController | undefined} */
   #cancellation;
-  #redraw;
+  #display;
   #startedAt = 0;
   #secondsBefore = 0;
-  #nextDraw = 0;
-  #timer = 0;
   #isClosed = false;
 
   /**
@@ -20,14 +25,14 @@ export class Session {
    * @param {string} race The link of the race to study.
    * @param {Uint8Array | undefined} dataset
    * @param {Record<string, string>} options
-   * @param {() => boolean} redraw Gives whether it had anything to show.
+   * @param {Display} display
    */
-  constructor(tools, race, dataset, options, redraw) {
+  constructor(tools, race, dataset, options, display) {
     this.study = new tools.Study(race, dataset, JSON.stringify(options));
     this.link = this.study.link();
     this.dataset = dataset;
     this.options = options;
-    this.#redraw = redraw;
+    this.#display = display;
   }
 
   get isRunning() {
@@ -43,21 +48,24 @@ export class Session {
   }
 
   async run() {
-    const { signal } = (this.#cancellation = new AbortController());
+    const cancellation = (this.#cancellation = new AbortController());
+    const { drawStatus, drawReport } = this.#display;
+    const status = throttled(() => (drawStatus(), STATUS_PAUSE_MS));
+    // Until there are charts, the report is cheap and every result is news.
+    const report = throttled(() => (drawReport() ? REPORT_PAUSE_MS : 0));
+    const onResult = () => [status, report].forEach(({ request }) => request());
     this.#startedAt = performance.now();
-    this.#nextDraw = 0;
-    const work = drive(this.study, { dataset: this.dataset, signal, onResult: () => this.#drawSoon() });
-    this.#redraw();
+    const work = drive(this.study, { dataset: this.dataset, signal: cancellation.signal, onResult });
+    drawStatus();
     try {
       await work;
     } catch (error) {
-      if (!signal.aborted) throw error;
+      if (!cancellation.signal.aborted) throw error;
     } finally {
       this.#secondsBefore += this.#seconds();
       this.#cancellation = undefined;
-      clearTimeout(this.#timer);
-      this.#timer = 0;
-      if (!this.#isClosed) this.#redraw();
+      [status, report].forEach(({ cancel }) => cancel());
+      if (!this.#isClosed) [drawStatus, drawReport].forEach((draw) => draw());
     }
   }
 
@@ -75,16 +83,19 @@ export class Session {
   #seconds() {
     return (performance.now() - this.#startedAt) / 1000;
   }
+}
 
-  #drawSoon() {
-    this.#timer ||= setTimeout(() => {
-      this.#timer = 0;
-      if (this.#isClosed) return;
-      const before = performance.now();
-      const hasFindings = this.#redraw();
-      const pause = Math.max(SHORTEST_PAUSE_MS, PAUSE_FACTOR * (performance.now() - before));
-      // Until there is something to show, every result is worth a look.
-      this.#nextDraw = hasFindings ? before + pause : 0;
-    }, this.#nextDraw - performance.now());
-  }
+/** @param {() => number} draw Gives the least pause before it is called again, in milliseconds. */
+function throttled(draw) {
+  let [timer, notBefore] = [0, 0];
+  const run = () => {
+    timer = 0;
+    const start = performance.now();
+    const pause = draw();
+    notBefore = pause && start + Math.max(pause, PAUSE_FACTOR * (performance.now() - start));
+  };
+  return {
+    request: () => (timer ||= setTimeout(run, notBefore - performance.now())),
+    cancel: () => clearTimeout(timer),
+  };
 }

@@ -14,8 +14,9 @@ pub use document::{Block, Content, Document, Entry, Picture, Table};
 
 use crate::experiment::{Experiment, SETTINGS};
 use crate::math::number::{excerpt, grouped};
+use crate::plot::study::cost_text;
 use crate::problem::ProblemKind;
-use crate::study::{Findings, Study};
+use crate::study::{Findings, Job, Outcome, Study};
 
 impl Document {
     /// The report on whatever has finished so far.
@@ -36,6 +37,9 @@ impl Document {
             Findings::Sweep(found) => tuning::describe_sweep(&mut document, found),
             Findings::Map(found) => tuning::describe_map(&mut document, found, study.is_complete()),
             Findings::Paper(found) => paper::describe(&mut document, found, study.options()),
+        }
+        if document.blocks.is_empty() {
+            document.table(first_runs(study));
         }
         if !study.is_complete() {
             document.mark_provisional();
@@ -58,6 +62,17 @@ impl Document {
             _ => &self.title,
         }
     }
+}
+
+/// What there is to show before enough runs have finished to set any side by side.
+fn first_runs(study: &Study) -> Table {
+    let row = |(job, outcome): (&Job, &Outcome)| {
+        let score = cost_text(outcome.score(study.metric()));
+        [study.name(&job.entrant).to_owned(), job.seed.to_string(), score, outcome.report.opt.clone()]
+            .map(Entry::from)
+            .into()
+    };
+    Table::new("Finished so far", &["Racer", "Seed", "Score", "Settings"], study.runs().map(row))
 }
 
 /// The problem and its settings, as one sentence.

@@ -9,7 +9,15 @@ use crate::study::{Best, Curve, HeatMap, Row, Sweep, Trial, listed, setting_labe
 
 pub(super) fn describe_sweep(document: &mut Document, sweep: &Sweep) {
     document.method.push(sweep_method(sweep));
-    sweep.tuned.iter().for_each(|tuned| comparison::verdict(document, tuned));
+    match (&sweep.best[..], &sweep.tuned) {
+        ([Best { name, value: Some(value), cost, tuning_cost: Some(_), .. }], _) if !cost.is_nan() => {
+            let (label, value, cost) = (setting_label(&sweep.param), shortest(*value), cost_text(*cost));
+            document
+                .verdict(format!("The best {label} for {name} is {value} (median on fresh seeds: {cost})."));
+        }
+        (_, Some(tuned)) => comparison::verdict(document, tuned),
+        (_, None) => {}
+    }
     if sweep.has_results() {
         document.pictures([sensitivity(sweep)]);
     }
@@ -162,10 +170,10 @@ fn power_law_sentence(map: &HeatMap) -> String {
     let trend = match (law.exponent_interval.low > 0.0, law.exponent_interval.high < 0.0) {
         (true, _) => "rises with",
         (_, true) => "falls with",
-        _ => "shows no clear trend with",
+        _ => "follows no clear power of",
     };
     format!(
-        "The best {param} for {} {trend} {against}: about {} × {}^{} (95% interval for the exponent: {}).",
+        "The best {param} for {} {trend} {against}: the fit is {} × {}^{} (95% interval for the exponent: {}).",
         map.name,
         rounded(law.coefficient, 2),
         map.against,

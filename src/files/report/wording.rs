@@ -5,6 +5,9 @@ use crate::plot::study::{cost_text, padded};
 use crate::study::stats::{Interval, Spread};
 
 pub(super) fn range(spread: Spread) -> String {
+    if spread.p05 == spread.p95 {
+        return cost_text(spread.p05);
+    }
     format!("{} to {}", cost_text(spread.p05), cost_text(spread.p95))
 }
 

@@ -48,7 +48,7 @@ pub fn padded(value: f64, digits: usize) -> String {
 pub fn cost_text(cost: f64) -> String {
     match cost {
         f64::INFINITY => "diverged".into(),
-        _ if cost.is_finite() => padded(cost, 3),
+        _ if cost.is_finite() => format!("{}{}", if cost < 0.0 { "−" } else { "" }, padded(cost.abs(), 3)),
         _ => "–".into(),
     }
 }

@@ -41,12 +41,15 @@ impl<const KIND: usize> clap::Args for StudyFlags<KIND> {
                 ([], default) => format!(" [default: {default}]"),
                 (choices, default) => format!(" [{}; default: {default}]", choices.join(", ")),
             };
+            // The help of the paper's choices leans on their labels.
+            let label =
+                if option.kinds == [Kind::Paper] { format!("{}. ", option.label) } else { String::new() };
             Arg::new(option.key)
                 .long(option.key)
                 .value_name("VALUE")
                 .allow_hyphen_values(true)
                 .help_heading("Study (each overrides the link)")
-                .help(format!("{}. {}{note}", option.label, option.help))
+                .help(format!("{label}{}{note}", option.help))
         }))
     }
 
