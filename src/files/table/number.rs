@@ -23,14 +23,30 @@ pub struct Style {
 
 impl Style {
     pub fn read(&self, cell: &str) -> Option<f64> {
-        if self.decimal == Decimal::Point
-            && self.unit.is_empty()
-            && let Ok(number) = cell.parse::<f64>()
+        if self.unit.is_empty()
+            && let Some(number) = read_plain(cell, self.decimal)
         {
             return number.is_finite().then_some(number);
         }
         Written::split(&plain_symbols(cell)).filter(|written| written.unit == self.unit)?.value(self.decimal)
     }
+}
+
+/// The quick way, for a number with no grouping and an ordinary sign.
+fn read_plain(cell: &str, decimal: Decimal) -> Option<f64> {
+    if decimal == Decimal::Point {
+        return cell.parse().ok();
+    }
+    let mut buffer = [0; LONGEST_NUMBER];
+    let swapped = buffer.get_mut(..cell.len())?;
+    for (slot, byte) in swapped.iter_mut().zip(cell.bytes()) {
+        *slot = match byte {
+            b',' => b'.',
+            b'.' => return None,
+            _ => byte,
+        };
+    }
+    str::from_utf8(swapped).ok()?.parse().ok()
 }
 
 /// What a cell is worth with a decimal point, and with a decimal comma.
