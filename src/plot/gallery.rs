@@ -26,10 +26,18 @@ impl Gallery {
         self.maps.push(("Target".into(), Ink::Text, None));
     }
 
-    pub fn add_racer(&mut self, learning: &Learning, index: usize, label: &str, weights: &[f32]) {
+    pub fn add_racer(
+        &mut self,
+        learning: &Learning,
+        index: usize,
+        label: &str,
+        weights: &[f32],
+        diverged: bool,
+    ) {
+        let caption = if diverged { format!("{label}, diverged") } else { label.into() };
         let side = learning.affordable_side(MOST_WORK, SIDE);
         let image = self.scene.prediction(learning, weights, &Grid::whole(side, side));
-        self.maps.push((label.into(), Ink::Racer(index), Some(image)));
+        self.maps.push((caption, Ink::Racer(index), Some(image)));
     }
 
     fn draw_axes(&self, sheet: &Sheet, square: Rect) {

@@ -131,8 +131,10 @@ fn draw_trail(sheet: &Sheet, frame: &Frame, index: usize, trail: &Trail) -> Opti
         runs.iter().map(|run| thinned(run.iter().map(|&at| frame.plot.at(at)), 1.0)).collect();
     let length: f64 = lines.iter().flat_map(|line| line.windows(2)).map(|it| distance(it[0], it[1])).sum();
     let is_tidy = length < LONGEST_TIDY_TRAIL;
+    // The longer a tangle, the fainter, so that other trails show through it.
+    let opacity = (4.0 * LONGEST_TIDY_TRAIL / length).clamp(0.15, 0.7);
     for line in &lines {
-        sheet.line(line, Pen::new(ink, if is_tidy { 1.0 } else { 0.5 }).faded(0.7));
+        sheet.line(line, Pen::new(ink, if is_tidy { 1.0 } else { 0.5 }).faded(opacity));
         if is_tidy {
             sheet.line(line, Pen::racer(index));
         }

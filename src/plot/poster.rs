@@ -37,7 +37,13 @@ impl Poster<'_> {
                 let mut gallery = Gallery::new(learning, learning.pair(None));
                 gallery.add_target();
                 for (index, racer) in self.0.racers().iter().enumerate() {
-                    gallery.add_racer(learning, index, &labels[index], racer.weights());
+                    gallery.add_racer(
+                        learning,
+                        index,
+                        &labels[index],
+                        racer.weights(),
+                        racer.diverged_at().is_some(),
+                    );
                 }
                 gallery.draw(sheet);
             }

@@ -66,6 +66,10 @@ browserTest("the maps, the hidden units and a layer's steps are saved", async ({
   const one = await saveBoth(page, "maps");
   assertShows(one, ["Target", "SGD"], CLASSES);
   assert.ok(!one.texts.includes("MAGrad"));
+  const overflowing = await open("problem=hills&steps=50&opt=adam&opt=sgd:lr=100&at=50");
+  await fromMenu(overflowing, "#target", "Save all maps");
+  assertShows(await saveBoth(overflowing, "maps"), ["Adam", "SGD, diverged"], []);
+  await page.bringToFront();
 
   await fromMenu(page, ".racer", "Hidden units");
   await page.locator(".units [name=save]").click();

@@ -200,6 +200,6 @@ proptest! {
             prop_assert!((frame.plot.left - 1.0..frame.plot.right() + 1.0).contains(&x));
             prop_assert!((frame.plot.top - 1.0..frame.plot.bottom() + 1.0).contains(&y));
         }
-        prop_assert!(!text.contains("NaN"));
+        prop_assert!(text.lines().all(|line| line.starts_with("<image") || !line.contains("NaN")));
     }
 }

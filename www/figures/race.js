@@ -32,10 +32,14 @@ export async function saveChart(/** @type {"cost" | "ratio"} */ chart) {
 export async function saveMaps(racer) {
   await stopRace();
   const race = networks();
+  const diverged = new Uint32Array(
+    progress.racers.flatMap(({ divergedAt }, index) => (divergedAt === null ? [] : index)),
+  );
   openFigure({
     name: "maps",
     title: titled("The target and the answers"),
-    draw: (look, signal) => inWorker("maps_svg", [...race, racer, JSON.stringify(look)], { signal }),
+    draw: (look, signal) =>
+      inWorker("maps_svg", [...race, diverged, racer, JSON.stringify(look)], { signal }),
   });
 }
 

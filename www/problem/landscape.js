@@ -3,7 +3,7 @@ import { figureItem } from "../figures/entry.js";
 import { openSetup, settingFields } from "../setup.js";
 import { lab, on, progress, setSettings, state, theme } from "../shell.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
-import { attachMenu } from "../ui/menu.js";
+import { attachMenu, attachTerms } from "../ui/menu.js";
 import { announce, attempt } from "../ui/notices.js";
 import { isRestricted } from "../ui/restrict.js";
 import { loadWasm } from "../wasm.js";
@@ -24,7 +24,7 @@ const card = el("section", {
 });
 const stage = el("div", { className: "stage" });
 const showFields = [
-  settingFields(card, (key) => ["start", "gradient-noise"].includes(key), { otherwise: withSlider }),
+  settingFields(card, (key) => ["start", "gradient-noise"].includes(key), { otherwise: compact }),
   settingFields(find(".typed", panel), (key) => key === "formula", {
     apply: setProblem,
     otherwise: asFormula(() => state.settings.problem),
@@ -50,6 +50,13 @@ export async function followRace() {
   find("[name=start]", card).setAttribute("placeholder", view.start());
   panel.toggleAttribute("data-fixed", isRestricted("setup start"));
   draw();
+}
+
+/** A card has no room for help, so the label gives it when pressed. @type {import("../setup.js").Extension} */
+function compact(setting, made) {
+  made.element.prepend(el("button", { className: "term", title: setting.help }, setting.label));
+  attachTerms(made.element);
+  return withSlider(setting, made);
 }
 
 function start() {

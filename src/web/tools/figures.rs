@@ -77,6 +77,7 @@ pub fn maps_svg(
     dataset: Option<Vec<u8>>,
     columns: &[usize],
     weights: Vec<f32>,
+    diverged: &[usize],
     only: Option<usize>,
     look: &str,
 ) -> Result<String> {
@@ -86,7 +87,13 @@ pub fn maps_svg(
     gallery.add_target();
     for (index, label) in race.experiment.racer_labels().iter().enumerate() {
         if only.is_none_or(|only| only == index) {
-            gallery.add_racer(&race.learning, index, label, race.weights_of(index)?);
+            gallery.add_racer(
+                &race.learning,
+                index,
+                label,
+                race.weights_of(index)?,
+                diverged.contains(&index),
+            );
         }
     }
     Ok(look.svg(&gallery))
