@@ -52,8 +52,18 @@ impl Matrix {
 
 #[inline(always)]
 fn add_multiple(sum: &mut [f32], scale: f32, values: &[f32]) {
-    for (sum, value) in sum.iter_mut().zip(values) {
-        *sum += scale * value;
+    let values = &values[..sum.len()];
+    for index in 0..sum.len() {
+        sum[index] += scale * values[index];
+    }
+}
+
+/// Adds one multiple of a row and takes away another.
+#[inline(always)]
+fn add_difference(sum: &mut [f32], (up, added): (f32, &[f32]), (down, taken): (f32, &[f32])) {
+    let (added, taken) = (&added[..sum.len()], &taken[..sum.len()]);
+    for index in 0..sum.len() {
+        sum[index] += up * added[index] - down * taken[index];
     }
 }
 
@@ -139,11 +149,9 @@ impl Triangular {
                         add_multiple(totals.tail_mut(2 * k + 1, i), b.at(k, i), self.0.tail(i, i));
                     }
                     for k in 0..a.rows {
-                        let (from_a, from_b) = (step * a.at(k, i), step * b.at(k, i));
-                        let sums = totals.tail(2 * k, i).iter().zip(totals.tail(2 * k + 1, i));
-                        for (q, (sum_a, sum_b)) in self.0.tail_mut(i, i).iter_mut().zip(sums) {
-                            *q += from_b * sum_b - from_a * sum_a;
-                        }
+                        let from_b = (step * b.at(k, i), totals.tail(2 * k + 1, i));
+                        let from_a = (step * a.at(k, i), totals.tail(2 * k, i));
+                        add_difference(self.0.tail_mut(i, i), from_b, from_a);
                     }
                 }
             },
@@ -161,10 +169,7 @@ fn largest_difference(a: &Matrix, b: &Matrix, zeros: &mut Matrix) -> f32 {
             for i in 0..a.columns {
                 let row = zeros.tail_mut(0, i);
                 for k in 0..a.rows {
-                    let (from_a, from_b) = (a.at(k, i), b.at(k, i));
-                    for (entry, (a, b)) in row.iter_mut().zip(a.tail(k, i).iter().zip(b.tail(k, i))) {
-                        *entry += from_a * a - from_b * b;
-                    }
+                    add_difference(row, (a.at(k, i), a.tail(k, i)), (b.at(k, i), b.tail(k, i)));
                 }
                 for entry in row {
                     largest = largest.max(std::mem::take(entry).abs().to_bits());
