@@ -12,7 +12,7 @@ const STYLESHEET = /<link rel="stylesheet" href="(www\/[^"]+)" ?\/?>/g;
 const CHARSET = /<meta charset="utf-8" ?\/?>/;
 
 const quick = process.argv.includes("--quick");
-const source = readFileSync("index.html", "utf8");
+const source = readFileSync("index.html", "utf8").replace(/\n\s+/g, "\n");
 const wasm = MODULES.map((name) => [name, readFileSync(`target/site/${name}_bg.wasm`)]);
 
 const sha256 = (contents, encoding) => createHash("sha256").update(contents).digest(encoding);

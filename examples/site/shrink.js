@@ -52,7 +52,7 @@ for (let index = 0; index < module.getNumFunctions(); index++) {
   if (PANICS.test(name)) binaryen.Function.setBody(routine, module.unreachable());
 }
 binaryen.setOptimizeLevel(2);
-binaryen.setShrinkLevel(1);
+binaryen.setShrinkLevel(2);
 module.optimize();
 module.optimize();
 // Like functions end up side by side, where gzip can see that they are alike.

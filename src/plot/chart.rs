@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::clip::{cropped, inside, visible_runs};
-use super::labels::{draw_end_labels, draw_notes};
+use super::labels::{draw_end_labels, draw_guide_label, draw_notes};
 use super::{Align, Axis, Figure, Frame, Image, Ink, Pen, Point, Rect, Sheet, Type};
 use crate::{Error, Result};
 
@@ -60,6 +60,13 @@ impl Guide {
     pub fn upright(x: f64, label: &str) -> Self {
         Self { vertical: true, ..Self::level(x, label) }
     }
+
+    /// Its first and last pixel, if it is within the chart's range.
+    pub(super) fn ends(&self, frame: &Frame) -> Option<[Point; 2]> {
+        let share = if self.vertical { frame.x } else { frame.y }.share(self.value);
+        let ends = if self.vertical { [[share, 0.0], [share, 1.0]] } else { [[0.0, share], [1.0, share]] };
+        inside([share; 2]).then(|| ends.map(|end| frame.plot.at(end)))
+    }
 }
 
 /// Text about a point. If the point is off the scale, as a spike is, it goes at that edge with an arrow.
@@ -100,6 +107,7 @@ impl Chart {
         self.guides.iter().for_each(|guide| draw_guide(sheet, &frame, guide));
         self.series.iter().for_each(|series| draw_series(sheet, &frame, series));
         let taken = draw_end_labels(sheet, &frame, &self.series);
+        self.guides.iter().for_each(|guide| draw_guide_label(sheet, &frame, guide, &taken));
         draw_notes(sheet, &frame, &self.notes, taken);
         frame
     }
@@ -201,19 +209,9 @@ fn draw_band(sheet: &Sheet, frame: &Frame, series: &Series) {
 }
 
 fn draw_guide(sheet: &Sheet, frame: &Frame, guide: &Guide) {
-    let share = if guide.vertical { frame.x } else { frame.y }.share(guide.value);
-    if !inside([share; 2]) {
-        return;
+    if let Some(ends) = guide.ends(frame) {
+        sheet.line(&ends, Pen::new(Ink::Muted, 1.0).dashed());
     }
-    let ends = if guide.vertical { [[share, 0.0], [share, 1.0]] } else { [[0.0, share], [1.0, share]] };
-    let ([from, to], em) = (ends.map(|end| frame.plot.at(end)), sheet.theme.font());
-    sheet.line(&[from, to], Pen::new(Ink::Muted, 1.0).dashed());
-    let (at, align) = match (guide.vertical, share < 0.7) {
-        (true, true) => ([from[0] + 0.4 * em, from[1] - 0.8 * em], Align::Left),
-        (true, false) => ([from[0] - 0.4 * em, from[1] - 0.8 * em], Align::Right),
-        (false, _) => ([to[0] - 0.3 * em, to[1] - 0.7 * em], Align::Right),
-    };
-    sheet.text(&guide.label, at, Type::new(Ink::Muted, align));
 }
 
 fn draw_series(sheet: &Sheet, frame: &Frame, series: &Series) {

@@ -1,7 +1,7 @@
 //! Text on a chart that must not collide: names at the ends of lines, and notes.
 
 use super::clip::inside;
-use super::{Align, Frame, Ink, Note, Pen, Point, Rect, Series, Sheet, Type};
+use super::{Align, Frame, Guide, Ink, Note, Pen, Point, Rect, Series, Sheet, Type};
 
 /// Gives the places that the labels took.
 pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, series: &[Series]) -> Vec<Rect> {
@@ -52,6 +52,18 @@ fn spread(wanted: &[f64], gap: f64, [first, last]: [f64; 2]) -> Vec<f64> {
     }
     let positions = |(start, count): (f64, f64)| (0..count as u32).map(move |i| start + f64::from(i) * gap);
     clusters.into_iter().flat_map(positions).collect()
+}
+
+/// Names a guide at its end, unless that place is `taken`.
+pub fn draw_guide_label(sheet: &Sheet, frame: &Frame, guide: &Guide, taken: &[Rect]) {
+    let Some([from, to]) = guide.ends(frame) else { return };
+    let (em, width) = (sheet.theme.font(), sheet.text_width(&guide.label));
+    let [x, y] = if guide.vertical { from } else { to };
+    let left = if x + em + width < frame.plot.right() { x + 0.4 * em } else { x - 0.3 * em - width };
+    let place = Rect { left, top: y - 1.25 * em, width, height: em };
+    if !taken.iter().any(|other| overlap(other, &place)) {
+        sheet.text(&guide.label, place.at([0.0, 0.5]), Type::new(Ink::Muted, Align::Left));
+    }
 }
 
 /// Marks each note's point, and writes its text in the nearest place that is not `taken`, if there is one.

@@ -138,7 +138,8 @@ browserTest("after random actions, the copied link reproduces what is on screen"
     words: await page.$$eval("#position, #verdict, #job, .racer :is(dd, .error, .edits)", (all) =>
       all.map((part) => part.textContent),
     ),
-    map: await pixels(page, card(0, "canvas")),
+    // A landscape has one map for all racers, and hides their own.
+    map: (await (await page.$(card(0, "canvas"))).isVisible()) && (await pixels(page, card(0, "canvas"))),
   });
   const page = await open("steps=300&hidden=12&batch=16");
   for (const seed of [11, 222, 3333, 44444, 555555, 6666666]) {

@@ -1,4 +1,5 @@
 // Files in and out: tables, experiment files, and weights for NumPy.
+import { inWorker } from "../pool.js";
 import { datasetBytes, fragment, lab, openLink, pause, progress, whenAtRest } from "../shell.js";
 import { download, el } from "../ui/dom.js";
 import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
@@ -19,9 +20,9 @@ export async function openFile(/** @type {File} */ file) {
     if (!lab.is_experiment_file(await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size)) {
       return (await import("./import.js")).showImport(file);
     }
-    const link = lab.read_experiment_file(await bytesOf(file));
+    const [link, dataset] = await inWorker("read_experiment_file", [await bytesOf(file)]);
     clearNotices();
-    openLink(link);
+    openLink(link, { dataset });
     closeDialogs();
   } catch (error) {
     notify(`${file.name} was not opened. ${explain(error)}`, { kind: "error" });
@@ -33,8 +34,8 @@ export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
-export function saveExperiment() {
-  download("experiment.magrad", lab.experiment_file());
+export async function saveExperiment() {
+  download("experiment.magrad", await inWorker("experiment_file", [fragment(), datasetBytes()]));
 }
 
 export async function saveTrained() {
@@ -46,7 +47,6 @@ export async function saveTrained() {
     lab.trained_steps(),
     lab.trained_weights(),
   ];
-  const { inWorker } = await import("../pool.js");
   download(name, await inWorker("trained_npz", [link, dataset, steps, weights]));
 }
 

@@ -1,7 +1,7 @@
 //! The user's table in the live race, and what is saved from the race.
 
 use magrad::Result;
-use magrad::experiment::{Link, fits_in_link};
+use magrad::experiment::fits_in_link;
 use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::trained::Trained;
 use magrad::problem::{Dataset, ProblemKind, Table};
@@ -55,11 +55,6 @@ pub fn confusion(racer: usize) -> String {
     })
 }
 
-#[wasm_bindgen]
-pub fn experiment_file() -> Vec<u8> {
-    with(|lab| ExperimentFile::write(&Link { extras: lab.link.extras.clone(), ..lab.race.link() }))
-}
-
 /// Whether a file of `size` bytes that begins with `start` is an experiment file; one too large is refused.
 #[wasm_bindgen]
 pub fn is_experiment_file(start: &[u8], size: f64) -> Result<bool> {
@@ -67,14 +62,6 @@ pub fn is_experiment_file(start: &[u8], size: f64) -> Result<bool> {
         return Ok(false);
     }
     ExperimentFile::check_size(size as u64).map(|()| true)
-}
-
-/// Gives the file's link, and keeps its table at hand for when that link is opened.
-#[wasm_bindgen]
-pub fn read_experiment_file(bytes: &[u8]) -> Result<String> {
-    let ExperimentFile { link, table } = ExperimentFile::read(bytes)?;
-    with(|lab| lab.tables.extend(table));
-    Ok(link)
 }
 
 #[wasm_bindgen]

@@ -4,6 +4,7 @@
 //! is too large for one.
 
 mod classroom;
+mod experiment_file;
 mod figures;
 mod landscape;
 mod problems;
