@@ -212,6 +212,7 @@ fn faults_name_their_row_column_and_cause() {
     );
     assert_refused("a,b\n1,0\n2,1\n3,0\n4,l\n5,1\n6,0\n7,1\n8,0\n9,1\n", &["Row 5, column `b`", "`l`"]);
     assert_refused(CLEAN.replace('\n', ",\n").replace("3.25", "3,25"), &["Row 4, column 5"]);
+    assert_refused("a,label\n1,\nNA,\n3,\n7,\n", &["Column `label` is missing 4 of its 4 values"]);
     assert_refused("", &["empty"]);
     assert_refused("weight,fruit\n", &["no rows"]);
     assert_refused("weight\n1\n2\n", &["one column"]);

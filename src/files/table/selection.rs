@@ -3,7 +3,7 @@
 use super::cells::Categories;
 use super::choices::{Choices, Role};
 use super::column::Column;
-use super::text::{list, quote};
+use super::text::quote;
 use super::{MAX_CELLS, RawTable};
 use crate::math::number::grouped;
 use crate::problem::{Dataset, MAX_CLASSES, MAX_INPUTS};
@@ -163,19 +163,16 @@ impl RawTable {
         }
         let all = self.grid.rows.len();
         let mut rows: Vec<usize> = (0..all).collect();
-        let mut gaps = Vec::new();
-        for (column, values) in &used {
-            let before = rows.len();
-            rows.retain(|&row| values.is_present(row));
-            gaps.extend((rows.len() < before).then(|| quote(&column.name)));
-        }
-        if rows.len() < FEWEST_ROWS && gaps.is_empty() {
+        used.iter().for_each(|(_, values)| rows.retain(|&row| values.is_present(row)));
+        if all < FEWEST_ROWS {
             refuse!("At least {FEWEST_ROWS} rows are needed, and the table has {all}.");
-        } else if rows.len() < FEWEST_ROWS {
-            let (complete, gaps) = (rows.len(), list(gaps.into_iter(), 5));
-            refuse!(
-                "At least {FEWEST_ROWS} complete rows are needed, and there are {complete}: values are missing in {gaps}."
-            );
+        }
+        if rows.len() < FEWEST_ROWS {
+            let missing = |values: Values| (0..all).filter(|&row| !values.is_present(row)).count();
+            let emptiest = used.iter().map(|(column, values)| (missing(*values), &column.name)).max();
+            let (count, name) = emptiest.expect("the label is always in use");
+            let cause = format!("Column {} is missing {count} of its {all} values", quote(name));
+            refuse!("{cause}, and fewer than {FEWEST_ROWS} rows are complete.");
         }
 
         let mut features: Vec<_> =
