@@ -9,7 +9,7 @@ use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::trained::Trained;
 use magrad::math::random::{Stream, normal, stream};
 use magrad::problem::{ProblemKind, Table};
-use magrad::race::{Race, Recording};
+use magrad::race::{Confirmation, Race, Recording};
 
 use crate::tables::{orchard, read};
 
@@ -130,4 +130,15 @@ fn the_command_learns_a_table_and_reopens_what_it_saved() {
         let (code, _, message) = magrad(folder.path(), &arguments);
         assert!(code == 2 && message.contains(cause), "{arguments}: {message}");
     }
+}
+
+#[test]
+fn a_file_saved_by_version_1_still_replays() {
+    // Saved by `magrad run --data noise.csv --steps 50 --hidden 8 --save version-1.magrad`, on 1,500 random rows.
+    let file = ExperimentFile::read(include_bytes!("../fixtures/version-1.magrad")).unwrap();
+    assert_eq!(file.table.as_ref().map(|table| table.y.len()), Some(1500));
+    let link = file.open().unwrap();
+    let mut race = Race::new(link.experiment, Recording::Costs).unwrap();
+    race.finish();
+    assert_eq!(race.confirm(&link.replay.unwrap()), Confirmation::Matches);
 }
