@@ -80,6 +80,11 @@ browserTest("a click, a drag and the arrow keys place the start", async ({ open 
     ["-0.10", "0.10"],
   );
   await settings(page, { start: moved.join(",") });
+  await page.$eval("#landscape-map", (canvas) => {
+    for (let press = 0; press < 5; press++)
+      canvas.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown" }));
+  });
+  assert.equal((moved[1] - (await startOf(page))[1]).toFixed(2), "0.50", "no quick press is lost");
 });
 
 browserTest(

@@ -175,7 +175,7 @@ browserTest("points are painted with the keyboard", async ({ open }) => {
   const page = await open("steps=100");
   await openPainter(page);
   await page.focus(".paint canvas");
-  for (const key of ["Space", "1", ...Array(5).fill("ArrowUp"), "Enter"]) await page.keyboard.press(key);
+  for (const key of [" ", "1", ...Array(5).fill("ArrowUp"), "Enter"]) await page.keyboard.press(key);
   assert.deepEqual(await painted(page, 2), [
     [0.5, 0.5, 0],
     [0.5, 0.7, 1],
@@ -188,7 +188,7 @@ browserTest("points are painted with the keyboard", async ({ open }) => {
   await page.keyboard.press("z");
   await page.keyboard.up("Control");
   await waitForText(page, ".tally", "1 of class 0, 1 of class 1");
-  for (const key of ["e", ...Array(3).fill("ArrowLeft"), "Space"]) await page.keyboard.press(key);
+  for (const key of ["e", ...Array(3).fill("ArrowLeft"), " "]) await page.keyboard.press(key);
   assert.deepEqual(await painted(page, 1), [[0.5, 0.5, 0]]);
 });
 

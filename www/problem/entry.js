@@ -22,10 +22,5 @@ export function addProblems() {
     when: () => !state.landscape && state.settings.hidden !== "none",
     run: async (racer) => (await import("./units.js")).openUnits(racer),
   });
-
-  let hasShownLandscape = false;
-  on("change", () => {
-    hasShownLandscape ||= state.landscape;
-    if (hasShownLandscape) attempt(async () => (await import("./landscape.js")).followRace());
-  });
+  on("change", () => state.landscape && attempt(async () => (await import("./landscape.js")).start()));
 }

@@ -35,11 +35,21 @@ const showFields = [
 let view;
 let restsUntil = 0;
 
-/** Brings the page in line with the race, whatever its problem now is. */
-export async function followRace() {
-  if (!stage.isConnected) start();
-  find("#panel-race").toggleAttribute("data-landscape", state.landscape);
+/** Joins the page, unless that has been done. */
+export async function start() {
   const { LandscapeView } = await loadWasm("tools");
+  if (stage.isConnected) return;
+  attach();
+  on("change", () => followRace(LandscapeView));
+  followRace(LandscapeView);
+}
+
+/**
+ * Brings the page in line with the race, whatever its problem now is.
+ * @param {typeof import("#wasm/tools").LandscapeView} LandscapeView
+ */
+function followRace(LandscapeView) {
+  find("#panel-race").toggleAttribute("data-landscape", state.landscape);
   if (!state.landscape) return void (view = view?.free() ?? undefined);
   if (view) view.revise(lab.experiment_fragment());
   else view = new LandscapeView(lab.experiment_fragment());
@@ -59,7 +69,7 @@ function compact(setting, made) {
   return withSlider(setting, made);
 }
 
-function start() {
+function attach() {
   const charts = find("#charts");
   charts.replaceWith(stage);
   stage.append(panel, charts);
@@ -92,8 +102,7 @@ function start() {
 }
 
 function draw() {
-  // A change reaches the view a moment after it reaches the race.
-  if (!view || !state.landscape || view.racers() !== progress.racers.length) return;
+  if (!view) return;
   const began = performance.now();
   for (const [racer, { divergedAt }] of progress.racers.entries())
     view.set_trail(racer, lab.trail(racer), divergedAt);
@@ -105,7 +114,6 @@ function draw() {
 async function editFormula() {
   if (!view) return;
   await setProblem({ problem: "landscape", formula: view.formula(), start: view.start() });
-  await followRace();
   find("input", panel).focus();
 }
 

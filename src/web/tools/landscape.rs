@@ -77,10 +77,6 @@ impl LandscapeView {
         self.landscape.start().map(|value| value.to_string()).join(",")
     }
 
-    pub fn racers(&self) -> usize {
-        self.trails.len()
-    }
-
     /// `places` has x and y by turns.
     pub fn set_trail(&mut self, racer: usize, places: &[f32], diverged_at: Option<u32>) {
         let trail = &mut self.trails[racer];
