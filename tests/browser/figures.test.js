@@ -89,8 +89,7 @@ browserTest("a landscape and a study's chart are saved", async ({ open }) => {
   const study = await open("steps=50&view.tab=compare&study.kind=compare&study.seeds=3");
   await study.waitForSelector('#study-compare[data-state="complete"]');
   await (await study.$$(".save-figure"))[1].click();
-  const saved = await saveBoth(study, "compare-2");
-  assert.match(saved.texts.join("|"), /Where each seed ends|minus each other racer/);
+  assertShows(await saveBoth(study, "compare-2"), ["Where each seed ends", "RMSProp"], []);
 });
 
 browserTest("the CSV is the command's, beyond the steps that history keeps", async ({ open }) => {

@@ -91,7 +91,9 @@ fn drawn(race: &Race) -> (String, Frame, Vec<Vec<[f64; 2]>>) {
     let colour = Theme::default().hex(Ink::Racer(0)).to_uppercase();
     let pixels = |units: &str| units.parse::<f64>().unwrap() / magrad::plot::UNITS_PER_PIXEL;
     let point = |pair: &str| pair.split_once(',').map(|(x, y)| [pixels(x), pixels(y)]).unwrap();
-    let lines = text.lines().filter(|line| line.contains(&colour) && line.contains("opacity=\"0.7\""));
+    // Only the unbroken line beneath the dashes is faded.
+    let is_faded_line = |line: &&str| line.starts_with("<polyline") && line.contains("opacity=\"0.");
+    let lines = text.lines().filter(is_faded_line).filter(|line| line.contains(&colour));
     let stretches =
         lines.map(|line| line.split('"').nth_back(1).unwrap().split_whitespace().map(point).collect());
     (text.clone(), located.1.get().unwrap(), stretches.collect())
