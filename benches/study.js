@@ -2,6 +2,7 @@
 // After ./dev build: node benches/study.js [pool] [compare] [sweep] [map] [paper] [large] [--full]
 // Without --full, the last four run a tenth of the paper's steps.
 import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { serve } from "../examples/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
@@ -9,6 +10,9 @@ import { launch } from "../tests/browser/browsers.js";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const WORKERS = 2;
 const SEEDS = 20;
+const ROUNDS = 3;
+/** The browser is still starting a new page's process, on the same cores, for a moment after the page is ready. */
+const SETTLING_MS = 600;
 const RACERS = ["magrad", "adam", "rmsprop"];
 
 const named = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));
@@ -38,6 +42,7 @@ async function onFreshPage(link, measure, ...args) {
   );
   await page.goto(`${server.url}dist/#${link}`);
   await page.waitForFunction(() => window.magrad && !document.body.dataset.working);
+  await sleep(SETTLING_MS);
   const measured = await page.evaluate(measure, ...args);
   await context.close();
   return measured;
@@ -84,10 +89,15 @@ async function poolAgainstSingleRuns() {
   const links = Array.from({ length: SEEDS }, (_, index) =>
     RACERS.map((opt) => `seed=${index + 1}&opt=${opt}`),
   );
-  const single = await onFreshPage("", timeSingleRuns, links.flat());
-  const study = await onFreshPage(RACERS.map((opt) => `opt=${opt}`).join("&"), timeStudy, "compare");
-  const speedup = single / study.seconds;
-  print("3 racers on 20 seeds, 2 workers", { ...study, single_runs_seconds: single, speedup });
+  const rounds = [];
+  while (rounds.length < ROUNDS) {
+    const single = await onFreshPage("", timeSingleRuns, links.flat());
+    const study = await onFreshPage(RACERS.map((opt) => `opt=${opt}`).join("&"), timeStudy, "compare");
+    rounds.push({ ...study, single_runs_seconds: single, speedup: single / study.seconds });
+  }
+  rounds.sort((a, b) => a.speedup - b.speedup);
+  const range = [rounds[0].speedup, rounds.at(-1).speedup];
+  print("3 racers on 20 seeds, 2 workers", { ...rounds[ROUNDS >> 1], speedup_range: range });
 }
 
 function timeCommand({ kind, link }) {

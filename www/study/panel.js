@@ -74,8 +74,10 @@ export async function createPanel({ kind, title, introduction, action, groups })
     session?.close();
     session = planned;
     part("stale").hidden = part("report").hidden = true;
-    if (!element.hidden) publish(planned);
-    await resume(planned);
+    const running = resume(planned);
+    // The workers get their first jobs before the page redraws itself for the new address.
+    queueMicrotask(() => element.hidden || publish(planned));
+    await running;
   }
 
   /** @param {Session} current */

@@ -2,7 +2,8 @@
 import { drive } from "./run.js";
 
 const STATUS_PAUSE_MS = 250;
-const REPORT_PAUSE_MS = 1000;
+/** The report changes most at first. */
+const REPORT_PAUSE_MS = { early: 1000, later: 2000 };
 /** Drawing competes with the workers for the cores, so it waits at least this many times as long as it takes. */
 const PAUSE_FACTOR = 25;
 
@@ -52,7 +53,9 @@ export class Session {
     const { drawStatus, drawReport } = this.#display;
     const status = throttled(() => (drawStatus(), STATUS_PAUSE_MS));
     // Until there are charts, the report is cheap and every result is news.
-    const report = throttled(() => (drawReport() ? REPORT_PAUSE_MS : 0));
+    const report = throttled(() =>
+      drawReport() ? REPORT_PAUSE_MS[this.#seconds() < 1 ? "early" : "later"] : 0,
+    );
     const onResult = () => [status, report].forEach(({ request }) => request());
     this.#startedAt = performance.now();
     const work = drive(this.study, { dataset: this.dataset, signal: cancellation.signal, onResult });
