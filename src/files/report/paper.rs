@@ -107,8 +107,9 @@ fn recomputed(document: &mut Document, paper: &Paper) {
     let description =
         "Figure 4.1: curved stripes of two classes, which narrow towards the top and the right.".into();
     let stripes = Picture { description, height: 280, content: Content::Other(Box::new(Stripes)) };
+    let untargeted = Comparison { target: None, ..paper.race.clone() };
     let [curves, dots] =
-        [curves(&paper.race), dots(&paper.race)].map(|picture| Picture { height: 280, ..picture });
+        [curves(&untargeted), dots(&paper.race)].map(|picture| Picture { height: 280, ..picture });
     document.pictures([stripes, curves, dots]);
 
     let cost_row = |method: &Method, step: u64, cost: Beside<Spread>| {
