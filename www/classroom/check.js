@@ -1,9 +1,9 @@
 // Checking a class's hand-ins: each is replayed in a worker and held to the assignment's own link.
 import { addressOf } from "../links.js";
-import { inWorker } from "../pool.js";
+import { inWorker, POOL_SIZE } from "../pool.js";
 import { datasetBytes, lab, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
-import { download, el, find } from "../ui/dom.js";
+import { download, el, find, grouped } from "../ui/dom.js";
 import { attempt, explain } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import markup from "./check.html";
@@ -12,6 +12,9 @@ import { view } from "./parts.js";
 import "./classroom.css";
 
 /** @typedef {import("#wasm/tools").Marking} Marking */
+
+/** Every result makes the browser lay out the whole table again, so a long one is shown in pieces. */
+const ROWS_AT_ONCE = 100;
 
 /** Made once, so that closing the dialog loses neither the links nor the results. @type {HTMLElement | undefined} */
 let content;
@@ -42,6 +45,14 @@ function createChecker(tools) {
   let marking;
   let cancellation = new AbortController();
 
+  function showMoreRows(/** @type {Marking} */ current) {
+    const [first, total] = [body.children.length, current.row_count()];
+    const length = Math.min(ROWS_AT_ONCE, total - first);
+    body.append(...Array.from({ length }, (_, place) => tableRow(current, first + place)));
+    part("more").hidden = first + length === total;
+    part("more").textContent = `Show more (${grouped(first + length)} of ${grouped(total)} shown)`;
+  }
+
   function begin() {
     const dataset = datasetBytes();
     const next = new tools.Marking(assignment.value, dataset, handIns.value);
@@ -51,7 +62,8 @@ function createChecker(tools) {
     cancellation = new AbortController();
     const header = next.header().map((title) => el("th", { scope: "col" }, title));
     find("thead", element).replaceChildren(el("tr", {}, ...header));
-    body.replaceChildren(...Array.from({ length: next.row_count() }, (_, place) => tableRow(next, place)));
+    body.replaceChildren();
+    showMoreRows(next);
     part("results").hidden = false;
     return replay(next, dataset, cancellation.signal);
   }
@@ -65,17 +77,21 @@ function createChecker(tools) {
     const jobs = current.jobs();
     Object.assign(bar, { value: 0, max: jobs.length || 1 });
     showStatus(current, true);
-    const work = jobs.map(async (link, job) => {
-      const settle = await inWorker("run_link", [link, dataset, false], { signal }).then(
-        (report) => () => current.record(job, report),
-        (error) => () => current.fail(job, error.message),
-      );
-      if (signal.aborted) return;
-      for (const place of settle()) body.children[place].replaceWith(tableRow(current, place));
-      bar.value++;
-      showStatus(current, true);
-    });
-    await Promise.all(work);
+    const waiting = jobs.entries();
+    const lane = async () => {
+      for (const [job, link] of waiting) {
+        const outcome = await inWorker("run_link", [link, dataset, false], { signal }).catch(
+          (error) => error,
+        );
+        if (signal.aborted) return;
+        const settled =
+          typeof outcome === "string" ? current.record(job, outcome) : current.fail(job, outcome.message);
+        for (const place of settled) body.children[place]?.replaceWith(tableRow(current, place));
+        bar.value++;
+        showStatus(current, true);
+      }
+    };
+    await Promise.all(Array.from({ length: POOL_SIZE }, lane));
     if (current === marking) showStatus(current, false);
   }
 
@@ -98,6 +114,10 @@ function createChecker(tools) {
     } catch (error) {
       part("error").textContent = explain(error);
     }
+  };
+  part("more").onclick = () => {
+    if (marking) showMoreRows(marking);
+    if (part("more").hidden) find(".scrolls", element).focus();
   };
   part("stop").onclick = () => cancellation.abort();
   part("csv").onclick = () => marking && download("hand-ins.csv", marking.csv(), "text/csv");
