@@ -112,3 +112,14 @@ browserTest(
     await waitForText(page, ".notice", "Did you mean `seed`?");
   },
 );
+
+browserTest("a large class is shown in pieces, and saved whole", async ({ open }) => {
+  const page = await open();
+  await openTool(page, "check");
+  const handIns = Array.from({ length: 130 }, (_, student) => `#problem=ravine&steps=${student + 1}`);
+  await checkHandIns(page, "class.task=Any", handIns.join("\n"));
+  const { bytes } = await downloaded(page, () => page.click('[data-part="csv"]'));
+  assert.equal(bytes.toString().match(/Within the rules/g).length, 130);
+  await page.click('[data-part="more"]');
+  assert.equal((await page.$$('.check [data-status="replayed"]')).length, 130);
+});
