@@ -64,7 +64,8 @@ impl Axis {
         if !self.ticks.is_empty() {
             return self.ticks.iter().filter(|(value, _)| inside(*value)).cloned().collect();
         }
-        let count = count.max(3);
+        // With room for fewer, an axis could be left with a single number.
+        let count = count.max(if scale.log { 3 } else { 5 });
         let mut values = if scale.log && scale.high - scale.low > 0.8 {
             log_ticks(scale, count)
         } else {

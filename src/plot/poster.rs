@@ -1,7 +1,7 @@
 //! A whole race as one figure: the cost, then the maps or the landscape, then each racer's r.
 
 use super::race::{CostView, cost_chart, ratio_chart};
-use super::{Chart, Figure, Gallery, LandscapeMap, Rect, Sheet, Trail};
+use super::{Chart, Figure, Gallery, LandscapeMap, Rect, Sheet, Trail, extent};
 use crate::problem::{Problem, Relief};
 use crate::race::Race;
 
@@ -64,10 +64,15 @@ impl Figure for Poster<'_> {
         let title = format!("{}, seed {}", experiment.problem.kind.names().1, experiment.seed);
         Chart { title, ..cost_chart(race, &CostView::default()) }.draw(&sheet.part(cost));
         self.draw_maps(&sheet.part(maps), &labels);
-        for (index, label) in labels.iter().enumerate() {
+        let charts: Vec<Chart> =
+            (0..labels.len()).map(|racer| ratio_chart(race, racer, experiment.steps)).collect();
+        // On one scale, the racers' noise can be compared.
+        let range = extent(charts.iter().filter_map(|chart| chart.y.range).flatten());
+        for (index, (label, mut chart)) in labels.iter().zip(charts).enumerate() {
+            chart.y.range = range;
             let cell = ratios.cell(index, RATIOS.0, labels.len().div_ceil(RATIOS.0));
             let title = format!("{label}: r = cost / previous cost");
-            Chart { title, ..ratio_chart(race, index, experiment.steps) }.draw(&sheet.part(cell));
+            Chart { title, ..chart }.draw(&sheet.part(cell));
         }
     }
 }

@@ -173,6 +173,9 @@ fn cost_axis(series: &[Series], chance: Option<f64>, view: &CostView, landscape:
     let [_, start] = extent(starts.chain(chance)).unwrap_or([0.0, 1.0]);
     let high =
         series.iter().filter_map(settled).filter(|&cost| cost < RUNAWAY * start.abs()).fold(start, f64::max);
+    // The top moves in a few steps, not with every batch of a racer that is still bouncing.
+    let rungs = std::iter::successors(Some(start), |rung| Some(1.5 * rung));
+    let high = rungs.take(16).find(|rung| 1.1 * rung >= high).unwrap_or(high);
     let lows: Vec<f64> =
         series.iter().filter_map(|it| extent(it.line.iter().map(|point| point[1]))).map(|it| it[0]).collect();
     // The line at least as high as half of the others says how far a fall is usual.
