@@ -114,6 +114,7 @@ const MEASUREMENTS = {
       say("memory after 1 million steps", await settledMegabytes(page), "MB");
       await page.select("#speed", "Infinity");
       await watch(page, "#play");
+      await page.waitForFunction(() => document.querySelector("#scrub").value === "10000000");
       say("memory after 10 million steps", await settledMegabytes(page), "MB");
     });
     await onPage("steps=200&at=200", async (page) => {
