@@ -112,7 +112,10 @@ fn apply(op: Op, scale: f32, out: &mut [f32], operands: [&[f32]; 3]) {
         Op::Power => each!(|a, b, _| power(a, b)),
         Op::Abs => each!(|a, _, _| a.abs()),
         Op::Sign => each!(|a, _, _| truth(a > 0.0) - truth(a < 0.0)),
-        Op::Exp => each!(|a, _, _| math::exp(a)),
+        Op::Exp => {
+            let exp = std::hint::black_box(math::Exp::FIT);
+            each!(|a, _, _| exp.of(a))
+        }
         Op::Log => each!(|a, _, _| math::ln(a)),
         Op::Sin => each!(|a, _, _| math::sin(a)),
         Op::Cos => each!(|a, _, _| math::cos(a)),

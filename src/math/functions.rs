@@ -32,7 +32,9 @@ fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
     value
 }
 
-/// [`tanh`] in its three parts, with its constants as a value that a hot loop can keep in registers.
+/// [`tanh`] in its three parts, with its constants as a value.
+///
+/// V8 rebuilds a visible constant on every pass of a loop, so hot loops take theirs through `black_box`.
 ///
 /// With y the scaled argument and u = y²: `tanh = y·(linear + (u + z₁)(u + z₂) / ((u + p₁)(u + p₂)(u + p₃)))`.
 #[derive(Clone, Copy)]
@@ -83,26 +85,65 @@ pub fn tanh(x: f32) -> f32 {
     Tanh::FIT.of(x)
 }
 
+/// The constants of [`exp`] and [`ln_1p_unit`], as a value for the same reason as [`Tanh`].
+#[derive(Clone, Copy)]
+pub struct Exp {
+    range: [f32; 2],
+    log2_e: f32,
+    /// [`ROUNDER`], plus the bias that turns the whole number into a float's exponent.
+    rounder: f32,
+    ln_2: [f32; 2],
+    series: [f32; 5],
+    log_series: [f32; 4],
+    one: f32,
+    two: f32,
+}
+
+impl Exp {
+    pub const FIT: Self = Self {
+        range: [-86.9, 89.0],
+        log2_e: LOG2_E,
+        // 2^128 is no float, so the scale is half of 2^twos and the series is doubled.
+        rounder: ROUNDER + 126.0,
+        ln_2: LN_2_PARTS,
+        series: [0.001_395_052_8, 0.008_368_912, 0.041_666_206, 0.166_665_18, 0.5],
+        log_series: [0.280_247_72, 0.279_990_82, 0.400_217_03, 0.666_664_1],
+        one: 1.0,
+        two: 2.0,
+    };
+
+    #[inline(always)]
+    pub fn of(&self, x: f32) -> f32 {
+        let bounded = at_most(x, self.range[1]);
+        let shifted = bounded * self.log2_e + self.rounder;
+        let twos = shifted - self.rounder;
+        let rest = bounded - twos * self.ln_2[0] - twos * self.ln_2[1];
+        let exp_rest = self.one + (rest + rest * rest * polynomial(rest, self.series));
+        if x < self.range[0] { 0.0 } else { (exp_rest + exp_rest) * f32::from_bits(shifted.to_bits() << 23) }
+    }
+
+    #[inline(always)]
+    pub fn sigmoid(&self, x: f32) -> f32 {
+        self.one / (self.one + self.of(-x))
+    }
+
+    #[inline(always)]
+    pub fn ln_1p_unit(&self, x: f32) -> f32 {
+        let s = x / (self.two + x);
+        s * (polynomial(s * s, self.log_series) * (s * s) + self.two)
+    }
+}
+
 /// Relative error under 2e-7. Results too small to be normal floats are 0.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
-    const LOWEST: f32 = -86.9;
-    let bounded = at_most(at_least(x, LOWEST), 89.0);
-    let shifted = bounded * LOG2_E + ROUNDER;
-    let twos = shifted - ROUNDER;
-    let rest = bounded - twos * LN_2_PARTS[0] - twos * LN_2_PARTS[1];
-    let series = polynomial(rest, [0.001_395_052_8, 0.008_368_912, 0.041_666_206, 0.166_665_18, 0.5]);
-    let exp_rest = 1.0 + (rest + rest * rest * series);
-    // 2^128 is no float, so scale by 2^(twos - 1) and double.
-    let half_scale = f32::from_bits(shifted.to_bits().wrapping_add(126) << 23);
-    if x < LOWEST { 0.0 } else { (exp_rest + exp_rest) * half_scale }
+    Exp::FIT.of(x)
 }
 
 /// ln(1 + x) for x from -0.5 to 1, keeping its relative precision near 0.
 #[inline(always)]
 pub fn ln_1p_unit(x: f32) -> f32 {
-    let s = x / (2.0 + x);
-    s * polynomial(s * s, [0.280_247_72, 0.279_990_82, 0.400_217_03, 0.666_664_1, 2.0])
+    Exp::FIT.ln_1p_unit(x)
 }
 
 /// The natural logarithm, with relative error under 4e-7.
@@ -158,7 +199,7 @@ pub fn normal_cdf(x: f32) -> f32 {
         1.595_765_4,
     ];
     let bounded = at_most(at_least(x, -6.0), 6.0);
-    let value = 1.0 / (1.0 + exp(-bounded * polynomial(bounded * bounded, LOGIT)));
+    let value = Exp::FIT.sigmoid(bounded * polynomial(bounded * bounded, LOGIT));
     if x < -6.0 { 0.0 } else { value }
 }
 

@@ -174,13 +174,16 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
                 sums[row] = [f32x8::splat(simd, bias[0]); VECTORS];
             }
         }
-        #[expect(
-            clippy::needless_range_loop,
-            reason = "`term` indexes three arrays, and not by their first index"
-        )]
+        // Stepping through slices of one length moves the bounds checks out of the loop.
+        assert!(at <= self.vectors && VECTORS <= self.vectors - at);
+        let (mut sources, mut columns) = (self.source, self.weights);
+        #[expect(clippy::needless_range_loop, reason = "`term` is the second index of `weight_rows`")]
         for term in 0..self.terms {
-            let source = &self.source[term * self.vectors + at..][..VECTORS];
-            let column = if TRANSPOSED { &self.weights[term * self.stride + first..][..ROWS] } else { &[] };
+            let (source, column);
+            (source, sources) = sources.split_at(self.vectors);
+            (column, columns) = columns.split_at(if TRANSPOSED { self.stride } else { 0 });
+            let source = &source[at..][..VECTORS];
+            let column = if TRANSPOSED { &column[first..][..ROWS] } else { column };
             for row in 0..ROWS {
                 let weight =
                     f32x8::splat(simd, if TRANSPOSED { column[row] } else { weight_rows[row][term] });
@@ -211,8 +214,10 @@ impl Sums<'_> {
     /// Adds `COLUMNS` columns of the gradient from `first`; fewer than four are the last, and take the bias along.
     #[inline(always)]
     fn add<S: Simd, const COLUMNS: usize>(&self, simd: S, first: usize, gradient: &mut [f32]) {
-        let inputs: [_; COLUMNS] =
-            from_fn(|column| &self.inputs[(first + column) * self.vectors..][..self.vectors]);
+        let mut inputs: [&[Vector]; COLUMNS] = [&[]; COLUMNS];
+        for (column, row) in inputs.iter_mut().enumerate() {
+            *row = &self.inputs[(first + column) * self.vectors..][..self.vectors];
+        }
         for row in 0..self.outputs {
             let deltas = &self.deltas[row * self.vectors..][..self.vectors];
             let mut sums = [f32x8::splat(simd, 0.0); 4];

@@ -8,14 +8,12 @@ pub mod random;
 mod reduce;
 
 pub use functions::{
-    Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, normal_cdf, round, sin, tanh,
+    Exp, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, normal_cdf, round, sin, tanh,
 };
 pub use reduce::{all_finite, dot, sum};
 
 /// Sums run in this many interleaved lanes, whatever the CPU's vector width.
 pub const LANES: usize = 8;
-/// The most samples in a row: an odd number of vectors, so that a wide layer's rows spread over the cache's sets.
-pub const MAX_TILE: usize = 15 * LANES;
 
 /// Runs `work` compiled for the CPU's best vector instructions.
 ///

@@ -38,6 +38,22 @@ impl Draws {
         mix(self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
     }
 
+    /// [`unit_pair`] of the bits at each index.
+    #[inline(always)]
+    pub fn fill_unit_pairs(self, indices: &[u64], first: &mut [f32], second: &mut [f32]) {
+        let (first, second) = (&mut first[..indices.len()], &mut second[..indices.len()]);
+        for at in 0..indices.len() {
+            // The barrier keeps this loop scalar: WebAssembly multiplies 64-bit lanes slowly.
+            #[cfg(target_arch = "wasm32")]
+            std::hint::black_box(());
+            let bits = self.at(indices[at]);
+            (first[at], second[at]) = (f32::from_bits(bits as u32), f32::from_bits((bits >> 32) as u32));
+        }
+        for at in 0..indices.len() {
+            (first[at], second[at]) = (unit(first[at].to_bits()), unit(second[at].to_bits()));
+        }
+    }
+
     /// An independent stream, one for each `index`.
     #[inline(always)]
     pub fn branch(self, index: u64) -> Self {
@@ -53,8 +69,13 @@ pub fn stream(seed: u64, name: Stream, index: u64) -> Xoshiro256PlusPlus {
 /// Two uniform numbers from 64 random bits, strictly between 0 and 1.
 #[inline(always)]
 pub fn unit_pair(bits: u64) -> [f32; 2] {
-    let unit = |half: u32| f32::from_bits(0x3f80_0000 | (half >> 9)) - 1.0_f32.next_down();
-    [unit(bits as u32), unit((bits >> 32) as u32)]
+    [bits as u32, (bits >> 32) as u32].map(unit)
+}
+
+/// The middle of one of 2²³ equal steps from 0 to 1.
+#[inline(always)]
+fn unit(bits: u32) -> f32 {
+    f32::from_bits(0x3f80_0000 | (bits >> 9)) - 1.0_f32.next_down()
 }
 
 /// A standard normal number from two uniform ones (Box-Muller).

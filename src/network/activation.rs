@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use crate::math::matrix::Slope;
-use crate::math::{Tanh, at_least, cos, exp, normal_cdf, sin, vectorized};
+use crate::math::{Exp, Tanh, at_least, cos, exp, normal_cdf, sin, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
@@ -26,15 +26,12 @@ impl Activation {
         if self.keeps_input() {
             kept.copy_from_slice(units);
         }
+        let (tanh, exp, lowest) = black_box((Tanh::FIT, Exp::FIT, -30.0));
         match self {
-            Self::Tanh => {
-                // V8 would rebuild visible constants on every pass of the loop.
-                let tanh = black_box(Tanh::FIT);
-                map(units, move |z| tanh.of(z));
-            }
+            Self::Tanh => map(units, move |z| tanh.of(z)),
             Self::Relu => map(units, |z| at_least(z, 0.0)),
             // The bound keeps the products of a saturated unit clear of denormal numbers.
-            Self::Sigmoid => map(units, |z| 1.0 / (1.0 + exp(-at_least(z, -30.0)))),
+            Self::Sigmoid => map(units, move |z| exp.sigmoid(at_least(z, lowest))),
             Self::Gelu => map(units, |z| z * normal_cdf(z)),
             Self::Sine => map(units, sin),
             Self::Linear => {}

@@ -1,7 +1,9 @@
 //! What the outputs mean: losses, their derivatives, and predictions.
 
+use std::hint::black_box;
+
 use super::{MAX_TILE, Tile};
-use crate::math::{at_least, exp, ln, ln_1p_unit, sum, vectorized};
+use crate::math::{Exp, at_least, ln, sum, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -31,9 +33,7 @@ impl Task {
     #[inline(never)]
     pub fn loss(self, tile: &mut Tile, scale: f32) -> f32 {
         let len = tile.len();
-        let (outputs, targets) = tile.outputs_and_targets();
-        let mut losses = [0.0; MAX_TILE];
-        let losses = &mut losses[..targets.len()];
+        let (outputs, targets, losses) = tile.outputs_targets_and_losses();
         vectorized(
             #[inline(always)]
             || match self {
@@ -73,7 +73,7 @@ impl Task {
             }
             Self::Classes(2) => predictions.extend(first.iter().map(|&logit| Prediction {
                 value: f32::from(logit > 0.0),
-                confidence: 1.0 / (1.0 + exp(-logit.abs())),
+                confidence: Exp::FIT.sigmoid(logit.abs()),
             })),
             Self::Classes(_) => {
                 let softmax = Softmax::of(tile.outputs());
@@ -91,7 +91,7 @@ impl Task {
         match self {
             Self::Regression => values.extend(first),
             Self::Classes(2) => {
-                values.extend(first.iter().flat_map(|&logit| [logit, -logit].map(|z| 1.0 / (1.0 + exp(z)))))
+                values.extend(first.iter().flat_map(|&logit| [-logit, logit].map(|z| Exp::FIT.sigmoid(z))))
             }
             Self::Classes(_) => {
                 let softmax = Softmax::of(tile.outputs());
@@ -105,19 +105,23 @@ impl Task {
 
 /// exp(x) for x ≤ 0, cut to 0 before its square would be denormal.
 #[inline(always)]
-fn odds(x: f32) -> f32 {
-    if x < -36.0 { 0.0 } else { exp(x) }
+fn odds(exp: &Exp, x: f32) -> f32 {
+    if x < -36.0 { 0.0 } else { exp.of(x) }
 }
 
 /// With m the logit of the wrong class: loss = ln(1 + e^m), and its derivative by m is sigmoid(m).
 #[inline(always)]
 fn logistic(logits: &mut [f32], labels: &[f32], losses: &mut [f32], scale: f32) {
-    for ((logit, label), loss) in logits.iter_mut().zip(labels).zip(losses) {
-        let sign = 1.0 - 2.0 * label;
+    let (exp, one) = black_box((Exp::FIT, 1.0));
+    // Two short loops overlap better than one long chain of exp and ln.
+    for (logit, loss) in logits.iter().zip(&mut *losses) {
+        *loss = odds(&exp, -logit.abs());
+    }
+    for ((logit, &label), loss) in logits.iter_mut().zip(labels).zip(losses) {
+        let (sign, odds) = (one - (label + label), *loss);
         let wrong = sign * *logit;
-        let odds = odds(-wrong.abs());
-        *loss = at_least(wrong, 0.0) + ln_1p_unit(odds);
-        *logit = sign * scale * (if wrong < 0.0 { odds } else { 1.0 } / (1.0 + odds));
+        *loss = at_least(wrong, 0.0) + exp.ln_1p_unit(odds);
+        *logit = sign * scale * (if wrong < 0.0 { odds } else { one } / (one + odds));
     }
 }
 
@@ -149,6 +153,7 @@ fn squared_error(outputs: &mut [f32], targets: &[f32], losses: &mut [f32], scale
 
 /// Each sample's highest logit, its class, and the total of exp(logit - highest).
 struct Softmax {
+    exp: Exp,
     highest: [f32; MAX_TILE],
     likeliest: [f32; MAX_TILE],
     total: [f32; MAX_TILE],
@@ -164,17 +169,17 @@ impl Softmax {
                 *highest = at_least(*highest, logit);
             }
         }
-        let mut total = [0.0; MAX_TILE];
+        let (exp, mut total) = (black_box(Exp::FIT), [0.0; MAX_TILE]);
         for logits in classes {
             for ((total, highest), logit) in total.iter_mut().zip(&highest).zip(logits) {
-                *total += odds(logit - highest);
+                *total += odds(&exp, logit - highest);
             }
         }
-        Self { highest, likeliest, total }
+        Self { exp, highest, likeliest, total }
     }
 
     #[inline(always)]
     fn probability(&self, sample: usize, logit: f32) -> f32 {
-        odds(logit - self.highest[sample]) / self.total[sample]
+        odds(&self.exp, logit - self.highest[sample]) / self.total[sample]
     }
 }

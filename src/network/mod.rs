@@ -10,9 +10,7 @@ pub use activation::Activation;
 pub use layer::{Init, Layer};
 pub use loss::{Prediction, Task};
 pub use penalty::Penalty;
-pub use tile::Tile;
-
-pub use crate::math::MAX_TILE;
+pub use tile::{MAX_TILE, Tile};
 
 use crate::math::{matrix, narrow};
 

@@ -12,10 +12,13 @@ pub struct Penalty {
 
 impl Penalty {
     /// The penalty; its gradient is added to `gradient`.
+    #[inline(always)]
     pub fn add_gradient(self, layers: &[Layer], weights: &[f32], gradient: &mut [f32]) -> f64 {
-        if self == Self::default() {
-            return 0.0;
-        }
+        if self == Self::default() { 0.0 } else { self.add_nonzero(layers, weights, gradient) }
+    }
+
+    #[inline(never)]
+    fn add_nonzero(self, layers: &[Layer], weights: &[f32], gradient: &mut [f32]) -> f64 {
         let (l1, l2) = (self.l1 as f32, self.l2 as f32);
         let add = |w: f32, gradient: &mut f32| {
             *gradient += l2 * w + if w == 0.0 { 0.0 } else { l1.copysign(w) };

@@ -1,7 +1,10 @@
 //! The working memory for a fixed-size piece of a batch.
 
 use super::{Layer, Network};
-use crate::math::{LANES, MAX_TILE};
+use crate::math::LANES;
+
+/// An odd number of vectors, so that the rows of a wide layer spread over the cache's sets.
+pub const MAX_TILE: usize = 15 * LANES;
 
 /// Every unit's value for a few samples. Level 0 is the inputs and the last level is the outputs.
 ///
@@ -12,6 +15,7 @@ pub struct Tile {
     /// Pre-activations, for the activations that need them on the way back.
     kept: Vec<Rows>,
     pub targets: [f32; MAX_TILE],
+    losses: [f32; MAX_TILE],
 }
 
 impl Network {
@@ -29,6 +33,7 @@ impl Network {
             levels: widths.clone().map(Rows::new).collect(),
             kept: widths.map(kept).map(Rows::new).collect(),
             targets: [0.0; MAX_TILE],
+            losses: [0.0; MAX_TILE],
         }
     }
 }
@@ -39,6 +44,7 @@ impl Tile {
         self.len
     }
 
+    #[inline(always)]
     pub fn width(&self) -> usize {
         self.len.next_multiple_of(LANES)
     }
@@ -69,12 +75,13 @@ impl Tile {
         self.levels[level].get(self.width())
     }
 
-    pub(super) fn outputs_and_targets(&mut self) -> (&mut [f32], &[f32]) {
+    pub(super) fn outputs_targets_and_losses(&mut self) -> (&mut [f32], &[f32], &mut [f32]) {
         let (width, last) = (self.width(), self.levels.len() - 1);
-        (self.levels[last].get_mut(width), &self.targets[..width])
+        (self.levels[last].get_mut(width), &self.targets[..width], &mut self.losses[..width])
     }
 
     /// The rows before and after a layer.
+    #[inline(always)]
     pub(super) fn around(&mut self, layer: usize) -> (&mut [f32], &mut [f32]) {
         let width = self.width();
         let (before, after) = self.levels.split_at_mut(layer + 1);
@@ -105,6 +112,7 @@ impl Rows {
         &self.storage[self.start..][..self.count * width]
     }
 
+    #[inline(always)]
     fn get_mut(&mut self, width: usize) -> &mut [f32] {
         &mut self.storage[self.start..][..self.count * width]
     }

@@ -135,9 +135,9 @@ impl Learning {
         let tile = workspace.tile.get_or_insert_with(|| self.network.new_tile());
         if workspace.loaded.replace((step, index)) != Some((step, index)) {
             let (first, len) = self.tile_span(index, self.batch);
-            let ids = &mut [0; MAX_TILE][..len];
-            self.batch_ids(step, first, ids);
-            self.load(Part::Train, ids, tile, &mut workspace.formulas);
+            workspace.ids.resize(len, 0);
+            self.batch_ids(step, first, &mut workspace.ids);
+            self.load(Part::Train, &workspace.ids, tile, &mut workspace.formulas);
         }
         let loss = self.network.add_gradient(weights, tile, 1.0 / self.batch as f32, gradient);
         let penalty = if index == 0 {
@@ -233,10 +233,10 @@ impl Learning {
     fn test_forward<'a>(&self, index: usize, weights: &[f32], workspace: &'a mut Workspace) -> &'a mut Tile {
         let tile = workspace.tile.get_or_insert_with(|| self.network.new_tile());
         let (first, len) = self.tile_span(index, self.data.test_len);
-        let ids = &mut [0; MAX_TILE][..len];
-        count_from(first as u64, ids);
+        workspace.ids.resize(len, 0);
+        count_from(first as u64, &mut workspace.ids);
         workspace.loaded = None;
-        self.load(Part::Test, ids, tile, &mut workspace.formulas);
+        self.load(Part::Test, &workspace.ids, tile, &mut workspace.formulas);
         self.network.forward(weights, tile);
         tile
     }

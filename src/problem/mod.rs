@@ -40,6 +40,8 @@ pub struct Workspace {
     tile: Option<Tile>,
     /// The step and tile of the training samples in `tile`.
     loaded: Option<(u64, usize)>,
+    /// The numbers of the samples in `tile`.
+    ids: Vec<u64>,
     formulas: crate::formula::Scratch,
 }
 

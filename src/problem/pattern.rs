@@ -106,10 +106,7 @@ impl Pattern {
         vectorized(
             #[inline(always)]
             || {
-                for ((&id, x1), x2) in ids.iter().zip(&mut *x1).zip(&mut *x2) {
-                    // Hiding `id` keeps the loop scalar: WebAssembly multiplies 64-bit lanes slowly.
-                    [*x1, *x2] = unit_pair(draws.at(std::hint::black_box(id)));
-                }
+                draws.fill_unit_pairs(ids, x1, x2);
                 match self.scatter {
                     Scatter::Even => {}
                     Scatter::Blobs => gather(draws, ids, x1, x2, 0.085, blob_centre),

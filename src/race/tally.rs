@@ -84,7 +84,9 @@ pub(super) struct Tally {
     last_ratio: Option<f64>,
     ratios: u64,
     ratio_sum: f64,
-    log_ratio_sum: f64,
+    /// A run of ratios multiplies out to its last cost over its first, so only a run's ends take a logarithm.
+    run_start: f32,
+    earlier_runs_log: f64,
     /// The steps of a bucket that is not yet full.
     pub open_bucket: Option<Span>,
 }
@@ -99,7 +101,8 @@ impl Default for Tally {
             last_ratio: None,
             ratios: 0,
             ratio_sum: 0.0,
-            log_ratio_sum: 0.0,
+            run_start: 0.0,
+            earlier_runs_log: 0.0,
             open_bucket: None,
         }
     }
@@ -115,13 +118,18 @@ impl Tally {
         self.recent[(self.steps as usize + RECENT - 1) % RECENT]
     }
 
+    fn log_ratio_sum(&self) -> f64 {
+        self.earlier_runs_log + ratio(self.run_start, self.last_cost()).map_or(0.0, libm::log)
+    }
+
     /// Adds the next step's cost, and gives its r.
     pub fn add(&mut self, cost: f32) -> Option<f64> {
         self.last_ratio = ratio(self.last_cost(), cost);
         if let Some(r) = self.last_ratio {
             self.ratios += 1;
             self.ratio_sum += r;
-            self.log_ratio_sum += libm::log(r);
+        } else {
+            (self.earlier_runs_log, self.run_start) = (self.log_ratio_sum(), cost);
         }
         self.recent[self.steps as usize % RECENT] = cost;
         self.steps += 1;
@@ -145,7 +153,7 @@ impl Tally {
             peak_step: self.peak.1,
             last_r: self.last_ratio,
             mean_r: mean_of(self.ratio_sum),
-            geometric_r: mean_of(self.log_ratio_sum).map(libm::exp),
+            geometric_r: mean_of(self.log_ratio_sum()).map(libm::exp),
         })
     }
 }
