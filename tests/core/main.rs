@@ -24,3 +24,4 @@ mod studies;
 mod study_command;
 mod tables;
 mod workbooks;
+mod version_1;

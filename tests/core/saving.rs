@@ -132,13 +132,3 @@ fn the_command_learns_a_table_and_reopens_what_it_saved() {
     }
 }
 
-#[test]
-fn a_file_saved_by_version_1_still_replays() {
-    // Saved by `magrad run --data noise.csv --steps 50 --hidden 8 --save version-1.magrad`, on 1,500 random rows.
-    let file = ExperimentFile::read(include_bytes!("../fixtures/version-1.magrad")).unwrap();
-    assert_eq!(file.table.as_ref().map(|table| table.y.len()), Some(1500));
-    let link = file.open().unwrap();
-    let mut race = Race::new(link.experiment, Recording::Costs).unwrap();
-    race.finish();
-    assert_eq!(race.confirm(&link.replay.unwrap()), Confirmation::Matches);
-}

@@ -1,0 +1,43 @@
+//! Links and experiment files written by release 0.1.0 still open whole, and replay to their fingerprints.
+//!
+//! Never rewrite these samples. If fingerprints must change, raise `NUMERICS_REVISION` and add new samples.
+
+use magrad::classroom::Assignment;
+use magrad::experiment::Link;
+use magrad::files::experiment_file::ExperimentFile;
+use magrad::race::{Confirmation, Race, Recording};
+use magrad::study::Study;
+
+fn assert_replays(link: Link) {
+    let (text, replay) = (link.to_fragment(), link.replay.unwrap());
+    let mut race = Race::new(link.experiment, Recording::Costs).unwrap();
+    race.advance_to(replay.step);
+    assert_eq!(race.confirm(&replay), Confirmation::Matches, "{text:.200}");
+}
+
+#[test]
+fn links() {
+    let lines: Vec<_> = include_str!("../fixtures/v1/links.txt").lines().collect();
+    assert!(lines.len() >= 30);
+    lines.into_iter().for_each(|line| assert_replays(Link::parse(line).unwrap()));
+}
+
+#[test]
+fn experiment_files() {
+    let small = &include_bytes!("../fixtures/v1/small-table.magrad")[..];
+    for (bytes, rows) in [(small, 40), (include_bytes!("../fixtures/v1/large-table.magrad"), 1500)] {
+        let link = ExperimentFile::read(bytes).unwrap().open().unwrap();
+        assert_eq!(link.experiment.problem.table.as_ref().unwrap().y.len(), rows);
+        assert_replays(link);
+    }
+}
+
+#[test]
+fn studies_and_assignments() {
+    let link = |text| Link::parse(text).unwrap();
+    for text in include_str!("../fixtures/v1/studies.txt").lines() {
+        Study::from_link(link(text)).unwrap();
+    }
+    let assignment = link("opt=adam&class.task=Beat it&class.goal=test_cost<0.25&class.lock=seed&class.hide=ratio");
+    assert!(Assignment::from_link(&assignment).unwrap().fixed().contains(&"seed"));
+}
