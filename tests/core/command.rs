@@ -39,6 +39,13 @@ fn flags_override_a_links_keys_and_add_to_its_racers() {
 }
 
 #[test]
+fn an_edit_flag_overrides_the_links_edit() {
+    let flagged = json(&["run", "steps=20&opt=sgd&edit=1@5:lr=0.5", "--edit", "1@5:lr=0.01"]);
+    assert_eq!(flagged, json(&["run", "steps=20&opt=sgd&edit=1@5:lr=0.01"]));
+    assert_eq!(magrad(&["run", "--steps", "20", "--edit", "1@20:lr=1"]).status.code(), Some(2));
+}
+
+#[test]
 fn the_json_has_every_promised_field_and_its_link_replays() {
     let report = json(&["run", "--steps", "30", "--opt", "magrad", "--weights"]);
     let run = &report["runs"][0];
@@ -95,8 +102,25 @@ fn a_refused_run_leaves_files_as_they_were() {
         (0..30).fold("x,y\n".to_owned(), |text, row| format!("{text}{},{}\n", row as f32 * 0.37, row % 2));
     std::fs::write(&path, &table).unwrap();
     let name = path.to_str().unwrap();
-    for arguments in [["--steps", "0"], ["--plot", "/absent/folder/race.svg"], ["--data", name]] {
-        assert_eq!(magrad(&[&["run", "--csv", name], &arguments[..]].concat()).status.code(), Some(2));
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), table);
+    let (rule, saved) = (format!("{name}.rule"), format!("{name}.magrad"));
+    std::fs::write(&rule, "w = w - g").unwrap();
+    for _ in 0..2 {
+        let from = if std::fs::exists(&saved).unwrap() { &saved } else { "steps=1" };
+        assert!(magrad(&["run", from, "--save", &saved]).status.success());
+    }
+    let contents = || [name, &rule, &saved].map(|path| std::fs::read(path).unwrap());
+    let before = contents();
+    for arguments in [
+        &["run", "--csv", name, "--steps", "0"][..],
+        &["run", "--csv", name, "--plot", "/absent/folder/race.svg"],
+        &["run", "--csv", name, "--npz", name],
+        &["run", "--plot", name],
+        &["run", "--data", name, "--save", name],
+        &["compare", "--data", name, "--report", name],
+        &["run", "--rule", &rule, "--csv", &rule],
+        &["run", &saved, "--csv", &saved],
+    ] {
+        assert_eq!(magrad(arguments).status.code(), Some(2), "{arguments:?}");
+        assert_eq!(contents(), before);
     }
 }

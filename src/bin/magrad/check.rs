@@ -39,7 +39,7 @@ impl Check {
         let assignment = self.assignment.link().and_then(|link| Assignment::from_lecturers_link(&link));
         let assignment = assignment.map_err(|error| error.within("the assignment"))?;
         let mut marking = Marking::new(assignment, &read_text(&self.hand_ins, MAX_HAND_IN_BYTES)?)?;
-        check_outputs(&[&self.csv], Some(&self.hand_ins))?;
+        check_outputs(&[&self.csv], &[self.assignment.inputs(), vec![&self.hand_ins]].concat())?;
         replay_all(
             &mut marking,
             self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get),

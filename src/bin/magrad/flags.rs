@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use magrad::Result;
 use magrad::experiment::{Experiment, Kind, SETTINGS};
 use magrad::optimizer::OptimizerSpec;
+use magrad::{Result, refuse};
 
 use crate::io::read_text;
 
@@ -26,6 +26,13 @@ enum RacerFlag {
 }
 
 impl Flags {
+    pub fn rule_files(&self) -> impl Iterator<Item = &Path> {
+        self.racers.iter().filter_map(|racer| match racer {
+            RacerFlag::RuleFile(path) => Some(path.as_path()),
+            RacerFlag::Named(_) => None,
+        })
+    }
+
     /// Overrides the experiment's settings and adds to its racers.
     pub fn apply(&self, experiment: &mut Experiment) -> Result<()> {
         experiment.set_all(self.settings.iter().map(|(key, text)| (*key, text.as_str())))?;
@@ -36,10 +43,16 @@ impl Flags {
             };
             experiment.racers.push(optimizer.into());
         }
-        if !self.edits.is_empty() && experiment.racers.is_empty() {
-            experiment.racers = Experiment::default_racers();
+        for text in &self.edits {
+            let step = experiment.add_edit(text)?;
+            if step >= experiment.steps {
+                refuse!(
+                    "--edit at step {step} would never apply, since the race ends at step {}",
+                    experiment.steps
+                );
+            }
         }
-        self.edits.iter().try_for_each(|text| experiment.add_edit(text))
+        Ok(())
     }
 }
 

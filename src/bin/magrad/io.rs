@@ -26,27 +26,42 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, or the encoding that a byte-order mark names.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, limit)?).0.into_owned())
+    Ok(magrad::files::table::decode(&read_bytes(path, limit)?).into_owned())
 }
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     std::fs::write(path, contents).map_err(failed("write", path))
 }
 
-/// Fails now, not after a long run, if an output cannot be written or is the command's own `input`.
-pub fn check_outputs(outputs: &[&Option<PathBuf>], input: Option<&Path>) -> Result<()> {
-    outputs.iter().copied().flatten().try_for_each(|path| check_writable(path, input))
+/// Fails now, not after a long run, if an output cannot be written or would replace an input or another output.
+pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[&Path]) -> Result<()> {
+    let mut taken: Vec<PathBuf> = inputs.iter().flat_map(|input| input.canonicalize()).collect();
+    for path in outputs.iter().copied().flatten() {
+        if path == Path::new("-") {
+            refuse!("`-` is not a file name; for standard output, write /dev/stdout");
+        }
+        let existed = path.exists();
+        File::options().append(true).create(true).open(path).map_err(failed("write", path))?;
+        let real = path.canonicalize().ok().filter(|real| real.is_file());
+        if !existed {
+            std::fs::remove_file(path).map_err(failed("write", path))?;
+        }
+        if real.as_ref().is_some_and(|real| taken.contains(real)) {
+            refuse!("this command already reads or writes {}; name another file", path.display());
+        }
+        taken.extend(real);
+    }
+    Ok(())
 }
 
-fn check_writable(path: &Path, input: Option<&Path>) -> Result<()> {
-    let existed = path.exists();
-    if existed && input.is_some_and(|input| input.canonicalize().ok() == path.canonicalize().ok()) {
-        refuse!("{} is the file being read; write the results to another", path.display());
+/// Reads a `--plot` flag, so that SVG never goes out under another format's name.
+pub fn svg_path(text: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(text);
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+        refuse!("plots are SVG, so end the name with .svg; the page can also save PNG");
     }
-    File::options().append(true).create(true).open(path).map_err(failed("write", path))?;
-    if existed { Ok(()) } else { std::fs::remove_file(path).map_err(failed("write", path)) }
+    Ok(path)
 }
 
 /// Prints a line of results. A closed pipe, as under `head`, is no error.

@@ -12,7 +12,7 @@ use magrad::math::number::{grouped, rounded};
 use magrad::plot::{Poster, Theme, svg};
 use magrad::race::{Confirmation, Race, Recording, Report, RunReport};
 
-use crate::io::{check_outputs, failed, print, print_json, progress_bar, table, write_file};
+use crate::io::{check_outputs, failed, print, print_json, progress_bar, svg_path, table, write_file};
 use crate::source::Source;
 
 /// About 30 ms of work between updates of the progress bar.
@@ -33,7 +33,7 @@ pub struct Run {
     csv: Option<PathBuf>,
 
     /// Draw the cost, r and the maps
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     plot: Option<PathBuf>,
 
     /// Write the trained weights and their predictions, for numpy.load
@@ -51,7 +51,9 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let link = self.source.link()?;
-        check_outputs(&[&self.csv, &self.plot, &self.npz, &self.save], self.source.data())?;
+        check_outputs(&[&self.csv, &self.plot, &self.npz], &self.source.inputs())?;
+        // An experiment file may be saved over itself.
+        check_outputs(&[&self.csv, &self.plot, &self.npz, &self.save], &self.source.added_files())?;
         let recording = if self.plot.is_some() { Recording::Everything } else { Recording::Costs };
         let mut race = Race::new(link.experiment, recording)?;
         self.train(&mut race, link.replay.as_ref())?;
@@ -61,7 +63,11 @@ impl Run {
         }
         self.export(&race, Link { extras: link.extras, ..race.link() })?;
         let report = race.report(self.weights);
-        if self.json || self.weights { print_json(&report) } else { print(&describe(&report)) }
+        if self.json || self.weights {
+            print_json(&report)
+        } else {
+            print(&describe(&report, &race.experiment().racer_labels()))
+        }
     }
 
     fn export(&self, race: &Race, link: Link) -> Result<()> {
@@ -105,9 +111,10 @@ impl Run {
     }
 }
 
-fn describe(report: &Report) -> String {
+fn describe(report: &Report, labels: &[String]) -> String {
     let header = [
         "Racer",
+        "Optimizer",
         "First cost",
         "Peak",
         "Last 100",
@@ -118,13 +125,12 @@ fn describe(report: &Report) -> String {
         "Fingerprint",
     ];
     let rows: Vec<Vec<String>> =
-        [header.map(Into::into).into()].into_iter().chain(report.runs.iter().map(row)).collect();
+        [header.map(Into::into).into()].into_iter().chain(report.runs.iter().zip(labels).map(row)).collect();
     let mut lines = vec![table(&rows), String::new()];
-    for run in &report.runs {
+    for (run, label) in report.runs.iter().zip(labels) {
         if let Some(step) = run.diverged_at {
             lines.push(format!(
-                "{} diverged at step {}: its numbers stopped being finite, so its row shows the step before. Try a smaller lr.",
-                run.opt,
+                "{label} diverged at step {}: its numbers stopped being finite, so its row shows the step before. Try a smaller lr.",
                 grouped(step)
             ));
         }
@@ -133,12 +139,18 @@ fn describe(report: &Report) -> String {
     lines.join("\n")
 }
 
-fn row(run: &RunReport) -> Vec<String> {
+fn row((run, label): (&RunReport, &String)) -> Vec<String> {
     let shown = |text: Option<String>| text.unwrap_or_else(|| "-".into());
     let number = |value: Option<f64>, digits| shown(value.map(|value| rounded(value, digits)));
     let costs = [run.first_cost, run.peak_cost, run.cost_last100, run.test_cost].map(|cost| number(cost, 4));
     let accuracy = shown(run.test_accuracy.map(|share| format!("{:.1}%", 100.0 * share)));
     let ratios = [run.mean_r, run.geometric_r].map(|r| number(r, 6));
-    let name = if run.diverged_at.is_some() { format!("{} (diverged)", run.opt) } else { run.opt.clone() };
-    [name].into_iter().chain(costs).chain([accuracy]).chain(ratios).chain([run.fingerprint.clone()]).collect()
+    let name = if run.diverged_at.is_some() { format!("{label} (diverged)") } else { label.clone() };
+    [name, run.opt.clone()]
+        .into_iter()
+        .chain(costs)
+        .chain([accuracy])
+        .chain(ratios)
+        .chain([run.fingerprint.clone()])
+        .collect()
 }

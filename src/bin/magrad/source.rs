@@ -32,8 +32,14 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn data(&self) -> Option<&Path> {
-        self.data.as_deref()
+    /// The table and the rule files.
+    pub fn added_files(&self) -> Vec<&Path> {
+        self.data.as_deref().into_iter().chain(self.flags.rule_files()).collect()
+    }
+
+    /// Every argument that may name a file to read.
+    pub fn inputs(&self) -> Vec<&Path> {
+        self.link.as_deref().map(Path::new).into_iter().chain(self.added_files()).collect()
     }
 
     pub fn link(&self) -> Result<Link> {
@@ -60,7 +66,9 @@ impl Source {
 /// The argument as a link, or the experiment file that it names.
 fn open(argument: &str) -> Result<ExperimentFile> {
     let path = Path::new(argument);
-    if !path.is_file() && (argument.contains('=') || !argument.ends_with(".magrad")) {
+    let is_file_name =
+        !argument.contains(['=', '#', '%', ':']) && path.extension().is_some_and(|end| end != "html");
+    if !path.is_file() && !is_file_name {
         return Ok(ExperimentFile { link: argument.to_owned(), table: None });
     }
     let bytes = read_bytes(path, MAX_FILE_BYTES as u64)?;

@@ -53,7 +53,8 @@ pub fn read(bytes: &[u8]) -> Result<Grid> {
     Ok(grid)
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// Text in whichever encoding it was saved.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());

@@ -27,6 +27,7 @@ mod workbook;
 
 pub use choices::{Choices, Role};
 pub use column::Kind;
+pub use delimited::decode;
 pub use number::Decimal;
 pub use preview::{ColumnPreview, Preview};
 pub use workbook::{Sheets, sheet_names};

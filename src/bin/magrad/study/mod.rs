@@ -13,7 +13,7 @@ use magrad::plot::Theme;
 use magrad::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
 use magrad::{Result, refuse};
 
-use crate::io::{check_outputs, print, write_file};
+use crate::io::{check_outputs, print, svg_path, write_file};
 use crate::source::Source;
 use flags::StudyFlags;
 
@@ -54,7 +54,7 @@ impl Compare {
     pub fn run(self) -> Result<()> {
         let link = self.source.link()?;
         let options = self.options.over(Options::from_link(&link, Some(Kind::Compare))?)?;
-        self.running.run(Study::new(link.experiment, options)?, self.source.data())
+        self.running.run(Study::new(link.experiment, options)?, &self.source.inputs())
     }
 }
 
@@ -63,7 +63,7 @@ impl Sweep {
         let link = self.source.link()?;
         let is_map = self.options.has("against") || Options::from_link(&link, None)?.kind == Kind::Map;
         let options = Options::from_link(&link, Some(if is_map { Kind::Map } else { Kind::Sweep }))?;
-        self.running.run(Study::new(link.experiment, self.options.over(options)?)?, self.source.data())
+        self.running.run(Study::new(link.experiment, self.options.over(options)?)?, &self.source.inputs())
     }
 }
 
@@ -81,7 +81,7 @@ impl Paper {
                 options.set(key, &link.experiment.get(key)?)?;
             }
         }
-        self.running.run(Study::new(link.experiment, self.options.over(options)?)?, None)
+        self.running.run(Study::new(link.experiment, self.options.over(options)?)?, &[])
     }
 }
 
@@ -97,7 +97,7 @@ struct Running {
     csv: Option<PathBuf>,
 
     /// Draw the charts
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     plot: Option<PathBuf>,
 
     /// Write a Markdown report, with the link and the method
@@ -114,8 +114,8 @@ struct Running {
 }
 
 impl Running {
-    fn run(self, mut study: Study, data: Option<&Path>) -> Result<()> {
-        check_outputs(&[&self.csv, &self.plot, &self.report], data)?;
+    fn run(self, mut study: Study, inputs: &[&Path]) -> Result<()> {
+        check_outputs(&[&self.csv, &self.plot, &self.report], inputs)?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = self.threads.map_or(cores, usize::from);
         let estimate = study.estimate(threads.min(cores));
