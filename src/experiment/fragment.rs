@@ -63,8 +63,10 @@ pub(super) fn read(text: &str, despite_damage: bool) -> Result<Pairs> {
 /// A link with no check is taken as typed: its formulas may hold spaces and brackets, and its rules line breaks.
 fn read_typed(text: &str) -> Result<Pairs> {
     let mut text = text.trim().trim_end_matches('.').to_owned();
-    if let Some(inside) = text.strip_prefix('<').and_then(|text| text.strip_suffix('>')) {
-        text = inside.into();
+    for (opening, closing) in [('<', '>'), ('(', ')'), ('[', ']'), ('"', '"')] {
+        if let Some(inside) = text.strip_prefix(opening).and_then(|text| text.strip_suffix(closing)) {
+            text = inside.into();
+        }
     }
     if !text.contains("rule=") {
         text = lines_joined(&text);
@@ -72,7 +74,7 @@ fn read_typed(text: &str) -> Result<Pairs> {
     if !text.contains('=') {
         text = decoded(&text);
     }
-    if text.contains("://") && !text.contains('#') && text.contains('=') {
+    if text.split_once('=').is_some_and(|(start, _)| start.contains(['/', '?'])) && !text.contains('#') {
         refuse!("a link's settings come after `#`, and this link has none");
     }
     let fragment = fragment_of(&text);
@@ -116,7 +118,9 @@ fn check_of(pairs: &Pairs) -> String {
 }
 
 fn has_check(text: &str) -> bool {
-    fragment_of(text).split('&').any(|part| part.starts_with("check="))
+    fragment_of(text)
+        .split('&')
+        .any(|part| part.get(..6).is_some_and(|key| key.eq_ignore_ascii_case("check=")))
 }
 
 /// What follows an address's `#`. Text that starts with a pair is a fragment already, and may hold a rule's `#`.

@@ -78,15 +78,14 @@ impl Link {
         }
         experiment.set_all(pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())))?;
 
-        let as_written = experiment.clone();
-        change(&mut experiment)?;
-        let replay = replay.filter(|_| experiment == as_written);
-        if experiment.racers.is_empty() {
-            experiment.racers = Experiment::default_racers();
-        }
         for (_, text) in &edits {
             experiment.add_edit(text)?;
         }
+
+        let as_written = experiment.clone();
+        change(&mut experiment)?;
+        let replay = replay.filter(|_| experiment == as_written);
+        experiment.ensure_racers();
         experiment.validate()?;
         if let Some(replay) = &replay {
             replay.check_against(&experiment)?;
@@ -140,8 +139,15 @@ impl Link {
 }
 
 impl Experiment {
-    /// Adds `RACER@STEP:param=value,...`, with racers numbered from 1.
-    pub fn add_edit(&mut self, text: &str) -> Result<()> {
+    fn ensure_racers(&mut self) {
+        if self.racers.is_empty() {
+            self.racers = Self::default_racers();
+        }
+    }
+
+    /// Adds `RACER@STEP:param=value,...`, with racers numbered from 1, and gives its step.
+    pub fn add_edit(&mut self, text: &str) -> Result<u64> {
+        self.ensure_racers();
         let mut add = || {
             let Some(((racer, step), changes)) =
                 text.split_once(':').and_then(|(place, changes)| Some((place.split_once('@')?, changes)))
@@ -156,9 +162,10 @@ impl Experiment {
             changes.split(',').try_for_each(|change| {
                 let (param, value) = change.split_once('=').unwrap_or((change, ""));
                 self.racers[racer as usize - 1].edit(step, param.trim(), number::parse(value)?)
-            })
+            })?;
+            Ok(step)
         };
-        add().map_err(|error| error.within(&format!("edit `{}`", excerpt(text))))
+        add().map_err(|error: crate::Error| error.within(&format!("edit `{}`", excerpt(text))))
     }
 }
 
@@ -214,7 +221,7 @@ fn read_racers(pairs: &Pairs) -> Result<Vec<Entry>> {
         let (name, params) = text.split_once(':').unwrap_or((text, ""));
         let optimizer = if key == "rule" {
             from_rule(text)?
-        } else if name == TYPED_RULE {
+        } else if name.eq_ignore_ascii_case(TYPED_RULE) {
             let Some((_, rule)) = pairs.next_if(|pair| pair.0 == "rule") else {
                 refuse!("`opt={TYPED_RULE}` needs its `rule` next in the link");
             };

@@ -145,6 +145,12 @@ fn task_of(label: &Formula) -> Result<Task> {
     if let Some(at) = labels.iter().position(|label| !label.is_finite()) {
         refuse!("formula: it has no finite value at x1 = {}, x2 = {}; both run from 0 to 1", x1[at], x2[at]);
     }
+    if labels.iter().all(|&label| label == labels[0]) {
+        refuse!(
+            "formula: it is {} everywhere, so there is nothing to learn; x1 and x2 run from 0 to 1",
+            labels[0]
+        );
+    }
     let is_class = |label: &f32| label.fract() == 0.0 && (0.0..MAX_FORMULA_CLASSES as f32).contains(label);
     let highest = labels.iter().fold(1.0, |highest, &label| at_least(label, highest));
     Ok(if labels.iter().all(is_class) { Task::Classes(highest as usize + 1) } else { Task::Regression })

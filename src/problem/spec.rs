@@ -37,11 +37,6 @@ impl ProblemKind {
     pub fn is_landscape(self) -> bool {
         matches!(self, Self::Landscape(_) | Self::TypedLandscape)
     }
-
-    /// Whether it can make new points without end.
-    pub fn is_pattern(self) -> bool {
-        matches!(self, Self::Pattern(_) | Self::TypedPattern)
-    }
 }
 
 /// The default is the paper's job. A field that does not apply to the kind is ignored.

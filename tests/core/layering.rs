@@ -23,8 +23,12 @@ fn imports_run_one_way() {
     for (place, layer) in layers.iter().enumerate() {
         let source = source_under(&root.join("src").join(layer));
         let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        for below in &layers[place + 1..] {
-            assert!(!code.contains(&format!("crate::{below}")), "{layer} uses {below}");
+        for path in code.split("crate::").skip(1) {
+            let group = path.strip_prefix('{').and_then(|group| group.split(';').next());
+            for item in group.map_or(vec![path], |group| group.split(',').collect()) {
+                let first = item.trim_start().split(|letter: char| !letter.is_alphanumeric()).next().unwrap();
+                assert!(!layers[place + 1..].contains(&first), "{layer} uses {first}");
+            }
         }
     }
 }

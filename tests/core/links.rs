@@ -60,6 +60,7 @@ fn typed_links_are_read_as_people_type_them() {
         "Steps=20,000&ACTIVATION=ReLU&hidden=8, 8&opt=Adam",
         " #steps=2e4&&activation=relu&hidden=8%2C8&opt=adam&\n",
         "<file:///a/magrad-lab.html?x=1#steps=20000&amp;activation=relu&amp;hidden=8,8&amp;opt=adam>.",
+        "(steps=20000&activation=relu&hidden=8,8&opt=adam).",
         "steps=200\r\n00&activation=relu&hidden=8,8&opt=adam.",
         "steps%3D20000%26activation%3Drelu%26hidden%3D8%2C8%26opt%3Dadam",
     ] {
@@ -130,6 +131,9 @@ fn bad_input_is_named_with_what_is_allowed() {
         ("hidden=1,024", &["hidden", "1,024"]),
         ("hidden=1,1,1,1,1,1,1,1,1", &["hidden", "up to 8"]),
         ("hidden=4096,4096,4096", &["memory", "1 GiB"]),
+        ("steps=10.000", &["steps", "10.000", "whole number"]),
+        ("index.html?steps=20", &["after `#`"]),
+        ("problem=formula&formula=x1>2", &["formula", "everywhere"]),
         ("batch=0", &["batch", "from 1"]),
         ("activation=rellu", &["rellu", "Did you mean `relu`"]),
         ("v=2&shiny=1", &["v=2", "newer"]),

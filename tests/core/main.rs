@@ -23,5 +23,5 @@ mod statistics;
 mod studies;
 mod study_command;
 mod tables;
-mod workbooks;
 mod version_1;
+mod workbooks;

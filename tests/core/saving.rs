@@ -9,7 +9,7 @@ use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::trained::Trained;
 use magrad::math::random::{Stream, normal, stream};
 use magrad::problem::{ProblemKind, Table};
-use magrad::race::{Confirmation, Race, Recording};
+use magrad::race::{Race, Recording};
 
 use crate::tables::{orchard, read};
 
@@ -131,4 +131,3 @@ fn the_command_learns_a_table_and_reopens_what_it_saved() {
         assert!(code == 2 && message.contains(cause), "{arguments}: {message}");
     }
 }
-

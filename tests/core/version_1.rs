@@ -38,6 +38,7 @@ fn studies_and_assignments() {
     for text in include_str!("../fixtures/v1/studies.txt").lines() {
         Study::from_link(link(text)).unwrap();
     }
-    let assignment = link("opt=adam&class.task=Beat it&class.goal=test_cost<0.25&class.lock=seed&class.hide=ratio");
+    let assignment =
+        link("opt=adam&class.task=Beat it&class.goal=test_cost<0.25&class.lock=seed&class.hide=ratio");
     assert!(Assignment::from_link(&assignment).unwrap().fixed().contains(&"seed"));
 }
