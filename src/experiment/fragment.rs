@@ -44,7 +44,9 @@ pub(super) fn read(text: &str, despite_damage: bool) -> Result<Pairs> {
     // Mail may escape a link again, once or twice. Only the check can tell which reading is the one sent.
     let repaired = unwrapped(text);
     let once = decoded(&repaired);
-    let readings = [decoded(&once), once, repaired];
+    // An address bar escapes the breaks of a wrapped link that is pasted into it.
+    let unbroken = without(&repaired, "%0D%0A");
+    let readings = [without(&without(&unbroken, "%0A"), "%20"), unbroken, decoded(&once), once, repaired];
     let mut checked = None;
     for reading in readings.iter().rev().filter(|reading| has_check(reading)) {
         let mut pairs = split(fragment_of(reading));
@@ -146,6 +148,10 @@ fn unwrapped(text: &str) -> String {
 /// Joins wrapped lines, without the `>` marks of a quoted reply.
 fn lines_joined(text: &str) -> String {
     text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end()).collect()
+}
+
+fn without(text: &str, part: &str) -> String {
+    text.replace(part, "")
 }
 
 fn decoded(text: &str) -> String {

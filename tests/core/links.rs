@@ -88,6 +88,7 @@ fn a_link_survives_mail() {
         format!("<{address}>"),
         wrapped("\r\n"),
         wrapped(" "),
+        wrapped("%0D%0A"),
         format!("> {}", wrapped("\n> ")),
         address.replace('%', "%25"),
         address.replace('&', "&amp;"),

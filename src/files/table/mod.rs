@@ -4,7 +4,7 @@
 //! use magrad::files::table::{ReadOptions, RawTable};
 //!
 //! let text = "size;fruit\n1,5;plum\n7,25;apple\n2;Plum\n8;apple\n2,5;plum\n";
-//! let table = Table::read("fruit.csv", text.as_bytes(), ReadOptions::default())?;
+//! let table = RawTable::read("fruit.csv", text.as_bytes(), ReadOptions::default())?;
 //! let dataset = table.dataset(&table.choices(table.column("fruit")?))?;
 //! assert_eq!(dataset.x, [1.5, 7.25, 2.0, 8.0, 2.5]);
 //! assert_eq!(dataset.classes, ["apple", "plum"]);
