@@ -1,4 +1,5 @@
 // A worker outside the pool, for a job whose calls build on each other. Its memory goes when it is closed.
+import { askWorker } from "./ask-worker.js";
 import { startWorker } from "./wasm.js";
 
 /** @typedef {import("./wasm.js").Modules} Modules */
@@ -29,18 +30,15 @@ export class OwnWorker {
    * @returns {Promise<Modules[Module][Name] extends (...args: never[]) => infer Value ? Value : never>}
    */
   call(name, args, transfer = []) {
-    const ask = () =>
-      new Promise((resolve, reject) => {
-        this.#worker.onmessage = ({ data: { value, failure } }) =>
-          failure
-            ? reject(new Error(failure.kind ? failure.message : `${this.#crashed} (${failure.message})`))
-            : resolve(value);
-        this.#worker.onerror = (event) => {
-          event.preventDefault();
-          reject(new Error(this.#crashed));
-        };
-        this.#worker.postMessage({ module: this.#module, name, args }, transfer);
-      });
+    const ask = async () => {
+      const { value, failure } = await askWorker(
+        this.#worker,
+        { module: this.#module, name, args },
+        transfer,
+      );
+      if (failure) throw new Error(failure.kind ? failure.message : `${this.#crashed} (${failure.message})`);
+      return /** @type {never} */ (value);
+    };
     const answer = this.#last.then(ask, ask);
     this.#last = answer;
     return answer;

@@ -1,8 +1,9 @@
 // A pool of workers for anything too slow for the page's own thread.
+import { askWorker } from "./ask-worker.js";
 import { startWorker } from "./wasm.js";
 
 /** @typedef {typeof import("#wasm/tools")} Tools */
-/** @typedef {{value?: unknown, failure?: {message: string, kind?: string}}} Reply */
+/** @typedef {import("./ask-worker.js").Reply} Reply */
 
 const ATTEMPTS = 3;
 const IDLE_LIFETIME_MS = 30_000;
@@ -89,12 +90,7 @@ async function call(job, signal) {
     const reply = await new Promise((resolve, reject) => {
       abort = () => reject(signal?.reason);
       signal?.addEventListener("abort", abort);
-      worker.onmessage = ({ data }) => resolve(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
-        resolve({ failure: { message: event.message ?? "Its worker could not be started." } });
-      };
-      worker.postMessage(job);
+      askWorker(worker, job).then(resolve, reject);
     });
     isSound = !reply.failure || Boolean(reply.failure.kind);
     return reply;

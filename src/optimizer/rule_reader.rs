@@ -32,6 +32,14 @@ impl Rule {
                 .span()
                 .mistake("The rule never changes `w`. End it with a line like `w = w - lr * g`.");
         }
+        if let Some((name, span)) = reader.idle.first() {
+            return span.mistake(match name.as_str() {
+                "lr" => "`lr` is never used. Multiply the step by it, or remove this line.".into(),
+                _ => format!(
+                    "`{name}` never changes. Give it a new value with `{name} = ...`, or make it a `param`."
+                ),
+            });
+        }
         if reader.rule.params().all(|(name, ..)| name != "lr") {
             reader.add_step_size();
         }
@@ -48,12 +56,15 @@ struct Reader {
     parser: Parser,
     rule: Rule,
     names: Vec<String>,
+    /// The states not yet assigned, and `lr` until it is read, each where it was declared.
+    idle: Vec<(String, Span)>,
 }
 
 impl Reader {
     fn read(text: &str, given: &[&str]) -> Result<Self, Mistake> {
         let names = given.iter().map(|&name| name.into()).collect();
-        let mut reader = Self { parser: Parser::new(text)?, rule: Rule { lines: Vec::new() }, names };
+        let mut reader =
+            Self { parser: Parser::new(text)?, rule: Rule { lines: Vec::new() }, names, idle: Vec::new() };
         while *reader.parser.peek() != Token::End {
             let statement = match reader.parser.peek() {
                 Token::Break | Token::Comment(_) => None,
@@ -98,6 +109,9 @@ impl Reader {
         if !self.parser.skip(&Token::Assign(None)) {
             return span.mistake(format!("Give it a default: `param {name} = 0.1`."));
         }
+        if name == "lr" {
+            self.idle.push((name.clone(), span));
+        }
         let (value, span) = self.number()?;
         if name == "lr"
             && let Err(error) = Allowed::FromZero.check(&name, value)
@@ -115,6 +129,7 @@ impl Reader {
                 _ => format!("Give it a starting value: `state {name} = 0`."),
             });
         }
+        self.idle.push((name.clone(), span));
         Ok(Statement::State(name, self.number()?.0))
     }
 
@@ -168,6 +183,8 @@ impl Reader {
         if let Some(op) = compound {
             expr = Expr::Apply(op, vec![Expr::Name(name.clone()), expr]);
         }
+        let reads_lr = expr.any(&|node| matches!(node, Expr::Name(read) if read == "lr"));
+        self.idle.retain(|(idle, _)| *idle != name && !(reads_lr && idle == "lr"));
         if !self.knows(&name) {
             self.names.push(name.clone());
         }

@@ -40,6 +40,11 @@ impl Schedule {
         self.shape
     }
 
+    /// Whether `name` is a setting that only another shape reads.
+    pub fn ignores(&self, name: &str) -> bool {
+        self.shape != "step" && ["drop_every", "drop_by"].contains(&name)
+    }
+
     pub(super) fn set_shape(&mut self, name: &str) -> Result<()> {
         let names = SHAPES.map(|shape| shape.0);
         let Some(shape) = names.into_iter().find(|shape| shape.eq_ignore_ascii_case(name)) else {

@@ -87,7 +87,7 @@ impl OptimizerSpec {
 
     /// Takes `param=value,...`. On an error nothing changes.
     pub fn apply(&mut self, settings: &str) -> Result<()> {
-        let mut changed = self.clone();
+        let (mut changed, names, mut given) = (self.clone(), self.setting_names(), Vec::new());
         for setting in settings.split(',').map(str::trim).filter(|setting| !setting.is_empty()) {
             let Some((name, value)) = setting.split_once('=') else {
                 let setting = excerpt(setting);
@@ -95,7 +95,13 @@ impl OptimizerSpec {
                     "`{setting}` is not of the form `name=value`, as in `lr=0.1`. Write decimals with a point."
                 );
             };
-            let (name, value) = (name.trim(), value.trim());
+            let (typed, value) = (name.trim(), value.trim());
+            let in_other_case = names.iter().find(|name| name.eq_ignore_ascii_case(typed));
+            let name = *in_other_case.filter(|_| !names.contains(&typed)).unwrap_or(&typed);
+            if given.contains(&name) {
+                refuse!("`{name}` is given twice.");
+            }
+            given.push(name);
             if name == Schedule::KEY {
                 changed.schedule.set_shape(value)?;
             } else {
@@ -122,11 +128,15 @@ impl OptimizerSpec {
         Ok(())
     }
 
+    fn setting_names(&self) -> Vec<&str> {
+        self.all_params().map(|param| param.name).chain([Schedule::KEY]).collect()
+    }
+
     fn find(&self, name: &str) -> Result<(usize, Allowed)> {
         if let Some((index, param)) = self.all_params().enumerate().find(|(_, param)| param.name == name) {
             return Ok((index, param.allowed));
         }
-        let names: Vec<&str> = self.all_params().map(|param| param.name).chain([Schedule::KEY]).collect();
+        let names = self.setting_names();
         let near = suggestion(name, names.iter().copied());
         refuse!("{} has no parameter `{}`.{near} It has {}.", self.title(), excerpt(name), names.join(", "))
     }

@@ -1,10 +1,11 @@
 //! A length and step sizes that suit a newly picked problem. The defaults were made for the paper's network, and
-//! on a landscape most of them crawl or overflow.
+//! on a landscape most of them crawl or overflow. A squared error is steep enough to overflow some too.
 
 use super::{Race, Recording};
 use crate::Result;
 use crate::experiment::{Entry, Experiment};
-use crate::math::number::parse;
+use crate::math::number::{parse, rounded};
+use crate::network::Task;
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{Problem, ProblemKind, ProblemSpec, Relief, Window, distance};
 
@@ -14,13 +15,20 @@ const LONGEST_STEP: f64 = 0.2;
 const LONGEST_TRAIL: f64 = 2.0;
 /// How many step sizes with such a trail are compared, from the largest down.
 const COMPARED: usize = 8;
+/// A step size that is too large for a regression multiplies its cost by more than `BLOW_UP` within these steps.
+const TRIAL_STEPS: u64 = 100;
+const BLOW_UP: f64 = 10.0;
+/// The shares of its usual step size that a racer tries on a regression.
+const SHARES: [f64; 10] = [1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5];
 
 /// Gives `after` the steps and step sizes that suit its problem, wherever `before` still had the defaults or the
 /// ones that suited its own. What a user has chosen stays.
 pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
     let (old, new) = (Course::of(before)?, Course::of(after)?);
-    let steps =
-        |course: &Option<Course>| course.as_ref().map_or(Experiment::default().steps, |it| it.race.steps);
+    let steps = |course: &Option<Course>| match course {
+        Some(Course::Landscape(descent)) => descent.race.steps,
+        _ => Experiment::default().steps,
+    };
     if [steps(&None), steps(&old)].contains(&after.steps) {
         after.steps = steps(&new);
     }
@@ -36,19 +44,65 @@ pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
     Ok(())
 }
 
-/// A landscape from a fixed start and without noise, so that neither changes what counts as untouched.
-struct Course {
-    race: Experiment,
-    window: Window,
+/// Where step sizes are tried. It leaves out the settings that a user adjusts after picking a problem, so that they do
+/// not change what counts as untouched.
+enum Course {
+    Landscape(Descent),
+    /// On the default network.
+    Regression(Experiment),
 }
 
 impl Course {
     fn of(experiment: &Experiment) -> Result<Option<Self>> {
-        let (spec, Problem::Landscape(landscape)) = (&experiment.problem, experiment.checked_problem()?)
-        else {
-            return Ok(None);
-        };
-        let window = Relief::of(spec.kind, &landscape).window;
+        let spec = &experiment.problem;
+        Ok(match experiment.checked_problem()? {
+            Problem::Landscape(landscape) => {
+                Some(Self::Landscape(Descent::new(spec, Relief::of(spec.kind, &landscape).window)))
+            }
+            Problem::Learning(learning) if learning.task() == Task::Regression => {
+                let (formula, table) = (spec.formula.clone(), spec.table.clone());
+                let problem = ProblemSpec { kind: spec.kind, formula, table, ..ProblemSpec::default() };
+                Some(Self::Regression(Experiment { steps: TRIAL_STEPS, problem, ..Experiment::default() }))
+            }
+            Problem::Learning(_) => None,
+        })
+    }
+
+    fn tuned(&self, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
+        match self {
+            Self::Landscape(descent) => descent.tuned(usual),
+            Self::Regression(trial) => calmed(trial, usual),
+        }
+    }
+}
+
+/// `usual`, unless it blows up; then one share below the largest that does not, since a longer run meets steeper ground.
+fn calmed(trial: &Experiment, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
+    let scaled = |share: f64| {
+        let mut optimizer = usual.clone();
+        optimizer.set("lr", parse(&rounded(usual.get("lr")? * share, 3)).ok()?).ok()?;
+        Some(optimizer)
+    };
+    let is_calm = |share: f64| {
+        let mut race = Race::new(trial.solo(scaled(share)?), Recording::Costs).ok()?;
+        race.advance_to(trial.steps);
+        let summary = race.racers()[0].history().summary()?;
+        Some(race.racers()[0].diverged_at().is_none() && summary.last_cost < BLOW_UP * summary.first_cost)
+    };
+    match SHARES.iter().position(|&share| is_calm(share) == Some(true))? {
+        0 => Some(usual.clone()),
+        place => scaled(*SHARES.get(place + 1)?),
+    }
+}
+
+/// A landscape from a fixed start and without noise.
+struct Descent {
+    race: Experiment,
+    window: Window,
+}
+
+impl Descent {
+    fn new(spec: &ProblemSpec, window: Window) -> Self {
         // A typed landscape's usual start may be its minimum, where any step size would do.
         let slope = [0, 1].map(|axis| window.centre[axis] + [0.31, 0.23][axis] * window.size[axis]);
         let start = (spec.kind == ProblemKind::TypedLandscape).then_some(slope);
@@ -57,7 +111,7 @@ impl Course {
         if race.validate().is_err() {
             race.problem.start = spec.start;
         }
-        Ok(Some(Self { race, window }))
+        Self { race, window }
     }
 
     /// Every optimizer gets the same search: the step size that ends lowest, of those with a tidy trail.

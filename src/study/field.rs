@@ -117,6 +117,14 @@ impl Field {
         self.measure(entrant).is_ok()
     }
 
+    /// Refuses to vary what makes no difference, since some value would still be called the best.
+    pub fn check_effect(&self, entrant: &Entrant, name: &str) -> Result<()> {
+        if self.optimizer(entrant).schedule().ignores(name) {
+            refuse!("`{name}` has no effect on {} without `schedule=step`", self.names[entrant.racer]);
+        }
+        Ok(())
+    }
+
     pub fn check_grid(&self, entrant: &Entrant, name: &str, grid: &Grid) -> Result<()> {
         grid.values.iter().try_for_each(|&value| self.measure(&entrant.with(name, value)).map(drop))
     }

@@ -62,6 +62,7 @@ impl HeatMapPlan {
         if param == against {
             refuse!("a heat map needs two different settings, but both are `{}`", excerpt(param));
         }
+        [param, against].into_iter().try_for_each(|name| field.check_effect(&entrant, name))?;
         let columns = axis(field, &entrant, param, options.parsed("grid", Grid::parse)?)?;
         let rows = axis(field, &entrant, against, options.parsed("rows", Grid::parse)?)?;
         for &row in &rows.values {

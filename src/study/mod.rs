@@ -22,6 +22,7 @@
 pub mod stats;
 
 mod compare;
+mod digits;
 mod entrant;
 mod field;
 mod fit;
@@ -39,6 +40,7 @@ mod sweep;
 mod verdict;
 
 pub use compare::{Arrival, Comparison, Count, CurvePoint, Pair, Standing};
+pub use digits::{cost_text, padded};
 pub use entrant::{Entrant, Opening};
 pub use field::{choices, setting_label};
 pub use fit::PowerLaw;

@@ -93,6 +93,7 @@ impl SweepPlan {
             None => usual_grid(field, first, param)?,
         };
         for entrant in swept {
+            field.check_effect(entrant, param)?;
             field.check_grid(entrant, param, &grid).map_err(|error| error.within("grid"))?;
         }
         let (refines, tuning_seeds) = (options.text("refine") == "yes", field.tuning_seeds(tuning_seeds));

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::compare::{Pair, Standing, is_one_race};
+use super::digits::cost_text;
 use super::stats::seeds_needed;
-use crate::math::number::rounded;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Verdict {
@@ -28,7 +28,7 @@ impl Verdict {
         let mut order: Vec<usize> = (0..racers.len()).collect();
         order.sort_by(|&a, &b| racers[a].ranking().partial_cmp(&racers[b].ranking()).unwrap_or(a.cmp(&b)));
         if let [only] = racers {
-            let (name, cost) = (&only.name, cost_text(only));
+            let (name, cost) = (&only.name, median_text(only));
             return undecided(format!("{name} has a median of {cost}; add a racer to compare it with."));
         }
         if is_one_race(racers) {
@@ -47,8 +47,8 @@ impl Verdict {
             "{} ends lowest: it beats the runner-up, {}, on {wins} of {seeds} seeds (median {} against {}).",
             best.name,
             second.name,
-            cost_text(best),
-            cost_text(second)
+            median_text(best),
+            median_text(second)
         );
         Self { winner: Some(winner), sentence }
     }
@@ -57,13 +57,16 @@ impl Verdict {
 fn without_chance(racers: &[Standing], order: &[usize]) -> Verdict {
     const OPENING: &str = "Every seed gives the same result here, and";
     let (best, second) = (&racers[order[0]], &racers[order[1]]);
-    let (name, cost) = (&best.name, cost_text(best));
-    if best.score.median == second.score.median {
+    let (name, cost, next_cost) = (&best.name, median_text(best), median_text(second));
+    // A lead that the table cannot show is no lead.
+    if cost == next_cost {
         let sentence =
             format!("{OPENING} it is too close to call: {name} and {} both end at {cost}.", second.name);
         return Verdict { winner: None, sentence };
     }
-    Verdict { winner: Some(order[0]), sentence: format!("{OPENING} {name} ends lowest, at {cost}.") }
+    let sentence =
+        format!("{OPENING} {name} ends lowest, at {cost} against {next_cost} for {}.", second.name);
+    Verdict { winner: Some(order[0]), sentence }
 }
 
 fn too_close(racers: &[Standing], pairs: &[Pair], leader: usize, rivals: &[usize]) -> String {
@@ -88,8 +91,8 @@ fn seeds_won(racers: &[Standing], racer: usize, other: usize) -> usize {
     racers[racer].scores.iter().zip(&racers[other].scores).filter(|(own, theirs)| own < theirs).count()
 }
 
-fn cost_text(racer: &Standing) -> String {
-    if racer.score.median.is_finite() { rounded(racer.score.median, 3) } else { "divergence".into() }
+fn median_text(racer: &Standing) -> String {
+    if racer.score.median.is_finite() { cost_text(racer.score.median) } else { "divergence".into() }
 }
 
 /// "A", "A and B", "A, B and C".

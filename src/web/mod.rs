@@ -30,6 +30,11 @@ pub fn json(value: &impl serde::Serialize) -> String {
     written.ok().and(String::from_utf8(text).ok()).expect("the page's data has only string keys")
 }
 
+/// A value that the page sent as JSON text.
+pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> crate::Result<T> {
+    serde_json::from_str(text).map_err(|error| Error::new(error.to_string()))
+}
+
 /// Writes the same digits as serde_json's own float printer, whose tables would add 13 KB to the first screen.
 struct StdFloats;
 

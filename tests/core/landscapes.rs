@@ -157,6 +157,20 @@ fn on_a_picked_landscape_every_default_racer_descends_in_view() {
 }
 
 #[test]
+fn on_a_picked_regression_no_default_racer_blows_up() {
+    for problem in ["hills", "ripple"] {
+        let suited = picked(&Experiment::default(), problem);
+        assert_eq!(suited.steps, Experiment::default().steps);
+        assert_eq!(picked(&suited, "zebra").racers, Experiment::default_racers());
+        for racer in finished(suited).racers() {
+            let summary = racer.history().summary().unwrap();
+            let learns = racer.diverged_at().is_none() && summary.cost_last100 < summary.first_cost;
+            assert!(learns, "{problem}: {} to {}", summary.first_cost, summary.cost_last100);
+        }
+    }
+}
+
+#[test]
 fn picking_keeps_what_the_user_chose_and_going_back_restores_the_defaults() {
     let mut toured = Experiment::default();
     for problem in ["rosenbrock", "saddle", "beale"] {

@@ -24,12 +24,12 @@ fn a_class_reads_like_its_rule_and_keeps_its_settings() {
 #[test]
 fn names_and_comments_stay_text() {
     let rule =
-        "# 1\"\"\"; $CLASS\nparam lr = 1\nparam import = 2\nw -= import * g # a\u{2028}b\u{c}c\u{0}d \\";
+        "# 1\"\"\"; $CLASS\nparam lr = 1\nparam import = 2\nw -= lr * import * g # a\u{2028}b\u{c}c\u{0}d \\";
     let lines = lines_of(&OptimizerSpec::from_rule(rule).unwrap());
     for expected in [
         "class Custom1CLASS(torch.optim.Optimizer):",
         "# 1\"\"\"; $CLASS",
-        "w = w - my_import * g  # a b c d \\",
+        "w = w - lr * my_import * g  # a b c d \\",
     ] {
         assert!(lines.iter().any(|line| line == expected), "{expected}");
     }

@@ -56,6 +56,20 @@ fn an_edit_keeps_tuned_values_unless_their_lines_change() {
 }
 
 #[test]
+fn a_setting_is_named_once_in_any_case() {
+    assert_eq!(
+        OptimizerSpec::parse("adam:LR=0.1,Schedule=step"),
+        OptimizerSpec::parse("adam:lr=0.1,schedule=step")
+    );
+    for text in ["sgd:lr=1,lr=2", "sgd:lr=1,LR=1", "sgd:schedule=step,schedule=cosine"] {
+        assert!(OptimizerSpec::parse(text).unwrap_err().message.contains("is given twice"), "{text}");
+    }
+    let mut twins = OptimizerSpec::from_rule("param b = 1\nparam B = 2\nw -= b * B * g").unwrap();
+    twins.apply("B=3,b=4").unwrap();
+    assert_eq!(twins.to_string(), "custom:lr=1,b=4,B=3");
+}
+
+#[test]
 fn mistakes_name_their_line_column_and_cure() {
     let many_params: String = (0..=MAX_DECLARATIONS).map(|n| format!("param p{n} = 1\n")).collect();
     let many_lines = "w = w\n".repeat(MAX_ASSIGNMENTS + 1);
@@ -73,6 +87,8 @@ fn mistakes_name_their_line_column_and_cure() {
         ("param lr = -1", 1, 12, "from 0 up"),
         ("param lr = 1/0", 1, 12, "not a finite number"),
         ("param lr = 1\nlr = lr / t", 2, 1, "cannot be changed"),
+        ("state m = 0\nm_t = 0.9 * m + g\nw -= m_t", 1, 7, "`m` never changes"),
+        ("# Mine\nparam lr = 0.1\nw -= 0.1 * g", 2, 7, "`lr` is never used"),
         ("param clip = 1", 1, 7, "every racer has"),
         ("state g = 0", 1, 7, "already taken"),
         ("for i in w", 1, 1, "no loops"),
@@ -150,7 +166,7 @@ fn rules(ops: Vec<Op>) -> impl Strategy<Value = String> {
     let adaptive = ["a", "g", "b", "g", "g", "w", "a", "b"].map(name).prop_map(|[m, g, v, x, y, w, top, root]| {
         format!("a = {m} / 2 + {g}\nb = {v} / 4 + 3 * {x} * {y}\nw = 2 * {w} + lr * {top} / (sqrt({root} / t) + 1)")
     });
-    let ending = prop_oneof![Just("w = w + a + b + c".to_owned()), adaptive];
+    let ending = prop_oneof![Just("a = a\nb = b\nw = w + lr * a + b + c".to_owned()), adaptive];
     (proptest::collection::vec(line, 1..5), ending).prop_map(|(lines, ending)| {
         format!("param lr = 0.5\nstate a = 1\nstate b = 0.25\nc = 2 * a\n{}{ending}", lines.concat())
     })
@@ -205,7 +221,7 @@ proptest! {
 
     #[test]
     fn no_text_makes_the_parser_panic(
-        start in select(&["", "w = ", "param lr = 1\nstate v = 0\nw = g"][..]),
+        start in select(&["", "w = ", "param lr = 1\nstate v = 0\nv = lr\nw = g"][..]),
         pieces in proptest::collection::vec(prop_oneof![
             6 => select(&[
                 "param ", "state ", "w", "g", "v", "lr", "=", "-=", "(", ")", ",", "\n", "\r", ";", "#", "-", "+", "*", "/",

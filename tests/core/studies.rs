@@ -129,10 +129,20 @@ fn the_verdict_is_one_plain_sentence() {
         (format!("{BOWL}&opt=sgd:lr=1e30&opt=sgd:lr=1e20"), "Every run diverged"),
         (
             format!("{BOWL}&opt=sgd:lr=0.1&opt=sgd:lr=0.5"),
-            "same result here, and SGD (lr=0.5) ends lowest, at 0.",
+            "same result here, and SGD (lr=0.5) ends lowest, at 0 against 0.",
         ),
+        ("problem=saddle&steps=800&opt=sgd:lr=0.01&opt=adam:lr=0.1".into(), "both end at −1.00."),
     ] {
         assert!(sentence(&link).contains(expected), "{link}: {}", sentence(&link));
+    }
+}
+
+#[test]
+fn a_setting_that_the_schedule_ignores_is_not_varied() {
+    for study in ["sweep&study.param=drop_by", "map&study.param=drop_by", "map&study.against=drop_every"] {
+        let planned = |opt: &str| plan(&format!("{SMALL}&opt={opt}&study.kind={study}")).map(drop);
+        assert!(planned("sgd").unwrap_err().message.contains("without `schedule=step`"), "{study}");
+        assert_eq!(planned("sgd:schedule=step"), Ok(()), "{study}");
     }
 }
 

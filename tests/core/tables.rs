@@ -148,6 +148,10 @@ fn columns_that_teach_nothing_are_left_out_and_said_to_be() {
     for (name, kind, cell) in [
         ("TreeId", Kind::Identifier, (|row| (row * 37 % 11).to_string()) as fn(usize) -> String),
         ("", Kind::Identifier, |row| row.to_string()),
+        ("", Kind::Identifier, |row| (row * 37 % 11).to_string()),
+        ("Unnamed: 0", Kind::Identifier, |row| (9 - row).to_string()),
+        ("height", Kind::MixedNumbers, |row| format!("15{row}{}", if row % 2 == 0 { " cm" } else { "" })),
+        ("mass", Kind::HugeNumbers, |row| format!("{row}e40")),
         ("picker", Kind::Identifier, |row| format!("picker {row}; morning")),
         ("when", Kind::Date, |row| format!("2024-09-0{row}T10:00")),
         ("when", Kind::Date, |row| format!("{row}.9.2024")),
@@ -165,11 +169,27 @@ fn columns_that_teach_nothing_are_left_out_and_said_to_be() {
 }
 
 #[test]
+fn a_cell_that_spoils_a_column_of_numbers_is_quoted() {
+    let notes = preview(with_column("mass", |row| format!("{row}e40"))).notes;
+    assert_eq!(notes[0], "Left out (numbers too large for float32): `mass` with `1e40` in row 2.");
+}
+
+#[test]
+fn a_category_called_na_can_be_kept() {
+    let file = CLEAN.replace("east", "NA");
+    let note = preview(&file).notes.concat();
+    assert!(note.contains("2 in `field` such as `NA`") && note.contains("`not NA`"), "{note}");
+    let kept = read_with(&file, ReadOptions { missing: vec!["not NA".into()], ..ReadOptions::default() });
+    // Among the numbers of `sugar` it is still missing.
+    assert_eq!(kept.map(|kept| (kept.x, kept.features[2].clone())), Ok((orchard().x, "field=NA".into())));
+}
+
+#[test]
 fn the_preview_reports_dropped_rows_and_merged_spellings() {
     let preview = preview(CLEAN.replacen("plum", "Plum", 1));
     let expected = [
         "`Plum` is read as `plum` in `fruit`.",
-        "Dropped for missing values: 1 of 7 rows, the first being row 5 (1 in `sugar`).",
+        "Dropped for missing values: 1 of 7 rows, the first being row 5 (1 in `sugar` such as `NA`).",
     ];
     assert_eq!(preview.notes, expected);
     assert_eq!(

@@ -1,5 +1,5 @@
 // The dialog that turns a file into the race's table. Nothing changes until "Use this table" succeeds.
-import { changed, lab, state } from "../shell.js";
+import { changed, lab } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup } from "../ui/dom.js";
 import { explain, notify } from "../ui/notices.js";
@@ -173,9 +173,8 @@ class ImportDialog {
     button.ariaDisabled = "true";
     try {
       const [dataset, packed] = await this.#reader.dataset(this.#preview.choices);
-      const use = () => lab.use_table(dataset, packed);
-      // Steps and step sizes that suited a landscape would not suit a table.
-      await (state.landscape ? (await import("../problem/change.js")).changeProblem(use) : use());
+      const { changeProblem } = await import("../problem/change.js");
+      await changeProblem(() => lab.use_table(dataset, packed));
     } catch (error) {
       return this.#show(explain(error));
     }

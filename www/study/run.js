@@ -1,6 +1,5 @@
 // Feeds a study's jobs to the worker pool. The study decides what to run; nothing here affects a result.
 import { inWorker, POOL_SIZE } from "../pool.js";
-import { loadWasm } from "../wasm.js";
 
 /** @typedef {import("#wasm/tools").Study} Study */
 
@@ -35,21 +34,5 @@ export async function drive(study, { dataset, signal, onResult }) {
   } finally {
     ending.abort();
     await Promise.allSettled(running);
-  }
-}
-
-/**
- * Runs the study that a link's `study.*` keys describe, and gives what the command prints with `--json`.
- * @param {string} link
- * @param {{dataset?: Uint8Array, signal?: AbortSignal, onProgress?: (share: number) => void}} [options]
- */
-export async function runStudy(link, { dataset, signal, onProgress } = {}) {
-  const study = new (await loadWasm("tools")).Study(link, dataset);
-  const onResult = () => onProgress?.(JSON.parse(study.progress(0)).share);
-  try {
-    await drive(study, { dataset, signal, onResult });
-    return JSON.parse(study.file("json", ""));
-  } finally {
-    study.free();
   }
 }

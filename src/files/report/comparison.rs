@@ -3,8 +3,8 @@
 use super::document::{Document, Entry, Picture, Table};
 use super::wording::{interval, p_value, range, seconds, seed_range, signed};
 use crate::math::number::{grouped, shortest};
-use crate::plot::study::{cost_text, differences, median_curves, seed_dots};
-use crate::study::{Comparison, Count, Pair, Standing};
+use crate::plot::study::{differences, median_curves, seed_dots};
+use crate::study::{Comparison, Count, Pair, Standing, cost_text};
 
 /// More would swamp the page; the CSV and JSON files hold every seed.
 const MOST_SEED_ROWS: usize = 200;

@@ -14,9 +14,8 @@ pub use document::{Block, Content, Document, Entry, Picture, Table};
 
 use crate::experiment::{Experiment, SETTINGS};
 use crate::math::number::{excerpt, grouped};
-use crate::plot::study::cost_text;
 use crate::problem::ProblemKind;
-use crate::study::{Findings, Job, Outcome, Study};
+use crate::study::{Findings, Job, Outcome, Study, cost_text};
 
 impl Document {
     /// The report on whatever has finished so far.

@@ -3,13 +3,13 @@
 use super::comparison::{self, curves, dots, every_seed, paired_differences, standings};
 use super::document::{Block, Content, Document, Entry, Picture, Table};
 use super::tuning;
-use super::wording::{interval, number, p_value, range, seconds, seed_range};
+use super::wording::{interval, p_value, range, seconds, seed_range};
 use crate::math::number::{grouped, rounded, shortest};
-use crate::plot::study::{Stripes, cost_text, cost_trace, ratio_trace};
+use crate::plot::study::{Stripes, cost_trace, ratio_trace};
 use crate::study::stats::Spread;
 use crate::study::{
     Beside, CITATION, Claim, Comparison, Method, OPEN_CHOICES, OPTIONS, Options, Paper, Part, Ruling,
-    Threshold, listed,
+    Threshold, cost_text, listed, padded,
 };
 
 pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options) {
@@ -162,8 +162,8 @@ fn recomputed(document: &mut Document, paper: &Paper) {
         )
     }));
     let ratio_row = |method: &Method| {
-        let means = [number(method.mean_r, 5), number(method.geometric_r, 6)];
-        let noise = [method.early_swing, method.late_swing, method.late_noise].map(|value| number(value, 2));
+        let means = [padded(method.mean_r, 5), padded(method.geometric_r, 6)];
+        let noise = [method.early_swing, method.late_swing, method.late_noise].map(|value| padded(value, 2));
         [method.name.clone()].into_iter().chain(means).chain(noise).map(Entry::from).collect()
     };
     let columns =
@@ -190,8 +190,8 @@ fn describe_claim(document: &mut Document, claim: &Claim, methods: &[Method]) {
         let cells = [
             part.measure.to_owned(),
             format!("{side} {}", shortest(value)),
-            number(evidence.median, digits),
-            interval(evidence.interval, |end| number(end, digits)),
+            padded(evidence.median, digits),
+            interval(evidence.interval, |end| padded(end, digits)),
             format!("{agreeing} of {}", test.below + test.above + test.ties),
             p_value(evidence.p_holm),
             part.verdict.text().to_owned(),

@@ -2,10 +2,10 @@
 
 use super::comparison;
 use super::document::{Document, Entry, Picture, Table};
-use super::wording::{interval, number, range, seed_range};
+use super::wording::{interval, range, seed_range};
 use crate::math::number::{rounded, shortest};
-use crate::plot::study::{best_per_row, cost_text, heat_map, sensitivity_curves};
-use crate::study::{Best, Curve, HeatMap, Row, Sweep, Trial, listed, setting_label};
+use crate::plot::study::{best_per_row, heat_map, sensitivity_curves};
+use crate::study::{Best, Curve, HeatMap, Row, Sweep, Trial, cost_text, listed, padded, setting_label};
 
 pub(super) fn describe_sweep(document: &mut Document, sweep: &Sweep) {
     document.method.push(sweep_method(sweep));
@@ -177,7 +177,7 @@ fn power_law_sentence(map: &HeatMap) -> String {
         map.name,
         rounded(law.coefficient, 2),
         map.against,
-        number(law.exponent, 2),
-        interval(law.exponent_interval, |end| number(end, 2))
+        padded(law.exponent, 2),
+        interval(law.exponent_interval, |end| padded(end, 2))
     )
 }

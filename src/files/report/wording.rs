@@ -1,8 +1,8 @@
 //! Statistics as text.
 
 use crate::math::number::rounded;
-use crate::plot::study::{cost_text, padded};
 use crate::study::stats::{Interval, Spread};
+use crate::study::{cost_text, padded};
 
 pub(super) fn range(spread: Spread) -> String {
     if spread.p05 == spread.p95 {
@@ -18,14 +18,8 @@ pub(super) fn interval(interval: Interval, end: impl Fn(f64) -> String) -> Strin
     format!("{} to {}", end(interval.low), end(interval.high))
 }
 
-/// A number that may be infinite, as the difference from a diverged run is.
-pub(super) fn number(value: f64, digits: usize) -> String {
-    let size = if value.is_infinite() { "∞".into() } else { padded(value.abs(), digits) };
-    if value < 0.0 { format!("−{size}") } else { size }
-}
-
 pub(super) fn signed(value: f64) -> String {
-    format!("{}{}", if value > 0.0 { "+" } else { "" }, number(value, 3))
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, padded(value, 3))
 }
 
 pub(super) fn p_value(p: f64) -> String {

@@ -9,6 +9,8 @@ use super::{MAX_CATEGORIES, ReadOptions};
 
 /// A column with this many different words among its numbers is text; counting stops here.
 pub const MANY_WORDS: usize = 10;
+/// Before a marker in [`ReadOptions::missing`], makes it a category instead.
+pub const KEEP: &str = "not ";
 
 #[derive(Clone, Copy)]
 pub struct Cells<'a> {
@@ -42,8 +44,18 @@ pub struct Categories {
 }
 
 impl<'a> Cells<'a> {
+    pub fn as_written(self, row: usize) -> &'a str {
+        self.grid.cell(self.grid.rows[row], self.place)
+    }
+
+    /// `NA` can also be North America, or Namibia.
+    pub fn is_missing_text(self, cell: &str) -> bool {
+        let mut kept = self.options.missing.iter().filter_map(|entry| entry.strip_prefix(KEEP));
+        is_missing(cell) && !kept.any(|marker| marker.eq_ignore_ascii_case(cell))
+    }
+
     pub fn get(self, row: usize) -> &'a str {
-        let cell = self.grid.cell(self.grid.rows[row], self.place);
+        let cell = self.as_written(row);
         if is_one_of(cell, &self.options.missing) { "" } else { cell }
     }
 
@@ -75,7 +87,8 @@ impl<'a> Cells<'a> {
 
     /// `None` past [`MAX_CATEGORIES`]. With a `style`, `1` and `1.0` are one category and sort by size.
     pub fn categories(self, style: Option<&Style>) -> Option<Categories> {
-        let is_absent = if style.is_some() { is_missing_number } else { is_missing };
+        let is_absent =
+            |cell| if style.is_some() { is_missing_number(cell) } else { self.is_missing_text(cell) };
         let mut spellings: Vec<Spelling> = Vec::new();
         let mut places = HashMap::new();
         let mut codes = Vec::with_capacity(self.grid.rows.len());

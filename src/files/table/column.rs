@@ -1,11 +1,12 @@
 //! What kind of thing a column holds.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 use super::MAX_CATEGORIES;
 use super::cells::{Categories, Cells, MANY_WORDS, Numbers};
 use super::style::{Notation, Survey};
-use super::text::{is_missing, is_one_of, quote, words};
+use super::text::{is_one_of, quote, words};
 use crate::{Error, Result};
 
 /// Past this, text is more likely names than kinds, and each value would cost an input.
@@ -23,6 +24,8 @@ pub enum Kind {
     Category,
     Date,
     Identifier,
+    MixedNumbers,
+    HugeNumbers,
     Constant,
     MostlyEmpty,
 }
@@ -34,6 +37,8 @@ impl Kind {
             Self::Category => "categories",
             Self::Date => "dates",
             Self::Identifier => "identifiers or free text",
+            Self::MixedNumbers => "numbers mixed with other units or text",
+            Self::HugeNumbers => "numbers too large for float32",
             Self::Constant => "one value throughout",
             Self::MostlyEmpty => "mostly empty",
         }
@@ -48,6 +53,7 @@ pub struct Column {
     pub kind: Kind,
     /// Whether most of its cells are numbers, whatever they stand for.
     pub is_numeric: bool,
+    looks_numeric: bool,
     pub notation: Notation,
     numbers: OnceCell<Numbers>,
     categories: OnceCell<Option<Categories>>,
@@ -57,7 +63,16 @@ impl Column {
     pub fn new(name: String, cells: Cells, survey: &Survey, notation: Notation, table_width: usize) -> Self {
         let (numbers, categories) = Default::default();
         let (place, is_numeric) = (cells.place, survey.is_numeric);
-        let mut column = Self { name, place, kind: Kind::Date, is_numeric, notation, numbers, categories };
+        let mut column = Self {
+            name,
+            place,
+            kind: Kind::Date,
+            is_numeric,
+            looks_numeric: is_numeric,
+            notation,
+            numbers,
+            categories,
+        };
         column.is_numeric &= !column.is_text_with_digits(cells);
         if !survey.is_dates {
             column.kind = if column.is_numeric {
@@ -66,7 +81,23 @@ impl Column {
                 column.kind_of_text(cells)
             };
         }
+        if column.kind == Kind::Identifier
+            && let Some(row) = column.first_misfit(cells)
+        {
+            let is_huge = column.is_huge(cells.get(row));
+            column.kind = if is_huge { Kind::HugeNumbers } else { Kind::MixedNumbers };
+        }
         column
+    }
+
+    /// In a column that looked like numbers and was found to be text, the first row that is no number.
+    pub fn first_misfit(&self, cells: Cells) -> Option<usize> {
+        (self.looks_numeric && !self.is_numeric).then(|| self.all_numbers(cells).first_word)?
+    }
+
+    /// Whether size alone keeps this cell, which was not read as a number, from being one.
+    fn is_huge(&self, cell: &str) -> bool {
+        self.notation.style.read(cell).is_some() || cell.parse().is_ok_and(f64::is_infinite)
     }
 
     pub fn all_numbers(&self, cells: Cells) -> &Numbers {
@@ -85,9 +116,8 @@ impl Column {
         let numbers = self.all_numbers(cells);
         if let Some(row) = numbers.first_word {
             let cell = cells.get(row);
-            let is_huge =
-                self.notation.style.read(cell).is_some() || cell.parse().is_ok_and(f64::is_infinite);
-            let cause = if is_huge { "is too large for float32" } else { "is not a number like the rest" };
+            let cause =
+                if self.is_huge(cell) { "is too large for float32" } else { "is not a number like the rest" };
             let others =
                 if numbers.words > 1 { format!(" ({} cells in all)", numbers.words) } else { String::new() };
             let advice = "Correct it, count it as missing, or leave the column out.";
@@ -132,10 +162,14 @@ impl Column {
         let has_word = |list: &[&str]| {
             [name.first(), name.last()].into_iter().flatten().any(|word| is_one_of(word, list))
         };
-        let rises = |by: fn(f32) -> bool| numbers.values.windows(2).all(|pair| by(pair[1] - pair[0]));
+        let counts_up = || numbers.values.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
         // Beside a single other column, a count is the x of a curve.
-        let is_row_count = || table_width > 2 && numbers.values.len() >= 10 && rises(|step| step == 1.0);
-        let is_row_name = || is_one_of(&name.concat(), &ROW_NAMES) && rises(|step| step > 0.0);
+        let is_row_count = || table_width > 2 && numbers.values.len() >= 10 && counts_up();
+        // A shuffled table keeps its row names, and they can give the label away.
+        let is_row_name = || {
+            let mut seen = HashSet::new();
+            is_one_of(&name.concat(), &ROW_NAMES) && present().all(|value| seen.insert(value.to_bits()))
+        };
         let first = present().next();
 
         if numbers.missing * 2 > numbers.values.len() {
@@ -152,7 +186,7 @@ impl Column {
     }
 
     fn kind_of_text(&self, cells: Cells) -> Kind {
-        let present = cells.iter().filter(|cell| !is_missing(cell)).count();
+        let present = cells.iter().filter(|cell| !cells.is_missing_text(cell)).count();
         if present * 2 < cells.grid.rows.len() {
             return Kind::MostlyEmpty;
         }

@@ -55,7 +55,7 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     /// Settles columns whose own cells do not, such as those that hold only `1,234`.
     pub decimal: Option<Decimal>,
-    /// More cells to count as missing, such as `-999`.
+    /// More cells to count as missing, such as `-999`. `not NA` keeps `NA` as a category in columns of text.
     pub missing: Vec<String>,
     /// Keeps `Aa` and `aa` apart.
     pub match_case: bool,

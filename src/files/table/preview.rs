@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::cells::KEEP;
 use super::choices::{Choices, Role};
-use super::column::Kind;
+use super::column::{Column, Kind};
 use super::selection::{Selection, Values};
-use super::text::{list, number_name, quote, tidy};
+use super::text::{is_missing, list, number_name, quote, tidy};
 use super::{RawTable, Sheets};
 use crate::Result;
 use crate::math::number::grouped;
@@ -116,15 +117,33 @@ impl RawTable {
     }
 
     fn left_out(&self, choices: &Choices) -> impl Iterator<Item = String> {
-        [Kind::Identifier, Kind::Date, Kind::Constant, Kind::MostlyEmpty].into_iter().filter_map(|kind| {
+        use Kind::{Constant, Date, HugeNumbers, Identifier, MixedNumbers, MostlyEmpty};
+        [Identifier, MixedNumbers, HugeNumbers, Date, Constant, MostlyEmpty].into_iter().filter_map(|kind| {
             let columns = self.columns.iter().zip(&choices.roles).enumerate();
             let unused = columns.filter(|&(index, (column, &role))| {
                 column.kind == kind && role == Role::Unused && index != choices.label
             });
-            let names: Vec<_> = unused.map(|(_, (column, _))| quote(&column.name)).collect();
+            let names: Vec<_> = unused.map(|(_, (column, _))| self.name_with_misfit(column)).collect();
             (!names.is_empty())
                 .then(|| format!("Left out ({}): {}.", kind.describe(), list(names.into_iter(), 10)))
         })
+    }
+
+    fn name_with_misfit(&self, column: &Column) -> String {
+        let (name, cells) = (quote(&column.name), self.cells(column));
+        match column.first_misfit(cells) {
+            Some(row) => {
+                format!("{name} with {} in row {}", quote(cells.get(row)), self.grid.rows[row].number)
+            }
+            None => name,
+        }
+    }
+
+    /// The first cell of a column that is taken as missing though it is not empty.
+    fn marker(&self, index: usize, choices: &Choices) -> Option<&str> {
+        let (values, cells) = (self.values(index, choices).ok()??, self.cells(&self.columns[index]));
+        let absent = (0..self.grid.rows.len()).filter(|&row| !values.is_present(row));
+        absent.map(|row| cells.as_written(row)).find(|cell| !cell.is_empty())
     }
 
     fn assumptions(&self, choices: &Choices) -> Option<String> {
@@ -163,14 +182,23 @@ impl RawTable {
         gaps.retain(|&(missing, _)| missing > 0);
         gaps.sort_by_key(|&(missing, _)| std::cmp::Reverse(missing));
         let gap = |&(missing, index): &(usize, usize)| {
-            format!("{} in {}", grouped(missing as u64), quote(&self.columns[index].name))
+            let marker = self.marker(index, choices).map(|marker| format!(" such as {}", quote(marker)));
+            let name = quote(&self.columns[index].name);
+            format!("{} in {name}{}", grouped(missing as u64), marker.unwrap_or_default())
         };
+        let in_text = gaps.iter().filter(|&&(_, index)| !self.columns[index].is_numeric);
+        let marker =
+            in_text.filter_map(|&(_, index)| self.marker(index, choices)).find(|cell| is_missing(cell));
+        let advice = marker.map(|marker| {
+            format!(" If `{marker}` is a category, give `{KEEP}{marker}` as what counts as missing.")
+        });
         Some(format!(
-            "Dropped for missing values: {} of {} rows, the first being row {} ({}).",
+            "Dropped for missing values: {} of {} rows, the first being row {} ({}).{}",
             grouped((all - selection.rows.len()) as u64),
             grouped(all as u64),
             self.grid.rows[first].number,
-            list(gaps.iter().map(gap), 3)
+            list(gaps.iter().map(gap), 3),
+            advice.unwrap_or_default()
         ))
     }
 }

@@ -19,7 +19,7 @@ pub enum Values<'a> {
 }
 
 impl Values<'_> {
-    fn is_present(self, row: usize) -> bool {
+    pub fn is_present(self, row: usize) -> bool {
         match self {
             Self::Numbers(values) => !values[row].is_nan(),
             Self::Categories(categories) => categories.codes[row].is_some(),

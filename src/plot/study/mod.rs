@@ -9,8 +9,7 @@ pub use paper::{Stripes, cost_trace, ratio_trace};
 pub use tuning::{best_per_row, heat_map, sensitivity_curves};
 
 use super::{Axis, Chart, Point, extent};
-use crate::math::number::rounded;
-use crate::study::Opening;
+use crate::study::{Opening, cost_text, padded};
 
 /// A chart, some of whose marks stand for races.
 #[derive(Clone, Debug)]
@@ -31,26 +30,6 @@ pub struct Spot {
     pub at: Point,
     pub text: String,
     pub opens: Opening,
-}
-
-/// `value` to `digits` significant digits, with its trailing zeros, so that a column lines up.
-pub fn padded(value: f64, digits: usize) -> String {
-    let text = rounded(value, digits);
-    if value == 0.0 || text.contains('e') {
-        return text;
-    }
-    let shown = text.trim_start_matches(['-', '0', '.']).chars().filter(char::is_ascii_digit).count();
-    let point = if shown < digits && !text.contains('.') { "." } else { "" };
-    format!("{text}{point}{}", "0".repeat(digits.saturating_sub(shown)))
-}
-
-/// A cost to three digits; an infinite one stands for divergence.
-pub fn cost_text(cost: f64) -> String {
-    match cost {
-        f64::INFINITY => "diverged".into(),
-        _ if cost.is_finite() => format!("{}{}", if cost < 0.0 { "−" } else { "" }, padded(cost.abs(), 3)),
-        _ => "–".into(),
-    }
 }
 
 /// An axis that holds `costs`: logarithmic when they are all positive and far apart.

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use magrad::files::table::{Choices, RawTable, check_file_size};
+use magrad::web::from_json;
 use magrad::{Error, Result};
 use wasm_bindgen::prelude::*;
 
@@ -14,10 +15,6 @@ fn main() {}
 
 fn with_table<T>(action: impl FnOnce(&RawTable) -> Result<T>) -> Result<T> {
     TABLE.with_borrow(|table| action(table.as_ref().ok_or_else(|| Error::new("No table has been read."))?))
-}
-
-fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|fault| Error::new(fault.to_string()))
 }
 
 fn preview_json(table: &RawTable, choices: &Choices) -> Result<String> {

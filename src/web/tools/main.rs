@@ -16,14 +16,11 @@ mod trained;
 use magrad::Result;
 use magrad::experiment::{Link, Reading};
 use magrad::problem::{Dataset, Table};
+use magrad::web::from_json;
 
 fn main() {}
 
 fn read_link(text: &str, dataset: Option<Vec<u8>>) -> Result<Link> {
     let table = dataset.map(|bytes| Table::with_packed(Dataset::from_bytes(&bytes)?, None)).transpose()?;
     Link::parse_with(text, Reading { tables: table.as_slice(), ..Reading::default() })
-}
-
-fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| magrad::Error::new(error.to_string()))
 }
