@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { atRest, checkHandIns, openTool, paste, shown, textOf, waitForText } from "./classroom.js";
+import { checkHandIns, openTool, paste, shown, textOf, waitForText } from "./classroom.js";
 import { browserTest, copied, downloaded, magrad } from "./harness.js";
+import { rest } from "./page.js";
 
 const MARKUP = '<img src=x onerror="console.error(1)">';
 const isDisabled = (page, selector) => page.$eval(selector, (control) => control.matches(":disabled"));
@@ -107,7 +108,7 @@ browserTest(
     await page.waitForSelector("#seed:disabled");
     await page.click('[aria-label="Leave the assignment"]');
     await page.waitForSelector("#seed:enabled");
-    await atRest(page);
+    await rest(page);
     await page.evaluate(() => (location.hash = "class.lock=sead"));
     await waitForText(page, ".notice", "Did you mean `seed`?");
   },

@@ -1,4 +1,5 @@
 // Steps that the classroom's tests share.
+import { choose, rest } from "./page.js";
 
 /** A `data-part` element that is on show. */
 export const shown = (page, name, within = "") =>
@@ -13,14 +14,6 @@ export function waitForText(page, selector, text) {
     selector,
     text,
   );
-}
-
-/** Waits until the race has stopped and its picture is final. */
-export const atRest = (page) => page.waitForSelector("body:not([data-working])");
-
-export async function chooseFromMenu(page, menu, label) {
-  await page.click(menu);
-  await page.click(`[role="menu"] ::-p-text(${label})`);
 }
 
 /** Opens one of the lecturer's tools from the Lessons tab. */
@@ -54,7 +47,7 @@ export async function finishPart(page, choice) {
 /** Pastes a small table and races on it. `whenRead` runs while the dialog shows how it was understood. */
 export async function importTable(page, whenRead) {
   const rows = Array.from({ length: 60 }, (_, row) => `${row % 7},${row % 5},${row % 7 > 3 ? "oak" : "elm"}`);
-  await chooseFromMenu(page, "#page-menu", "Use your own table");
+  await choose(page, "#page-menu", "Use your own table");
   await page.waitForSelector(".import");
   await page.$eval(
     "[data-takes-table]",
@@ -68,5 +61,5 @@ export async function importTable(page, whenRead) {
   await whenRead?.();
   await page.click('.import [name="use"]');
   await waitForText(page, "#legend", "oak");
-  await atRest(page);
+  await rest(page);
 }

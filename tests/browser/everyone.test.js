@@ -1,7 +1,7 @@
 // Walks every tab, menu and dialog. Each must pass axe-core in both themes, and fit every screen.
 // With MAGRAD_SCREENSHOTS=1 it also saves each view in target/screenshots.
 import assert from "node:assert/strict";
-import { atRest, checkHandIns, finishPart, importTable, openTool, shown, waitForText } from "./classroom.js";
+import { checkHandIns, finishPart, importTable, openTool, shown, waitForText } from "./classroom.js";
 import {
   assertAccessible,
   assertFits,
@@ -11,6 +11,7 @@ import {
   setTheme,
   THEMES,
 } from "./harness.js";
+import { rest } from "./page.js";
 
 const ZOOMED_LAPTOP = { width: SCREENS.laptop.width / 2, height: SCREENS.laptop.height / 2 };
 const SHORT_RACE = "steps=300&at=300";
@@ -28,7 +29,7 @@ async function inspect(page, view) {
     await assertFits(page, view);
     if (!process.env.MAGRAD_SCREENSHOTS) continue;
     await setTheme(page, name === "projector" ? "dark" : "light");
-    await atRest(page);
+    await rest(page);
     await screenshot(page, `${name} ${view}`);
   }
   await page.setViewport(SCREENS.laptop);
@@ -69,7 +70,7 @@ async function walkMenus(page, scene, seen = new Set()) {
 
 inChromium("the race, with its menus and dialogs", async ({ open }) => {
   const page = await open("steps=300&at=200");
-  await atRest(page);
+  await rest(page);
   await inspect(page, "race");
   await page.click("#setup");
   await inspectDialog(page, "setup");

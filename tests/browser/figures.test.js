@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { atRest, chooseFromMenu, waitForText } from "./classroom.js";
+import { waitForText } from "./classroom.js";
 import { browserTest, downloaded, magradJson } from "./harness.js";
-import { CLASSES, closeDialog, mapAt, pixels, RACERS, retype } from "./views.js";
+import { CLASSES, closeDialog, mapAt, pixels, RACERS } from "./views.js";
+import { choose, rest, type } from "./page.js";
 
-const fromMenu = (page, owner, label) => chooseFromMenu(page, `${owner} [aria-haspopup]`, label);
+const fromMenu = (page, owner, label) => choose(page, `${owner} [aria-haspopup]`, label);
 
 async function save(page, format) {
   await page.waitForSelector('.proof[aria-busy="false"] img');
@@ -35,7 +36,7 @@ function assertShows({ texts, picture }, words, colours) {
 
 browserTest("the charts are saved for a slide or a paper, with the title as text", async ({ open }) => {
   const page = await open("steps=300&at=300&view.cost=test", { offline: true });
-  await atRest(page);
+  await rest(page);
   await fromMenu(page, "#cost", "Save as a figure");
   const slide = await saveBoth(page, "cost");
   assertShows(slide, ["Cost. Zebra stripes, seed 1, step 300", "test cost", "MAGrad", "SGD"], RACERS);
@@ -46,7 +47,7 @@ browserTest("the charts are saved for a slide or a paper, with the title as text
 
   await fromMenu(page, "#ratio", "Save as a figure");
   const title = "<script>r & r</script>";
-  await retype(page, ".figure [name=title]", title);
+  await type(page, ".figure [name=title]", title);
   await page.select(".figure [name=medium]", "paper");
   await page.select(".figure [name=colours]", "dark");
   const paper = await saveBoth(page, "ratio");
@@ -59,7 +60,7 @@ browserTest("the charts are saved for a slide or a paper, with the title as text
 
 browserTest("the maps, the hidden units and a layer's steps are saved", async ({ open }) => {
   const page = await open("problem=blobs&hidden=8&steps=200&at=200");
-  await atRest(page);
+  await rest(page);
   await fromMenu(page, "#target", "Save all maps");
   assertShows(await saveBoth(page, "maps"), ["Target", "MAGrad", "SGD", "x1", "x2", "class 2"], CLASSES);
   await fromMenu(page, ".racer:last-of-type", "Save the map");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { atRest, chooseFromMenu, textOf, waitForText } from "./classroom.js";
+import { textOf, waitForText } from "./classroom.js";
 import {
   assertAccessible,
   assertFits,
@@ -9,7 +9,8 @@ import {
   setTheme,
   THEMES,
 } from "./harness.js";
-import { closeDialog, mapAt, openSetup, pick, pixels, RACERS, retype, settings } from "./views.js";
+import { closeDialog, mapAt, openSetup, pick, pixels, RACERS, settings } from "./views.js";
+import { choose, rest, type } from "./page.js";
 
 const startOf = async (page) =>
   (await page.$eval("#landscape-card [name=start]", (input) => input.value)).split(",").map(Number);
@@ -117,7 +118,7 @@ browserTest("the slider adds noise, and zooming changes only the view", async ({
 
   await page.click("#landscape [name=out]");
   assert.ok((await firstRacer(page)).length < 0.7 * noisy);
-  await chooseFromMenu(page, "#landscape [aria-haspopup]", "usual view");
+  await choose(page, "#landscape [aria-haspopup]", "usual view");
   assert.equal((await firstRacer(page)).length, noisy);
   assert.equal(String(await settings(page)), link);
 });
@@ -125,16 +126,16 @@ browserTest("the slider adds noise, and zooming changes only the view", async ({
 browserTest("a typed formula is drawn, and a mistake in it loses nothing", async ({ open }) => {
   const page = await open("problem=himmelblau&steps=100&at=100");
   await mapAt(page, 100);
-  await chooseFromMenu(page, "#landscape [aria-haspopup]", "Edit the formula");
+  await choose(page, "#landscape [aria-haspopup]", "Edit the formula");
   const field = "#landscape [name=formula]";
-  await retype(page, field, "(x - 40)^2 + (y + 7)^2");
+  await type(page, field, "(x - 40)^2 + (y + 7)^2");
   await page.waitForSelector('#landscape-map[aria-label*="lowest ground is at (40, -7)"]');
 
-  await retype(page, field, "x^2 + sqrtt(y)");
+  await type(page, field, "x^2 + sqrtt(y)");
   await waitForText(page, "#landscape .error", "sqrtt");
   assert.match(await textOf(page, "#landscape .error"), /column 7.*`sqrt`/s);
   await page.click("#new-seed");
-  await atRest(page);
+  await rest(page);
   assert.equal(await page.$eval(field, (input) => input.value), "x^2 + sqrtt(y)");
   await openSetup(page);
   assert.equal(await page.$eval("dialog [name=formula]", (input) => input.value), "x^2 + sqrtt(y)");

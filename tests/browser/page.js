@@ -17,7 +17,7 @@ export const card = (index, part = "") => `#cards > :nth-child(${index + 1} of .
 
 /** Replaces a field's text from the keyboard, and commits it. */
 export async function type(page, selector, typed, commit = "Enter") {
-  await page.waitForSelector(selector);
+  await page.waitForSelector(selector, { visible: true });
   await page.$eval(selector, (field) => (field.focus(), field.select()));
   await page.keyboard.type(String(typed));
   await page.keyboard.press(commit);

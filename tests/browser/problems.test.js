@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { atRest, chooseFromMenu, textOf, waitForText } from "./classroom.js";
+import { textOf, waitForText } from "./classroom.js";
 import { assertAccessible, assertFits, browserTest, magradJson, SCREENS } from "./harness.js";
-import { CLASSES, closeDialog, openSetup, pick, pixels, retype, settings } from "./views.js";
+import { CLASSES, closeDialog, openSetup, pick, pixels, settings } from "./views.js";
+import { choose, rest, type } from "./page.js";
 
-const target = async (page) => (await atRest(page), pixels(page, "#target-map"));
+const target = async (page) => (await rest(page), pixels(page, "#target-map"));
 
 /** How often the colour changes along the middle row. */
 function crossings(map) {
@@ -20,7 +21,7 @@ async function slide(page, key, presses) {
 }
 
 async function openPainter(page) {
-  await chooseFromMenu(page, "#target [aria-haspopup]", "Paint points");
+  await choose(page, "#target [aria-haspopup]", "Paint points");
   const { x, y, width, height } = await (await page.waitForSelector(".paint canvas[width]")).boundingBox();
   return (across, up) => [x + across * width, y + (1 - up) * height];
 }
@@ -62,7 +63,7 @@ browserTest("every thumbnail picks its problem, and looks like it", async ({ ope
     await page.$eval("dialog [name=formula]", (input) => input.value),
     "mod(round(10^x1 - 10^x2), 2)",
   );
-  await retype(page, "dialog [name=formula]", "floor(3*x1)");
+  await type(page, "dialog [name=formula]", "floor(3*x1)");
   await settings(page, { formula: "floor(3*x1)" });
   const bands = await target(page);
   assert.deepEqual(
@@ -81,7 +82,7 @@ browserTest("the sliders change the stripes, the training points and their noise
   assert.equal(crossings(await target(page)), 4);
 
   await pick(page, "formula");
-  await retype(page, "dialog [name=formula]", "x1 > 0.5");
+  await type(page, "dialog [name=formula]", "x1 > 0.5");
   await settings(page, { formula: "x1 > 0.5" });
   const leftHalf = async () => {
     const map = await pixels(page, ".picked canvas");
@@ -123,9 +124,9 @@ browserTest("the network is built with buttons, and the command builds the same 
   const { runs } = await magradJson("run", await page.evaluate(() => location.hash), "--weights");
   assert.equal(runs[0].weights.length, weights);
 
-  await retype(page, "dialog [name=features]", "log(x1)");
+  await type(page, "dialog [name=features]", "log(x1)");
   await waitForText(page, "[data-control=features] .error", "not finite");
-  await retype(page, "dialog [name=hidden]", "1,1,1,1,1,1,1,1");
+  await type(page, "dialog [name=hidden]", "1,1,1,1,1,1,1,1");
   await page.locator("::-p-text(Add a layer)").click();
   await waitForText(page, "[data-control=hidden] .error", "up to 8 widths");
   await settings(page, { hidden: "1,1,1,1,1,1,1,1", features: "x1^2;x2^2" });
@@ -164,7 +165,7 @@ browserTest("points are painted, erased, cleared and raced with the mouse", asyn
   await page.select("#speed", "Infinity");
   await page.click(".paint [name=race]");
   await settings(page, { at: "200", samples: null });
-  await atRest(page);
+  await rest(page);
   const answers = await pixels(page, ".racer canvas");
   assert.deepEqual([answers.at(0.5, 0.03), answers.at(0.5, 0.97)], CLASSES.slice(0, 2));
   await page.click("#target-map");
@@ -211,7 +212,7 @@ browserTest(
 browserTest("hidden units are shown as the weights make them, and follow the race", async ({ open }) => {
   const link = "steps=30&hidden=3,130&activation=relu&opt=sgd&opt=adam";
   const page = await open(link, { offline: true });
-  await chooseFromMenu(page, ".racer:last-of-type [aria-haspopup]", "Hidden units");
+  await choose(page, ".racer:last-of-type [aria-haspopup]", "Hidden units");
   await waitForText(page, ".units .step", "Step 0");
   await page.click(".units [name=play]");
   await waitForText(page, ".units .step", "Step 30");

@@ -4,19 +4,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import jsQR from "jsqr";
-import { chooseFromMenu, paste, shown, textOf, waitForText } from "./classroom.js";
+import { paste, shown, textOf, waitForText } from "./classroom.js";
 import { browserTest, copied, downloaded, magradJson, ROOT } from "./harness.js";
+import { choose } from "./page.js";
 
 const RACE = "seed=42&steps=50&opt=adam:lr=0.1";
 const copyLink = (page) => copied(page, () => page.click("#copy-link"));
 
 async function openShare(page) {
-  await chooseFromMenu(page, "#page-menu", "Share and present");
+  await choose(page, "#page-menu", "Share and present");
   await shown(page, "snippet");
 }
 
 async function pasteLink(page, link) {
-  await chooseFromMenu(page, "#page-menu", "Open a link");
+  await choose(page, "#page-menu", "Open a link");
   await paste(page, "dialog textarea", link);
   await page.click("dialog .primary");
   await page.waitForSelector("dialog", { hidden: true });
@@ -92,7 +93,7 @@ browserTest(
     assert.match(link, /^magrad-lab\.html#v=1&check=/);
     assert.equal((await magradJson("run", link)).runs[0].opt, "adam:lr=0.1");
     const other = await open();
-    await chooseFromMenu(other, "#page-menu", "Open a link");
+    await choose(other, "#page-menu", "Open a link");
     await other.type("dialog textarea", link);
     await other.click("dialog .primary");
     await waitForText(other, "#position", "/ 50");

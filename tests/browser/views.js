@@ -1,6 +1,6 @@
 // Steps that the tests of problems and figures share.
-import { atRest } from "./classroom.js";
 import { settle } from "./harness.js";
+import { rest } from "./page.js";
 
 /** The settings in the link of the race on screen, once the address has caught up with `expected`. */
 export async function settings(page, expected = {}) {
@@ -32,19 +32,10 @@ export async function closeDialog(page) {
   await page.waitForFunction((count) => document.querySelectorAll("dialog").length < count, {}, count);
 }
 
-/** Replaces a field's text by typing, and presses Enter. */
-export async function retype(page, selector, text) {
-  await (
-    await page.waitForSelector(selector, { visible: true })
-  ).evaluate((input) => (input.focus(), input.select()));
-  await page.keyboard.type(text);
-  await page.keyboard.press("Enter");
-}
-
 /** Waits for the landscape's map to show `step`, and gives its description. */
 export async function mapAt(page, step) {
   const map = await page.waitForSelector(`#landscape-map[aria-label*="at step ${step}."]`);
-  await atRest(page);
+  await rest(page);
   await settle(page);
   return map.evaluate((canvas) => canvas.ariaLabel);
 }
