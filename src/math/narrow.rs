@@ -4,7 +4,7 @@
 
 use std::hint::black_box;
 
-use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 
 use super::matrix::add_quads;
 use super::{LANES, Tanh, dot, sum, vectorized};
@@ -33,15 +33,20 @@ pub fn forward(weights: &[f32], inputs: &[f32], hidden: &mut [f32], len: usize) 
             }
             for (unit, row) in later.chunks_exact_mut(width).enumerate() {
                 let (row, weights) = (cleared_to(row, len), unit_weights(&tanh, weights, unit + 1));
+                let whole = |row| <[f32]>::as_chunks::<WIDEST>(row).0;
+                let (started_runs, row_runs) = (
+                    &mut started.as_chunks_mut::<WIDEST>().0[..runs],
+                    &mut row.as_chunks_mut::<WIDEST>().0[..runs],
+                );
+                let (x1_runs, x2_runs) = (&whole(x1)[..runs], &whole(x2)[..runs]);
                 for run in 0..runs {
-                    let at = run * WIDEST;
                     finish_and_start(
                         &tanh,
                         weights,
-                        &mut started[at..][..WIDEST],
-                        &mut row[at..],
-                        &x1[at..],
-                        &x2[at..],
+                        &mut started_runs[run],
+                        &mut row_runs[run],
+                        &x1_runs[run],
+                        &x2_runs[run],
                     );
                 }
                 let at = runs * WIDEST;
@@ -103,41 +108,116 @@ pub fn add_gradients(
     [hidden_gradient, output_gradient]: [&mut [f32]; 2],
     len: usize,
 ) {
-    let (width, units, quads) = (deltas.len(), output_weights.len() - 1, len.div_ceil(QUAD));
+    let (width, units) = (deltas.len(), output_weights.len() - 1);
     let (x1, x2) = inputs.split_at(width);
-    let shared = [dot(deltas, x1), dot(deltas, x2), sum(deltas)];
+    let shared = [dot(deltas, x1), dot(deltas, x2), sum(deltas), 0.0];
     output_gradient[units] += shared[2];
-    let hidden_gradient = hidden_gradient.as_chunks_mut::<3>().0;
-    dispatch!(Level::new(), simd => {
-        // Cutting every row to one length here lets the compiler drop the bounds checks in the loop.
-        let (x1, x2, deltas) = (quads_of(x1, quads), quads_of(x2, quads), quads_of(deltas, quads));
-        let shared = f32x4::load_array(simd, [shared[0], shared[1], shared[2], 0.0]);
-        // Each half of a vector is one unit; an odd last unit fills both.
-        for first in (0..units).step_by(2) {
-            let second = (first + 1).min(units - 1);
-            let upper = quads_of(&hidden[first * width..], deltas.len());
-            let lower = quads_of(&hidden[second * width..], deltas.len());
-            let mut sums = [f32x8::splat(simd, 0.0); 4];
-            for at in 0..deltas.len() {
-                let h = f32x4::load_array_ref(simd, &upper[at]).combine(f32x4::load_array_ref(simd, &lower[at]));
-                let by_h = f32x8::block_splat(f32x4::load_array_ref(simd, &deltas[at])) * h;
-                let by_h_squared = by_h * h;
-                sums[0] += by_h_squared * f32x8::block_splat(f32x4::load_array_ref(simd, &x1[at]));
-                sums[1] += by_h_squared * f32x8::block_splat(f32x4::load_array_ref(simd, &x2[at]));
-                sums[2] += by_h_squared;
-                sums[3] += by_h;
-            }
-            let [a, b, c, d] = [sums[0].split(), sums[1].split(), sums[2].split(), sums[3].split()];
-            let totals = [add_quads([a.0, b.0, c.0, d.0]), add_quads([a.1, b.1, c.1, d.1])];
-            for half in 0..2 {
-                if let Some([by_x1, by_x2, bias]) = hidden_gradient.get_mut(first + half) {
-                    let parts = (shared - totals[half]) * output_weights[first + half];
-                    (*by_x1, *by_x2, *bias) = (*by_x1 + parts[0], *by_x2 + parts[1], *bias + parts[2]);
-                    output_gradient[first + half] += totals[half][3];
-                }
-            }
+    let layer = Backward {
+        samples: [deltas, x1, x2],
+        hidden,
+        output_weights: &output_weights[..units],
+        shared,
+        quads: len.div_ceil(QUAD),
+    };
+    dispatch!(Level::new(), simd => layer.add(simd, hidden_gradient.as_chunks_mut().0, output_gradient));
+}
+
+struct Backward<'a> {
+    /// The rows of d, x1 and x2.
+    samples: [&'a [f32]; 3],
+    hidden: &'a [f32],
+    output_weights: &'a [f32],
+    /// Σ d·x1, Σ d·x2 and Σ d.
+    shared: [f32; QUAD],
+    quads: usize,
+}
+
+impl Backward<'_> {
+    /// A vector holds four samples of several units, so its width does not change the order of any sum.
+    #[inline(always)]
+    fn add<S: Simd>(&self, simd: S, hidden: &mut [[f32; 3]], output: &mut [f32]) {
+        // Last unit first, which leaves in the cache the rows that the next forward pass starts on.
+        let mut left = self.output_weights.len();
+        while S::f32s::LEN == WIDEST && left >= 4 {
+            left -= 4;
+            self.add_units(
+                simd,
+                left,
+                hidden,
+                output,
+                #[inline(always)]
+                |[a, b, c, d]| a.combine(b).combine(c.combine(d)),
+            );
         }
-    });
+        while left >= 2 {
+            left -= 2;
+            self.add_units(
+                simd,
+                left,
+                hidden,
+                output,
+                #[inline(always)]
+                |[a, b]| a.combine(b),
+            );
+        }
+        if left == 1 {
+            self.add_units(
+                simd,
+                0,
+                hidden,
+                output,
+                #[inline(always)]
+                |[a]| a,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn add_units<S: Simd, V: SimdFloat<S, Element = f32, Block = f32x4<S>>, const UNITS: usize>(
+        &self,
+        simd: S,
+        first: usize,
+        hidden_gradient: &mut [[f32; 3]],
+        output_gradient: &mut [f32],
+        stack: impl Fn([f32x4<S>; UNITS]) -> V,
+    ) {
+        let [deltas, x1, x2] = self.samples;
+        let mut rows: [&[[f32; QUAD]]; UNITS] = [&[]; UNITS];
+        for (unit, row) in rows.iter_mut().enumerate() {
+            *row = quads_of(&self.hidden[(first + unit) * deltas.len()..], self.quads);
+        }
+        // Rows of one length let the compiler drop the bounds checks in the loop.
+        let (deltas, x1, x2) =
+            (quads_of(deltas, self.quads), quads_of(x1, self.quads), quads_of(x2, self.quads));
+        let mut sums = [V::splat(simd, 0.0); 4];
+        for at in 0..self.quads {
+            let mut quads = [f32x4::splat(simd, 0.0); UNITS];
+            for unit in 0..UNITS {
+                quads[unit] = f32x4::load_array_ref(simd, &rows[unit][at]);
+            }
+            let h = stack(quads);
+            let by_h = V::block_splat(f32x4::load_array_ref(simd, &deltas[at])) * h;
+            let by_h_squared = by_h * h;
+            sums[0] += by_h_squared * V::block_splat(f32x4::load_array_ref(simd, &x1[at]));
+            sums[1] += by_h_squared * V::block_splat(f32x4::load_array_ref(simd, &x2[at]));
+            sums[2] += by_h_squared;
+            sums[3] += by_h;
+        }
+        let weights = &self.output_weights[first..][..UNITS];
+        let (hidden_gradient, output_gradient) =
+            (&mut hidden_gradient[first..][..UNITS], &mut output_gradient[first..][..UNITS]);
+        for unit in 0..UNITS {
+            let mut quads = [f32x4::splat(simd, 0.0); 4];
+            for which in 0..4 {
+                quads[which] = f32x4::from_slice(simd, &sums[which].as_slice()[QUAD * unit..][..QUAD]);
+            }
+            let totals = add_quads(quads);
+            let parts = (f32x4::load_array(simd, self.shared) - totals) * weights[unit];
+            let [by_x1, by_x2, bias] = hidden_gradient[unit];
+            hidden_gradient[unit] = [by_x1 + parts[0], by_x2 + parts[1], bias + parts[2]];
+            output_gradient[unit] += totals[3];
+        }
+    }
 }
 
 #[inline(always)]
