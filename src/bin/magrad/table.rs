@@ -46,7 +46,7 @@ pub struct TableFlags {
     #[arg(long, value_parser = PossibleValuesParser::new(["point", "comma"]).map(decimal))]
     decimal: Option<Decimal>,
 
-    /// Also count this cell as missing, such as -999; can be repeated
+    /// Also count this cell as missing, such as -999, or with "not NA" keep NA as a category; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     missing: Vec<String>,
 
