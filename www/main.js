@@ -7,12 +7,11 @@ import { startTransport } from "./race/transport.js";
 import { startVerdict } from "./race/verdict.js";
 import { explainFailedStart, offerReloadAfterTrap } from "./recovery.js";
 import { run } from "./run.js";
-import { openSetup } from "./setup.js";
 import { changed, on, setExtras, startLab, state, theme } from "./shell.js";
 import { startTabs } from "./tabs.js";
 import { find, setText } from "./ui/dom.js";
 import { addedItems, attachMenu, attachTerms } from "./ui/menu.js";
-import { clearErrors } from "./ui/notices.js";
+import { attempt, clearErrors } from "./ui/notices.js";
 
 function themeChoices() {
   return [
@@ -29,7 +28,7 @@ function themeChoices() {
 
 function startMasthead() {
   on("change", () => setText(find("#question"), state.question));
-  find("#setup").onclick = openSetup;
+  find("#setup").onclick = () => attempt(async () => (await import("./setup.js")).openSetup());
   attachMenu(find("#page-menu"), () => [addedItems.page, themeChoices()]);
 }
 

@@ -1,25 +1,11 @@
 // The Setup dialog, made from the table of settings. A change takes effect at once.
+import { sections } from "./setup-sections.js";
 import { on, setSettings, state } from "./shell.js";
 import { openDialog } from "./ui/dialog.js";
 import { el } from "./ui/dom.js";
 import { field } from "./ui/field.js";
 import { attempt, explain } from "./ui/notices.js";
 import { applyRestrictions } from "./ui/restrict.js";
-
-/**
- * @typedef {object} Section
- * @property {string} title
- * @property {() => Promise<{mount: (container: HTMLElement) => unknown}>} load
- * @property {string} [control] The name by which an assignment locks or hides it.
- * @property {string[]} [replaces] Keys of the settings that it has its own controls for. It then goes first.
- */
-
-/** @type {Section[]} */
-const sections = [];
-
-export function addSetupSection(/** @type {Section} */ section) {
-  sections.push(section);
-}
 
 export function openSetup() {
   const replaced = ["seed", ...sections.flatMap(({ replaces = [] }) => replaces)];
@@ -92,7 +78,7 @@ export function settingFields(grid, isWanted, { apply = setSettings, extensions 
   };
 }
 
-function mounted(/** @type {Section} */ { title, load, control }) {
+function mounted(/** @type {import("./setup-sections.js").Section} */ { title, load, control }) {
   const container = el("div");
   const section = el(
     "section",

@@ -1,7 +1,6 @@
 //! Painted points and tables as link text.
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use base64ct::{Base64UrlUnpadded as Base64, Encoding};
 use miniz_oxide::inflate::TINFLStatus;
 
 use crate::math::number::grouped;
@@ -14,11 +13,13 @@ use crate::{Error, ErrorKind, Result, refuse};
 const BY_HASH: &str = "file.";
 
 pub(super) fn pack_points(points: &[PaintedPoint]) -> String {
-    BASE64.encode(points.iter().flat_map(|point| [point.x1, point.x2, point.class]).collect::<Vec<_>>())
+    Base64::encode_string(
+        &points.iter().flat_map(|point| [point.x1, point.x2, point.class]).collect::<Vec<_>>(),
+    )
 }
 
 pub(super) fn unpack_points(text: &str) -> Result<Vec<PaintedPoint>> {
-    let bytes = BASE64.decode(text).map_err(|_| Error::new("the painted points are damaged"))?;
+    let bytes = Base64::decode_vec(text).map_err(|_| Error::new("the painted points are damaged"))?;
     let (points, rest) = bytes.as_chunks();
     if !rest.is_empty() || points.iter().any(|&[_, _, class]| class >= MAX_PAINTED_CLASSES) {
         refuse!("the painted points are damaged, or use more than {MAX_PAINTED_CLASSES} classes");
@@ -35,7 +36,7 @@ pub fn fits_in_link(table: &Table) -> bool {
 }
 
 pub(super) fn pack_table(table: &Table) -> String {
-    table.packed().map_or_else(|| hash_name(table), |packed| BASE64.encode(packed))
+    table.packed().map_or_else(|| hash_name(table), Base64::encode_string)
 }
 
 fn hash_name(table: &Table) -> String {
@@ -52,7 +53,7 @@ pub(super) fn unpack_table(text: &str, at_hand: &[Table]) -> Result<Table> {
         });
     }
     let damaged = || Error::new("the link's table is damaged");
-    let packed = BASE64.decode(text).map_err(|_| damaged())?;
+    let packed = Base64::decode_vec(text).map_err(|_| damaged())?;
     match miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED_BYTES) {
         Ok(bytes) => Table::with_packed(Dataset::from_bytes(&bytes)?, Some(packed)),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => {

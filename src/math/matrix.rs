@@ -141,12 +141,11 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         }
         for row in whole_rows..count {
             let mut at = 0;
-            // One vector alone would wait on its own additions, so the last block takes up to five.
+            // One vector alone would wait on its own additions, so a single output's last block takes five.
             while at < self.vectors {
                 at += match self.vectors - at {
-                    1 => self.write_block::<S, 1, 1>(simd, row, at, rows, finish),
-                    2 | 3 => self.write_block::<S, 1, 2>(simd, row, at, rows, finish),
-                    5 => self.write_block::<S, 1, 5>(simd, row, at, rows, finish),
+                    1..=3 => self.write_block::<S, 1, 1>(simd, row, at, rows, finish),
+                    5 if !TRANSPOSED => self.write_block::<S, 1, 5>(simd, row, at, rows, finish),
                     _ => self.write_block::<S, 1, 4>(simd, row, at, rows, finish),
                 };
             }

@@ -1,6 +1,6 @@
 //! Figures as SVG text.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64ct::{Base64, Encoding};
 use plotters::prelude::{FontDesc, SVGBackend, TextStyle};
 use plotters_backend::{BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 
@@ -59,7 +59,7 @@ impl DrawingBackend for Svg<'_> {
 impl Surface for Svg<'_> {
     fn blit(&mut self, [(left, top), (right, bottom)]: [BackendCoord; 2], image: &Image) {
         let Ok(png) = png(image) else { return };
-        let (width, height, data) = (right - left, bottom - top, BASE64_STANDARD.encode(png));
+        let (width, height, data) = (right - left, bottom - top, Base64::encode_string(&png));
         *self.images += &format!(
             "<image x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\" \
              preserveAspectRatio=\"none\" href=\"data:image/png;base64,{data}\"/>\n"

@@ -1,6 +1,6 @@
 //! Links: what they carry, what they survive, and what they refuse.
 
-use base64::Engine;
+use base64ct::{Base64UrlUnpadded, Encoding};
 use magrad::ErrorKind;
 use magrad::experiment::{Experiment, Link, Reading, SETTINGS};
 use magrad::optimizer::OptimizerSpec;
@@ -120,7 +120,7 @@ fn a_link_cut_anywhere_after_its_version_is_damaged() {
 #[test]
 fn bad_input_is_named_with_what_is_allowed() {
     let bomb = miniz_oxide::deflate::compress_to_vec(&vec![0; 5 << 20], 9);
-    let bomb = format!("table={}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(bomb));
+    let bomb = format!("table={}", Base64UrlUnpadded::encode_string(&bomb));
     for (text, words) in [
         ("sed=3", &["`sed`", "Did you mean `seed`", "steps"][..]),
         ("opt=adma", &["adma", "adam"]),

@@ -1,5 +1,5 @@
 // The ways in to other problems and networks. This is all of them that the first screen carries.
-import { addSetupSection } from "../setup.js";
+import { addSetupSection } from "../setup-sections.js";
 import { on, state } from "../shell.js";
 import { find } from "../ui/dom.js";
 import { addMenuItem } from "../ui/menu.js";
