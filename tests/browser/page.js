@@ -23,11 +23,11 @@ export async function type(page, selector, typed, commit = "Enter") {
   await page.keyboard.press(commit);
 }
 
-/** Opens a menu and presses the item that begins with `label`. */
+/** Opens a menu and presses the first item whose text holds `label`. */
 export async function choose(page, button, label) {
   await page.click(button);
-  const find = (start) =>
-    [...document.querySelectorAll(":popover-open button")].find((item) => item.textContent.startsWith(start));
+  const find = (part) =>
+    [...document.querySelectorAll(":popover-open button")].find((item) => item.textContent.includes(part));
   await (await page.waitForFunction(find, {}, label)).click();
 }
 
