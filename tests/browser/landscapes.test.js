@@ -10,7 +10,7 @@ import {
   THEMES,
 } from "./harness.js";
 import { closeDialog, mapAt, openSetup, pick, pixels, RACERS, settings } from "./views.js";
-import { choose, rest, type } from "./page.js";
+import { addressOf, choose, rest, type } from "./page.js";
 
 const startOf = async (page) =>
   (await page.$eval("#landscape-card [name=start]", (input) => input.value)).split(",").map(Number);
@@ -37,7 +37,7 @@ browserTest("a picked landscape is a race worth watching, which the command repl
     assert.ok(after.places(colour).length > before.places(colour).length + 30, colour);
 
   const link = await settings(page, { at: "500" });
-  const { runs } = await magradJson("run", await page.evaluate(() => location.hash));
+  const { runs } = await magradJson("run", await addressOf(page));
   assert.deepEqual(
     runs.map((run) => run.fingerprint),
     link.get("fp").split(","),

@@ -49,13 +49,15 @@ browserTest("the first screen asks only for what its budget counts", async ({ op
   );
 });
 
-browserTest("the page's security policy refuses a request to another origin", async ({ open, errors }) => {
+browserTest("the page's security policy refuses a request to another origin", async ({ open }) => {
   const testServer = await siteUrl();
   for (const [offline, address] of [
     [true, testServer],
     [false, testServer.replace("127.0.0.1", "localhost")],
   ]) {
     const page = await open("", { offline });
+    // The refusal is logged as an error, and here it is the expected result.
+    page.removeAllListeners("console").removeAllListeners("pageerror");
     const broken = await page.evaluate(async (address) => {
       const violation = new Promise((resolve) => addEventListener("securitypolicyviolation", resolve));
       const answered = await fetch(address, { mode: "no-cors" }).then(
@@ -66,5 +68,4 @@ browserTest("the page's security policy refuses a request to another origin", as
     }, address);
     assert.equal(broken, "connect-src");
   }
-  errors.splice(0, Infinity, ...errors.filter((error) => !/Content.Security.Policy/.test(error)));
 });

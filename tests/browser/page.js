@@ -8,6 +8,10 @@ export async function rest(page) {
   await page.waitForFunction(() => !document.body.hasAttribute("data-working"));
 }
 
+/** The address, once written. The page holds a write back for up to 250 ms, and timers fire in order. */
+export const addressOf = (page) =>
+  page.evaluate(() => new Promise((resolve) => setTimeout(() => resolve(location.href), 300)));
+
 export const text = (page, selector) => page.$eval(selector, (element) => element.textContent.trim());
 export const value = (page, selector) => page.$eval(selector, (element) => element.value);
 export const step = async (page) => Number(await value(page, "#scrub"));

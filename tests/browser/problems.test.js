@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { textOf, waitForText } from "./classroom.js";
 import { assertAccessible, assertFits, browserTest, magradJson, SCREENS } from "./harness.js";
 import { CLASSES, closeDialog, openSetup, pick, pixels, settings } from "./views.js";
-import { choose, rest, type } from "./page.js";
+import { addressOf, choose, rest, type } from "./page.js";
 
 const target = async (page) => (await rest(page), pixels(page, "#target-map"));
 
@@ -121,7 +121,7 @@ browserTest("the network is built with buttons, and the command builds the same 
   });
   const weights = 5 * 64 + 65 * 24 + 25;
   assert.match(await textOf(page, ".layer-text"), /1,905 weights/);
-  const { runs } = await magradJson("run", await page.evaluate(() => location.hash), "--weights");
+  const { runs } = await magradJson("run", await addressOf(page), "--weights");
   assert.equal(runs[0].weights.length, weights);
 
   await type(page, "dialog [name=features]", "log(x1)");

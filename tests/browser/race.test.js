@@ -1,7 +1,7 @@
 // The first screen: its controls, and what its canvases show.
 import assert from "node:assert/strict";
 import { SCREENS, browserTest, magradJson } from "./harness.js";
-import { card, choose, pixels, rest, scrubTo, step, text, type, value } from "./page.js";
+import { addressOf, card, choose, pixels, rest, scrubTo, step, text, type, value } from "./page.js";
 
 const RACER_COLOURS = [0xcf3f12, 0x0b66d4, 0x00805c, 0x8a3fb8];
 const COST_MENU = "#cost [aria-haspopup]";
@@ -157,7 +157,7 @@ browserTest("a card changes its racer, and the old curve stays as a ghost", asyn
   assert.match(await text(page, "dialog form > .error"), /`momentum` must be at least 0 and less than 1/);
   await type(page, "dialog [name=momentum]", "0.5");
   await rest(page);
-  assert.match(page.url(), /opt=adam:lr=0&opt=momentum:lr=[\d.]+,momentum=0.5&/);
+  assert.match(await addressOf(page), /opt=adam:lr=0&opt=momentum:lr=[\d.]+,momentum=0.5&/);
 });
 
 browserTest("racers are added up to twelve, and removed down to one", async ({ open }) => {
@@ -177,7 +177,7 @@ browserTest("racers are added up to twelve, and removed down to one", async ({ o
 browserTest("a bad value is named, and the race and the text are kept", async ({ open }) => {
   const page = await open("steps=200&at=200");
   await rest(page);
-  const address = page.url();
+  const address = await addressOf(page);
   await type(page, card(1, "input"), "0,1");
   assert.match(await text(page, ".notice"), /`0,1` is not a number; use a decimal point/);
   assert.equal(await value(page, card(1, "input")), "0,1");
@@ -189,7 +189,7 @@ browserTest("a bad value is named, and the race and the text are kept", async ({
   assert.match(await text(page, "dialog [data-control=hidden] .error"), /4,096/);
   await type(page, "dialog [name=hidden]", "4096,4096,4096,4096,4096");
   assert.match(await text(page, "dialog [data-control=hidden] .error"), /1 GiB/);
-  assert.equal(page.url(), address);
+  assert.equal(await addressOf(page), address);
 
   await type(page, "dialog [name=hidden]", "7");
   await type(page, "dialog [name=samples]", "300");

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { browserTest, magradJson } from "./harness.js";
 import {
+  addressOf,
   assertCommandAgrees,
   card,
   choose,
@@ -29,9 +30,13 @@ browserTest("magrad.run gives the command's JSON, drawn or in a worker", async (
   const run = (link, options) => page.evaluate((...parts) => window.magrad.run(...parts), link, options);
   for (const link of JOBS) {
     const expected = await magradJson("run", link, "--weights");
-    const address = page.url();
+    const address = await addressOf(page);
     assert.deepEqual(await run(link, { draw: false, weights: true }), expected, link);
-    assert.equal(keysOf(page.url()).get("problem"), keysOf(address).get("problem"), "the page is left alone");
+    assert.equal(
+      keysOf(await addressOf(page)).get("problem"),
+      keysOf(address).get("problem"),
+      "the page is left alone",
+    );
     assert.deepEqual(await run(link, { weights: true }), expected, link);
   }
   for (const draw of [true, false]) await assert.rejects(run("opt=adma", { draw }), /Did you mean `adam`/);
@@ -92,7 +97,7 @@ browserTest("the address stays current, and Back and Forward undo and redo", asy
   await page.waitForFunction(() => location.hash.includes("at=51&"));
   await page.click(card(3, ".larger"));
   await page.waitForFunction(() => /sgd:lr=0.2&.*fp=/.test(location.hash));
-  assert.equal(page.url(), await copyLink(page));
+  assert.equal(await addressOf(page), await copyLink(page));
   for (const [move, lr] of [
     [-1, "0.1"],
     [1, "0.2"],
@@ -129,7 +134,7 @@ browserTest("a bad link is explained, and the link and the race are kept", async
     await page.waitForSelector(".notice");
     await rest(page);
     assert.match(await text(page, ".notice"), cause);
-    assert.ok(page.url().endsWith(link));
+    assert.ok((await addressOf(page)).endsWith(link));
     assert.deepEqual([await value(page, "#seed"), await step(page)], ["9", 100]);
   }
   await page.click(".notice .row .button");

@@ -15,6 +15,7 @@ import {
   setTheme,
   THEMES,
 } from "./harness.js";
+import { addressOf, keysOf } from "./page.js";
 
 const RACE = "steps=150&hidden=8&batch=16";
 const STUDIES = {
@@ -27,7 +28,7 @@ const STUDIES = {
 const part = (kind, name) => `#study-${kind} [data-part="${name}"]`;
 const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
 const reaches = (page, kind, state) => page.waitForSelector(`#study-${kind}[data-state="${state}"]`);
-const address = (page) => page.evaluate(() => new URLSearchParams(location.hash.slice(1)).toString());
+const address = async (page) => keysOf(await addressOf(page)).toString();
 const withCores = (cores) => (page) =>
   page.evaluateOnNewDocument(
     (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }),
@@ -91,7 +92,7 @@ browserTest("Try 20 seeds gives a verdict, a link, exports, and a race for each 
   await page.click("#study-compare summary::-p-text(Every seed)");
   await page.click("#study-compare button::-p-text(Seed 17)");
   await page.waitForSelector("#panel-race", { visible: true });
-  const { runs } = await page.evaluate(() => window.magrad.run(location.hash));
+  const { runs } = await page.evaluate((link) => window.magrad.run(link), await addressOf(page));
   const scored = results.racers.map(({ scores }) => scores[16]);
   assert.deepEqual(
     runs.map((run) => run.cost_last100),

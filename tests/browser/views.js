@@ -1,6 +1,6 @@
 // Steps that the tests of problems and figures share.
 import { settle } from "./harness.js";
-import { rest } from "./page.js";
+import { addressOf, keysOf, rest } from "./page.js";
 
 /** The settings in the link of the race on screen, once the address has caught up with `expected`. */
 export async function settings(page, expected = {}) {
@@ -12,7 +12,7 @@ export async function settings(page, expected = {}) {
     {},
     expected,
   );
-  return new URLSearchParams(await page.evaluate(() => location.hash.slice(1)));
+  return keysOf(await addressOf(page));
 }
 
 export async function openSetup(page) {
