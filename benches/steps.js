@@ -9,7 +9,7 @@ import { installPeers, timeBrowserPeers, timeJax } from "./peers/measure.js";
 
 const ROUNDS = 5;
 const wanted = (name) => process.argv.length === 2 || process.argv.includes(name);
-const magrad = (...args) => execFileSync("target/release/magrad", args, { encoding: "utf8" });
+const magrad = (...args) => execFileSync("target/release/magrad", args, { encoding: "utf8", stdio: "pipe" });
 const rounded = (_, value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value);
 const print = (line) => console.log(JSON.stringify(line, rounded));
 

@@ -127,6 +127,23 @@ impl Exp {
         self.one / (self.one + self.of(-x))
     }
 
+    /// The standard normal distribution function, within 5e-7, from a fit of its logit.
+    #[inline(always)]
+    pub fn normal_cdf(&self, x: f32) -> f32 {
+        const LOGIT: [f32; 7] = [
+            2.189_952e-9,
+            -2.023_229_2e-7,
+            6.968_167e-6,
+            -1.044_019_6e-4,
+            -8.226_948e-5,
+            0.072_683_774,
+            1.595_765_4,
+        ];
+        let bounded = at_most(at_least(x, -6.0), 6.0);
+        let value = self.sigmoid(bounded * polynomial(bounded * bounded, LOGIT));
+        if x < -6.0 { 0.0 } else { value }
+    }
+
     #[inline(always)]
     pub fn ln_1p_unit(&self, x: f32) -> f32 {
         let s = x / (self.two + x);
@@ -184,23 +201,6 @@ pub fn sin(x: f32) -> f32 {
 #[inline(always)]
 pub fn cos(x: f32) -> f32 {
     shifted_sine(x, 0.5)
-}
-
-/// The standard normal distribution function, within 5e-7, from a fit of its logit.
-#[inline(always)]
-pub fn normal_cdf(x: f32) -> f32 {
-    const LOGIT: [f32; 7] = [
-        2.189_952e-9,
-        -2.023_229_2e-7,
-        6.968_167e-6,
-        -1.044_019_6e-4,
-        -8.226_948e-5,
-        0.072_683_774,
-        1.595_765_4,
-    ];
-    let bounded = at_most(at_least(x, -6.0), 6.0);
-    let value = Exp::FIT.sigmoid(bounded * polynomial(bounded * bounded, LOGIT));
-    if x < -6.0 { 0.0 } else { value }
 }
 
 /// Halves go away from zero, as in MATLAB.

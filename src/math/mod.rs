@@ -7,9 +7,7 @@ pub mod number;
 pub mod random;
 mod reduce;
 
-pub use functions::{
-    Exp, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, normal_cdf, round, sin, tanh,
-};
+pub use functions::{Exp, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, round, sin, tanh};
 pub use reduce::{all_finite, dot, sum};
 
 /// Sums run in this many interleaved lanes, whatever the CPU's vector width.

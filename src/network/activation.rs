@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use crate::math::matrix::Slope;
-use crate::math::{Exp, Tanh, at_least, cos, exp, normal_cdf, sin, vectorized};
+use crate::math::{Exp, Tanh, at_least, cos, sin, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
@@ -32,7 +32,11 @@ impl Activation {
             Self::Relu => map(units, |z| at_least(z, 0.0)),
             // The bound keeps the products of a saturated unit clear of denormal numbers.
             Self::Sigmoid => map(units, move |z| exp.sigmoid(at_least(z, lowest))),
-            Self::Gelu => map(units, |z| z * normal_cdf(z)),
+            Self::Gelu => map(
+                units,
+                #[inline(always)]
+                move |z| z * exp.normal_cdf(z),
+            ),
             Self::Sine => map(units, sin),
             Self::Linear => {}
         }
@@ -44,14 +48,19 @@ impl Activation {
         if self.keeps_input() {
             units.copy_from_slice(kept);
         }
+        let exp = black_box(Exp::FIT);
         match self {
             Self::Tanh => return Slope::OfTanh,
             Self::Relu => map(units, |h| if h > 0.0 { 1.0 } else { 0.0 }),
             Self::Sigmoid => map(units, |h| h * (1.0 - h)),
-            Self::Gelu => map(units, |z| {
-                let density = if z.abs() > 6.0 { 0.0 } else { DENSITY_AT_ZERO * exp(-0.5 * z * z) };
-                normal_cdf(z) + z * density
-            }),
+            Self::Gelu => map(
+                units,
+                #[inline(always)]
+                move |z| {
+                    let density = if z.abs() > 6.0 { 0.0 } else { DENSITY_AT_ZERO * exp.of(-0.5 * z * z) };
+                    exp.normal_cdf(z) + z * density
+                },
+            ),
             Self::Sine => map(units, cos),
             Self::Linear => units.fill(1.0),
         }
@@ -59,6 +68,7 @@ impl Activation {
     }
 }
 
+/// A large `function` needs `#[inline(always)]`, or the loop stays scalar.
 #[inline(never)]
 fn map(values: &mut [f32], function: impl Fn(f32) -> f32 + Copy) {
     vectorized(

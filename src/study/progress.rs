@@ -5,7 +5,7 @@ use std::fmt;
 use crate::math::number::grouped;
 
 /// Multiply-adds a second on one core of an ordinary laptop. It only sets the guess made before a study starts.
-const WORK_PER_SECOND: f64 = if cfg!(target_arch = "wasm32") { 2e10 } else { 4e10 };
+const WORK_PER_SECOND: f64 = if cfg!(target_arch = "wasm32") { 2.5e10 } else { 5e10 };
 
 /// A study expected to take longer than this asks before it starts.
 const LONG_SECONDS: f64 = 300.0;

@@ -6,6 +6,10 @@ use proptest::prelude::*;
 
 use crate::formula::seeded;
 
+fn normal_cdf(x: f32) -> f32 {
+    math::Exp::FIT.normal_cdf(x)
+}
+
 fn sweep(low: f32, high: f32) -> impl Iterator<Item = f32> {
     (0..=200_000).map(move |at| low + (high - low) * at as f32 / 200_000.0)
 }
@@ -37,9 +41,7 @@ fn functions_keep_their_stated_errors() {
         (
             "normal_cdf",
             5e-7,
-            worst(sweep(-9.0, 9.0), |x, exact| {
-                of(math::normal_cdf(x)) - 0.5 * libm::erfc(-exact / 2_f64.sqrt())
-            }),
+            worst(sweep(-9.0, 9.0), |x, exact| of(normal_cdf(x)) - 0.5 * libm::erfc(-exact / 2_f64.sqrt())),
         ),
     ];
     for (name, stated, found) in errors {
@@ -50,7 +52,7 @@ fn functions_keep_their_stated_errors() {
 
 #[test]
 fn special_values_pass_through() {
-    for function in [math::tanh, math::exp, math::ln, math::sin, math::cos, math::normal_cdf, math::round] {
+    for function in [math::tanh, math::exp, math::ln, math::sin, math::cos, normal_cdf, math::round] {
         assert!(function(f32::NAN).is_nan() && function(-f32::NAN).is_nan());
     }
     assert_eq!([-200.0, 0.0, 89.0, f32::INFINITY].map(math::exp), [0.0, 1.0, f32::INFINITY, f32::INFINITY]);
