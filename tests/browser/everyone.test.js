@@ -90,7 +90,9 @@ inChromium("a table, large type, an error and the embedded race", async ({ open 
   await importTable(page, () => inspect(page, "table import"));
   await inspect(page, "table");
   await inspect(await open(`${SHORT_RACE}&view.large=1`), "large type");
-  await inspect(await open("opt=adma"), "error");
+  const refused = await open("opt=adma");
+  await inspect(refused, "error");
+  await waitForText(refused, ".notice", "adma");
   await inspect(await open(`${SHORT_RACE}&view.embed=1`), "embedded");
 });
 
