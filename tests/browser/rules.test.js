@@ -15,6 +15,7 @@ import {
   screenshot,
   setTheme,
 } from "./harness.js";
+import { addressOf } from "./page.js";
 
 const atRest = (page) => page.waitForSelector("body:not([data-working])");
 const textOf = (page, selector) => page.$eval(selector, (element) => element.value ?? element.textContent);
@@ -105,6 +106,7 @@ browserTest("a mistake is marked, replaces nothing, and its text is never lost",
   assert.deepEqual(await cardNames(page), ["MAGrad"]);
 
   await closeDialog(page);
+  await addressOf(page);
   await page.reload();
   await page.waitForFunction(() => window.magrad);
   await openTool(page, 0, "Edit rule");
