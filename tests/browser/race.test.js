@@ -29,18 +29,22 @@ async function chartTable(page, chart) {
   return rows;
 }
 
-/** Has the page collect the words that it draws on canvases, in `window.written`. */
+/** Has each canvas keep the words that are on it now. A redraw starts by resetting the transform. */
 function recordText(page) {
   return page.evaluateOnNewDocument(() => {
-    const { fillText } = CanvasRenderingContext2D.prototype;
-    window.written = [];
-    CanvasRenderingContext2D.prototype.fillText = function (words, ...place) {
-      window.written.push(words);
+    const { prototype } = CanvasRenderingContext2D;
+    const { fillText, resetTransform } = prototype;
+    prototype.resetTransform = function () {
+      this.canvas.words = [];
+      resetTransform.call(this);
+    };
+    prototype.fillText = function (words, ...place) {
+      this.canvas.words.push(words);
       fillText.call(this, words, ...place);
     };
   });
 }
-const written = (page) => page.evaluate(() => window.written.splice(0).join("|"));
+const written = (page) => page.$eval("#cost-chart", (canvas) => canvas.words.join("|"));
 
 browserTest("the page opens paused, fits a laptop, and shows the paper's target", async ({ open }) => {
   const page = await open();
@@ -240,6 +244,7 @@ inChromium("costs of zero or less are drawn as they are, and give no r", async (
   assert.match(await text(page, "#ratio-means"), /r has no value/);
 
   await page.evaluate((link) => window.magrad.run(link), `${bowl}-3`);
+  await rest(page);
   assert.doesNotMatch(await written(page), /reaches zero/);
   assert.deepEqual((await chartTable(page, "cost")).at(-1), ["step 20", "-3"]);
   assert.deepEqual((await chartTable(page, "ratio")).at(-1), ["step 20", "none", "none"]);
