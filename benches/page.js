@@ -104,7 +104,9 @@ const MEASUREMENTS = {
     sayFrames("width 4,096", await play("hidden=4096", "Infinity", { limit: 2500 }));
     sayFrames("width 4,096, batch 65,536", await play("hidden=4096&batch=65536", "1", { limit: 2500 }));
     sayFrames("two layers of 1,024", await play("hidden=1024,1024", "1", { limit: 2500 }));
-    sayFrames("two layers of 4,096", await play("hidden=4096,4096&opt=adam", "1", { limit: 4000 }));
+    sayFrames("two layers of 4,096", await play("hidden=4096,4096&opt=adam", "1", { limit: 8000 }));
+    sayFrames("five layers of 4,096", await play(`hidden=${Array(5).fill(4096)}&opt=sgd`, "1", { limit: 8000 }));
+    sayFrames("PSGD, 8 layers of 256", await play(`hidden=${Array(8).fill(256)}&opt=psgd`, "1", { limit: 2500 }));
   },
   async edit() {
     const edit = (page) => medianOf(5, async () => (await watch(page, ".racer .smaller")).ms);

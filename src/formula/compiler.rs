@@ -218,6 +218,7 @@ impl Compiler {
     }
 
     pub(super) fn end_stage(&mut self, network_total: Option<Slot>) {
-        self.program.stages.push(Stage { network_total, ..std::mem::take(&mut self.stage) });
+        let work = self.stage.vectors.iter().map(Instruction::work).sum();
+        self.program.stages.push(Stage { work, network_total, ..std::mem::take(&mut self.stage) });
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::kernels;
 use super::program::{BLOCK, CLOCK, Instruction, LAYER_SIZE, NETWORK_SIZE, Place, Program, Slot};
-use crate::math;
+use crate::math::{self, Pieces};
 
 /// Working memory. Reusing one means that evaluating allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -31,38 +31,47 @@ pub struct Frame<'a> {
     pub clock: f64,
     pub state: &'a mut State,
     pub scratch: &'a mut Scratch,
+    pub pieces: &'a mut Pieces,
 }
 
 impl Program {
-    /// Returns whether the state is still finite.
+    /// Returns whether the state that this turn wrote is finite.
     pub fn run(&self, mut frame: Frame) -> bool {
-        let mut all_scalars = self.prepare(&mut frame);
+        let mut all_scalars = take(&mut frame.scratch.scalars);
+        if frame.pieces.takes(1) {
+            self.prepare(&mut frame, &mut all_scalars);
+        }
         let width = self.scalars.len();
         let mut finite = true;
         for stage in &self.stages {
             for (index, layer) in frame.layers.iter().enumerate() {
-                let scalars = &mut all_scalars[index * width..][..width];
-                for &(slot, op, [a, b, c]) in &stage.scalars {
-                    scalars[slot] = op.value([scalars[a], scalars[b], scalars[c]]);
-                }
-                let mut start = layer.start;
-                while start < layer.end {
+                // A layer starts with its scalars, so a turn that has its first block has those too.
+                let block_work = stage.work * layer.len().min(BLOCK);
+                for block in frame.pieces.share(layer.len().div_ceil(BLOCK), block_work) {
+                    let scalars = &mut all_scalars[index * width..][..width];
+                    for &(slot, op, [a, b, c]) in if block == 0 { &stage.scalars[..] } else { &[] } {
+                        scalars[slot] = op.value([scalars[a], scalars[b], scalars[c]]);
+                    }
+                    let start = layer.start + block * BLOCK;
                     let block = start..layer.end.min(start + BLOCK);
                     for instruction in &stage.vectors {
                         finite &= self.execute(instruction, &block, scalars, &mut frame);
                     }
-                    start = block.end;
                 }
             }
-            if let Some(slot) = stage.network_total {
+            if let Some(slot) = stage.network_total
+                && frame.pieces.takes(1)
+            {
                 let total: f64 = all_scalars.iter().skip(slot).step_by(width).sum();
                 all_scalars.iter_mut().skip(slot).step_by(width).for_each(|part| *part = total);
             }
         }
-        for (index, kept) in frame.state.scalars.iter_mut().enumerate() {
-            let (layer, which) = (index / self.carried.len(), index % self.carried.len());
-            *kept = all_scalars[layer * width + self.carried[which].1];
-            finite &= kept.is_finite();
+        if !frame.pieces.is_paused() {
+            for (index, kept) in frame.state.scalars.iter_mut().enumerate() {
+                let (layer, which) = (index / self.carried.len(), index % self.carried.len());
+                *kept = all_scalars[layer * width + self.carried[which].1];
+                finite &= kept.is_finite();
+            }
         }
         frame.scratch.scalars = all_scalars;
         finite
@@ -73,15 +82,14 @@ impl Program {
         scratch.scalars[layer * self.scalars.len() + slot]
     }
 
-    /// Sizes the temporaries, and takes the scalars out of the scratch with their starting values.
-    fn prepare(&self, frame: &mut Frame) -> Vec<f64> {
+    /// Sizes the temporaries, and gives the scalars their starting values.
+    fn prepare(&self, frame: &mut Frame, all_scalars: &mut Vec<f64>) {
         let elements = frame.output.len();
         let temporaries = &mut frame.scratch.temporaries;
         temporaries.resize_with(temporaries.len().max(self.kept.len()), Vec::new);
         for (temporary, &kept) in temporaries.iter_mut().zip(&self.kept) {
             temporary.resize(temporary.len().max(Self::temporary_length(kept, elements)), 0.0);
         }
-        let mut all_scalars = take(&mut frame.scratch.scalars);
         all_scalars.clear();
         let mut carried_in = frame.state.scalars.iter();
         for layer in frame.layers {
@@ -95,7 +103,6 @@ impl Program {
                 scalars[slot] = value;
             }
         }
-        all_scalars
     }
 
     #[inline(always)]

@@ -29,6 +29,7 @@ pub(crate) use parser::{Parser, Scope};
 pub(crate) use program::Program;
 pub use syntax::{Binding, Expr, Op, REDUCTIONS, Reduction, Statistic};
 
+use crate::math::Pieces;
 use crate::{Result, suggestion};
 
 /// One expression in named variables.
@@ -88,7 +89,8 @@ impl Formula {
     pub fn evaluate(&self, columns: &[&[f32]], out: &mut [f32], scratch: &mut Scratch) {
         let everything = 0..out.len();
         let (layers, state) = (std::slice::from_ref(&everything), &mut State::default());
-        self.program.run(Frame { inputs: columns, output: out, layers, clock: 0.0, state, scratch });
+        let pieces = &mut Pieces::unlimited();
+        self.program.run(Frame { inputs: columns, output: out, layers, clock: 0.0, state, scratch, pieces });
     }
 
     /// The value and exact gradient of a formula in at most two variables.

@@ -125,6 +125,8 @@ pub enum Instruction {
 pub struct Stage {
     pub scalars: Vec<(Slot, Op, [Slot; 3])>,
     pub vectors: Vec<Instruction>,
+    /// The sum of [`Instruction::work`] over `vectors`.
+    pub work: usize,
     /// A total to be added up over the layers afterwards.
     pub network_total: Option<Slot>,
 }
@@ -149,15 +151,20 @@ impl Program {
         self.kept.iter().map(|&kept| 4 * Self::temporary_length(kept, elements) as u64).sum()
     }
 
+    pub fn work_per_element(&self) -> usize {
+        self.stages.iter().map(|stage| stage.work).sum()
+    }
+}
+
+impl Instruction {
     /// Roughly the time that one element takes, counted in a network's multiply-adds.
-    pub fn work_per_element(&self) -> u64 {
-        let work = |instruction: &Instruction| match instruction {
-            Instruction::Write(_, Kernel::Apply(Op::Atan2, ..)) => 500,
-            Instruction::Write(_, Kernel::Apply(Op::Power | Op::Tan, ..)) => 60,
-            Instruction::Write(_, Kernel::Apply(Op::Exp | Op::Log | Op::Sin | Op::Cos | Op::Tanh, ..)) => 25,
-            Instruction::AdaptiveStep(_) => 14,
+    pub fn work(&self) -> usize {
+        match self {
+            Self::Write(_, Kernel::Apply(Op::Atan2, ..)) => 500,
+            Self::Write(_, Kernel::Apply(Op::Power | Op::Tan, ..)) => 60,
+            Self::Write(_, Kernel::Apply(Op::Exp | Op::Log | Op::Sin | Op::Cos | Op::Tanh, ..)) => 25,
+            Self::AdaptiveStep(_) => 14,
             _ => 6,
-        };
-        self.stages.iter().flat_map(|stage| &stage.vectors).map(work).sum()
+        }
     }
 }

@@ -127,23 +127,6 @@ impl Exp {
         self.one / (self.one + self.of(-x))
     }
 
-    /// The standard normal distribution function, within 5e-7, from a fit of its logit.
-    #[inline(always)]
-    pub fn normal_cdf(&self, x: f32) -> f32 {
-        const LOGIT: [f32; 7] = [
-            2.189_952e-9,
-            -2.023_229_2e-7,
-            6.968_167e-6,
-            -1.044_019_6e-4,
-            -8.226_948e-5,
-            0.072_683_774,
-            1.595_765_4,
-        ];
-        let bounded = at_most(at_least(x, -6.0), 6.0);
-        let value = self.sigmoid(bounded * polynomial(bounded * bounded, LOGIT));
-        if x < -6.0 { 0.0 } else { value }
-    }
-
     #[inline(always)]
     pub fn ln_1p_unit(&self, x: f32) -> f32 {
         let s = x / (self.two + x);
@@ -201,6 +184,55 @@ pub fn sin(x: f32) -> f32 {
 #[inline(always)]
 pub fn cos(x: f32) -> f32 {
     shifted_sine(x, 0.5)
+}
+
+/// A curve from 0 to 1 that is ½ plus an odd rational of degree 11/10. Both fits are within 5e-7.
+#[derive(Clone, Copy)]
+pub struct Rise {
+    range: [f32; 2],
+    half: f32,
+    numerator: [f32; 6],
+    denominator: [f32; 6],
+}
+
+impl Rise {
+    /// Φ, the standard normal distribution function.
+    pub const NORMAL_CDF: Self = Self {
+        range: [-5.2, 5.2],
+        half: 0.5,
+        numerator: [
+            2.473_089_6e-8,
+            6.407_881_3e-6,
+            1.568_628_8e-4,
+            0.004_608_652_6,
+            0.032_544_7,
+            0.398_942_26,
+        ],
+        denominator: [1.258_861_3e-6, 7.049_643e-5, 0.001_817_209_8, 0.027_926_767, 0.248_243_8, 1.0],
+    };
+    /// The derivative of x·Φ(x).
+    pub const GELU_SLOPE: Self = Self {
+        range: [-5.6, 5.6],
+        half: 0.5,
+        numerator: [
+            1.921_684_6e-7,
+            3.589_937_5e-5,
+            1.975_050_9e-5,
+            0.014_226_075,
+            -0.030_975_39,
+            0.797_885_36,
+        ],
+        denominator: [8.928_208e-6, 1.920_517_8e-4, 0.003_522_638, 0.040_983_737, 0.294_519_54, 1.0],
+    };
+
+    /// Exactly 0 below its range, so that a product with a large x is too.
+    #[inline(always)]
+    pub fn of(&self, x: f32) -> f32 {
+        let bounded = at_most(x, self.range[1]);
+        let square = bounded * bounded;
+        let odd = bounded * polynomial(square, self.numerator) / polynomial(square, self.denominator);
+        if x < self.range[0] { 0.0 } else { self.half + odd }
+    }
 }
 
 /// Halves go away from zero, as in MATLAB.

@@ -5,6 +5,9 @@
 //! order, and sums over samples use [`LANES`] lanes, so block sizes never change a bit.
 
 use std::array::from_fn;
+use std::iter::Zip;
+use std::ops::Range;
+use std::slice::ChunksExact;
 
 use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
 
@@ -28,10 +31,17 @@ pub fn forward(weights: &[f32], inputs: &[f32], outputs: &mut [f32], width: usiz
     dispatch!(Level::new(), simd => product.write(simd, outputs, #[inline(always)] |sum, _| sum));
 }
 
-/// Turns a layer's `inputs` into their deltas, in place: `slope ∘ (weightsᵀ · deltas)`.
+/// Turns a layer's `inputs`, from the one numbered `first`, into their deltas: `slope ∘ (weightsᵀ · deltas)`.
 #[inline(never)]
-pub fn backward(weights: &[f32], deltas: &[f32], inputs: &mut [f32], width: usize, slope: Slope) {
-    let product = Product::<true>::new(weights, inputs.len() / width + 1, deltas, width);
+pub fn backward(
+    weights: &[f32],
+    deltas: &[f32],
+    (first, inputs): (usize, &mut [f32]),
+    width: usize,
+    slope: Slope,
+) {
+    let stride = weights.len() / (deltas.len() / width);
+    let product = Product::<true> { first_column: first, ..Product::new(weights, stride, deltas, width) };
     // V8 would rebuild a visible constant on every pass of the loop.
     let one = std::hint::black_box(1.0);
     dispatch!(Level::new(), simd => match slope {
@@ -67,10 +77,14 @@ pub fn add_gradient(deltas: &[f32], inputs: &[f32], gradient: &mut [f32], width:
 trait Finish<S: Simd>: Fn(f32x8<S>, f32x8<S>) -> f32x8<S> {}
 impl<S: Simd, F: Fn(f32x8<S>, f32x8<S>) -> f32x8<S>> Finish<S> for F {}
 
+/// Each term's number, its source row and, if transposed, its row of weights.
+type Terms<'a> = Zip<Range<usize>, Zip<ChunksExact<'a, Vector>, ChunksExact<'a, f32>>>;
+
 /// Weighted sums of `terms` source rows; with `TRANSPOSED`, by the weights' columns and with no bias.
 struct Product<'a, const TRANSPOSED: bool> {
     weights: &'a [f32],
     stride: usize,
+    first_column: usize,
     source: &'a [Vector],
     terms: usize,
     vectors: usize,
@@ -81,6 +95,7 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         Self {
             weights,
             stride,
+            first_column: 0,
             source: source.as_chunks().0,
             terms: source.len() / width,
             vectors: width / LANES,
@@ -108,7 +123,7 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         let source: [_; TERMS] = from_fn(|term| &self.source[term * self.vectors..][..self.vectors]);
         for (row, values) in rows.chunks_exact_mut(self.vectors).enumerate() {
             let weights = if TRANSPOSED {
-                &self.weights[row..][..1]
+                &self.weights[self.first_column + row..][..1]
             } else {
                 &self.weights[row * self.stride..][..=TERMS]
             };
@@ -134,9 +149,11 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
     fn write_blocks<S: Simd>(&self, simd: S, rows: &mut [Vector], finish: &impl Finish<S>) {
         let count = rows.len() / self.vectors;
         let whole_rows = count - count % 4;
+        let columns = self.weights.chunks_exact(if TRANSPOSED { self.stride } else { 1 });
+        let terms = &(0..self.terms).zip(self.source.chunks_exact(self.vectors).zip(columns));
         for row in (0..whole_rows).step_by(4) {
             for at in 0..self.vectors {
-                self.write_block::<S, 4, 1>(simd, row, at, rows, finish);
+                self.write_block::<S, 4, 1>(simd, terms, [row, at], rows, finish);
             }
         }
         for row in whole_rows..count {
@@ -144,9 +161,9 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
             // One vector alone would wait on its own additions, so a single output's last block takes five.
             while at < self.vectors {
                 at += match self.vectors - at {
-                    1..=3 => self.write_block::<S, 1, 1>(simd, row, at, rows, finish),
-                    5 if !TRANSPOSED => self.write_block::<S, 1, 5>(simd, row, at, rows, finish),
-                    _ => self.write_block::<S, 1, 4>(simd, row, at, rows, finish),
+                    1..=3 => self.write_block::<S, 1, 1>(simd, terms, [row, at], rows, finish),
+                    5 if !TRANSPOSED => self.write_block::<S, 1, 5>(simd, terms, [row, at], rows, finish),
+                    _ => self.write_block::<S, 1, 4>(simd, terms, [row, at], rows, finish),
                 };
             }
         }
@@ -159,8 +176,8 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
     fn write_block<S: Simd, const ROWS: usize, const VECTORS: usize>(
         &self,
         simd: S,
-        first: usize,
-        at: usize,
+        terms: &Terms<'a>,
+        [first, at]: [usize; 2],
         rows: &mut [Vector],
         finish: &impl Finish<S>,
     ) -> usize {
@@ -173,16 +190,13 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
                 sums[row] = [f32x8::splat(simd, bias[0]); VECTORS];
             }
         }
-        // Stepping through slices of one length moves the bounds checks out of the loop.
+        // Chunks of one length move the bounds checks out of the loop.
+        let first_column = self.first_column + first;
         assert!(at <= self.vectors && VECTORS <= self.vectors - at);
-        let (mut sources, mut columns) = (self.source, self.weights);
-        #[expect(clippy::needless_range_loop, reason = "`term` is the second index of `weight_rows`")]
-        for term in 0..self.terms {
-            let (source, column);
-            (source, sources) = sources.split_at(self.vectors);
-            (column, columns) = columns.split_at(if TRANSPOSED { self.stride } else { 0 });
+        assert!(!TRANSPOSED || (first_column <= self.stride && ROWS <= self.stride - first_column));
+        for (term, (source, column)) in terms.clone() {
             let source = &source[at..][..VECTORS];
-            let column = if TRANSPOSED { &column[first..][..ROWS] } else { column };
+            let column = if TRANSPOSED { &column[first_column..][..ROWS] } else { column };
             for row in 0..ROWS {
                 let weight =
                     f32x8::splat(simd, if TRANSPOSED { column[row] } else { weight_rows[row][term] });

@@ -4,14 +4,29 @@ mod functions;
 pub mod matrix;
 pub mod narrow;
 pub mod number;
+mod pieces;
 pub mod random;
 mod reduce;
 
-pub use functions::{Exp, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, round, sin, tanh};
+pub use functions::{
+    Exp, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, round, sin, tanh,
+};
+pub use pieces::Pieces;
 pub use reduce::{all_finite, dot, sum};
 
 /// Sums run in this many interleaved lanes, whatever the CPU's vector width.
 pub const LANES: usize = 8;
+
+/// Sets the padding of a row that holds `len` values. A call to fill so few would take longer.
+#[inline(always)]
+pub fn pad(row: &mut [f32], len: usize, value: f32) {
+    let kept = (len + LANES - row.len()) as i32;
+    if let Some(last) = row.last_chunk_mut::<LANES>() {
+        for (lane, place) in (0..).zip(last) {
+            *place = if lane < kept { *place } else { value };
+        }
+    }
+}
 
 /// Runs `work` compiled for the CPU's best vector instructions.
 ///

@@ -26,7 +26,7 @@ pub fn forward(weights: &[f32], inputs: &[f32], hidden: &mut [f32], len: usize) 
         || {
             let tanh = black_box(Tanh::FIT);
             let (x1, x2) = inputs.split_at(width);
-            let (first, later) = hidden.split_at_mut(width);
+            let Some((first, later)) = hidden.split_at_mut_checked(width) else { return };
             let (mut started, scaled) = (cleared_to(first, len), unit_weights(&tanh, weights, 0));
             for at in 0..len {
                 started[at] = start(&tanh, scaled, x1[..len][at], x2[..len][at]);

@@ -84,9 +84,24 @@ pub fn normal_from([radius, angle]: [f32; 2]) -> f32 {
     (-2.0 * super::ln(radius)).sqrt() * super::cos(std::f32::consts::TAU * angle)
 }
 
-#[inline]
-pub fn normal(generator: &mut impl Rng) -> f32 {
-    normal_from(unit_pair(generator.next_u64()))
+/// Fills `values` with standard normal numbers.
+#[inline(never)]
+pub fn fill_normal(generator: &mut Xoshiro256PlusPlus, values: &mut [f32]) {
+    const CHUNK: usize = 64;
+    let mut angles = [0.0; CHUNK];
+    for radii in values.chunks_mut(CHUNK) {
+        for (radius, angle) in radii.iter_mut().zip(&mut angles) {
+            [*radius, *angle] = unit_pair(generator.next_u64());
+        }
+        super::vectorized(
+            #[inline(always)]
+            || {
+                for (radius, &angle) in radii.iter_mut().zip(&angles) {
+                    *radius = normal_from([*radius, angle]);
+                }
+            },
+        );
+    }
 }
 
 /// A shuffle of `0..len` that is computed, not stored.

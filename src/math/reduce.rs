@@ -15,7 +15,9 @@ fn add_lanes([a, b, c, d, e, f, g, h]: [f32; LANES]) -> f32 {
 #[inline(always)]
 fn sum_of_products<S: Simd, const MULTIPLY: bool>(simd: S, left: &[f32], right: &[f32]) -> f32 {
     let mut total = 0.0_f64;
-    for (left, right) in left.chunks(BLOCK).zip(right.chunks(BLOCK)) {
+    for block in 0..left.len().div_ceil(BLOCK) {
+        let block = block * BLOCK..left.len().min((block + 1) * BLOCK);
+        let (left, right) = (&left[block.clone()], &right[block]);
         let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
         let mut lanes = f32x8::splat(simd, 0.0);
         for (a, b) in left.iter().zip(right) {

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use crate::math::matrix::Slope;
-use crate::math::{Exp, Tanh, at_least, cos, sin, vectorized};
+use crate::math::{Exp, Rise, Tanh, at_least, cos, sin, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
@@ -26,56 +26,74 @@ impl Activation {
         if self.keeps_input() {
             kept.copy_from_slice(units);
         }
-        let (tanh, exp, lowest) = black_box((Tanh::FIT, Exp::FIT, -30.0));
         match self {
-            Self::Tanh => map(units, move |z| tanh.of(z)),
-            Self::Relu => map(units, |z| at_least(z, 0.0)),
+            Self::Tanh => map(
+                units,
+                Tanh::FIT,
+                #[inline(always)]
+                |tanh, z| tanh.of(z),
+            ),
+            Self::Relu => map(units, (), |(), z| at_least(z, 0.0)),
             // The bound keeps the products of a saturated unit clear of denormal numbers.
-            Self::Sigmoid => map(units, move |z| exp.sigmoid(at_least(z, lowest))),
+            Self::Sigmoid => map(
+                units,
+                (Exp::FIT, -30.0),
+                #[inline(always)]
+                |(exp, lowest), z| exp.sigmoid(at_least(z, *lowest)),
+            ),
             Self::Gelu => map(
                 units,
+                Rise::NORMAL_CDF,
                 #[inline(always)]
-                move |z| z * exp.normal_cdf(z),
+                |cdf, z| z * cdf.of(z),
             ),
-            Self::Sine => map(units, sin),
+            Self::Sine => map(
+                units,
+                (),
+                #[inline(always)]
+                |(), z| sin(z),
+            ),
             Self::Linear => {}
         }
     }
 
     /// Readies the outputs in `units` for the backward product.
     pub(super) fn prepare_slope(self, units: &mut [f32], kept: &[f32]) -> Slope {
-        const DENSITY_AT_ZERO: f32 = 0.398_942_3;
         if self.keeps_input() {
             units.copy_from_slice(kept);
         }
-        let exp = black_box(Exp::FIT);
         match self {
             Self::Tanh => return Slope::OfTanh,
-            Self::Relu => map(units, |h| if h > 0.0 { 1.0 } else { 0.0 }),
-            Self::Sigmoid => map(units, |h| h * (1.0 - h)),
+            Self::Relu => map(units, (), |(), h| if h > 0.0 { 1.0 } else { 0.0 }),
+            Self::Sigmoid => map(units, (), |(), h| h * (1.0 - h)),
             Self::Gelu => map(
                 units,
+                Rise::GELU_SLOPE,
                 #[inline(always)]
-                move |z| {
-                    let density = if z.abs() > 6.0 { 0.0 } else { DENSITY_AT_ZERO * exp.of(-0.5 * z * z) };
-                    exp.normal_cdf(z) + z * density
-                },
+                |slope, z| slope.of(z),
             ),
-            Self::Sine => map(units, cos),
+            Self::Sine => map(
+                units,
+                (),
+                #[inline(always)]
+                |(), z| cos(z),
+            ),
             Self::Linear => units.fill(1.0),
         }
         Slope::Given
     }
 }
 
-/// A large `function` needs `#[inline(always)]`, or the loop stays scalar.
+/// The `constants` are hidden from V8, as [`Tanh`] explains. A large `function` needs `#[inline(always)]`, or the
+/// loop stays scalar.
 #[inline(never)]
-fn map(values: &mut [f32], function: impl Fn(f32) -> f32 + Copy) {
+fn map<C>(values: &mut [f32], constants: C, function: impl Fn(&C, f32) -> f32) {
     vectorized(
         #[inline(always)]
         move || {
+            let constants = black_box(constants);
             for value in values {
-                *value = function(*value);
+                *value = function(&constants, *value);
             }
         },
     );

@@ -25,7 +25,13 @@ impl Layer {
     }
 
     pub fn range(&self) -> Range<usize> {
-        self.start..self.start + self.outputs * (self.inputs + 1)
+        self.weights_of(&(0..self.outputs))
+    }
+
+    /// Where the weights of some of its outputs are.
+    #[inline(always)]
+    pub(super) fn weights_of(&self, units: &Range<usize>) -> Range<usize> {
+        self.start + units.start * (self.inputs + 1)..self.start + units.end * (self.inputs + 1)
     }
 
     pub fn weight_count(layers: &[Self]) -> usize {
@@ -44,7 +50,7 @@ pub enum Init {
 
 impl Init {
     pub fn weights(self, layers: &[Layer], seed: u64) -> Vec<f32> {
-        let mut weights = Vec::with_capacity(Layer::weight_count(layers));
+        let mut weights = vec![0.0; Layer::weight_count(layers)];
         for (index, layer) in layers.iter().enumerate() {
             let (inputs, outputs) = (layer.inputs as f32, layer.outputs as f32);
             let variances = match self {
@@ -55,11 +61,12 @@ impl Init {
             };
             let [weight_spread, bias_spread] = variances.map(f32::sqrt);
             let mut generator = random::stream(seed, Stream::InitialWeights, index as u64);
-            // Adding zero turns -0 into 0.
-            let mut draw = |spread: f32| spread * random::normal(&mut generator) + 0.0;
-            for _ in 0..layer.outputs {
-                weights.extend((0..layer.inputs).map(|_| draw(weight_spread)));
-                weights.push(draw(bias_spread));
+            for row in weights[layer.range()].chunks_exact_mut(layer.inputs + 1) {
+                random::fill_normal(&mut generator, row);
+                let (weights, bias) = row.split_at_mut(layer.inputs);
+                // Adding zero turns -0 into 0.
+                weights.iter_mut().for_each(|weight| *weight = weight_spread * *weight + 0.0);
+                bias[0] = bias_spread * bias[0] + 0.0;
             }
         }
         weights

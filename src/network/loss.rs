@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use super::{MAX_TILE, Tile};
-use crate::math::{Exp, at_least, ln, sum, vectorized};
+use crate::math::{Exp, at_least, ln, pad, sum, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -43,7 +43,7 @@ impl Task {
             },
         );
         for deltas in outputs.chunks_exact_mut(targets.len()) {
-            deltas[len..].fill(0.0);
+            pad(deltas, len, 0.0);
         }
         sum(&losses[..len])
     }

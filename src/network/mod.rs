@@ -12,7 +12,12 @@ pub use loss::{Prediction, Task};
 pub use penalty::Penalty;
 pub use tile::{MAX_TILE, Tile};
 
-use crate::math::{matrix, narrow};
+use crate::math::{Pieces, matrix, narrow};
+use tile::rows_of;
+
+/// Roughly the time that an activation takes, and that a sample's making and its loss take, in multiply-adds.
+const UNIT_WORK: usize = 8;
+const SAMPLE_WORK: usize = 30;
 
 #[derive(Clone, Debug)]
 pub struct Network {
@@ -35,53 +40,71 @@ impl Network {
         self.task
     }
 
+    /// Roughly the multiply-adds for one sample's forward pass.
+    pub fn sample_work(&self) -> u64 {
+        let units: usize = self.layers.iter().map(|layer| layer.outputs).sum();
+        (Layer::weight_count(&self.layers) + UNIT_WORK * units + SAMPLE_WORK) as u64
+    }
+
     /// Fills the tile's units from its inputs: h = activation(W·x + b), with no activation on the last layer.
-    pub fn forward(&self, weights: &[f32], tile: &mut Tile) {
+    pub fn forward(&self, weights: &[f32], tile: &mut Tile, pieces: &mut Pieces) {
         let (len, width) = (tile.len(), tile.width());
         for (index, layer) in self.layers.iter().enumerate() {
-            let (inputs, outputs) = tile.around(index);
+            let units = pieces.share(layer.outputs, (layer.inputs + 1 + UNIT_WORK) * width);
+            let (weights, (inputs, outputs)) = (&weights[layer.weights_of(&units)], tile.around(index));
+            let outputs = &mut outputs[rows_of(&units, width)];
             if index == 0 && self.starts_narrow() {
-                narrow::forward(&weights[layer.range()], inputs, outputs, len);
+                narrow::forward(weights, inputs, outputs, len);
                 continue;
             }
-            matrix::forward(&weights[layer.range()], inputs, outputs, width);
+            matrix::forward(weights, inputs, outputs, width);
             if index + 1 < self.layers.len() {
-                let (units, kept) = tile.units_and_kept(index + 1);
+                let (units, kept) = tile.units_and_kept(index + 1, &units);
                 self.activation.apply(units, kept);
             }
         }
     }
 
-    /// The sum of the losses of the tile's samples. Adds `scale` times its gradient to `gradient`.
-    pub fn add_gradient(&self, weights: &[f32], tile: &mut Tile, scale: f32, gradient: &mut [f32]) -> f32 {
-        self.forward(weights, tile);
-        let loss = self.task.loss(tile, scale);
+    /// Adds `scale` times the gradient of the tile's summed losses to `gradient`. Gives that sum on the turn that
+    /// finds it, and 0 on any other.
+    pub fn add_gradient(
+        &self,
+        weights: &[f32],
+        tile: &mut Tile,
+        scale: f32,
+        gradient: &mut [f32],
+        pieces: &mut Pieces,
+    ) -> f32 {
+        self.forward(weights, tile, pieces);
+        let loss = if pieces.takes(SAMPLE_WORK * tile.width()) { self.task.loss(tile, scale) } else { 0.0 };
         match self.layers[..] {
             [_, last] if last.outputs == 1 && self.starts_narrow() => {
-                let gradients = gradient.split_at_mut(last.start).into();
-                narrow::add_gradients(
-                    &weights[last.range()],
-                    [0, 1, 2].map(|level| tile.rows(level)),
-                    gradients,
-                    tile.len(),
-                );
+                if pieces.takes(2 * weights.len() * tile.width()) {
+                    let rows = [tile.rows(0), tile.rows(1), tile.rows(2)];
+                    let gradients = gradient.split_at_mut(last.start).into();
+                    narrow::add_gradients(&weights[last.range()], rows, gradients, tile.len());
+                }
             }
-            _ => self.backward(weights, tile, gradient),
+            _ => self.backward(weights, tile, gradient, pieces),
         }
         loss
     }
 
     /// Deltas (the loss's derivatives by each unit's pre-activation) overwrite the units, last layer first.
-    fn backward(&self, weights: &[f32], tile: &mut Tile, gradient: &mut [f32]) {
+    fn backward(&self, weights: &[f32], tile: &mut Tile, gradient: &mut [f32], pieces: &mut Pieces) {
         let width = tile.width();
         for (index, layer) in self.layers.iter().enumerate().rev() {
+            let units = pieces.share(layer.outputs, (layer.inputs + 1) * width);
             let (inputs, deltas) = tile.around(index);
-            matrix::add_gradient(deltas, inputs, &mut gradient[layer.range()], width);
+            let gradient = &mut gradient[layer.weights_of(&units)];
+            matrix::add_gradient(&deltas[rows_of(&units, width)], inputs, gradient, width);
             if index > 0 {
-                let (units, kept) = tile.units_and_kept(index);
-                let slope = self.activation.prepare_slope(units, kept);
+                let units = pieces.share(layer.inputs, layer.outputs * width);
+                let (values, kept) = tile.units_and_kept(index, &units);
+                let slope = self.activation.prepare_slope(values, kept);
                 let (inputs, deltas) = tile.around(index);
-                matrix::backward(&weights[layer.range()], deltas, inputs, width, slope);
+                let inputs = &mut inputs[rows_of(&units, width)];
+                matrix::backward(&weights[layer.range()], deltas, (units.start, inputs), width, slope);
             }
         }
     }

@@ -1,7 +1,10 @@
 //! L1 and L2 penalties on the weights, biases left out.
 
 use super::Layer;
-use crate::math::{LANES, vectorized};
+use crate::math::{LANES, Pieces, vectorized};
+
+/// Roughly the time that a weight takes, in multiply-adds.
+const WORK: usize = 20;
 
 /// Adds `l1·Σ|w| + l2/2·Σw²` to the cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,14 +14,26 @@ pub struct Penalty {
 }
 
 impl Penalty {
-    /// The penalty; its gradient is added to `gradient`.
+    /// The penalty on the weights that this turn covers; its gradient is added to `gradient`.
     #[inline(always)]
-    pub fn add_gradient(self, layers: &[Layer], weights: &[f32], gradient: &mut [f32]) -> f64 {
-        if self == Self::default() { 0.0 } else { self.add_nonzero(layers, weights, gradient) }
+    pub fn add_gradient(
+        self,
+        layers: &[Layer],
+        weights: &[f32],
+        gradient: &mut [f32],
+        pieces: &mut Pieces,
+    ) -> f64 {
+        if self == Self::default() { 0.0 } else { self.add_nonzero(layers, weights, gradient, pieces) }
     }
 
     #[inline(never)]
-    fn add_nonzero(self, layers: &[Layer], weights: &[f32], gradient: &mut [f32]) -> f64 {
+    fn add_nonzero(
+        self,
+        layers: &[Layer],
+        weights: &[f32],
+        gradient: &mut [f32],
+        pieces: &mut Pieces,
+    ) -> f64 {
         let (l1, l2) = (self.l1 as f32, self.l2 as f32);
         let add = |w: f32, gradient: &mut f32| {
             *gradient += l2 * w + if w == 0.0 { 0.0 } else { l1.copysign(w) };
@@ -29,10 +44,9 @@ impl Penalty {
             || {
                 let mut lanes = [0.0_f64; LANES];
                 for layer in layers {
-                    let rows = weights[layer.range()].chunks_exact(layer.inputs + 1);
-                    for (row, gradient) in
-                        rows.zip(gradient[layer.range()].chunks_exact_mut(layer.inputs + 1))
-                    {
+                    let part = layer.weights_of(&pieces.share(layer.outputs, WORK * layer.inputs));
+                    let rows = weights[part.clone()].chunks_exact(layer.inputs + 1);
+                    for (row, gradient) in rows.zip(gradient[part].chunks_exact_mut(layer.inputs + 1)) {
                         let (row, row_rest) = row[..layer.inputs].as_chunks::<LANES>();
                         let (gradient, gradient_rest) = gradient[..layer.inputs].as_chunks_mut::<LANES>();
                         for (row, gradient) in row.iter().zip(gradient) {

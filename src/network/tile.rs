@@ -1,7 +1,9 @@
 //! The working memory for a fixed-size piece of a batch.
 
+use std::ops::Range;
+
 use super::{Layer, Network};
-use crate::math::LANES;
+use crate::math::{LANES, pad};
 
 /// An odd number of vectors, so that the rows of a wide layer spread over the cache's sets.
 pub const MAX_TILE: usize = 15 * LANES;
@@ -21,7 +23,7 @@ pub struct Tile {
 impl Network {
     /// Samples in a full tile. It sets the order of sums, so it depends on the network's shape alone.
     pub fn tile_len(&self) -> usize {
-        // A very large network takes smaller tiles, so that one still fits in a frame.
+        // A very large network takes smaller tiles, so that a layer's inputs stay in the cache.
         if Layer::weight_count(&self.layers) <= 1 << 20 { MAX_TILE } else { 3 * LANES }
     }
 
@@ -57,8 +59,7 @@ impl Tile {
         fill(inputs, &mut self.targets[..len]);
         // Padding repeats a real sample, so it is finite whenever the real ones are.
         for row in inputs.chunks_exact_mut(width) {
-            let (real, padding) = row.split_at_mut(len);
-            padding.fill(real[0]);
+            pad(row, len, row[0]);
         }
     }
 
@@ -88,10 +89,18 @@ impl Tile {
         (before[layer].get_mut(width), after[0].get_mut(width))
     }
 
-    pub(super) fn units_and_kept(&mut self, level: usize) -> (&mut [f32], &mut [f32]) {
+    /// The rows of some units, and as many rows of kept values, if the activation keeps any.
+    pub(super) fn units_and_kept(&mut self, level: usize, units: &Range<usize>) -> (&mut [f32], &mut [f32]) {
         let width = self.width();
-        (self.levels[level].get_mut(width), self.kept[level].get_mut(width))
+        let kept = self.kept[level].get_mut(width).get_mut(rows_of(units, width)).unwrap_or_default();
+        (&mut self.levels[level].get_mut(width)[rows_of(units, width)], kept)
     }
+}
+
+/// Where some units' values are among rows of `width`.
+#[inline(always)]
+pub(super) fn rows_of(units: &Range<usize>, width: usize) -> Range<usize> {
+    units.start * width..units.end * width
 }
 
 /// Room for `count` rows, starting on a cache line so that no vector straddles two.

@@ -21,6 +21,8 @@ pub use rule_reader::{MAX_ASSIGNMENTS, MAX_DECLARATIONS};
 pub use schedule::{SHAPES, Schedule};
 pub use spec::OptimizerSpec;
 
+use crate::math::Pieces;
+
 /// What an optimizer is given for one update.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
@@ -51,7 +53,12 @@ pub trait Optimizer: Send {
     }
 
     /// Writes all the new weights. Returns false when the optimizer's own state is no longer finite.
-    fn update(&mut self, step: &Step, next: &mut [f32]) -> bool;
+    fn update(&mut self, step: &Step, next: &mut [f32]) -> bool {
+        self.update_in(&mut Pieces::unlimited(), step, next)
+    }
+
+    /// One turn of [`Self::update`]. While it is paused, the state belongs to neither step.
+    fn update_in(&mut self, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool;
 
     /// Takes new parameter values for the same method, and keeps the state.
     fn retune(&mut self, spec: &OptimizerSpec);

@@ -9,6 +9,7 @@ use super::spec::OptimizerSpec;
 use super::stepper::{Stepper, operand};
 use super::triangular::{Matrix, Triangular};
 use super::{ExplainedLine, Optimizer, Step};
+use crate::math::Pieces;
 use crate::math::random::{self, Stream};
 use crate::network::Layer;
 use crate::{Result, refuse};
@@ -64,20 +65,29 @@ impl Psgd {
 
     fn nudge(&mut self, t: u64, weights: &[f32]) {
         let mut stream = random::stream(self.seed, Stream::Optimizer, t);
-        self.nudged.clear();
-        self.nudged.extend(weights.iter().map(|weight| weight + NUDGE * random::normal(&mut stream)));
+        self.nudged.resize(weights.len(), 0.0);
+        random::fill_normal(&mut stream, &mut self.nudged);
+        self.nudged.iter_mut().zip(weights).for_each(|(nudged, weight)| *nudged = weight + NUDGE * *nudged);
         self.nudged_at = t;
     }
 
     /// Fits the factors to this step's probe, then sets `direction`.
-    fn precondition(&mut self, step: &Step) {
+    fn precondition(&mut self, pieces: &mut Pieces, step: &Step) {
         if self.nudged_at != step.t {
             self.nudge(step.t, step.weights);
         }
-        self.direction.clear();
+        self.direction.resize(step.weights.len(), 0.0);
         for factors in &mut self.factors {
-            factors.fit(step, &self.nudged, self.fit_rate, &mut self.work);
-            factors.apply(step.gradient, &mut self.direction, &mut self.work);
+            let (layer, third) = (factors.layer, layer_work(&factors.layer) / 3);
+            if pieces.takes(third) {
+                factors.measure(step, &self.nudged, &mut self.work);
+            }
+            if pieces.takes(third) {
+                factors.fit(self.fit_rate, &mut self.work);
+            }
+            if pieces.takes(third) {
+                factors.apply(step.gradient, &mut self.direction[layer.range()], &mut self.work);
+            }
         }
     }
 }
@@ -88,7 +98,8 @@ impl Factors {
         matrix.fill(outputs, inputs + 1, |row, column| value(start + row * (inputs + 1) + column));
     }
 
-    fn fit(&mut self, step: &Step, nudged: &[f32], rate: f32, [a, b, a_t, b_t, totals]: &mut [Matrix; 5]) {
+    /// Finds A and B, and their transposes.
+    fn measure(&mut self, step: &Step, nudged: &[f32], [a, b, a_t, b_t, _]: &mut [Matrix; 5]) {
         // Only the product of the factors matters, so keep either from drifting out of range.
         let imbalance = (self.left.largest_diagonal() / self.right.largest_diagonal()).sqrt();
         if !(0.5..2.0).contains(&imbalance) {
@@ -118,20 +129,22 @@ impl Factors {
         b_t.transpose(b);
         self.left.divide(b_t);
         b.transpose(b_t);
+    }
 
+    fn fit(&mut self, rate: f32, [a, b, a_t, b_t, totals]: &mut [Matrix; 5]) {
         self.left.descend(a_t, b_t, rate, totals);
         self.right.descend(a, b, rate, totals);
     }
 
-    fn apply(&self, gradient: &[f32], direction: &mut Vec<f32>, [g, _, g_t, ..]: &mut [Matrix; 5]) {
+    fn apply(&self, gradient: &[f32], direction: &mut [f32], [g, _, g_t, ..]: &mut [Matrix; 5]) {
         self.load(g, |index| gradient[index]);
         self.right.multiply_transposed(g);
         self.right.multiply(g);
         g_t.transpose(g);
         self.left.multiply_transposed(g_t);
         self.left.multiply(g_t);
-        for row in 0..self.layer.outputs {
-            direction.extend((0..=self.layer.inputs).map(|column| g_t.at(column, row)));
+        for (row, values) in direction.chunks_exact_mut(self.layer.inputs + 1).enumerate() {
+            values.iter_mut().enumerate().for_each(|(column, value)| *value = g_t.at(column, row));
         }
     }
 }
@@ -144,10 +157,10 @@ impl Optimizer for Psgd {
     }
 
     /// A factor that is not finite spoils the direction, so that is all there is to check.
-    fn update(&mut self, step: &Step, next: &mut [f32]) -> bool {
-        self.precondition(step);
-        self.descent.update(&Step { gradient: &self.direction, ..*step }, next)
-            && crate::math::all_finite(&self.direction)
+    fn update_in(&mut self, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool {
+        self.precondition(pieces, step);
+        self.descent.update_in(pieces, &Step { gradient: &self.direction, ..*step }, next)
+            && (pieces.is_paused() || crate::math::all_finite(&self.direction))
     }
 
     fn retune(&mut self, spec: &OptimizerSpec) {
@@ -161,7 +174,7 @@ impl Optimizer for Psgd {
 
     fn explain(&self, step: &Step, weight: usize) -> Vec<ExplainedLine> {
         let mut copy = self.clone();
-        copy.precondition(step);
+        copy.precondition(&mut Pieces::unlimited(), step);
         let preconditioned = copy.direction.get(weight).map(|&value| ExplainedLine {
             name: "g".into(),
             formula: "precondition(g)".into(),
@@ -194,9 +207,11 @@ pub(super) fn bytes(layers: &[Layer]) -> Result<u64> {
     Ok(bytes)
 }
 
-/// Ten half-matrix products on each side, and the rest as a cost per weight.
 pub(super) fn work(layers: &[Layer]) -> u64 {
-    let work =
-        |layer: &Layer| layer.range().len() as u64 * (5 * (layer.inputs + layer.outputs) as u64 + 1000);
-    layers.iter().map(work).sum()
+    layers.iter().map(|layer| layer_work(layer) as u64).sum()
+}
+
+/// Ten half-matrix products on each side, and the rest as a cost per weight.
+fn layer_work(layer: &Layer) -> usize {
+    layer.range().len() * (5 * (layer.inputs + layer.outputs) + 1000)
 }

@@ -7,6 +7,7 @@ use super::rule::Rule;
 use super::spec::OptimizerSpec;
 use super::{ExplainedLine, Optimizer, Step};
 use crate::formula::{Compiler, Expr, Frame, Program, Scratch, State};
+use crate::math::Pieces;
 use crate::math::number::{rounded, shortest};
 use crate::network::Layer;
 
@@ -52,7 +53,8 @@ impl Stepper {
         Self { code: code.into(), state, scratch: Scratch::default() }
     }
 
-    fn run(&mut self, program: Option<&Program>, step: &Step, next: &mut [f32]) -> bool {
+    #[inline(always)]
+    fn run(&mut self, program: Option<&Program>, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool {
         program.unwrap_or(&self.code.program).run(Frame {
             inputs: &[step.weights, step.gradient],
             output: next,
@@ -60,6 +62,7 @@ impl Stepper {
             clock: step.t as f64,
             state: &mut self.state,
             scratch: &mut self.scratch,
+            pieces,
         })
     }
 }
@@ -71,8 +74,8 @@ impl Clone for Stepper {
 }
 
 impl Optimizer for Stepper {
-    fn update(&mut self, step: &Step, next: &mut [f32]) -> bool {
-        self.run(None, step, next)
+    fn update_in(&mut self, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool {
+        self.run(None, pieces, step, next)
     }
 
     fn retune(&mut self, spec: &OptimizerSpec) {
@@ -101,7 +104,7 @@ impl Optimizer for Stepper {
             watches.push(compiler.watch(&Expr::Name(name.into()), weight));
         }
         let (program, mut copy) = (compiler.finish("w"), self.clone());
-        copy.run(Some(&program), step, &mut vec![0.0; step.weights.len()]);
+        copy.run(Some(&program), &mut Pieces::unlimited(), step, &mut vec![0.0; step.weights.len()]);
 
         let mut values = watches.into_iter().map(|slot| program.scalar(&copy.scratch, layer, slot));
         let mut next_value = || values.next().expect("one watch for each value shown");
@@ -157,5 +160,5 @@ pub(super) fn bytes(spec: &OptimizerSpec, layers: &[Layer]) -> u64 {
 }
 
 pub(super) fn work(spec: &OptimizerSpec, layers: &[Layer]) -> u64 {
-    compile(spec, 1).work_per_element() * Layer::weight_count(layers) as u64
+    compile(spec, 1).work_per_element() as u64 * Layer::weight_count(layers) as u64
 }

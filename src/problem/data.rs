@@ -9,7 +9,7 @@ use crate::formula::{Formula, Scratch};
 use crate::math::number::excerpt;
 use crate::math::random::{Draws, Stream, normal_from, unit_pair};
 use crate::math::{LANES, all_finite};
-use crate::network::{MAX_TILE, Task};
+use crate::network::Task;
 use crate::{Result, refuse};
 
 /// Test cost is taken on at most this many points.
@@ -219,7 +219,6 @@ impl Data {
 
     /// Scales the `len` unscaled values in each column's row, and fills the extra features' rows.
     pub fn prepare(&self, inputs: &mut [f32], len: usize, scratch: &mut Scratch) {
-        debug_assert!(len <= MAX_TILE);
         let width = len.next_multiple_of(LANES);
         let (columns, extras) = inputs.split_at_mut(self.columns() * width);
         for (column, values) in columns.chunks_exact_mut(width).enumerate() {

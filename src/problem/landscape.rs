@@ -80,7 +80,7 @@ pub struct Landscape {
 impl Landscape {
     /// To an optimizer, x and y are one layer of two weights.
     pub(super) const LAYERS: [Layer; 1] = [Layer { inputs: 1, outputs: 1, start: 0 }];
-    pub(super) const WORK: u64 = 2_000;
+    pub(super) const WORK: usize = 2_000;
 
     pub(super) fn new(spec: &ProblemSpec, seed: u64) -> Result<Self> {
         let (text, usual_start) = match spec.kind {

@@ -1,11 +1,12 @@
 //! A network on data: which samples each step sees, and the cost on them.
 
 use super::data::Data;
+use super::stock::Stock;
 use super::{Part, ProblemSpec, ScoreTally, Table, Workspace};
 use crate::Result;
 use crate::formula::Scratch;
-use crate::math::LANES;
 use crate::math::random::{Draws, Shuffle, Stream};
+use crate::math::{LANES, Pieces};
 use crate::network::{Init, Layer, MAX_TILE, Network, Penalty, Prediction, Task, Tile};
 
 #[derive(Debug)]
@@ -75,23 +76,23 @@ impl Learning {
         (inputs.map(|scale| [scale.mean, scale.factor]).collect(), [target.mean, target.factor])
     }
 
-    /// The sample at each place of the batch for `step` (from 1), for one tile from place `first`.
-    pub fn batch_ids(&self, step: u64, first: usize, ids: &mut [u64]) {
-        let start = (step - 1) * self.batch as u64 + first as u64;
-        match self.data.train_len {
-            None => count_from(start, ids),
-            Some(len) if len == self.batch => count_from(first as u64, ids),
-            Some(len) => {
-                // Epochs follow each other without a gap, each in its own order.
-                let order =
-                    |epoch| Shuffle::new(Draws::new(self.seed, Stream::EpochOrder).branch(epoch), len as u32);
-                let (epoch, place) = (start / len as u64, (start % len as u64) as u32);
-                let items = &mut [0; MAX_TILE][..ids.len()];
-                let (this_epoch, next_epoch) = items.split_at_mut(ids.len().min(len - place as usize));
-                order(epoch).fill(place, this_epoch);
-                order(epoch + 1).fill(0, next_epoch);
-                ids.iter_mut().zip(items).for_each(|(id, item)| *id = (*item).into());
+    /// The sample at each place of the endless row of batches, from `place` on.
+    pub fn batch_ids(&self, mut place: u64, mut ids: &mut [u64]) {
+        let Some(len) = self.data.train_len else { return count_from(place, ids) };
+        let mut items = [0; MAX_TILE];
+        // Epochs follow each other without a gap, each in its own order. A full batch needs none.
+        while !ids.is_empty() {
+            let (epoch, first) = (place / len as u64, (place % len as u64) as usize);
+            let count = ids.len().min(len - first).min(MAX_TILE);
+            let (these, later) = ids.split_at_mut(count);
+            if len == self.batch {
+                count_from(first as u64, these);
+            } else {
+                let keys = Draws::new(self.seed, Stream::EpochOrder).branch(epoch);
+                Shuffle::new(keys, len as u32).fill(first as u32, &mut items[..count]);
+                these.iter_mut().zip(items).for_each(|(id, item)| *id = item.into());
             }
+            (place, ids) = (place + count as u64, later);
         }
     }
 
@@ -107,22 +108,9 @@ impl Learning {
         self.data.test_len.div_ceil(self.network.tile_len())
     }
 
-    /// Roughly the multiply-adds for one sample's forward pass.
-    pub fn sample_work(&self) -> u64 {
-        const PER_UNIT: usize = 8;
-        const PER_SAMPLE: usize = 30;
-        let units: usize = self.network.layers().iter().map(|layer| layer.outputs).sum();
-        (Layer::weight_count(self.network.layers()) + PER_UNIT * units + PER_SAMPLE) as u64
-    }
-
-    pub(super) fn tile_work(&self) -> u64 {
+    pub(super) fn gradient_work(&self) -> u64 {
         let backward = 2 * Layer::weight_count(self.network.layers()) as u64;
-        (self.sample_work() + backward)
-            * self.batch.div_ceil(self.batch_tiles()).next_multiple_of(LANES) as u64
-    }
-
-    pub(super) fn test_tile_work(&self) -> u64 {
-        self.sample_work() * self.network.tile_len() as u64
+        (self.network.sample_work() + backward) * self.batch.next_multiple_of(LANES) as u64
     }
 
     pub(super) fn add_gradient(
@@ -131,21 +119,36 @@ impl Learning {
         weights: &[f32],
         gradient: &mut [f32],
         workspace: &mut Workspace,
+        pieces: &mut Pieces,
     ) -> f64 {
         let tile = workspace.tile.get_or_insert_with(|| self.network.new_tile());
         if workspace.loaded.replace((step, index)) != Some((step, index)) {
-            let (first, len) = self.tile_span(index, self.batch);
-            workspace.ids.resize(len, 0);
-            self.batch_ids(step, first, &mut workspace.ids);
-            self.load(Part::Train, &workspace.ids, tile, &mut workspace.formulas);
+            self.load_batch((step, index), &mut workspace.stock, tile);
         }
-        let loss = self.network.add_gradient(weights, tile, 1.0 / self.batch as f32, gradient);
+        let loss = self.network.add_gradient(weights, tile, 1.0 / self.batch as f32, gradient, pieces);
         let penalty = if index == 0 {
-            self.penalty.add_gradient(self.network.layers(), weights, gradient)
+            self.penalty.add_gradient(self.network.layers(), weights, gradient, pieces)
         } else {
             0.0
         };
         f64::from(loss) / self.batch as f64 + penalty
+    }
+
+    #[inline(always)]
+    fn load_batch(&self, (step, index): (u64, usize), stock: &mut Stock, tile: &mut Tile) {
+        let (first, len) = self.tile_span(index, self.batch);
+        // A full batch is the same at every step.
+        let earlier_batches = if self.data.train_len == Some(self.batch) { 0 } else { step - 1 };
+        let place = earlier_batches * self.batch as u64 + first as u64;
+        if place < stock.places.start || stock.places.end < place + len as u64 {
+            // Racers take a batch of several tiles in turn, so they would each remake anything past its end.
+            let useful = if len < self.batch { self.batch - first } else { usize::MAX };
+            stock.ids.resize(Stock::capacity(&self.data, len).min(useful), 0);
+            stock.places = place..place + stock.ids.len() as u64;
+            self.batch_ids(place, &mut stock.ids);
+            stock.make(&self.data, Part::Train);
+        }
+        stock.load(tile, (place - stock.places.start) as usize, len);
     }
 
     pub(super) fn add_score(
@@ -154,8 +157,12 @@ impl Learning {
         weights: &[f32],
         tally: &mut ScoreTally,
         workspace: &mut Workspace,
+        pieces: &mut Pieces,
     ) {
-        let tile = self.test_forward(index, weights, workspace);
+        let tile = self.test_forward(index, weights, workspace, pieces);
+        if pieces.is_paused() {
+            return;
+        }
         if self.task() != Task::Regression {
             *tally.correct.get_or_insert(0) += self.task().correct(tile);
         }
@@ -168,7 +175,8 @@ impl Learning {
         let Task::Classes(count) = self.task() else { return Vec::new() };
         let (mut counts, mut workspace) = (vec![vec![0; count]; count], Workspace::default());
         for index in 0..self.test_tiles() {
-            let (tile, mut predictions) = (self.test_forward(index, weights, &mut workspace), Vec::new());
+            let tile = self.test_forward(index, weights, &mut workspace, &mut Pieces::unlimited());
+            let mut predictions = Vec::new();
             self.task().predict(tile, &mut predictions);
             for (Prediction { value, .. }, &label) in predictions.into_iter().zip(&tile.targets) {
                 counts[label as usize][value as usize] += 1;
@@ -225,27 +233,29 @@ impl Learning {
                 }
                 self.data.prepare(inputs, len, &mut scratch);
             });
-            self.network.forward(weights, &mut tile);
+            self.network.forward(weights, &mut tile, &mut Pieces::unlimited());
             visit(&tile);
         }
     }
 
-    fn test_forward<'a>(&self, index: usize, weights: &[f32], workspace: &'a mut Workspace) -> &'a mut Tile {
-        let tile = workspace.tile.get_or_insert_with(|| self.network.new_tile());
-        let (first, len) = self.tile_span(index, self.data.test_len);
-        workspace.ids.resize(len, 0);
-        count_from(first as u64, &mut workspace.ids);
-        workspace.loaded = None;
-        self.load(Part::Test, &workspace.ids, tile, &mut workspace.formulas);
-        self.network.forward(weights, tile);
+    fn test_forward<'a>(
+        &self,
+        index: usize,
+        weights: &[f32],
+        Workspace { tile, loaded, stock }: &'a mut Workspace,
+        pieces: &mut Pieces,
+    ) -> &'a mut Tile {
+        let tile = tile.get_or_insert_with(|| self.network.new_tile());
+        if pieces.takes(1) {
+            let (first, len) = self.tile_span(index, self.data.test_len);
+            (*loaded, stock.places) = (None, 0..0);
+            stock.ids.resize(len, 0);
+            count_from(first as u64, &mut stock.ids);
+            stock.make(&self.data, Part::Test);
+            stock.load(tile, 0, len);
+        }
+        self.network.forward(weights, tile, pieces);
         tile
-    }
-
-    fn load(&self, part: Part, ids: &[u64], tile: &mut Tile, scratch: &mut Scratch) {
-        tile.load(ids.len(), |inputs, targets| {
-            self.data.read(part, ids, inputs, targets, scratch);
-            self.data.prepare(inputs, ids.len(), scratch);
-        });
     }
 
     /// The first sample and the length of one tile out of `total` samples.

@@ -11,6 +11,7 @@ mod plane;
 mod relief;
 mod spec;
 mod split;
+mod stock;
 mod telling;
 
 pub use data::Part;
@@ -25,9 +26,10 @@ pub use relief::{Relief, Window, distance};
 pub use spec::{ProblemKind, ProblemSpec};
 
 use crate::Result;
+use crate::math::Pieces;
 use crate::network::{Layer, Tile};
 
-/// A problem cuts each batch, and its test set, into tiles. Calls take one tile, so a huge step can pause.
+/// A problem cuts each batch, and its test set, into tiles. Calls take one tile, in [`Pieces`].
 #[derive(Debug)]
 pub enum Problem {
     Learning(Box<Learning>),
@@ -40,9 +42,7 @@ pub struct Workspace {
     tile: Option<Tile>,
     /// The step and tile of the training samples in `tile`.
     loaded: Option<(u64, usize)>,
-    /// The numbers of the samples in `tile`.
-    ids: Vec<u64>,
-    formulas: crate::formula::Scratch,
+    stock: stock::Stock,
 }
 
 /// Cost and accuracy on points never trained on, or a share of them.
@@ -115,48 +115,60 @@ impl Problem {
         self.learning().map_or(1, Learning::test_tiles)
     }
 
-    /// Roughly the multiply-adds for the gradient on one tile of a batch.
-    pub fn tile_work(&self) -> u64 {
-        self.learning().map_or(Landscape::WORK, Learning::tile_work)
+    /// Roughly the multiply-adds for the gradient on a batch.
+    pub fn gradient_work(&self) -> u64 {
+        self.learning().map_or(Landscape::WORK as u64, Learning::gradient_work)
     }
 
-    /// Roughly the multiply-adds for scoring one tile of the test set.
-    pub fn test_tile_work(&self) -> u64 {
-        self.learning().map_or(Landscape::WORK, Learning::test_tile_work)
+    /// Roughly the multiply-adds for scoring the test set.
+    pub fn score_work(&self) -> u64 {
+        self.learning().map_or(0, |learning| learning.network().sample_work() * learning.test_len() as u64)
     }
 
     /// Adds one tile's share of the gradient for `step` (from 1), and returns its share of the cost.
+    ///
+    /// While `pieces` is paused, nothing else may use the workspace.
     pub fn add_gradient(
         &self,
         (step, tile): (u64, usize),
         weights: &[f32],
         gradient: &mut [f32],
         workspace: &mut Workspace,
+        pieces: &mut Pieces,
     ) -> f64 {
         match self {
-            Self::Learning(learning) => learning.add_gradient((step, tile), weights, gradient, workspace),
-            Self::Landscape(landscape) => landscape.add_gradient(step, weights, gradient),
+            Self::Learning(learning) => {
+                learning.add_gradient((step, tile), weights, gradient, workspace, pieces)
+            }
+            Self::Landscape(landscape) if pieces.takes(Landscape::WORK) => {
+                landscape.add_gradient(step, weights, gradient)
+            }
+            Self::Landscape(_) => 0.0,
         }
     }
 
     /// The cost and gradient on the whole batch of `step`.
     pub fn gradient(&self, step: u64, weights: &[f32], workspace: &mut Workspace) -> (f64, Vec<f32>) {
-        let mut gradient = vec![0.0; weights.len()];
+        let (mut gradient, mut pieces) = (vec![0.0; weights.len()], Pieces::unlimited());
         let shares = (0..self.batch_tiles())
-            .map(|tile| self.add_gradient((step, tile), weights, &mut gradient, workspace));
+            .map(|tile| self.add_gradient((step, tile), weights, &mut gradient, workspace, &mut pieces));
         (shares.sum(), gradient)
     }
 
     /// Scores one tile of the test set. A landscape's test cost is its height, without noise.
-    pub fn add_score(&self, tile: usize, weights: &[f32], tally: &mut ScoreTally, workspace: &mut Workspace) {
+    pub fn add_score(
+        &self,
+        tile: usize,
+        weights: &[f32],
+        tally: &mut ScoreTally,
+        workspace: &mut Workspace,
+        pieces: &mut Pieces,
+    ) {
         match self {
-            Self::Learning(learning) => learning.add_score(tile, weights, tally, workspace),
+            Self::Learning(learning) => learning.add_score(tile, weights, tally, workspace, pieces),
             Self::Landscape(landscape) => {
-                *tally = ScoreTally {
-                    loss: landscape.height([weights[0].into(), weights[1].into()]),
-                    correct: None,
-                    count: 1,
-                };
+                let loss = landscape.height([weights[0].into(), weights[1].into()]);
+                *tally = ScoreTally { loss, correct: None, count: 1 };
             }
         }
     }
@@ -164,7 +176,7 @@ impl Problem {
     pub fn score(&self, weights: &[f32], workspace: &mut Workspace) -> Option<Score> {
         let mut tally = ScoreTally::default();
         for tile in 0..self.test_tiles() {
-            self.add_score(tile, weights, &mut tally, workspace);
+            self.add_score(tile, weights, &mut tally, workspace, &mut Pieces::unlimited());
         }
         tally.score()
     }

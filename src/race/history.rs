@@ -3,9 +3,8 @@
 //! A replay gives the same numbers, so going back only hides the later ones; they are there when it returns.
 
 use super::Recording;
+use super::layer_steps::{LayerSample, LayerSquares};
 use super::tally::{Span, Summary, Tally, ratio};
-use crate::network::Layer;
-use crate::optimizer::Step;
 use crate::problem::Score;
 
 /// Steps up to here are kept one by one, and later ones in buckets aligned to the step number.
@@ -25,37 +24,6 @@ pub struct TestPoint {
 pub struct TrailPoint {
     pub step: u64,
     pub at: [f32; 2],
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct LayerSample {
-    pub step: u64,
-    pub layers: Vec<LayerStep>,
-}
-
-/// The lengths of one layer's gradient and of the change that it led to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LayerStep {
-    pub gradient_norm: f64,
-    pub change_norm: f64,
-}
-
-impl LayerStep {
-    /// The step size with which plain SGD would have moved as far.
-    pub fn effective_step_size(&self) -> Option<f64> {
-        (self.gradient_norm > 0.0).then(|| self.change_norm / self.gradient_norm)
-    }
-
-    fn measure(layer: &Layer, step: &Step, next: &[f32]) -> Self {
-        let (mut gradient, mut change) = (0.0, 0.0);
-        for at in layer.range() {
-            let (slope, moved) =
-                (f64::from(step.gradient[at]), f64::from(next[at]) - f64::from(step.weights[at]));
-            gradient += slope * slope;
-            change += moved * moved;
-        }
-        Self { gradient_norm: gradient.sqrt(), change_norm: change.sqrt() }
-    }
 }
 
 pub struct History {
@@ -137,8 +105,8 @@ impl History {
         &self.tally
     }
 
-    pub(super) fn record(&mut self, cost: f32, step: &Step, next: &[f32], layers: &[Layer]) {
-        let (t, ratio) = (step.t, self.tally.add(cost));
+    pub(super) fn record(&mut self, t: u64, cost: f32, next: &[f32], layers: &[LayerSquares]) {
+        let ratio = self.tally.add(cost);
         let mut full_bucket = None;
         if t > EXACT_STEPS {
             let span = Span::of(t, cost, ratio);
@@ -154,14 +122,17 @@ impl History {
         if !self.trail.is_empty() && (t <= EXACT_STEPS || full_bucket.is_some()) {
             self.trail.push(TrailPoint { step: t, at: [next[0], next[1]] });
         }
-        if self.recording == Recording::Everything && t.is_multiple_of(self.layer_interval(t)) {
-            let layers = layers.iter().map(|layer| LayerStep::measure(layer, step, next)).collect();
+        if !layers.is_empty() {
+            let layers = layers.iter().map(LayerSquares::roots).collect();
             self.layer_samples.push(LayerSample { step: t, layers });
         }
     }
 
-    fn layer_interval(&self, step: u64) -> u64 {
-        (step.next_power_of_two() / 32).clamp(1, self.total_steps.div_ceil(LAYER_SAMPLES))
+    /// Whether a sample of the layers belongs at `step`.
+    #[inline(always)]
+    pub(super) fn wants_layers(&self, step: u64) -> bool {
+        let interval = || (step.next_power_of_two() / 32).clamp(1, self.total_steps.div_ceil(LAYER_SAMPLES));
+        self.recording == Recording::Everything && step.is_multiple_of(interval())
     }
 
     /// Whether the test curve lacks a point that belongs at the current step.

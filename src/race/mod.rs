@@ -2,12 +2,15 @@
 
 mod checkpoints;
 mod history;
+mod layer_steps;
 mod racer;
 mod report;
 mod suiting;
 mod tally;
+mod under_way;
 
-pub use history::{EXACT_STEPS, History, LayerSample, LayerStep, TestPoint, TrailPoint};
+pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint};
+pub use layer_steps::{LayerSample, LayerStep};
 pub use racer::Racer;
 pub use report::{Confirmation, Report, RunReport};
 pub use suiting::suit;
@@ -65,6 +68,12 @@ impl Race {
     pub fn step(&self) -> u64 {
         let running = self.racers.iter().filter(|racer| racer.diverged_at().is_none());
         running.map(Racer::step).fold(self.target, u64::min)
+    }
+
+    /// The first step at which the slowest racer can stop without going back.
+    pub fn nearest_stop(&self) -> u64 {
+        let running = self.racers.iter().filter(|racer| racer.diverged_at().is_none());
+        running.map(Racer::state_step).fold(self.target, u64::min)
     }
 
     /// Moves every racer towards `step`, which may lie behind, and stops once it has done about `budget`
@@ -157,7 +166,7 @@ impl Race {
         self.problem.gradient(racer.step() + 1, racer.weights(), &mut self.workspace)
     }
 
-    /// What a racer's next step will do to one weight, line by line.
+    /// What a racer's next step will do to one weight, line by line; nothing if it has begun to do it.
     pub fn explain(&mut self, racer: usize, weight: usize) -> Vec<ExplainedLine> {
         self.racers[racer].explain(weight, &self.problem, &mut self.workspace)
     }

@@ -1,9 +1,11 @@
 //! One optimizer on its own copy of the weights. [`Racer::train`] is the training step.
 
 use super::checkpoints::{Checkpoint, Checkpoints};
+use super::layer_steps::LayerSquares;
+use super::under_way::{PASS_WORK, StepUnderWay, Turns};
 use super::{History, Recording, TestPoint};
 use crate::experiment::{Entry, Experiment};
-use crate::math::all_finite;
+use crate::math::{Pieces, all_finite};
 use crate::optimizer::{ExplainedLine, Optimizer, Step};
 use crate::problem::{Problem, Score, ScoreTally, Workspace};
 
@@ -18,19 +20,9 @@ pub struct Racer {
     history: History,
     checkpoints: Checkpoints,
     under_way: StepUnderWay,
+    training_turns: Turns,
     scoring: Scoring,
-}
-
-/// A step pauses between tiles; this is how far it has come.
-#[derive(Default)]
-struct StepUnderWay {
-    tiles_done: usize,
-    cost: f64,
-    gradient: Vec<f32>,
-    /// Where the optimizer wants a second gradient on the same batch; empty if it does not.
-    probe: Vec<f32>,
-    probe_gradient: Vec<f32>,
-    next_weights: Vec<f32>,
+    scoring_turns: Turns,
 }
 
 /// The test score of the current weights.
@@ -63,7 +55,9 @@ impl Racer {
             ),
             checkpoints: Checkpoints::new(&entry.optimizer, problem.layers(), experiment.steps, recording),
             under_way: StepUnderWay::default(),
+            training_turns: Turns::default(),
             scoring: Scoring::Unasked,
+            scoring_turns: Turns::default(),
         };
         racer.resume();
         racer
@@ -76,6 +70,11 @@ impl Racer {
     /// How many steps it has completed.
     pub fn step(&self) -> u64 {
         self.history.steps()
+    }
+
+    /// The step that the optimizer's state has reached, or has begun to reach.
+    pub(super) fn state_step(&self) -> u64 {
+        self.diverged_at.unwrap_or(self.step() + u64::from(self.under_way.is_updating))
     }
 
     /// Always finite: a racer that diverges keeps its last finite weights.
@@ -106,39 +105,45 @@ impl Racer {
     }
 
     /// Takes one tile of the next step's batch and, after the last tile, updates the weights.
-    fn train(&mut self, problem: &Problem, workspace: &mut Workspace) -> u64 {
-        let (t, tiles, now) = (self.step() + 1, problem.batch_tiles(), &mut self.under_way);
+    ///
+    /// On a large network this takes several turns, each of which skips what the earlier ones did.
+    fn train(&mut self, problem: &Problem, workspace: &mut Workspace) {
+        let (t, now, pieces) = (self.step() + 1, &mut self.under_way, &mut self.training_turns.pieces);
         if now.tiles_done == 0 {
-            now.begin(t, &self.weights, self.optimizer.as_mut());
+            now.begin(t, &self.weights, self.optimizer.as_mut(), pieces);
+        }
+        if pieces.is_paused() {
+            return;
         }
 
         // The cost and gradient are means over the batch, taken before the update.
         let tile = (t, now.tiles_done);
-        now.cost += problem.add_gradient(tile, &self.weights, &mut now.gradient, workspace);
-        let mut work = problem.tile_work();
+        now.cost += problem.add_gradient(tile, &self.weights, &mut now.gradient, workspace, pieces);
         if !now.probe.is_empty() {
-            problem.add_gradient(tile, &now.probe, &mut now.probe_gradient, workspace);
-            work *= 2;
+            problem.add_gradient(tile, &now.probe, &mut now.probe_gradient, workspace, pieces);
         }
-        now.tiles_done += 1;
-        if now.tiles_done < tiles {
-            return work;
+        if pieces.is_paused() || now.tiles_done + 1 < problem.batch_tiles() {
+            now.tiles_done += usize::from(!pieces.is_paused());
+            return;
         }
 
         let step =
             Step { t, weights: &self.weights, gradient: &now.gradient, probe_gradient: &now.probe_gradient };
-        let cost = now.cost as f32;
-        if cost.is_finite()
-            && self.optimizer.update(&step, &mut now.next_weights)
-            && all_finite(&now.next_weights)
-        {
-            self.history.record(cost, &step, &now.next_weights, problem.layers());
-            std::mem::swap(&mut self.weights, &mut now.next_weights);
-            self.arrive();
-        } else {
-            self.diverged_at = Some(t);
+        let (cost, next) = (now.cost as f32, &mut now.next_weights);
+        now.is_updating = true;
+        let is_finite = cost.is_finite()
+            && self.optimizer.update_in(pieces, &step, next)
+            && all_finite(&next[pieces.share(next.len(), PASS_WORK)]);
+        if self.history.wants_layers(t) {
+            LayerSquares::add(&mut now.layers, problem.layers(), &step, next, pieces);
         }
-        work + self.update_work
+        if !is_finite {
+            (self.diverged_at, now.is_updating, *pieces) = (Some(t), false, Pieces::default());
+        } else if !pieces.is_paused() {
+            self.history.record(t, cost, next, &now.layers);
+            std::mem::swap(&mut self.weights, next);
+            self.arrive();
+        }
     }
 
     /// After a step: keeps a checkpoint, applies a mid-run edit and asks for a score, each when due.
@@ -156,14 +161,16 @@ impl Racer {
 
     /// Readies it to go on from a step that it did not just take.
     fn resume(&mut self) {
-        self.diverged_at = None;
+        (self.diverged_at, self.training_turns) = (None, Turns::default());
         self.optimizer.retune(&self.entry.optimizer_at(self.step()));
         self.clear_work();
     }
 
     fn clear_work(&mut self) {
-        self.under_way.tiles_done = 0;
-        self.scoring = Scoring::Unasked;
+        (self.under_way.tiles_done, self.under_way.is_updating) = (0, false);
+        if matches!(std::mem::replace(&mut self.scoring, Scoring::Unasked), Scoring::UnderWay { .. }) {
+            self.scoring_turns = Turns::default();
+        }
         if self.history.wants_test() {
             self.request_score();
         }
@@ -174,25 +181,29 @@ impl Racer {
             || (self.step() < target && self.diverged_at.is_none())
     }
 
-    /// Does one tile of scoring or training, and says roughly how many multiply-adds that took.
+    /// Takes one turn at scoring or training, and says roughly how many multiply-adds that took.
     pub(super) fn work(&mut self, problem: &Problem, workspace: &mut Workspace) -> u64 {
         let Scoring::UnderWay { tiles_done, tally } = &mut self.scoring else {
-            return self.train(problem, workspace);
+            self.training_turns.begin(workspace);
+            self.train(problem, workspace);
+            return self.training_turns.end(workspace);
         };
+        let turns = &mut self.scoring_turns;
+        turns.begin(workspace);
         if *tiles_done < problem.test_tiles() {
-            problem.add_score(*tiles_done, &self.weights, tally, workspace);
-            *tiles_done += 1;
+            problem.add_score(*tiles_done, &self.weights, tally, workspace, &mut turns.pieces);
+            *tiles_done += usize::from(!turns.pieces.is_paused());
         } else {
             let score = tally.score();
             self.history.record_test(score);
             self.scoring = Scoring::Known(score);
         }
-        problem.test_tile_work()
+        turns.end(workspace)
     }
 
     pub(super) fn step_work(&self, problem: &Problem) -> u64 {
         let gradients = u64::from(self.entry.optimizer.gradients_per_step());
-        gradients * problem.tile_work() * problem.batch_tiles() as u64 + self.update_work
+        gradients * problem.gradient_work() + self.update_work
     }
 
     pub(super) fn request_score(&mut self) {
@@ -213,7 +224,7 @@ impl Racer {
 
     /// Goes to the last checkpoint before `target`, if it is past `target` or the checkpoint is nearer.
     pub(super) fn jump_towards(&mut self, target: u64, problem: &Problem) {
-        let is_past = self.diverged_at.unwrap_or(self.step()) > target;
+        let is_past = self.state_step() > target;
         match self.checkpoints.last_until(target) {
             Some(checkpoint) if is_past || checkpoint.tally.steps() > self.step() => {
                 self.weights.copy_from_slice(&checkpoint.weights);
@@ -237,12 +248,12 @@ impl Racer {
             return;
         }
         self.entry = entry.clone();
-        if self.diverged_at.unwrap_or(self.step()) > in_common {
+        if self.state_step() > in_common {
             self.jump_towards(in_common, problem);
         }
         self.checkpoints.forget_after(self.step());
         self.history.forget_future();
-        if self.diverged_at.is_none() {
+        if self.diverged_at.is_none() && !self.under_way.is_updating {
             self.resume();
         }
     }
@@ -253,6 +264,9 @@ impl Racer {
         problem: &Problem,
         workspace: &mut Workspace,
     ) -> Vec<ExplainedLine> {
+        if self.under_way.is_updating {
+            return Vec::new();
+        }
         let (t, mut optimizer, mut probe) = (self.step() + 1, self.optimizer.snapshot(), Vec::new());
         let gradient = problem.gradient(t, &self.weights, workspace).1;
         let wants_probe = optimizer.probe(t, &self.weights, &mut probe);
@@ -261,21 +275,5 @@ impl Racer {
             &Step { t, weights: &self.weights, gradient: &gradient, probe_gradient: &probe_gradient },
             weight,
         )
-    }
-}
-
-impl StepUnderWay {
-    fn begin(&mut self, t: u64, weights: &[f32], optimizer: &mut dyn Optimizer) {
-        if !optimizer.probe(t, weights, &mut self.probe) {
-            self.probe.clear();
-        }
-        self.cost = 0.0;
-        for (gradient, len) in
-            [(&mut self.gradient, weights.len()), (&mut self.probe_gradient, self.probe.len())]
-        {
-            gradient.clear();
-            gradient.resize(len, 0.0);
-        }
-        self.next_weights.resize(weights.len(), 0.0);
     }
 }

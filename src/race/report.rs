@@ -72,13 +72,13 @@ impl Confirmation {
 impl Race {
     /// The link to this race as it stands, with its step and fingerprints.
     pub fn link(&self) -> Link {
-        let fingerprints = self.racers.iter().map(Racer::fingerprint).collect();
         // Fingerprints mean something only when the racers stand at one step.
         let arrived = self
             .racers
             .iter()
             .all(|racer| racer.diverged_at().map_or(racer.step() == self.step(), |at| at <= self.step()));
         let replay = if arrived {
+            let fingerprints = self.racers.iter().map(Racer::fingerprint).collect();
             Replay { revision: NUMERICS_REVISION, step: self.step(), fingerprints }
         } else {
             Replay { revision: NUMERICS_REVISION, step: self.target, fingerprints: Vec::new() }

@@ -145,9 +145,9 @@ impl Field {
         }
         let alone = entrant.experiment(&self.experiment, self.experiment.seed)?;
         let (problem, optimizer) = (alone.checked_problem()?, &alone.racers[0].optimizer);
-        let gradient = problem.tile_work() * problem.batch_tiles() as u64;
+        let gradient = problem.gradient_work();
         let step = u64::from(optimizer.gradients_per_step()) * gradient + optimizer.work(problem.layers());
-        let scoring = problem.test_tile_work() * problem.test_tiles() as u64;
+        let scoring = problem.score_work();
         let size = Size {
             work: step as f64 * alone.steps as f64 + scoring as f64,
             bytes: alone.memory_bytes(&problem)?,

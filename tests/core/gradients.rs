@@ -1,11 +1,13 @@
 //! The vector network against a plain float64 one, whose gradient comes from finite differences.
 
+use magrad::math::Pieces;
 use magrad::math::random::{self, Stream};
 use magrad::network::{Activation, Init, Layer, Network, Penalty, Task};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::formula::seeded;
+use crate::math::in_smallest_turns;
 
 const ACTIVATIONS: [Activation; 6] = [
     Activation::Tanh,
@@ -76,25 +78,33 @@ fn check(inputs: usize, hidden: &[usize], activation: Activation, task: Task, le
     let network = Network::new(inputs, hidden, activation, task);
     let weights = Init::Paper.weights(network.layers(), seed);
     let mut generator = random::stream(seed, Stream::TrainingPoints, 0);
-    let x: Vec<Vec<f32>> =
-        (0..len).map(|_| (0..inputs).map(|_| 2.0 * random::normal(&mut generator)).collect()).collect();
+    let mut normals = |count| {
+        let mut values = vec![0.0; count];
+        random::fill_normal(&mut generator, &mut values);
+        values
+    };
+    let x: Vec<Vec<f32>> = (0..len).map(|_| normals(inputs).iter().map(|x| 2.0 * x).collect()).collect();
     let y: Vec<f32> = match task {
         Task::Classes(count) => (0..len).map(|sample| (sample % count) as f32).collect(),
-        Task::Regression => (0..len).map(|_| random::normal(&mut generator)).collect(),
+        Task::Regression => normals(len),
     };
 
     let (mut tile, mut gradient) = (network.new_tile(), vec![0.0; weights.len()]);
     // A diverged racer leaves NaN behind in the tile that racers share.
     tile.load(network.tile_len(), |rows, _| rows.fill(f32::NAN));
-    network.add_gradient(&weights, &mut tile, 1.0, &mut gradient.clone());
+    network.add_gradient(&weights, &mut tile, 1.0, &mut gradient.clone(), &mut Pieces::unlimited());
     tile.load(len, |rows, targets| {
         for (column, row) in rows.chunks_mut(rows.len() / inputs).enumerate() {
             row.iter_mut().zip(&x).for_each(|(value, sample)| *value = sample[column]);
         }
         targets.copy_from_slice(&y);
     });
-    let cost =
-        f64::from(network.add_gradient(&weights, &mut tile, 1.0 / len as f32, &mut gradient)) / len as f64;
+    let (scale, mut paused) = (1.0 / len as f32, gradient.clone());
+    let loss = network.add_gradient(&weights, &mut tile, scale, &mut gradient, &mut Pieces::unlimited());
+    let losses =
+        in_smallest_turns(|pieces| network.add_gradient(&weights, &mut tile, scale, &mut paused, pieces));
+    assert_eq!((losses.iter().sum::<f32>(), &paused), (loss, &gradient));
+    let cost = f64::from(loss) / len as f64;
 
     assert_matches_differences(&weights, cost, &gradient, |weights| {
         x.iter().zip(&y).map(|(x, &y)| plain_loss(&network, activation, weights, x, y)).sum::<f64>()
@@ -124,7 +134,9 @@ fn penalties_leave_biases_alone() {
     let layers = Layer::stack(&[11, 3, 2]);
     let (weights, penalty) = (Init::Paper.weights(&layers, 5), Penalty { l1: 0.3, l2: 0.7 });
     let mut gradient = vec![0.0; weights.len()];
-    let cost = penalty.add_gradient(&layers, &weights, &mut gradient);
+    let cost = in_smallest_turns(|pieces| penalty.add_gradient(&layers, &weights, &mut gradient, pieces))
+        .iter()
+        .sum();
     assert_matches_differences(&weights, cost, &gradient, |weights| {
         let rows = weights[..36].chunks(12).chain(weights[36..].chunks(4));
         rows.flat_map(|row| &row[..row.len() - 1]).map(|w| 0.3 * w.abs() + 0.35 * w * w).sum()

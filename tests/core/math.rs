@@ -6,8 +6,19 @@ use proptest::prelude::*;
 
 use crate::formula::seeded;
 
+/// What a job gives on each turn, when it pauses as often as it can.
+pub fn in_smallest_turns<T>(mut job: impl FnMut(&mut math::Pieces) -> T) -> Vec<T> {
+    let (mut pieces, mut results) = (math::Pieces::default(), Vec::new());
+    while results.is_empty() || pieces.is_paused() {
+        pieces.begin_turn(1);
+        results.push(job(&mut pieces));
+    }
+    assert!(results.len() > 1, "it never paused");
+    results
+}
+
 fn normal_cdf(x: f32) -> f32 {
-    math::Exp::FIT.normal_cdf(x)
+    math::Rise::NORMAL_CDF.of(x)
 }
 
 fn sweep(low: f32, high: f32) -> impl Iterator<Item = f32> {
@@ -43,6 +54,14 @@ fn functions_keep_their_stated_errors() {
             5e-7,
             worst(sweep(-9.0, 9.0), |x, exact| of(normal_cdf(x)) - 0.5 * libm::erfc(-exact / 2_f64.sqrt())),
         ),
+        (
+            "GELU's slope",
+            5e-7,
+            worst(sweep(-9.0, 9.0), |x, exact| {
+                let density = libm::exp(-0.5 * exact * exact) / std::f64::consts::TAU.sqrt();
+                of(math::Rise::GELU_SLOPE.of(x)) - 0.5 * libm::erfc(-exact / 2_f64.sqrt()) - exact * density
+            }),
+        ),
     ];
     for (name, stated, found) in errors {
         assert!(found < stated, "{name} is off by {found}");
@@ -68,7 +87,9 @@ fn special_values_pass_through() {
 #[test]
 fn normals_have_the_normal_moments() {
     let mut generator = random::stream(3, Stream::Optimizer, 0);
-    let draws: Vec<f64> = (0..200_000).map(|_| random::normal(&mut generator).into()).collect();
+    let mut draws = vec![0.0; 200_000];
+    random::fill_normal(&mut generator, &mut draws);
+    let draws: Vec<f64> = draws.into_iter().map(f64::from).collect();
     let moment = |power| draws.iter().map(|&x| libm::pow(x, power)).sum::<f64>() / draws.len() as f64;
     // Four standard errors of each moment.
     for (power, expected, tolerance) in

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use magrad::network::Layer;
 use magrad::optimizer::{BUILTINS, Optimizer, OptimizerSpec, Step};
 
+use crate::math::in_smallest_turns;
+
 const WIDTHS: [usize; 3] = [3, 4, 2];
 const STEPS: u64 = 100;
 
@@ -83,6 +85,26 @@ fn explaining_retuning_and_snapshots_leave_a_run_as_it_was() {
             run.optimizer.retune(&spec);
             assert_eq!(run.advance(t), expected, "{spec} at step {t}");
             assert_eq!(lines.last().unwrap().value as f32, expected[20], "{spec} at step {t}");
+        }
+    }
+}
+
+#[test]
+fn an_update_that_pauses_gives_the_same_bits() {
+    // One layer has many blocks, and two have part of one.
+    let layers = Layer::stack(&[2, 90, 100, 1]);
+    for builtin in &BUILTINS {
+        let spec = spec(&format!("{}:clip=2", builtin.name));
+        let weights: Vec<f32> = (0..Layer::weight_count(&layers)).map(|i| libm::sinf(i as f32)).collect();
+        let [mut whole, mut paused] =
+            [0, 1].map(|_| Run { optimizer: spec.build(&layers, 1, STEPS), weights: weights.clone() });
+        for t in 1..=3 {
+            let mut next = vec![0.0; weights.len()];
+            let turns = paused.with_step(t, |optimizer, step| {
+                in_smallest_turns(|pieces| optimizer.update_in(pieces, step, &mut next))
+            });
+            assert!(!turns.contains(&false) && next == whole.advance(t), "{spec} at step {t}");
+            paused.weights = next;
         }
     }
 }

@@ -73,9 +73,9 @@ fn test_points_are_never_trained_on() {
 #[test]
 fn each_epoch_visits_a_fixed_set_once_in_a_new_order() {
     let problem = problem("samples=50&batch=15");
-    let batch = |step| {
+    let batch = |step: u64| {
         let mut ids = [0; 15];
-        problem.learning().unwrap().batch_ids(step, 0, &mut ids);
+        problem.learning().unwrap().batch_ids(15 * (step - 1), &mut ids);
         ids
     };
     let ids: Vec<u64> = (1..=10).flat_map(batch).collect();

@@ -60,6 +60,44 @@ fn a_huge_step_pauses_part_way() {
     assert!(calls > 50, "{calls}");
 }
 
+/// Large enough that a tile pauses in each of its passes, in the update and in the score.
+const LARGE: &str = "steps=3&hidden=600,600&batch=30&l2=0.001&opt=magrad-global&opt=adam";
+
+#[test]
+fn a_large_network_pauses_within_a_tile_and_can_be_disturbed_there() {
+    let start = experiment(LARGE);
+    let expected = picture(&mut race_at(start.clone(), 2));
+    let mut race = race_at(start.clone(), 0);
+    let (mut calls, mut halfway) = (0, 0);
+    while !race.advance(2, 0) {
+        calls += 1;
+        if calls % 5 == 0 {
+            race.next_gradient(1);
+            race.request_scores();
+        }
+        if race.nearest_stop() > race.step() {
+            halfway += 1;
+            assert!(race.explain(1, 0).is_empty(), "half of its state is the next step's");
+        }
+    }
+    assert!(halfway > 0);
+    assert!(picture(&mut race) == expected);
+}
+
+#[test]
+fn an_edit_in_the_middle_of_an_update_takes_effect() {
+    let mut edited = experiment(LARGE).solo(experiment(LARGE).racers[1].clone());
+    let mut race = race_at(edited.clone(), 1);
+    while race.nearest_stop() < 2 {
+        race.advance(2, 0);
+    }
+    assert_eq!(race.step(), 1);
+    edited.racers[0].edit(1, "lr", 0.5).unwrap();
+    race.revise(edited.clone()).unwrap();
+    race.advance_to(2);
+    assert!(picture(&mut race) == picture(&mut race_at(edited, 2)));
+}
+
 #[test]
 fn an_edit_applies_from_the_step_after_it() {
     let weights = |link: &str, step| race_at(experiment(link), step).racers()[0].weights().to_vec();

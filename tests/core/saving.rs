@@ -7,7 +7,7 @@ use std::process::Command;
 use magrad::experiment::Link;
 use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::trained::Trained;
-use magrad::math::random::{Stream, normal, stream};
+use magrad::math::random::{Stream, fill_normal, stream};
 use magrad::problem::{ProblemKind, Table};
 use magrad::race::{Race, Recording};
 
@@ -17,7 +17,10 @@ use crate::tables::{orchard, read};
 fn noisy_csv(rows: usize) -> String {
     let mut generator = stream(1, Stream::Optimizer, 0);
     let row = |row: usize| {
-        let [a, b, c, d] = [0.0, 2.0, 0.0, 4.0].map(|gap| gap * (row % 3) as f32 + normal(&mut generator));
+        let mut values = [0.0; 4];
+        fill_normal(&mut generator, &mut values);
+        let [a, b, c, d] = values;
+        let (b, d) = (b + 2.0 * (row % 3) as f32, d + 4.0 * (row % 3) as f32);
         format!("{a},{b},{c},{d},{}\n", ["ash", "elm", "oak"][row % 3])
     };
     format!("a,b,c,d,tree\n{}", (0..rows).map(row).collect::<String>())

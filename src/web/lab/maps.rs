@@ -102,7 +102,7 @@ impl Tile {
         let current_side = self.shown.filter(|&(step, _)| step == racer.step()).map(|(_, side)| side);
         let (coarse, sharp) = (side(COARSE), side(SHARP).min(canvas::device_width(&self.canvas)));
         // A map that takes several frames is shown coarse first.
-        let is_slow = (sharp * sharp) as u64 * learning.sample_work() > 20 * SLICE;
+        let is_slow = (sharp * sharp) as u64 * learning.network().sample_work() > 20 * SLICE;
         match current_side {
             _ if sharp == 0 => None,
             None if moving || is_slow => Some(coarse),
@@ -115,7 +115,7 @@ impl Tile {
     fn add_rows(&mut self, scene: &Scene, learning: &Learning, racer: &Racer, side: usize) -> Option<Image> {
         let begun = self.unfinished.take().filter(|(_, image)| image.width == side);
         let (step, mut image) = begun.unwrap_or((racer.step(), Image { width: side, ..Image::default() }));
-        let rows = (SLICE / learning.sample_work() / side as u64).max(1) as usize;
+        let rows = (SLICE / learning.network().sample_work() / side as u64).max(1) as usize;
         let grid = Grid { width: side, height: side, rows: image.height..side.min(image.height + rows) };
         image.pixels.extend(scene.prediction(learning, racer.weights(), &grid).pixels);
         image.height = grid.rows.end;

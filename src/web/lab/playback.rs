@@ -89,10 +89,10 @@ pub fn go_to(step: f64) {
     });
 }
 
-/// Gives up a long replay, and stays at the step that every racer has reached.
+/// Gives up a long replay, and stays where the slowest racer is.
 #[wasm_bindgen]
 pub fn cancel() {
-    go_to(with(|lab| lab.race.step()) as f64);
+    go_to(with(|lab| lab.race.nearest_stop()) as f64);
 }
 
 #[wasm_bindgen]
