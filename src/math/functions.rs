@@ -73,6 +73,11 @@ impl Tanh {
     }
 
     #[inline(always)]
+    pub(super) fn is_within_bound(&self, size: f32) -> bool {
+        size <= self.range[1]
+    }
+
+    #[inline(always)]
     pub(super) fn finish(&self, y: f32) -> f32 {
         let (u, [z1, z2], [p1, p2, p3]) = (y * y, self.zeros, self.poles);
         y * (self.linear + (u + z1) * (u + z2) / ((u + p1) * (u + p2) * (u + p3)))

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 
 use super::matrix::add_quads;
-use super::{LANES, Tanh, dot, sum, vectorized};
+use super::{LANES, Tanh, dot, largest_size, sum, vectorized};
 
 /// Taking samples four at a time leaves less padding than [`LANES`] does.
 const QUAD: usize = 4;
@@ -21,6 +21,7 @@ pub fn forward(weights: &[f32], inputs: &[f32], hidden: &mut [f32], len: usize) 
     // Where vectors are wide, padding is quicker than stopping short, and only a run of fixed length fills one.
     let (len, runs) =
         if cfg!(target_arch = "x86_64") { (width, width / WIDEST) } else { (len.next_multiple_of(QUAD), 0) };
+    let farthest = largest_size(inputs);
     vectorized(
         #[inline(always)]
         || {
@@ -29,28 +30,19 @@ pub fn forward(weights: &[f32], inputs: &[f32], hidden: &mut [f32], len: usize) 
             let Some((first, later)) = hidden.split_at_mut_checked(width) else { return };
             let (mut started, scaled) = (cleared_to(first, len), unit_weights(&tanh, weights, 0));
             for at in 0..len {
-                started[at] = start(&tanh, scaled, x1[..len][at], x2[..len][at]);
+                started[at] = tanh.bound(weighted(scaled, x1[..len][at], x2[..len][at]));
             }
             for (unit, row) in later.chunks_exact_mut(width).enumerate() {
                 let (row, weights) = (cleared_to(row, len), unit_weights(&tanh, weights, unit + 1));
-                let whole = |row| <[f32]>::as_chunks::<WIDEST>(row).0;
-                let (started_runs, row_runs) = (
-                    &mut started.as_chunks_mut::<WIDEST>().0[..runs],
-                    &mut row.as_chunks_mut::<WIDEST>().0[..runs],
-                );
-                let (x1_runs, x2_runs) = (&whole(x1)[..runs], &whole(x2)[..runs]);
-                for run in 0..runs {
-                    finish_and_start(
-                        &tanh,
-                        weights,
-                        &mut started_runs[run],
-                        &mut row_runs[run],
-                        &x1_runs[run],
-                        &x2_runs[run],
-                    );
+                let next = NextUnit { tanh: &tanh, weights, inputs: [x1, x2], runs };
+                // Rounding keeps sums in order, so no sample's is larger. Most units never need the bound.
+                let reach =
+                    weighted([weights[0].abs(), weights[1].abs(), weights[2].abs()], farthest, farthest);
+                if tanh.is_within_bound(reach) {
+                    next.finish_and_start::<false>(started, row);
+                } else {
+                    next.finish_and_start::<true>(started, row);
                 }
-                let at = runs * WIDEST;
-                finish_and_start(&tanh, weights, &mut started[at..], &mut row[at..], &x1[at..], &x2[at..]);
                 started = row;
             }
             for value in started {
@@ -76,24 +68,41 @@ fn unit_weights(tanh: &Tanh, weights: &[f32], unit: usize) -> [f32; 3] {
 }
 
 #[inline(always)]
-fn start(tanh: &Tanh, [w1, w2, bias]: [f32; 3], x1: f32, x2: f32) -> f32 {
-    tanh.bound(w1 * x1 + bias + w2 * x2)
+fn weighted([w1, w2, bias]: [f32; 3], x1: f32, x2: f32) -> f32 {
+    w1 * x1 + bias + w2 * x2
 }
 
-/// Finishes one unit's tanh and starts the next one's: two short chains keep the CPU busier than one long one.
-#[inline(always)]
-fn finish_and_start(
-    tanh: &Tanh,
+struct NextUnit<'a> {
+    tanh: &'a Tanh,
     weights: [f32; 3],
-    started: &mut [f32],
-    next: &mut [f32],
-    x1: &[f32],
-    x2: &[f32],
-) {
-    let (next, x1, x2) = (&mut next[..started.len()], &x1[..started.len()], &x2[..started.len()]);
-    for at in 0..started.len() {
-        started[at] = tanh.finish(started[at]);
-        next[at] = start(tanh, weights, x1[at], x2[at]);
+    inputs: [&'a [f32]; 2],
+    /// How many runs of [`WIDEST`] samples to take first.
+    runs: usize,
+}
+
+impl NextUnit<'_> {
+    /// Finishes one unit's tanh and starts this one's: two short chains keep the CPU busier than one long one.
+    #[inline(always)]
+    fn finish_and_start<const BOUND: bool>(&self, started: &mut [f32], next: &mut [f32]) {
+        let ([x1, x2], runs) = (self.inputs, self.runs);
+        let (started_runs, next_runs) =
+            (&mut started.as_chunks_mut::<WIDEST>().0[..runs], &mut next.as_chunks_mut::<WIDEST>().0[..runs]);
+        let (x1_runs, x2_runs) = (&x1.as_chunks::<WIDEST>().0[..runs], &x2.as_chunks::<WIDEST>().0[..runs]);
+        for run in 0..runs {
+            self.sweep::<BOUND>(&mut started_runs[run], &mut next_runs[run], &x1_runs[run], &x2_runs[run]);
+        }
+        let at = runs * WIDEST;
+        self.sweep::<BOUND>(&mut started[at..], &mut next[at..], &x1[at..], &x2[at..]);
+    }
+
+    #[inline(always)]
+    fn sweep<const BOUND: bool>(&self, started: &mut [f32], next: &mut [f32], x1: &[f32], x2: &[f32]) {
+        let (next, x1, x2) = (&mut next[..started.len()], &x1[..started.len()], &x2[..started.len()]);
+        for at in 0..started.len() {
+            started[at] = self.tanh.finish(started[at]);
+            let sum = weighted(self.weights, x1[at], x2[at]);
+            next[at] = if BOUND { self.tanh.bound(sum) } else { sum };
+        }
     }
 }
 

@@ -44,11 +44,17 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     dispatch!(Level::new(), simd => sum_of_products::<_, true>(simd, left, right))
 }
 
+/// The largest absolute value, which is NaN if any value is.
 #[inline(never)]
-pub fn all_finite(values: &[f32]) -> bool {
-    const EXPONENT: u32 = 0x7f80_0000;
-    vectorized(
+pub fn largest_size(values: &[f32]) -> f32 {
+    // Sizes order as their bits do, and an integer maximum vectorises.
+    f32::from_bits(vectorized(
         #[inline(always)]
-        || values.iter().fold(0, |highest, value| highest.max(value.to_bits() & EXPONENT)) < EXPONENT,
-    )
+        || values.iter().fold(0, |largest, value| largest.max(value.abs().to_bits())),
+    ))
+}
+
+#[inline(always)]
+pub fn all_finite(values: &[f32]) -> bool {
+    largest_size(values).is_finite()
 }
