@@ -226,19 +226,3 @@ fn draw_series(sheet: &Sheet, frame: &Frame, series: &Series) {
         sheet.dot(frame.pixel(dot), 1.5 * series.pen.width, ink, 0.8 * opacity);
     }
 }
-
-/// Several figures in an even grid, row by row.
-pub struct Panels<'a> {
-    pub figures: Vec<&'a dyn Figure>,
-    pub columns: usize,
-}
-
-impl Figure for Panels<'_> {
-    fn draw(&self, sheet: &Sheet) {
-        let columns = self.columns.max(1);
-        let rows = self.figures.len().div_ceil(columns);
-        for (index, figure) in self.figures.iter().enumerate() {
-            figure.draw(&sheet.part(sheet.area.cell(index, columns, rows)));
-        }
-    }
-}

@@ -1,6 +1,7 @@
 //! The target's and the racers' maps side by side, with their axes and their key.
 
-use super::key::{Mark, best_grid, draw_heading};
+use super::key::{Mark, draw_heading};
+use super::panels::best_grid;
 use super::{Align, Figure, Image, Ink, Rect, Scene, Sheet, Type};
 use crate::math::number::rounded;
 use crate::problem::{Grid, Learning};

@@ -73,13 +73,3 @@ impl Figure for Titled<'_> {
         self.1.draw(&draw_heading(sheet, self.0, &[]));
     }
 }
-
-/// The columns and rows that give `count` squares the most room in `area`, each with `margins` beside and below it.
-pub fn best_grid(area: Rect, count: usize, margins: [f64; 2]) -> (usize, usize, f64) {
-    let grid = |columns: usize| {
-        let rows = count.div_ceil(columns).max(1);
-        let side = (area.width / columns as f64 - margins[0]).min(area.height / rows as f64 - margins[1]);
-        (columns, rows, side.max(1.0))
-    };
-    (2..=count).map(grid).fold(grid(1), |best, next| if next.2 > best.2 { next } else { best })
-}

@@ -37,11 +37,7 @@ pub fn layer_chart(race: &Race, layer: usize, measure: Measure, selected: usize)
         let line =
             samples.map(|sample| [sample.step as f64, measure.of(&sample.layers[layer]).unwrap_or(f64::NAN)]);
         let pen = if index == selected { Pen::racer(index) } else { Pen { width: 1.2, ..Pen::racer(index) } };
-        let mut own = Series::line(&labels[index], pen, averaged(&line.collect::<Vec<_>>()));
-        if own.line.len() == 1 {
-            own.dots.clone_from(&own.line);
-        }
-        series.push(own);
+        series.push(Series::line(&labels[index], pen, averaged(&line.collect::<Vec<_>>())));
     }
     let boldest = series.remove(selected);
     series.push(boldest);

@@ -12,7 +12,7 @@ const MOST_CLASSES_NAMED: usize = 6;
 const MOST_OUTLINE_POINTS: usize = 6000;
 
 /// Where no class is likelier than another.
-pub const UNSURE: Rgb = [176, 178, 176];
+const UNSURE: Rgb = [176, 178, 176];
 /// Under points that have no true regions.
 pub const BLANK: Rgb = [226, 229, 234];
 

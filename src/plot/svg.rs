@@ -4,7 +4,7 @@ use base64ct::{Base64, Encoding};
 use plotters::prelude::{FontDesc, SVGBackend, TextStyle};
 use plotters_backend::{BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 
-use super::sheet::delegate_shapes;
+use super::surface::delegate_shapes;
 use super::{Figure, Image, Ink, Sheet, Surface, Theme, UNITS_PER_PIXEL};
 
 /// `figure` as a whole SVG file of `[width, height]` pixels.

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::key::{Mark, best_grid, draw_heading};
+use super::key::{Mark, draw_heading};
+use super::panels::best_grid;
 use super::{Align, Figure, Image, Ink, Pen, Rect, Rgb, Sheet, Theme, Type, extent, mix};
 use crate::math::number::rounded;
 use crate::problem::{Grid, Learning};

@@ -5,7 +5,7 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::{Clamped, JsCast};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
-use crate::plot::sheet::delegate_shapes;
+use crate::plot::surface::delegate_shapes;
 use crate::plot::{Image, Ink, Sheet, Surface, Theme, UNITS_PER_PIXEL};
 
 /// Redraws a canvas at the size that CSS gives it, which must not depend on its own width and height.
