@@ -57,8 +57,8 @@ impl Guide {
         Self { value: y, vertical: false, label: label.to_owned() }
     }
 
-    pub fn upright(x: f64, label: &str) -> Self {
-        Self { vertical: true, ..Self::level(x, label) }
+    pub fn upright(x: f64) -> Self {
+        Self { vertical: true, ..Self::level(x, "") }
     }
 
     /// Its first and last pixel, if it is within the chart's range.
@@ -107,7 +107,7 @@ impl Chart {
         self.guides.iter().for_each(|guide| draw_guide(sheet, &frame, guide));
         self.series.iter().for_each(|series| draw_series(sheet, &frame, series));
         let taken = draw_end_labels(sheet, &frame, &self.series);
-        self.guides.iter().for_each(|guide| draw_guide_label(sheet, &frame, guide, &taken));
+        self.guides.iter().for_each(|guide| draw_guide_label(sheet, &frame, guide, &self.series, &taken));
         draw_notes(sheet, &frame, &self.notes, taken);
         frame
     }

@@ -54,15 +54,19 @@ fn spread(wanted: &[f64], gap: f64, [first, last]: [f64; 2]) -> Vec<f64> {
     clusters.into_iter().flat_map(positions).collect()
 }
 
-/// Names a guide at its end, unless that place is `taken`.
-pub fn draw_guide_label(sheet: &Sheet, frame: &Frame, guide: &Guide, taken: &[Rect]) {
-    let Some([from, to]) = guide.ends(frame) else { return };
+/// Names a level guide at its end, on the side that the lines leave free, unless that place is `taken`.
+pub fn draw_guide_label(sheet: &Sheet, frame: &Frame, guide: &Guide, series: &[Series], taken: &[Rect]) {
+    let Some([_, [x, y]]) = guide.ends(frame).filter(|_| !guide.label.is_empty()) else { return };
     let (em, width) = (sheet.theme.font(), sheet.text_width(&guide.label));
-    let [x, y] = if guide.vertical { from } else { to };
-    let left = if x + em + width < frame.plot.right() { x + 0.4 * em } else { x - 0.3 * em - width };
-    let place = Rect { left, top: y - 1.25 * em, width, height: em };
+    let above = Rect { left: x - 0.3 * em - width, top: y - 1.25 * em, width, height: em };
+    let below = Rect { top: y + 0.25 * em, ..above };
+    let is_crossed = |place: &Rect| {
+        let mut pixels = series.iter().flat_map(|series| &series.line).map(|&point| frame.pixel(point));
+        pixels.any(|[left, top]| overlap(place, &Rect { left, top, ..Rect::default() }))
+    };
+    let place = if is_crossed(&above) && !is_crossed(&below) { below } else { above };
     if !taken.iter().any(|other| overlap(other, &place)) {
-        sheet.text(&guide.label, place.at([0.0, 0.5]), Type::new(Ink::Muted, Align::Left));
+        write(sheet, &guide.label, place, Type::new(Ink::Muted, Align::Left));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use magrad::experiment::Link;
 use magrad::plot::race::{CostView, cost_chart, ratio_chart};
-use magrad::plot::{Axis, Chart, Image, Ink, Map, Note, Pen, Series, Theme, contours, extent, svg};
+use magrad::plot::{Axis, Chart, Guide, Image, Ink, Map, Note, Pen, Series, Theme, contours, extent, svg};
 use magrad::race::{Race, Recording};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -54,6 +54,19 @@ fn labels_of_lines_that_end_together_are_kept_apart() {
     let font: f64 = attribute(&text, "font-size").parse().unwrap();
     assert_eq!(rows.len(), 12);
     assert!(rows.windows(2).all(|pair| pair[1] - pair[0] >= font), "{rows:?}");
+}
+
+#[test]
+fn a_guide_is_named_on_the_side_that_the_lines_leave_free() {
+    for (level, label_is_above) in [(0.47, true), (0.53, false)] {
+        let line = (0..100).map(|step| [step.into(), level]).collect();
+        let guides = vec![Guide::level(0.5, "coin flip")];
+        let chart = Chart { guides, ..chart_of(Axis::linear("cost").between(0.0, 1.0), line) };
+        let text = svg(&chart, SIZE, Theme::default());
+        let label = text.split("<text").find(|element| element.contains("coin flip")).unwrap();
+        let below_line = attribute(label, "y").parse::<i32>().unwrap() - stretches(&chart)[0][0][1];
+        assert!(below_line.abs() > 8 * 12 && (below_line < 0) == label_is_above, "{level}: {below_line}");
+    }
 }
 
 #[test]

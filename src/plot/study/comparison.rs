@@ -107,7 +107,7 @@ pub fn differences(comparison: &Comparison, subject: usize) -> StudyChart {
         x: Axis::linear(&format!("median and 95% interval; below 0, {name} is better")).between(low, high),
         y: rows_axis(rows.iter().map(|(other, _)| other.name.clone())),
         series: rows.iter().enumerate().map(series).collect(),
-        guides: vec![Guide::upright(0.0, "")],
+        guides: vec![Guide::upright(0.0)],
         ..Chart::default()
     };
     chart.into()
