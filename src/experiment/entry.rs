@@ -5,7 +5,7 @@ use crate::math::number::grouped;
 use crate::optimizer::OptimizerSpec;
 use crate::{Result, refuse};
 
-pub const MAX_EDITS: usize = 200;
+const MAX_EDITS: usize = 200;
 
 /// Once `step` steps are done, `param` becomes `value`. The optimizer keeps its state.
 #[derive(Clone, Debug, PartialEq)]

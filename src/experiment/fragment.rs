@@ -6,7 +6,7 @@ use xxhash_rust::xxh64::Xxh64;
 use crate::math::number::{excerpt, grouped};
 use crate::{Error, ErrorKind, Result, refuse};
 
-pub const MAX_LINK_LEN: usize = 500_000;
+const MAX_LINK_LEN: usize = 500_000;
 const VERSION: u64 = 1;
 const OPENING: &str = "v=1&check=";
 
@@ -45,8 +45,8 @@ pub(super) fn read(text: &str, despite_damage: bool) -> Result<Pairs> {
     let repaired = unwrapped(text);
     let once = decoded(&repaired);
     // An address bar escapes the breaks of a wrapped link that is pasted into it.
-    let unbroken = without(&repaired, "%0D%0A");
-    let readings = [without(&without(&unbroken, "%0A"), "%20"), unbroken, decoded(&once), once, repaired];
+    let unbroken = repaired.replace("%0D%0A", "");
+    let readings = [unbroken.replace("%0A", "").replace("%20", ""), unbroken, decoded(&once), once, repaired];
     let mut checked = None;
     for reading in readings.iter().rev().filter(|reading| has_check(reading)) {
         let mut pairs = split(fragment_of(reading));
@@ -148,10 +148,6 @@ fn unwrapped(text: &str) -> String {
 /// Joins wrapped lines, without the `>` marks of a quoted reply.
 fn lines_joined(text: &str) -> String {
     text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end()).collect()
-}
-
-fn without(text: &str, part: &str) -> String {
-    text.replace(part, "")
 }
 
 fn decoded(text: &str) -> String {

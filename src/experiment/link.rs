@@ -14,9 +14,6 @@ pub const NUMERICS_REVISION: u32 = 1;
 /// Keys that start with one of these belong to a later layer, which checks them.
 pub const EXTRA_PREFIXES: [&str; 3] = ["study.", "class.", "view."];
 
-/// The `opt` whose rule is the `rule` that follows it.
-const TYPED_RULE: &str = "custom";
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Link {
     pub experiment: Experiment,
@@ -65,13 +62,14 @@ impl Link {
         change: impl FnOnce(&mut Experiment) -> Result<()>,
     ) -> Result<Self> {
         let mut pairs = fragment::read(text, reading.despite_damage)?;
-        let extras = take_all(&mut pairs, |key| EXTRA_PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
-        check_extras(&extras)?;
-        let replay = read_replay(&mut pairs)?;
+        let racers = take_all(&mut pairs, |key| key == "opt" || key == "rule");
         let edits = take_all(&mut pairs, |key| key == "edit");
+        check_each_once(&pairs)?;
+        let extras = take_all(&mut pairs, |key| EXTRA_PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
+        let replay = read_replay(&mut pairs)?;
 
         let mut experiment = Experiment::without_racers();
-        experiment.racers = read_racers(&take_all(&mut pairs, |key| key == "opt" || key == "rule"))?;
+        experiment.racers = read_racers(&racers)?;
         if let Some(text) = take(&mut pairs, "table") {
             experiment.problem.table = Some(unpack_table(&text, reading.tables)?);
             experiment.problem.kind = ProblemKind::Table;
@@ -87,8 +85,8 @@ impl Link {
         let replay = replay.filter(|_| experiment == as_written);
         experiment.ensure_racers();
         experiment.validate()?;
-        if let Some(replay) = &replay {
-            replay.check_against(&experiment)?;
+        if let Some(late) = replay.as_ref().filter(|replay| replay.step > experiment.steps) {
+            refuse!("at: step {} is past the last step, {}", late.step, experiment.steps);
         }
         Ok(Self { experiment, replay, extras })
     }
@@ -169,26 +167,17 @@ impl Experiment {
     }
 }
 
-impl Replay {
-    fn check_against(&self, experiment: &Experiment) -> Result<()> {
-        if self.step > experiment.steps {
-            refuse!("at: step {} is past the last step, {}", self.step, experiment.steps);
-        }
-        Ok(())
-    }
-}
-
 fn take_all(pairs: &mut Pairs, wanted: impl Fn(&str) -> bool) -> Pairs {
     pairs.extract_if(.., |pair| wanted(&pair.0)).collect()
 }
 
-fn check_extras(extras: &Pairs) -> Result<()> {
-    const MAX_EXTRAS: usize = 64;
-    if extras.len() > MAX_EXTRAS {
-        refuse!("a link takes at most {MAX_EXTRAS} keys that start with {}", EXTRA_PREFIXES.join(" "));
+fn check_each_once(pairs: &Pairs) -> Result<()> {
+    const MAX_KEYS: usize = 100;
+    if pairs.len() > MAX_KEYS {
+        refuse!("a link takes at most {MAX_KEYS} keys besides its racers");
     }
-    for (place, (key, _)) in extras.iter().enumerate() {
-        if extras[..place].iter().any(|earlier| earlier.0 == *key) {
+    for (place, (key, _)) in pairs.iter().enumerate() {
+        if pairs[..place].iter().any(|earlier| earlier.0 == *key) {
             refuse!("`{}` is given twice", excerpt(key));
         }
     }
@@ -218,15 +207,13 @@ fn read_racers(pairs: &Pairs) -> Result<Vec<Entry>> {
             refuse!("a race takes at most {MAX_RACERS} racers");
         }
         let from_rule = |text| OptimizerSpec::from_rule(text).map_err(|error| error.within("rule"));
-        let (name, params) = text.split_once(':').unwrap_or((text, ""));
         let optimizer = if key == "rule" {
             from_rule(text)?
-        } else if name.eq_ignore_ascii_case(TYPED_RULE) {
-            let Some((_, rule)) = pairs.next_if(|pair| pair.0 == "rule") else {
-                refuse!("`opt={TYPED_RULE}` needs its `rule` next in the link");
-            };
+        } else if let Some(settings) = OptimizerSpec::custom_settings(text)
+            && let Some((_, rule)) = pairs.next_if(|pair| pair.0 == "rule")
+        {
             let mut optimizer = from_rule(rule)?;
-            optimizer.apply(params)?;
+            optimizer.apply(settings)?;
             optimizer
         } else {
             OptimizerSpec::parse(text)?

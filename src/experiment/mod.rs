@@ -8,8 +8,7 @@ mod packing;
 mod settings;
 mod value;
 
-pub use entry::{Edit, Entry, MAX_EDITS};
-pub use fragment::MAX_LINK_LEN;
+pub use entry::{Edit, Entry};
 pub use link::{EXTRA_PREFIXES, Link, NUMERICS_REVISION, Reading, Replay};
 pub use packing::fits_in_link;
 pub use settings::{SETTINGS, Setting};
@@ -72,9 +71,6 @@ impl Experiment {
         let mut given: Vec<&Setting> = Vec::new();
         for (key, text) in pairs {
             let setting = Setting::named(key)?;
-            if given.iter().any(|earlier| earlier.key == setting.key) {
-                refuse!("`{}` is given twice", setting.key);
-            }
             setting.set(self, text)?;
             given.push(setting);
         }

@@ -45,8 +45,8 @@ impl OptimizerSpec {
         let (name, settings) = text.split_once(':').unwrap_or((text, ""));
         let name = name.trim();
         let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name)) else {
-            if name == CUSTOM {
-                refuse!("The optimizer `{CUSTOM}` needs the text of its rule.");
+            if Self::custom_settings(text).is_some() {
+                refuse!("The optimizer `{CUSTOM}` needs its `rule` next.");
             }
             let names: Vec<&str> = BUILTINS.iter().map(|builtin| builtin.name).collect();
             let near = suggestion(name, names.iter().copied());
@@ -55,6 +55,12 @@ impl OptimizerSpec {
         let mut spec = Self { builtin: Some(builtin), ..Self::from_rule(builtin.rule)? };
         spec.apply(settings)?;
         Ok(spec)
+    }
+
+    /// The settings in `custom:param=value,...`, which are for a typed rule; `None` for any other name.
+    pub fn custom_settings(text: &str) -> Option<&str> {
+        let (name, settings) = text.split_once(':').unwrap_or((text, ""));
+        name.trim().eq_ignore_ascii_case(CUSTOM).then_some(settings)
     }
 
     pub fn from_rule(text: &str) -> Result<Self> {

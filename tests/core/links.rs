@@ -140,6 +140,8 @@ fn bad_input_is_named_with_what_is_allowed() {
         ("v=2&shiny=1", &["v=2", "newer"]),
         ("v=2&check=00000000&shiny=1", &["v=2", "newer"]),
         ("seed=1&seed=2", &["seed", "twice"]),
+        ("at=1&AT=2", &["`at` is given twice"]),
+        ("opt=Custom:lr=2&opt=sgd", &["`custom` needs its `rule`"]),
         ("start=1,2", &["start", "zebra", "rosenbrock"]),
         ("problem=formula", &["formula"]),
         ("problem=formula&formula=log(x1 - 0.5)", &["formula", "finite"]),
