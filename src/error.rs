@@ -59,6 +59,7 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
         .into_iter()
         .map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name))
         .filter(|&(distance, _)| distance <= (typed.len() + 1) / 3)
-        .min_by_key(|&(distance, _)| distance)
+        // Of names equally near, one that was typed in full and then overrun is the likelier.
+        .min_by_key(|&(distance, name)| (distance, !typed.starts_with(name)))
         .map_or_else(String::new, |(_, name)| format!(" Did you mean `{name}`?"))
 }

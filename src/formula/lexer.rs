@@ -4,7 +4,7 @@ use super::mistake::{Mistake, Span};
 use super::syntax::Op;
 
 pub const MAX_CHARACTERS: usize = 8000;
-pub const MAX_NAME_LENGTH: usize = 32;
+const MAX_NAME_LENGTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -147,7 +147,7 @@ impl<'a> Lexer<'a> {
             self.number(start)?;
         } else if first.is_ascii_alphabetic() || first == '_' || greek(first).is_some() {
             self.name(first, start)?;
-        } else if SUPERSCRIPTS.contains(first) || first == '⁻' || first == 'ᵗ' {
+        } else if is_raised(first) {
             self.superscript(start)?;
         } else if self.rest.starts_with("//") {
             return start
@@ -190,10 +190,15 @@ impl<'a> Lexer<'a> {
         }
         if self.skip(&["ᵗ"]) {
             self.push(Token::Name("t".into()));
-            return Ok(());
+        } else {
+            let digits = self.small_digits(SUPERSCRIPTS);
+            self.push_number(&digits, start)?;
         }
-        let digits = self.small_digits(SUPERSCRIPTS);
-        self.push_number(&digits, start)
+        // Powers group from the right, so `βᵗ⁻¹` would pass for `beta^(t^-1)`.
+        if self.rest.starts_with(|next| next == '^' || is_raised(next)) {
+            return start.mistake("Write this power with brackets, as in `beta^(t - 1)`.");
+        }
+        Ok(())
     }
 
     fn small_digits(&mut self, digits: &str) -> String {
@@ -232,6 +237,10 @@ impl<'a> Lexer<'a> {
 
 fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_raised(c: char) -> bool {
+    SUPERSCRIPTS.contains(c) || matches!(c, '⁻' | 'ᵗ')
 }
 
 fn greek(letter: char) -> Option<&'static str> {
