@@ -47,10 +47,14 @@ impl PowerLaw {
     /// Fits the points whose coordinates are both positive.
     pub fn fit(points: impl IntoIterator<Item = (f64, f64)>) -> Option<Self> {
         let positive = points.into_iter().filter(|&(x, y)| x > 0.0 && y > 0.0);
-        let logs: Vec<(f64, f64)> = positive.map(|(x, y)| (libm::log(x), libm::log(y))).collect();
+        let positive: Vec<(f64, f64)> = positive.collect();
+        // In units of the first y, equal ones are exactly zero, so rounding cannot give them a slope.
+        let unit = positive.first()?.1;
+        let logs: Vec<(f64, f64)> =
+            positive.iter().map(|&(x, y)| (libm::log(x), libm::log(y / unit))).collect();
         let line = Line::fit(&logs)?;
         Some(Self {
-            coefficient: libm::exp(line.intercept),
+            coefficient: unit * libm::exp(line.intercept),
             exponent: line.slope,
             exponent_interval: line.slope_interval,
             points: logs.len(),

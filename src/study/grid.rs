@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::math::number::{self, excerpt, shortest};
 use crate::{Result, refuse};
 
-pub const MOST_GRID_VALUES: usize = 64;
+const MOST_GRID_VALUES: usize = 64;
 
 /// How distance between values is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -52,6 +52,9 @@ impl Grid {
     pub fn parse(text: &str) -> Result<Self> {
         if text.trim_matches([' ', ',']).is_empty() {
             refuse!("the grid is empty; give values such as 0.1,0.3,1 or a range such as 0.001..10");
+        }
+        if text.contains("...") {
+            refuse!("a range has two dots between its ends, as in 0.01..1");
         }
         let Some((from, rest)) = text.split_once("..") else {
             let values = text.split(',').take(MOST_GRID_VALUES + 1).map(number::parse);

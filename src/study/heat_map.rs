@@ -70,6 +70,12 @@ impl HeatMapPlan {
         }
         // Training cost on a small set says nothing beside training cost on a large one.
         let metric = if [param, against].contains(&"samples") { Metric::TestCost } else { field.metric };
+        let problem = field.experiment.checked_problem()?;
+        if metric == Metric::TestCost && problem.learning().is_some_and(|learning| learning.test_len() == 0) {
+            refuse!(
+                "a heat map over `samples` needs test points, and there are too few points to hold any out"
+            );
+        }
         let (extends, seeds) =
             (options.text("refine") == "yes", field.seeds(options.seed_count("seeds", 5, 21)?));
         Ok(Self {
@@ -93,7 +99,7 @@ impl HeatMapPlan {
             }
             let outside =
                 |row: &Row| columns.beyond(row.sensitivity.best.unwrap_or(0), self.columns.stride());
-            let wanted: Vec<f64> = rows
+            let mut wanted: Vec<f64> = rows
                 .iter()
                 .flat_map(outside)
                 .map(|value| field.snap(&self.entrant, &self.param, value))
@@ -102,12 +108,8 @@ impl HeatMapPlan {
                 field.allows(&self.entrant.with(&self.against, row.value).with(&self.param, value))
             };
             let allowed = |&value: &f64| columns.is_new(value) && rows.iter().all(|row| suits(row, value));
-            wanted
-                .into_iter()
-                .filter(allowed)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|value| columns.insert(value));
+            wanted.retain(allowed);
+            wanted.into_iter().for_each(|value| columns.insert(value));
             rows = self.survey_rows(field, &columns, survey);
         }
         let inner = rows.iter().filter(|row| row.sensitivity.is_whole() && !row.sensitivity.at_edge);

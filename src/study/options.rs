@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::Link;
-use crate::math::number::{self, excerpt, grouped};
+use crate::experiment::{self, Link};
+use crate::math::number::excerpt;
 use crate::{Result, refuse, suggestion};
 
 pub const MOST_SEEDS: u64 = 1000;
@@ -196,12 +196,11 @@ impl Options {
 
     /// A number of seeds, from the option or else from the budget.
     pub(super) fn seed_count(&self, key: &str, standard: u64, thorough: u64) -> Result<u64> {
-        let given = self.parsed(key, |text| match number::parse(text)? {
-            1.0 if key == "seeds" => refuse!(
+        let given = self.parsed(key, |text| match key {
+            "seeds" if text == "1" => refuse!(
                 "one seed cannot tell a better optimizer from a lucky one; use at least 2, and 20 or so for a verdict"
             ),
-            count if count.fract() == 0.0 && (1.0..=MOST_SEEDS as f64).contains(&count) => Ok(count as u64),
-            _ => refuse!("`{}` is not a number of seeds; use a whole number up to {}", excerpt(text), grouped(MOST_SEEDS)),
+            _ => experiment::Kind::Whole { min: 1 + u64::from(key == "seeds"), max: MOST_SEEDS }.whole(text),
         })?;
         Ok(given.unwrap_or(if self.text("budget") == "thorough" { thorough } else { standard }))
     }

@@ -228,6 +228,15 @@ fn a_heat_map_recovers_a_known_power_law() {
 }
 
 #[test]
+fn a_best_that_never_moves_has_no_trend() {
+    let options =
+        "study.kind=map&study.against=steps&study.rows=1..7:5&study.grid=0.1,0.47,0.9&study.seeds=2";
+    let study = run(&format!("{BOWL}&opt=sgd&{options}"));
+    assert_eq!(heat_map(&study).power_law.map(|law| law.exponent), Some(0.0));
+    assert!(Document::of(&study).headline().contains("is 0.47 at every"));
+}
+
+#[test]
 fn a_heat_map_over_the_training_set_scores_every_row_on_test_points() {
     let study = run(&format!(
         "{SMALL}&study.kind=map&study.rows=0,50&study.grid=0.1,1&study.seeds=3&study.refine=no"
@@ -302,13 +311,15 @@ fn the_claims_measure_their_stated_windows() {
 fn bad_options_are_explained() {
     for (options, expected) in [
         ("seeds=1", "one seed cannot tell"),
-        ("seeds=0", "whole number up to 1,000"),
-        ("seeds=1e9", "whole number up to 1,000"),
+        ("seeds=0", "whole number from 2 to 1,000"),
+        ("seeds=1e9", "whole number from 2 to 1,000"),
         ("sedes=5", "Did you mean `seeds`?"),
         ("kind=race", "not one of compare"),
         ("count=laps", "not one of steps"),
         ("kind=sweep&study.grid=", "the grid is empty"),
         ("kind=sweep&study.grid=10..0.1", "reversed: 10 comes before 0.1"),
+        ("kind=sweep&study.grid=0.01...1", "two dots"),
+        ("kind=map&problem=painted&points=AAAA__8B", "needs test points"),
         ("kind=sweep&study.grid=0.1", "at least two values"),
         ("kind=sweep&study.grid=0.1..1:5000", "2 to 64 values"),
         ("kind=sweep&study.grid=-1,1", "`lr` must be"),
@@ -329,7 +340,7 @@ fn bad_options_are_explained() {
 fn only_a_large_study_asks_first() {
     let is_long = |link: &str| plan(link).unwrap().estimate(2).is_long();
     assert!(!is_long("study.kind=paper") && !is_long("study.kind=sweep") && !is_long("study.kind=map"));
-    assert!(is_long("steps=1000000&study.seeds=200"));
+    assert!(is_long("steps=200000&study.seeds=1,000"));
 }
 
 #[test]

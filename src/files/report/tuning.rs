@@ -167,6 +167,12 @@ fn power_law_sentence(map: &HeatMap) -> String {
             "No power law is fitted: that takes three positive rows whose best {param} is inside the grid."
         );
     };
+    if law.exponent_interval.low == 0.0 && law.exponent_interval.high == 0.0 {
+        let (name, best) = (&map.name, shortest(law.coefficient));
+        return format!(
+            "The best {param} for {name} is {best} at every {against} where it is inside the grid."
+        );
+    }
     let trend = match (law.exponent_interval.low > 0.0, law.exponent_interval.high < 0.0) {
         (true, _) => "rises with",
         (_, true) => "falls with",
