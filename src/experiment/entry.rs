@@ -31,12 +31,13 @@ impl From<OptimizerSpec> for Entry {
 impl Entry {
     /// Records a change, in place of any to the same parameter at the same step. On an error nothing changes.
     pub fn edit(&mut self, step: u64, param: &str, value: f64) -> Result<()> {
-        let mut edited = self.clone();
-        edited.edits.retain(|edit| (edit.step, edit.param.as_str()) != (step, param));
-        let place = edited.edits.partition_point(|edit| edit.step <= step);
-        edited.edits.insert(place, Edit { step, param: param.into(), value });
-        edited.validate()?;
-        *self = edited;
+        self.optimizer.clone().set(param, value)?;
+        self.edits.retain(|edit| (edit.step, edit.param.as_str()) != (step, param));
+        if self.edits.len() >= MAX_EDITS || step > MAX_STEPS {
+            refuse!("a racer takes at most {MAX_EDITS} mid-run edits, at steps up to {}", grouped(MAX_STEPS));
+        }
+        let place = self.edits.partition_point(|edit| edit.step <= step);
+        self.edits.insert(place, Edit { step, param: param.into(), value });
         Ok(())
     }
 
@@ -65,15 +66,10 @@ impl Entry {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        if self.edits.len() > MAX_EDITS {
-            refuse!("a racer takes at most {MAX_EDITS} mid-run edits");
+        if !self.edits.is_sorted_by_key(|edit| edit.step) {
+            refuse!("mid-run edits must be in order of step");
         }
-        if !self.edits.is_sorted_by_key(|edit| edit.step)
-            || self.edits.iter().any(|edit| edit.step > MAX_STEPS)
-        {
-            refuse!("mid-run edits must be in order of step, from 0 to {}", grouped(MAX_STEPS));
-        }
-        let mut optimizer = self.optimizer.clone();
-        self.edits.iter().try_for_each(|edit| optimizer.set(&edit.param, edit.value))
+        let mut copy = Self::from(self.optimizer.clone());
+        self.edits.iter().try_for_each(|edit| copy.edit(edit.step, &edit.param, edit.value))
     }
 }

@@ -4,7 +4,7 @@ use super::mistake::{Mistake, Span};
 use super::syntax::Op;
 
 pub const MAX_CHARACTERS: usize = 8000;
-const MAX_NAME_LENGTH: usize = 32;
+pub const MAX_NAME_LENGTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

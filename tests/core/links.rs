@@ -153,6 +153,7 @@ fn bad_input_is_named_with_what_is_allowed() {
         ("seed", &["seed", "key=value"]),
         ("https://example.org/?seed=2", &["#"]),
         (&"opt=sgd&".repeat(13), &["12 racers"]),
+        (&(0..201).map(|step| format!("edit=1@{step}:lr=1&")).collect::<String>(), &["200 mid-run edits"]),
         (&"x".repeat(600_000), &["500,000"]),
         (&bomb, &["1 MiB"]),
     ] {

@@ -128,7 +128,7 @@ fn state_that_overflows_is_reported_and_state_that_fades_reaches_zero() {
 fn bad_settings_are_named_and_change_nothing() {
     for (text, expected) in [
         ("adma", "Unknown optimizer `adma`. Did you mean `adam`? The optimizers are sgd, "),
-        ("custom:lr=1", "needs the text of its rule"),
+        ("custom:lr=1", "needs its `rule` next"),
         ("adam:beta=0.5", "Adam has no parameter `beta`. Did you mean `beta1`? It has lr, "),
         ("adam:lr=fast", "lr: `fast` is not a finite number"),
         ("adam:lr=inf", "not a finite number"),
