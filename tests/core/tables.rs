@@ -255,7 +255,13 @@ fn a_number_that_reads_two_ways_is_asked_about() {
 #[test]
 fn options_and_choices_overrule_the_guesses() {
     let missing = ReadOptions { missing: vec!["-999".into()], ..ReadOptions::default() };
-    assert_eq!(read_with(CLEAN.replace("NA", "-999"), missing), Ok(orchard()));
+    for file in
+        [CLEAN.replace("NA", "-999"), CLEAN.replace("NA", "-999.0"), european().replace("NA", "-999,00")]
+    {
+        assert_eq!(read_with(&file, missing.clone()), Ok(orchard()), "{file}");
+    }
+    let rows = ["1.0", "2.0", "-999.0"].repeat(4).into_iter().enumerate().map(|(x, y)| format!("{x},{y}\n"));
+    assert_eq!(read_with(format!("x,y\n{}", rows.collect::<String>()), missing).unwrap().classes, ["1", "2"]);
     let match_case = ReadOptions { match_case: true, ..ReadOptions::default() };
     assert_eq!(
         read_with(CLEAN.replacen("plum", "Plum", 1), match_case).unwrap().classes,

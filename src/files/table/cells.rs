@@ -63,16 +63,24 @@ impl<'a> Cells<'a> {
         (0..self.grid.rows.len()).map(move |row| self.get(row))
     }
 
+    /// The user's markers by value, since a file may write `-999` as `-999.0`.
+    fn missing_values(self, style: &Style) -> Vec<f64> {
+        self.options.missing.iter().filter_map(|marker| style.read(marker).or(marker.parse().ok())).collect()
+    }
+
     pub fn numbers(self, style: &Style) -> Numbers {
+        let markers = self.missing_values(style);
         let mut numbers = Numbers { values: Vec::with_capacity(self.grid.rows.len()), ..Numbers::default() };
         let mut words = HashSet::new();
         for (row, cell) in self.iter().enumerate() {
-            let value = style.read(cell).map(|value| value as f32).filter(|value| value.is_finite());
+            let value = style.read(cell);
+            let is_marker = value.is_some_and(|value| markers.contains(&value));
+            let value = value.map(|value| value as f32).filter(|value| value.is_finite() && !is_marker);
             numbers.values.push(value.unwrap_or(f32::NAN));
             if value.is_some() {
                 continue;
             }
-            if is_missing_number(cell) {
+            if is_marker || is_missing_number(cell) {
                 numbers.missing += 1;
             } else {
                 numbers.words += 1;
@@ -87,8 +95,13 @@ impl<'a> Cells<'a> {
 
     /// `None` past [`MAX_CATEGORIES`]. With a `style`, `1` and `1.0` are one category and sort by size.
     pub fn categories(self, style: Option<&Style>) -> Option<Categories> {
-        let is_absent =
-            |cell| if style.is_some() { is_missing_number(cell) } else { self.is_missing_text(cell) };
+        let markers = style.map(|style| self.missing_values(style)).unwrap_or_default();
+        let is_absent = |cell| match style {
+            Some(style) => {
+                is_missing_number(cell) || markers.iter().any(|&value| style.read(cell) == Some(value))
+            }
+            None => self.is_missing_text(cell),
+        };
         let mut spellings: Vec<Spelling> = Vec::new();
         let mut places = HashMap::new();
         let mut codes = Vec::with_capacity(self.grid.rows.len());
