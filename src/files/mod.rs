@@ -8,4 +8,5 @@ pub mod report;
 pub mod steps;
 #[cfg(feature = "tables")]
 pub mod table;
+pub mod terminal;
 pub mod trained;

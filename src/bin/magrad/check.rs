@@ -8,8 +8,9 @@ use std::thread;
 
 use magrad::Result;
 use magrad::classroom::{Assignment, MAX_HAND_IN_BYTES, Marking};
+use magrad::files::terminal::table;
 
-use crate::io::{check_outputs, print, print_json, progress_bar, read_text, table, write_file};
+use crate::io::{check_outputs, print, print_json, progress_bar, read_text, write_file};
 use crate::source::Source;
 
 #[derive(clap::Args)]

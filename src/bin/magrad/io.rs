@@ -78,24 +78,6 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(&serde_json::to_string_pretty(value).map_err(|error| Error::new(error.to_string()))?)
 }
 
-/// Users' text without the control characters that would drive a terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter }).collect()
-}
-
-/// Rows in aligned columns; the first row is the header.
-pub fn table(rows: &[Vec<String>]) -> String {
-    let width =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells =
-            row.iter().zip(&widths).map(|(cell, width)| format!("{:width$}  ", cell.replace('\n', " ")));
-        printable(cells.collect::<String>().trim_end())
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
 /// A bar on standard error, shown only on a terminal.
 pub fn progress_bar(total: u64, unit: &str) -> ProgressBar {
     let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");

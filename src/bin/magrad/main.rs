@@ -12,6 +12,7 @@ mod table;
 use std::process::ExitCode;
 
 use clap::Parser;
+use magrad::files::terminal::printable;
 
 /// Race optimizers on the same network, from the same weights, on the same batches.
 #[derive(Parser)]
@@ -49,7 +50,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("magrad: {}", io::printable(&error.message));
+            eprintln!("magrad: {}", printable(&error.message));
             ExitCode::from(2)
         }
     }

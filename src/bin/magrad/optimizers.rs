@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use magrad::Result;
 use magrad::experiment::Experiment;
 use magrad::files::pytorch::optimizer_class;
+use magrad::files::terminal::table;
 use magrad::math::number::shortest;
 use magrad::optimizer::{BUILTINS, OptimizerSpec};
 use serde_json::json;
 
 use crate::flags::read_rule;
-use crate::io::{print, print_json, table};
+use crate::io::{print, print_json};
 
 #[derive(clap::Args)]
 pub struct Optimizers {

@@ -7,12 +7,13 @@ use magrad::Result;
 use magrad::experiment::{Link, Replay, fits_in_link};
 use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::steps::StepsCsv;
+use magrad::files::terminal::table;
 use magrad::files::trained::Trained;
 use magrad::math::number::{grouped, rounded};
 use magrad::plot::{Poster, Theme, svg};
 use magrad::race::{Confirmation, Race, Recording, Report, RunReport};
 
-use crate::io::{check_outputs, failed, print, print_json, progress_bar, svg_path, table, write_file};
+use crate::io::{check_outputs, failed, print, print_json, progress_bar, svg_path, write_file};
 use crate::source::Source;
 
 /// About 30 ms of work between updates of the progress bar.

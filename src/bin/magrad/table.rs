@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use magrad::files::table::{Choices, Decimal, MAX_BYTES, Preview, RawTable, ReadOptions, Role};
+use magrad::files::terminal::{printable, table};
 use magrad::problem::Table;
 use magrad::{Error, Result};
 
-use crate::io::{print, print_json, printable, read_bytes, table};
+use crate::io::{print, print_json, read_bytes};
 
 /// A column is given by its name, whatever the case and spacing, or by its number from 1.
 #[derive(clap::Args)]

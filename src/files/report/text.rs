@@ -1,6 +1,7 @@
 //! A document as Markdown, and as plain text for a terminal.
 
 use super::document::{Block, Document, Table};
+use crate::files::terminal::{self, printable};
 
 impl Document {
     /// The whole report, with the link that repeats the study and its method.
@@ -41,10 +42,6 @@ impl Document {
     }
 }
 
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
 fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for letter in printable(text).chars() {
@@ -56,27 +53,20 @@ fn escaped(text: &str) -> String {
     safe
 }
 
-/// The header and the rows, each cell padded to its column's width.
-fn padded_lines(table: &Table, clean: fn(&str) -> String) -> Vec<Vec<String>> {
+/// The header, then the rows.
+fn cells(table: &Table, clean: fn(&str) -> String) -> Vec<Vec<String>> {
     let rows = table.rows.iter().map(|row| row.iter().map(|entry| clean(&entry.text)).collect());
-    let mut lines: Vec<Vec<String>> =
-        [table.columns.iter().map(|text| clean(text)).collect()].into_iter().chain(rows).collect();
-    for column in 0..table.columns.len() {
-        let width = lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
-        lines.iter_mut().for_each(|line| line[column] = format!("{:width$}", line[column]));
-    }
-    lines
+    [table.columns.iter().map(|text| clean(text)).collect()].into_iter().chain(rows).collect()
 }
 
 fn markdown_table(table: &Table) -> String {
-    let mut lines = padded_lines(table, escaped);
+    let mut lines = terminal::padded(&cells(table, escaped));
     lines.insert(1, lines[0].iter().map(|name| "-".repeat(name.chars().count())).collect());
     let lines: Vec<String> = lines.iter().map(|line| format!("| {} |", line.join(" | "))).collect();
     format!("*{}*\n\n{}", escaped(&table.caption), lines.join("\n"))
 }
 
 fn aligned_table(table: &Table) -> String {
-    let lines = padded_lines(table, printable);
-    let lines: Vec<String> = lines.iter().map(|line| format!("  {}", line.join("   ").trim_end())).collect();
-    format!("{}\n{}", printable(&table.caption), lines.join("\n"))
+    let lines = terminal::table(&cells(table, str::to_owned));
+    format!("{}\n  {}", printable(&table.caption), lines.replace('\n', "\n  "))
 }
