@@ -3,9 +3,10 @@
 use base64ct::{Base64UrlUnpadded as Base64, Encoding};
 use miniz_oxide::inflate::TINFLStatus;
 
+use super::Experiment;
 use crate::math::number::grouped;
 use crate::problem::{
-    Dataset, MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, MAX_UNPACKED_BYTES, PaintedPoint, Table,
+    Dataset, MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, MAX_UNPACKED_BYTES, PaintedPoint, ProblemKind, Table,
 };
 use crate::{Error, ErrorKind, Result, refuse};
 
@@ -33,6 +34,14 @@ pub(super) fn unpack_points(text: &str) -> Result<Vec<PaintedPoint>> {
 /// Whether a link carries the table itself; if not, it names the table and needs an experiment file.
 pub fn fits_in_link(table: &Table) -> bool {
     table.packed().is_some()
+}
+
+impl Experiment {
+    /// The table that it learns from, if a link can only name that.
+    pub fn table_outside_link(&self) -> Option<&Table> {
+        let is_used = self.problem.kind == ProblemKind::Table;
+        self.problem.table.as_ref().filter(|table| is_used && !fits_in_link(table))
+    }
 }
 
 pub(super) fn pack_table(table: &Table) -> String {

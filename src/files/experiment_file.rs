@@ -6,9 +6,9 @@
 //! ...                           `Dataset::to_bytes`, unless the link needs no table or carries it
 //! ```
 
-use crate::experiment::{Link, Reading, fits_in_link};
+use crate::experiment::{Link, Reading};
 use crate::math::number::excerpt;
-use crate::problem::{Dataset, ProblemKind, Table};
+use crate::problem::{Dataset, Table};
 use crate::{Error, ErrorKind, Result, refuse};
 
 /// Larger than the largest table that can be read.
@@ -73,11 +73,7 @@ impl ExperimentFile {
 
     pub fn write(link: &Link) -> Vec<u8> {
         let mut bytes = format!("{SIGNATURE}{VERSION}\n{}\n", link.to_fragment()).into_bytes();
-        let problem = &link.experiment.problem;
-        if let Some(table) = &problem.table
-            && problem.kind == ProblemKind::Table
-            && !fits_in_link(table)
-        {
+        if let Some(table) = link.experiment.table_outside_link() {
             bytes.extend(table.to_bytes());
         }
         bytes

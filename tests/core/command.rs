@@ -1,14 +1,23 @@
 //! `magrad run`, as a user runs it.
 
+use std::path::Path;
 use std::process::{Command, Output};
 
 use serde_json::Value;
 
-pub fn magrad(arguments: &[&str]) -> Output {
+fn magrad(arguments: &[&str]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_magrad")).args(arguments).output().unwrap()
 }
 
-pub fn json(arguments: &[&str]) -> Value {
+/// The command's exit code, standard output and standard error.
+pub fn magrad_in(folder: &Path, arguments: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_magrad"));
+    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn json(arguments: &[&str]) -> Value {
     let output = magrad(&[arguments, &["--json"]].concat());
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
@@ -46,6 +55,18 @@ fn an_edit_flag_overrides_the_links_edit() {
 }
 
 #[test]
+fn a_rule_file_takes_its_parameters_as_it_does_in_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let rule = folder.path().join("mine.rule");
+    std::fs::write(&rule, magrad(&["optimizers", "adam"]).stdout).unwrap();
+    let rule = rule.to_str().unwrap();
+    let report =
+        json(&["run", "steps=9&opt=adam:lr=0.5", "--opt", "custom:lr=0.5", "--rule", rule, "--rule", rule]);
+    assert_eq!(opts(&report), ["adam:lr=0.5", "custom:lr=0.5", "custom:lr=0.01"]);
+    assert_eq!(report["runs"][0]["fingerprint"], report["runs"][1]["fingerprint"]);
+}
+
+#[test]
 fn the_json_has_every_promised_field_and_its_link_replays() {
     let report = json(&["run", "--steps", "30", "--opt", "magrad", "--weights"]);
     let run = &report["runs"][0];
@@ -65,12 +86,16 @@ fn the_json_has_every_promised_field_and_its_link_replays() {
 fn bad_input_exits_2_and_divergence_exits_0() {
     for (arguments, cause) in [
         (["--opt", "adma"], "adma"),
+        (["--opt", "sgd:drop_by=0.5"], "schedule=step"),
         (["--hidden", "-3"], "hidden"),
         (["--rule", "absent.rule"], "absent.rule"),
     ] {
         let output = magrad(&[&["run"], &arguments[..]].concat());
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause));
+    }
+    for arguments in [&["optimizers", "adam:lr=5"][..], &["pytorch", "sgd", "--steps", "0"]] {
+        assert_eq!(magrad(arguments).status.code(), Some(2), "{arguments:?}");
     }
     let diverged = magrad(&["run", "--problem", "rosenbrock", "--start", "-1.2,1", "--opt", "sgd"]);
     assert!(
@@ -123,4 +148,19 @@ fn a_refused_run_leaves_files_as_they_were() {
         assert_eq!(magrad(arguments).status.code(), Some(2), "{arguments:?}");
         assert_eq!(contents(), before);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_may_be_a_named_pipe_or_a_link_to_a_new_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [pipe, link, target] = ["pipe", "latest.svg", "first.svg"].map(|name| folder.path().join(name));
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    let path = folder.path().to_owned();
+    let run =
+        std::thread::spawn(move || magrad_in(&path, "run steps=3&opt=sgd --csv pipe --plot latest.svg"));
+    assert_eq!(std::fs::read_to_string(pipe).unwrap().lines().count(), 4);
+    assert_eq!(run.join().unwrap().0, 0);
+    assert!(link.is_symlink() && std::fs::read_to_string(target).unwrap().contains("SGD"));
 }

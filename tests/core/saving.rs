@@ -1,8 +1,6 @@
 //! Experiment files and NumPy exports, and the command's side of tables.
 
 use std::io::{Cursor, Read};
-use std::path::Path;
-use std::process::Command;
 
 use magrad::experiment::Link;
 use magrad::files::experiment_file::ExperimentFile;
@@ -11,10 +9,11 @@ use magrad::math::random::{Stream, normal, stream};
 use magrad::problem::{ProblemKind, Table};
 use magrad::race::{Race, Recording};
 
+use crate::command::magrad_in;
 use crate::tables::{orchard, read};
 
 /// Three classes along `b` and `d`, in noise that no link can compress.
-fn noisy_csv(rows: usize) -> String {
+pub fn noisy_csv(rows: usize) -> String {
     let mut generator = stream(1, Stream::Optimizer, 0);
     let row = |row: usize| {
         let [a, b, c, d] = [0.0, 2.0, 0.0, 4.0].map(|gap| gap * (row % 3) as f32 + normal(&mut generator));
@@ -95,18 +94,10 @@ fn exported_weights_reproduce_the_exported_predictions() {
     }
 }
 
-/// The command's exit code, standard output and standard error.
-fn magrad(folder: &Path, arguments: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_magrad"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
 #[test]
 fn the_command_learns_a_table_and_reopens_what_it_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let run = |arguments| magrad(folder.path(), arguments);
+    let run = |arguments| magrad_in(folder.path(), arguments);
     std::fs::write(folder.path().join("trees.csv"), noisy_csv(2000)).unwrap();
     let (_, first, notes) = run("run --data trees.csv --label Tree --steps 200 --json --save trees.magrad");
     assert!(notes.contains("from 4 inputs and 2,000 rows"), "{notes}");
@@ -116,18 +107,24 @@ fn the_command_learns_a_table_and_reopens_what_it_saved() {
     let (_, again, notes) = run("run trees.magrad --json");
     assert_eq!(again, first);
     assert!(notes.contains("fingerprints match"), "{notes}");
-    assert_eq!(run("compare trees.magrad --steps 5 --seeds 6").0, 0);
+    let (code, _, notes) = run("compare trees.magrad --steps 5 --seeds 6");
+    assert!(code == 0 && notes.contains("too large to travel"), "{notes}");
+    assert_eq!(run("run trees.magrad --problem zebra").2, "");
+    assert!(run("table trees.csv --drop tree").1.contains("Learning `d` (a number) from 3 inputs"));
     assert!(run("table trees.csv --columns a,B,3 --drop a").1.contains("from 2 inputs"));
 
     for (arguments, cause) in [
         (format!("run {}", report.link), "open the experiment file"),
+        (format!("run {} --data trees.csv --drop a", report.link), "another table than --data"),
+        ("table trees.csv --label a --categories a".into(), "too many for categories"),
+        ("table trees.csv --sheet 2".into(), "--sheet is for a workbook"),
         ("run trees.csv".into(), "--data trees.csv"),
         ("run other.magrad".into(), "cannot read other.magrad"),
         ("run --data trees.csv --label three".into(), "Did you mean `tree`?"),
         ("run --data trees.csv --task regression".into(), "Row 2, column `tree`: `ash` is not a number"),
         ("run --data trees.csv --problem zebra".into(), "--data and --problem"),
     ] {
-        let (code, _, message) = magrad(folder.path(), &arguments);
+        let (code, _, message) = magrad_in(folder.path(), &arguments);
         assert!(code == 2 && message.contains(cause), "{arguments}: {message}");
     }
 }

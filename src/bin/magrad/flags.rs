@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use magrad::experiment::{Experiment, Kind, SETTINGS};
-use magrad::optimizer::OptimizerSpec;
+use magrad::optimizer::{OptimizerSpec, Schedule};
 use magrad::{Result, refuse};
 
 use crate::io::read_text;
@@ -36,11 +36,21 @@ impl Flags {
     /// Overrides the experiment's settings and adds to its racers.
     pub fn apply(&self, experiment: &mut Experiment) -> Result<()> {
         experiment.set_all(self.settings.iter().map(|(key, text)| (*key, text.as_str())))?;
-        for racer in &self.racers {
-            let optimizer = match racer {
-                RacerFlag::Named(text) => OptimizerSpec::parse(text)?,
-                RacerFlag::RuleFile(path) => read_rule(path)?,
+        let mut racers = self.racers.iter().peekable();
+        while let Some(racer) = racers.next() {
+            let optimizer = match (racer, racers.peek()) {
+                (RacerFlag::Named(text), Some(RacerFlag::RuleFile(path)))
+                    if let Some(settings) = OptimizerSpec::custom_settings(text) =>
+                {
+                    racers.next();
+                    let mut optimizer = read_rule(path)?;
+                    optimizer.apply(settings)?;
+                    optimizer
+                }
+                (RacerFlag::Named(text), _) => OptimizerSpec::parse(text)?,
+                (RacerFlag::RuleFile(path), _) => read_rule(path)?,
             };
+            check_schedule(optimizer.schedule())?;
             experiment.racers.push(optimizer.into());
         }
         for text in &self.edits {
@@ -53,6 +63,14 @@ impl Flags {
             }
         }
         Ok(())
+    }
+}
+
+/// A link may hold these idle, since the page keeps them while another schedule is tried. Typed, they are a slip.
+fn check_schedule(schedule: &Schedule) -> Result<()> {
+    match schedule.params().find(|param| param.value != param.default && schedule.ignores(param.name)) {
+        Some(idle) => refuse!("`{}` has no effect without `schedule=step`", idle.name),
+        None => Ok(()),
     }
 }
 
@@ -79,9 +97,9 @@ impl clap::Args for Flags {
         command.args(settings).args([
             repeated("opt", "NAME[:param=value,...]")
                 .help("Add a racer; `magrad optimizers` lists the names"),
-            repeated("rule", "FILE")
-                .value_parser(value_parser!(PathBuf))
-                .help("Add a racer from a rule file"),
+            repeated("rule", "FILE").value_parser(value_parser!(PathBuf)).help(
+                "Add a racer from a rule file; `--opt custom:lr=0.5` just before it sets its parameters",
+            ),
             repeated("edit", "RACER@STEP:param=value")
                 .help("Change a racer (numbered from 1) once STEP steps are done"),
             flag("v").value_parser(["1"]).hide(true),

@@ -42,15 +42,19 @@ pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[&Path]) -> Result<(
             refuse!("`-` is not a file name; for standard output, write /dev/stdout");
         }
         let existed = path.exists();
-        File::options().append(true).create(true).open(path).map_err(failed("write", path))?;
-        let real = path.canonicalize().ok().filter(|real| real.is_file());
-        if !existed {
-            std::fs::remove_file(path).map_err(failed("write", path))?;
+        // Opening a named pipe just to try it would end its reader's input.
+        if existed && !path.is_file() && !path.is_dir() {
+            continue;
         }
-        if real.as_ref().is_some_and(|real| taken.contains(real)) {
+        File::options().append(true).create(true).open(path).map_err(failed("write", path))?;
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        if !existed {
+            std::fs::remove_file(&real).map_err(failed("write", path))?;
+        }
+        if taken.contains(&real) {
             refuse!("this command already reads or writes {}; name another file", path.display());
         }
-        taken.extend(real);
+        taken.push(real);
     }
     Ok(())
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use magrad::Result;
-use magrad::experiment::Experiment;
+use magrad::experiment::{Experiment, Setting};
 use magrad::files::pytorch::optimizer_class;
 use magrad::files::terminal::table;
 use magrad::math::number::shortest;
 use magrad::optimizer::{BUILTINS, OptimizerSpec};
+use magrad::{Result, refuse};
 use serde_json::json;
 
 use crate::flags::read_rule;
@@ -25,6 +25,9 @@ pub struct Optimizers {
 
 impl Optimizers {
     pub fn run(self) -> Result<()> {
+        if self.name.as_ref().is_some_and(|name| name.contains(':')) {
+            refuse!("give the name alone; a rule is printed with its defaults");
+        }
         let names = self
             .name
             .as_deref()
@@ -77,8 +80,12 @@ pub struct Pytorch {
     rule: Option<PathBuf>,
 
     /// The length of the run that a step or cosine schedule is laid over
-    #[arg(long, default_value_t = Experiment::default().steps)]
+    #[arg(long, default_value_t = Experiment::default().steps, value_parser = steps)]
     steps: u64,
+}
+
+fn steps(text: &str) -> Result<u64> {
+    Setting::named("steps")?.kind.whole(text)
 }
 
 impl Pytorch {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use magrad::Result;
-use magrad::experiment::{Link, Replay, fits_in_link};
+use magrad::experiment::{Link, Replay};
 use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::steps::StepsCsv;
 use magrad::files::terminal::table;
@@ -14,7 +14,7 @@ use magrad::plot::{Poster, Theme, svg};
 use magrad::race::{Confirmation, Race, Recording, Report, RunReport};
 
 use crate::io::{check_outputs, failed, print, print_json, progress_bar, svg_path, write_file};
-use crate::source::Source;
+use crate::source::{Source, warn_if_table_stays_behind};
 
 /// About 30 ms of work between updates of the progress bar.
 const CHUNK: u64 = 1_000_000_000;
@@ -74,10 +74,8 @@ impl Run {
     fn export(&self, race: &Race, link: Link) -> Result<()> {
         if let Some(path) = &self.save {
             write_file(path, ExperimentFile::write(&link))?;
-        } else if link.experiment.problem.table.as_ref().is_some_and(|table| !fits_in_link(table)) {
-            eprintln!(
-                "The table is too large to travel in the link; --save FILE.magrad keeps the two together."
-            );
+        } else {
+            warn_if_table_stays_behind(&link.experiment);
         }
         self.npz.iter().try_for_each(|path| write_file(path, Trained::of(race).to_npz(&link, race.problem())))
     }

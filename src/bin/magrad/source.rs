@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use magrad::experiment::{Link, Reading};
+use magrad::experiment::{Experiment, Link, Reading};
 use magrad::files::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
 use magrad::problem::ProblemKind;
-use magrad::{Result, refuse};
+use magrad::{Error, ErrorKind, Result, refuse};
 
 use crate::flags::Flags;
 use crate::io::read_bytes;
@@ -46,20 +46,33 @@ impl Source {
         let ExperimentFile { link, table: saved } = open(self.link.as_deref().unwrap_or_default())?;
         let given = self.data.as_ref().map(|path| self.table.load(path)).transpose()?;
         let tables: Vec<_> = saved.into_iter().chain(given.clone()).collect();
-        Link::parse_and_change(
-            &link,
-            Reading { tables: &tables, despite_damage: self.anyway },
-            |experiment| {
-                if given.is_some() {
-                    (experiment.problem.kind, experiment.problem.table) = (ProblemKind::Table, given.clone());
-                }
-                self.flags.apply(experiment)?;
-                if given.is_some() && experiment.problem.kind != ProblemKind::Table {
-                    refuse!("--data and --problem each name a problem; give one of them");
-                }
-                Ok(())
-            },
-        )
+        let reading = Reading { tables: &tables, despite_damage: self.anyway };
+        let overridden = Link::parse_and_change(&link, reading, |experiment| {
+            if given.is_some() {
+                (experiment.problem.kind, experiment.problem.table) = (ProblemKind::Table, given.clone());
+            }
+            self.flags.apply(experiment)?;
+            if given.is_some() && experiment.problem.kind != ProblemKind::Table {
+                refuse!("--data and --problem each name a problem; give one of them");
+            }
+            Ok(())
+        });
+        overridden.map_err(|error| match error.kind {
+            ErrorKind::NeedsFile if given.is_some() => Error::new(
+                "the link names another table than --data gives; the file's name, its rows and the table flags \
+                 must all be as they were, or open the experiment file saved with the link",
+            ),
+            _ => error,
+        })
+    }
+}
+
+/// Says so if the link that is about to be printed cannot be replayed alone.
+pub fn warn_if_table_stays_behind(experiment: &Experiment) {
+    if experiment.table_outside_link().is_some() {
+        eprintln!(
+            "The table is too large to travel in the link; `magrad run --save FILE.magrad` keeps the two together."
+        );
     }
 }
 

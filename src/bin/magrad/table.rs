@@ -6,7 +6,7 @@ use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use magrad::files::table::{Choices, Decimal, MAX_BYTES, Preview, RawTable, ReadOptions, Role};
 use magrad::files::terminal::{printable, table};
 use magrad::problem::Table;
-use magrad::{Error, Result};
+use magrad::{Error, Result, refuse};
 
 use crate::io::{print, print_json, read_bytes};
 
@@ -84,39 +84,37 @@ impl TableFlags {
             let table =
                 RawTable::read(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes, options)?;
             let preview = table.preview(&self.choices(&table)?)?;
+            if self.sheet.is_some() && preview.sheets.names.is_empty() {
+                refuse!("--sheet is for a workbook, and this is a text file");
+            }
             Ok((table, preview))
         };
         read().map_err(|error: Error| error.within(&path.display().to_string()))
     }
 
     fn choices(&self, table: &RawTable) -> Result<Choices> {
-        let label =
-            self.label.as_ref().map_or_else(|| Ok(table.likely_label()), |name| table.column(name))?;
-        let mut choices = table.choices(label);
-        if let Some(task) = &self.task {
-            choices.regression = task == "regression";
-        }
-        if !self.columns.is_empty() {
+        let find = |names: &[String]| names.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>();
+        let (columns, categories, dropped) =
+            (find(&self.columns)?, find(&self.categories)?, find(&self.drop)?);
+        let label = self.label.as_ref().map(|name| table.column(name)).transpose()?;
+        let mut choices = table.choices(label.unwrap_or_else(|| table.likely_label_without(&dropped)));
+        choices.regression = match &self.task {
+            Some(task) => task == "regression",
+            None => choices.regression && !categories.contains(&choices.label),
+        };
+        if !columns.is_empty() {
             choices.roles.fill(Role::Unused);
         }
-        for (names, role) in [
-            (&self.columns, None),
-            (&self.categories, Some(Role::Category)),
-            (&self.drop, Some(Role::Unused)),
-        ] {
-            for name in names {
-                let column = table.column(name)?;
-                choices.roles[column] = role.unwrap_or_else(|| table.role_if_used(column));
-            }
-        }
+        columns.into_iter().for_each(|column| choices.roles[column] = table.role_if_used(column));
+        categories.into_iter().for_each(|column| choices.roles[column] = Role::Category);
+        dropped.into_iter().for_each(|column| choices.roles[column] = Role::Unused);
         Ok(choices)
     }
 }
 
 fn check(preview: &Preview, path: &Path) -> Result<()> {
     let Some(fault) = &preview.fault else { return Ok(()) };
-    let flags = "See `magrad table --help`.";
-    Err(Error::new(format!("{fault} {flags}")).within(&path.display().to_string()))
+    Err(Error::new(format!("{fault} See `magrad table --help`.")).within(&path.display().to_string()))
 }
 
 #[derive(clap::Args)]

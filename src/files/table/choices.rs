@@ -30,11 +30,19 @@ pub struct Choices {
 impl RawTable {
     /// A column with a label's name, or else the last that could be one.
     pub fn likely_label(&self) -> usize {
-        let last = |test: &dyn Fn(&Column) -> bool| self.columns.iter().rposition(test);
+        self.likely_label_without(&[])
+    }
+
+    /// The same, passing over the columns that are `dropped`.
+    pub fn likely_label_without(&self, dropped: &[usize]) -> usize {
+        let last = |test: &dyn Fn(&Column) -> bool| {
+            (0..self.columns.len()).rfind(|index| !dropped.contains(index) && test(&self.columns[*index]))
+        };
         let is_usable = |column: &Column| matches!(column.kind, Kind::Number | Kind::Category);
         last(&|column| is_one_of(&words(&column.name).concat(), &LABEL_NAMES))
             .or_else(|| last(&is_usable))
-            .unwrap_or(self.columns.len() - 1)
+            .or_else(|| last(&|_| true))
+            .unwrap_or(0)
     }
 
     /// The usual choices for predicting column `label`.

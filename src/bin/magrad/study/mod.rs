@@ -14,7 +14,7 @@ use magrad::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
 use magrad::{Result, refuse};
 
 use crate::io::{check_outputs, print, svg_path, write_file};
-use crate::source::Source;
+use crate::source::{Source, warn_if_table_stays_behind};
 use flags::StudyFlags;
 
 /// What shells report for a program stopped by Ctrl-C.
@@ -124,6 +124,7 @@ impl Running {
         }
         // Whatever stops the study, the runs that finished are reported.
         let ending = threads::run(&mut study, threads);
+        warn_if_table_stays_behind(study.experiment());
         self.deliver(&study)?;
         ending?;
         if !study.is_complete() {
