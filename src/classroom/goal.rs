@@ -46,7 +46,9 @@ impl Measure {
     }
 
     pub fn exists_for(&self, problem: &Problem) -> bool {
-        !self.is_share || problem.learning().is_some_and(|learning| learning.task() != Task::Regression)
+        let Some(learning) = problem.learning() else { return !self.is_share };
+        let can_be_tested = learning.test_len() > 0 || !self.key.starts_with("test_");
+        can_be_tested && !(self.is_share && learning.task() == Task::Regression)
     }
 
     fn sign(&self) -> char {

@@ -116,20 +116,20 @@ fn read_wrapped<'a>(
     assignment: &Assignment,
 ) -> Result<Link> {
     let mut joined = start.to_owned();
-    let mut ends = Vec::new();
+    let (mut ends, mut is_checked) = (Vec::new(), has_check(start));
     for (_, line) in
         lines.clone().take_while(|(_, line)| !line.is_empty() && !line.contains(char::is_whitespace))
     {
-        let opens_another =
-            line.contains("://") || (has_check(&joined) && (line.contains('#') || has_check(line)));
-        if opens_another || (ends.len() >= LINES_BEFORE_CHECK && !has_check(&joined)) {
+        let opens_another = line.contains("://") || (is_checked && (line.contains('#') || has_check(line)));
+        if opens_another || (ends.len() >= LINES_BEFORE_CHECK && !is_checked) {
             break;
         }
         joined.push_str(line);
         ends.push(joined.len());
+        is_checked = is_checked || has_check(&joined);
     }
     let alone = read_cell(start, assignment);
-    if !has_check(&joined) || (alone.is_ok() && has_check(start)) {
+    if !is_checked || (alone.is_ok() && has_check(start)) {
         return alone;
     }
     for (last, &end) in ends.iter().enumerate().rev().take(MOST_STRAY_LINES + 1) {

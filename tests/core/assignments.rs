@@ -1,12 +1,15 @@
 //! Assignments, and hand-ins as they really arrive.
 
 use std::fs;
-use std::process::Command;
 
 use magrad::classroom::{Assignment, Goal, MAX_HAND_INS, Marking, Status};
 use magrad::experiment::Link;
+use magrad::files::experiment_file::ExperimentFile;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use crate::command::magrad_in;
+use crate::saving::noisy_csv;
 
 /// On the ravine, SGD's cost after n steps is 0.8 (1 - lr/10)^2n + 5 (1 - 10 lr)^2n.
 const RAVINE: &str = "problem=ravine&steps=100";
@@ -190,6 +193,7 @@ fn an_assignment_survives_its_link_and_a_bad_one_names_its_fault() {
         ("class.goal=test_cost<", "a number is missing"),
         ("class.goal=test_accuracy>90", "0.9 or 90%"),
         ("problem=ravine&class.goal=test_accuracy>0.9", "no test accuracy"),
+        ("problem=painted&points=AAAA__8B&class.goal=test_cost<1", "no test cost"),
         ("class.task=Go&class.name=Ada", "a hand-in from `Ada`"),
         (&format!("class.task={}", "x".repeat(1001)), "1,000 characters"),
     ] {
@@ -205,19 +209,10 @@ fn an_assignment_survives_its_link_and_a_bad_one_names_its_fault() {
 fn the_command_prints_and_saves_the_table_with_names_as_text() {
     let folder = tempfile::tempdir().unwrap();
     let (list, csv) = (folder.path().join("links.txt"), folder.path().join("marks.csv"));
-    let check = |task: &str| {
-        Command::new(env!("CARGO_BIN_EXE_magrad"))
-            .arg("check")
-            .arg(&list)
-            .arg(task)
-            .arg("--csv")
-            .arg(&csv)
-            .output()
-            .unwrap()
-    };
+    let check = |task: &str| magrad_in(folder.path(), &format!("check links.txt {task} --csv marks.csv"));
     fs::write(&list, [sgd(0.19, "&class.name==SUM(A1)"), sgd(0.1, "&class.name=%1B[2JBo")].join("\n"))
         .unwrap();
-    let printed = String::from_utf8(check(&ravine_task()).stdout).unwrap();
+    let printed = check(&ravine_task()).1;
     assert!(printed.ends_with("Goal met: 1. Goal missed: 1.\n") && !printed.contains('\x1b'), "{printed}");
     let saved = fs::read_to_string(&csv).unwrap();
     assert!(
@@ -226,10 +221,39 @@ fn the_command_prints_and_saves_the_table_with_names_as_text() {
     );
 
     fs::write(&list, "nobody handed in").unwrap();
-    assert!(check(&ravine_task()).status.success(), "a list with nothing to replay");
-    let refused = check("seed=1");
-    assert_eq!(refused.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&refused.stderr).contains("not an assignment"));
+    assert_eq!(check(&ravine_task()).0, 0, "a list with nothing to replay");
+    let (code, _, message) = check("seed=1");
+    assert!(code == 2 && message.contains("not an assignment"), "{message}");
+}
+
+#[test]
+fn an_assignment_on_a_large_table_travels_as_its_experiment_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| magrad_in(folder.path(), arguments);
+    let link_of = |arguments: &str| run(arguments).1.split_once("Link: ").unwrap().1.trim().to_owned();
+    for (name, rows) in [("trees.csv", 2000), ("other.csv", 2001)] {
+        fs::write(folder.path().join(name), noisy_csv(rows)).unwrap();
+    }
+    run("run steps=50&opt=sgd:lr=0&class.goal=test_accuracy>0.9 --data trees.csv --save task.magrad");
+    let task = ExperimentFile::read(&fs::read(folder.path().join("task.magrad")).unwrap()).unwrap().link;
+    assert!(task.contains("table=file."), "{task}");
+    let hand_ins = [
+        format!("Ada {}", link_of("run task.magrad --opt adam")),
+        format!("Bo {task}"),
+        format!("Cy {}", link_of("run task.magrad --opt adam --steps 60")),
+        format!("Di {}", link_of("run steps=50 --data other.csv")),
+    ];
+    fs::write(folder.path().join("links.txt"), hand_ins.join("\n")).unwrap();
+    let (_, marks, _) = run("check links.txt task.magrad");
+    let expected = ["Goal met", "Goal missed", "steps is 60, not 50", "a table that is not the assignment's"];
+    assert_eq!(
+        marks.lines().skip(1).zip(expected).filter(|(row, words)| row.contains(words)).count(),
+        4,
+        "{marks}"
+    );
+    assert_eq!(run(&format!("check links.txt {task} --data trees.csv")).1, marks);
+    let (code, _, message) = run(&format!("check links.txt {task}"));
+    assert!(code == 2 && message.contains("open the experiment file"), "{message}");
 }
 
 proptest! {
