@@ -278,6 +278,14 @@ fn options_and_choices_overrule_the_guesses() {
 }
 
 #[test]
+fn a_loosely_typed_name_never_picks_between_two_columns() {
+    let file = CLEAN.replace("weight,sugar,field", "price $,price €,field_name");
+    let table = RawTable::read("orchard", file.as_bytes(), ReadOptions::default()).unwrap();
+    let found = ["Price €", "price", "Field name"].map(|name| table.column(name).ok());
+    assert_eq!(found, [Some(1), None, Some(2)]);
+}
+
+#[test]
 fn numbered_classes_sort_by_size() {
     let rows = ["10", "-1", "2", "2.0"].repeat(3).into_iter().enumerate().map(|(x, y)| format!("{x},{y}\n"));
     assert_eq!(read(format!("x,y\n{}", rows.collect::<String>())).unwrap().classes, ["-1", "2", "10"]);

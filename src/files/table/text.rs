@@ -105,10 +105,15 @@ pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String
 /// The place in `names` of a name typed exactly, or with other case and spacing, or as a number from 1.
 pub fn find_name(typed: &str, names: &[impl AsRef<str>], what: &str) -> Result<usize> {
     let names = || names.iter().map(AsRef::as_ref);
-    let typed_words = words(typed).concat();
-    let by_words = || names().position(|name| !typed_words.is_empty() && words(name).concat() == typed_words);
+    // `price $` and `price €` have the same words, so a loose match counts only if it is the only one.
+    let only_match = |key: fn(&str) -> String| {
+        let wanted = key(typed);
+        let mut places = names().enumerate().filter(|(_, name)| !wanted.is_empty() && key(name) == wanted);
+        places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
+    };
+    let loosely = || only_match(|name| fold(name, false)).or_else(|| only_match(|name| words(name).concat()));
     let by_number = || typed.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names().len());
-    match names().position(|name| name == typed).or_else(by_words).or_else(by_number) {
+    match names().position(|name| name == typed).or_else(loosely).or_else(by_number) {
         Some(index) => Ok(index),
         None => refuse!(
             "There is no {what} {}.{} The {what}s are {}.",
