@@ -57,8 +57,8 @@ impl Guide {
         Self { value: y, vertical: false, label: label.to_owned() }
     }
 
-    pub fn upright(x: f64, label: &str) -> Self {
-        Self { vertical: true, ..Self::level(x, label) }
+    pub fn upright(x: f64) -> Self {
+        Self { vertical: true, ..Self::level(x, "") }
     }
 
     /// Its first and last pixel, if it is within the chart's range.
@@ -107,7 +107,7 @@ impl Chart {
         self.guides.iter().for_each(|guide| draw_guide(sheet, &frame, guide));
         self.series.iter().for_each(|series| draw_series(sheet, &frame, series));
         let taken = draw_end_labels(sheet, &frame, &self.series);
-        self.guides.iter().for_each(|guide| draw_guide_label(sheet, &frame, guide, &taken));
+        self.guides.iter().for_each(|guide| draw_guide_label(sheet, &frame, guide, &self.series, &taken));
         draw_notes(sheet, &frame, &self.notes, taken);
         frame
     }
@@ -224,21 +224,5 @@ fn draw_series(sheet: &Sheet, frame: &Frame, series: &Series) {
     let lone_point = if line.len() == 1 { &series.line[..] } else { &[] };
     for &dot in series.dots.iter().chain(lone_point).filter(|&&dot| inside(frame.unit(dot))) {
         sheet.dot(frame.pixel(dot), 1.5 * series.pen.width, ink, 0.8 * opacity);
-    }
-}
-
-/// Several figures in an even grid, row by row.
-pub struct Panels<'a> {
-    pub figures: Vec<&'a dyn Figure>,
-    pub columns: usize,
-}
-
-impl Figure for Panels<'_> {
-    fn draw(&self, sheet: &Sheet) {
-        let columns = self.columns.max(1);
-        let rows = self.figures.len().div_ceil(columns);
-        for (index, figure) in self.figures.iter().enumerate() {
-            figure.draw(&sheet.part(sheet.area.cell(index, columns, rows)));
-        }
     }
 }

@@ -140,6 +140,8 @@ fn bad_input_is_named_with_what_is_allowed() {
         ("v=2&shiny=1", &["v=2", "newer"]),
         ("v=2&check=00000000&shiny=1", &["v=2", "newer"]),
         ("seed=1&seed=2", &["seed", "twice"]),
+        ("at=1&AT=2", &["`at` is given twice"]),
+        ("opt=Custom:lr=2&opt=sgd", &["`custom` needs its `rule`"]),
         ("start=1,2", &["start", "zebra", "rosenbrock"]),
         ("problem=formula", &["formula"]),
         ("problem=formula&formula=log(x1 - 0.5)", &["formula", "finite"]),
@@ -151,6 +153,7 @@ fn bad_input_is_named_with_what_is_allowed() {
         ("seed", &["seed", "key=value"]),
         ("https://example.org/?seed=2", &["#"]),
         (&"opt=sgd&".repeat(13), &["12 racers"]),
+        (&(0..201).map(|step| format!("edit=1@{step}:lr=1&")).collect::<String>(), &["200 mid-run edits"]),
         (&"x".repeat(600_000), &["500,000"]),
         (&bomb, &["1 MiB"]),
     ] {
