@@ -1,5 +1,6 @@
 // Times the first screen in Chromium, and prints one JSON line for each measurement.
 // Build first (`./dev build --site`), then: node benches/page.js [ready|play|throttled|full|crowd|wide|edit|memory]...
+import { execFileSync } from "node:child_process";
 import { serve } from "../examples/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
 import { instrument } from "../tests/browser/instrument.js";
@@ -69,10 +70,17 @@ async function medianOf(times, measure) {
   return median(values);
 }
 
-async function settledMegabytes(page) {
+async function sayMemory(name, page) {
   await (await page.createCDPSession()).send("HeapProfiler.collectGarbage");
   const { JSHeapUsedSize } = await page.metrics();
-  return ((await page.evaluate(() => window.memories[0].buffer.byteLength)) + JSHeapUsedSize) / 1e6;
+  const own = (await page.evaluate(() => window.memories[0].buffer.byteLength)) + JSHeapUsedSize;
+  say(`${name}: WebAssembly and JavaScript`, own / 1e6, "MB");
+  const { processInfo } = await (await browser.target().createCDPSession()).send("SystemInfo.getProcessInfo");
+  const busiestFirst = processInfo
+    .filter(({ type }) => type === "renderer")
+    .sort((a, b) => b.cpuTime - a.cpuTime);
+  const kibibytes = execFileSync("ps", ["-o", "rss=", "-p", busiestFirst[0].id], { encoding: "utf8" });
+  say(`${name}: the tab's process, with the browser's own code`, (1024 * kibibytes) / 1e6, "MB");
 }
 
 const MEASUREMENTS = {
@@ -105,8 +113,14 @@ const MEASUREMENTS = {
     sayFrames("width 4,096, batch 65,536", await play("hidden=4096&batch=65536", "1", { limit: 2500 }));
     sayFrames("two layers of 1,024", await play("hidden=1024,1024", "1", { limit: 2500 }));
     sayFrames("two layers of 4,096", await play("hidden=4096,4096&opt=adam", "1", { limit: 8000 }));
-    sayFrames("five layers of 4,096", await play(`hidden=${Array(5).fill(4096)}&opt=sgd`, "1", { limit: 8000 }));
-    sayFrames("PSGD, 8 layers of 256", await play(`hidden=${Array(8).fill(256)}&opt=psgd`, "1", { limit: 2500 }));
+    sayFrames(
+      "five layers of 4,096",
+      await play(`hidden=${Array(5).fill(4096)}&opt=sgd`, "1", { limit: 8000 }),
+    );
+    sayFrames(
+      "PSGD, 8 layers of 256",
+      await play(`hidden=${Array(8).fill(256)}&opt=psgd`, "1", { limit: 2500 }),
+    );
   },
   async edit() {
     const edit = (page) => medianOf(5, async () => (await watch(page, ".racer .smaller")).ms);
@@ -114,11 +128,11 @@ const MEASUREMENTS = {
   },
   async memory() {
     await onPage("steps=10000000&hidden=4&batch=8&opt=adam&at=1000000", async (page) => {
-      say("memory after 1 million steps", await settledMegabytes(page), "MB");
+      await sayMemory("memory after 1 million steps", page);
       await page.select("#speed", "Infinity");
       await watch(page, "#play");
       await page.waitForFunction(() => document.querySelector("#scrub").value === "10000000");
-      say("memory after 10 million steps", await settledMegabytes(page), "MB");
+      await sayMemory("memory after 10 million steps", page);
     });
     await onPage("steps=200&at=200", async (page) => {
       const churn = async (rounds) => {
@@ -131,9 +145,9 @@ const MEASUREMENTS = {
         window.callbacks.length = 0;
       };
       await page.evaluate(churn, 100);
-      say("memory after 100 restarts and edits", await settledMegabytes(page), "MB");
+      await sayMemory("memory after 100 restarts and edits", page);
       await page.evaluate(churn, 900);
-      say("memory after 1,000 restarts and edits", await settledMegabytes(page), "MB");
+      await sayMemory("memory after 1,000 restarts and edits", page);
     });
   },
 };

@@ -8,6 +8,7 @@ import { JOBS, TABLE } from "./peers/jobs.js";
 import { installPeers, timeBrowserPeers, timeJax } from "./peers/measure.js";
 
 const ROUNDS = 5;
+const TURNS = 3;
 const wanted = (name) => process.argv.length === 2 || process.argv.includes(name);
 const magrad = (...args) => execFileSync("target/release/magrad", args, { encoding: "utf8", stdio: "pipe" });
 const rounded = (_, value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value);
@@ -59,16 +60,20 @@ async function openLab(name) {
 async function timeJob(name) {
   const { widths, batch, steps } = JOBS[name];
   const link = linkOf(JOBS[name]);
-  const us = {
-    chromium: await inPage(chromium.page, link, steps),
-    firefox: await inPage(firefox.page, link, steps),
-    command: await inCommand(link, steps),
+  const timers = {
+    chromium: () => inPage(chromium.page, link, steps),
+    firefox: () => inPage(firefox.page, link, steps),
+    command: () => inCommand(link, steps),
+    ...(name === "paper" && { jax: timeJax }),
   };
-  const ratios = { "firefox / chromium": us.chromium / us.firefox };
-  if (name === "paper") {
-    us.jax = timeJax();
-    Object.assign(ratios, { "chromium / jax": us.jax / us.chromium, "command / jax": us.jax / us.command });
+  // A CPU's clock drifts from second to second, so JAX and the rest take turns, and each keeps its best.
+  const us = {};
+  for (let turn = 0; turn < (timers.jax ? TURNS : 1); turn++) {
+    for (const [who, time] of Object.entries(timers)) us[who] = Math.min(us[who] ?? Infinity, await time());
   }
+  const ratios = { "firefox / chromium": us.chromium / us.firefox };
+  if (us.jax)
+    Object.assign(ratios, { "chromium / jax": us.jax / us.chromium, "command / jax": us.jax / us.command });
   const peers = await timeBrowserPeers(chromium.browser, server.url, name);
   await chromium.page.bringToFront();
   const { "plain-js": plain, ...libraries } = peers;
