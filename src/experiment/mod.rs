@@ -16,7 +16,7 @@ pub use value::Kind;
 
 use crate::math::number::grouped;
 use crate::network::{Layer, MAX_TILE};
-use crate::optimizer::OptimizerSpec;
+use crate::optimizer::{OptimizerSpec, Values};
 use crate::problem::{Problem, ProblemKind, ProblemSpec};
 use crate::{Result, refuse};
 
@@ -114,7 +114,7 @@ impl Experiment {
         Ok(problem)
     }
 
-    /// The most that a race of this experiment holds, however many steps it runs.
+    /// What a race of this experiment holds, however many steps it runs. Explaining a step briefly takes more.
     pub fn memory_bytes(&self, problem: &Problem) -> Result<u64> {
         const HISTORY_BYTES: u64 = 1 << 20;
         let layers = problem.layers();
@@ -123,11 +123,15 @@ impl Experiment {
         let table = problem.learning().and_then(|learning| learning.table());
         let mut bytes =
             4 * (units * MAX_TILE + table.map_or(0, |table| table.x.len() + 2 * table.y.len())) as u64;
-        for Entry { optimizer, .. } in &self.racers {
+        for Entry { optimizer, edits } in &self.racers {
+            // An edit can bring to life a part of a rule that a parameter at zero had left out.
+            let values = if edits.is_empty() { Values::Current } else { Values::Any };
             // The next weights, and the weights and gradient at each point where a gradient is taken.
             let copies = 1 + 2 * u64::from(optimizer.gradients_per_step());
-            bytes +=
-                copies * weight_bytes + optimizer.state_bytes(layers)? + HISTORY_BYTES + CHECKPOINT_BYTES;
+            bytes += copies * weight_bytes
+                + optimizer.state_bytes(layers, values)?
+                + HISTORY_BYTES
+                + CHECKPOINT_BYTES;
         }
         Ok(bytes)
     }

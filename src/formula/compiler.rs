@@ -62,8 +62,9 @@ impl Compiler {
         self.bind(name, Value::Scalar(CLOCK));
     }
 
-    pub fn declare_constant(&mut self, name: &str, value: f64) {
-        let slot = self.slot(Some(value));
+    /// Without a value, nothing is simplified for it, so the program is the largest that any value gives.
+    pub fn declare_constant(&mut self, name: &str, value: Option<f64>) {
+        let slot = self.slot(value);
         self.bind(name, Value::Scalar(slot));
     }
 

@@ -144,9 +144,7 @@ impl Program {
                 return finite;
             }
             Instruction::Total(slot, a, b) => {
-                let a = self.read(a, block, frame);
-                let part = b.map_or_else(|| math::sum(a), |b| math::dot(a, self.read(b, block, frame)));
-                scalars[slot] += f64::from(part);
+                scalars[slot] += total(self.read(a, block, frame), b.map(|b| self.read(b, block, frame)));
             }
             Instruction::Watch(slot, place, element) if block.contains(&element) => {
                 scalars[slot] = self.read(place, block, frame)[element - block.start].into();
@@ -174,6 +172,18 @@ impl Program {
         };
         &vector[self.range(place, block)]
     }
+}
+
+/// The sum of `values`, or of their products with `factors`.
+#[inline(always)]
+fn total(values: &[f32], factors: Option<&[f32]>) -> f64 {
+    let total = factors.map_or_else(|| math::sum(values), |factors| math::dot(values, factors));
+    if total.is_finite() {
+        return total.into();
+    }
+    // An infinite norm would make a clipped step zero, and so freeze a racer without a word.
+    let term = |at: usize| f64::from(values[at]) * factors.map_or(1.0, |factors| factors[at].into());
+    (0..values.len()).map(term).sum()
 }
 
 impl Frame<'_> {

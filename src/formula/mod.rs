@@ -85,6 +85,11 @@ impl Formula {
         &self.expr
     }
 
+    /// Roughly the time that [`Self::evaluate`] takes for each value, in multiply-adds.
+    pub fn work(&self) -> usize {
+        self.program.work_per_element()
+    }
+
     /// Fills `out` from one column per variable, each at least as long as `out`.
     pub fn evaluate(&self, columns: &[&[f32]], out: &mut [f32], scratch: &mut Scratch) {
         let everything = 0..out.len();

@@ -8,6 +8,8 @@ const GRAIN: usize = 4;
 /// A job runs from its top on every turn, and asks before each piece of its work. It is refused the pieces that
 /// an earlier turn did, and those after this turn's allowance is spent. Work is counted in multiply-adds.
 ///
+/// Asking is what numbers the pieces, so every turn must ask for the same ones in the same order.
+///
 /// ```
 /// let (mut pieces, mut turns) = (magrad::math::Pieces::default(), Vec::new());
 /// while turns.is_empty() || pieces.is_paused() {

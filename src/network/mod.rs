@@ -15,7 +15,7 @@ pub use tile::{MAX_TILE, Tile};
 use crate::math::{Pieces, matrix, narrow};
 use tile::rows_of;
 
-/// Roughly the time that an activation takes, and that a sample's making and its loss take, in multiply-adds.
+/// Roughly the time that an activation takes, and that a sample's loss takes, in multiply-adds.
 const UNIT_WORK: usize = 8;
 const SAMPLE_WORK: usize = 30;
 

@@ -20,6 +20,7 @@ pub use rule::{Line, Rule, Statement};
 pub use rule_reader::{MAX_ASSIGNMENTS, MAX_DECLARATIONS};
 pub use schedule::{SHAPES, Schedule};
 pub use spec::OptimizerSpec;
+pub use stepper::Values;
 
 use crate::math::Pieces;
 

@@ -9,14 +9,14 @@ use super::param::{Allowed, Param, conventional};
 use super::psgd::{self, Psgd};
 use super::rule::Rule;
 use super::schedule::Schedule;
-use super::stepper::{self, Stepper};
+use super::stepper::{self, Stepper, Values};
 use crate::math::number::{self, excerpt};
 use crate::network::Layer;
 use crate::{Result, refuse, suggestion};
 
 const CUSTOM: &str = "custom";
 const LONGEST_TITLE: usize = 24;
-/// An update cannot pause, so it is held to about a quarter of a second.
+/// Explaining an update cannot pause, so one is held to about a quarter of a second.
 const MAX_UPDATE_WORK: u64 = 5_000_000_000;
 
 /// A method, its parameters' values, and its schedule and clipping.
@@ -209,7 +209,7 @@ impl OptimizerSpec {
     }
 
     /// The memory that [`Self::build`] and its updates will take. Refuses layers that are too much for it.
-    pub fn state_bytes(&self, layers: &[Layer]) -> Result<u64> {
+    pub fn state_bytes(&self, layers: &[Layer], values: Values) -> Result<u64> {
         if stepper::work(self, layers) > MAX_UPDATE_WORK {
             refuse!(
                 "One step of {} on {} weights would take too long. Shorten the rule or narrow the network.",
@@ -218,7 +218,7 @@ impl OptimizerSpec {
             );
         }
         let matrices = if self.is_preconditioned() { psgd::bytes(layers)? } else { 0 };
-        Ok(matrices + stepper::bytes(self, layers))
+        Ok(matrices + stepper::bytes(self, layers, values))
     }
 
     /// Roughly the multiply-adds in one update.

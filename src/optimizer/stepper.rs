@@ -49,7 +49,12 @@ impl Stepper {
             vectors: starts(true).into_iter().map(|start| vec![start as f32; weights]).collect(),
             scalars: starts(false).repeat(layers.len()),
         };
-        let code = Code { program: compile(spec, total_steps), spec: spec.clone(), total_steps, layers };
+        let code = Code {
+            program: compile(spec, total_steps, Values::Current),
+            spec: spec.clone(),
+            total_steps,
+            layers,
+        };
         Self { code: code.into(), state, scratch: Scratch::default() }
     }
 
@@ -80,8 +85,13 @@ impl Optimizer for Stepper {
 
     fn retune(&mut self, spec: &OptimizerSpec) {
         let (total_steps, layers) = (self.code.total_steps, self.code.layers.clone());
-        self.code =
-            Code { program: compile(spec, total_steps), spec: spec.clone(), total_steps, layers }.into();
+        self.code = Code {
+            program: compile(spec, total_steps, Values::Current),
+            spec: spec.clone(),
+            total_steps,
+            layers,
+        }
+        .into();
     }
 
     fn snapshot(&self) -> Box<dyn Optimizer> {
@@ -95,7 +105,7 @@ impl Optimizer for Stepper {
         };
         let is_shown = |node: &Expr| matches!(node, Expr::Name(_) | Expr::Reduce(..));
         let rule = self.code.spec.whole_rule(self.code.total_steps);
-        let mut compiler = declare(&self.code.spec, &rule);
+        let mut compiler = declare(&self.code.spec, &rule, Values::Current);
         let mut watches = Vec::new();
         for (name, expr, _) in rule.assignments() {
             let mut watch = |node: &Expr| watches.push(compiler.watch(node, weight));
@@ -126,11 +136,18 @@ pub(super) fn operand(value: f64) -> String {
     if value < 0.0 { format!("({text})") } else { text }
 }
 
-fn declare(spec: &OptimizerSpec, rule: &Rule) -> Compiler {
+/// Whether a program is for the parameters as they are, or a bound on its size whatever they become.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Values {
+    Current,
+    Any,
+}
+
+fn declare(spec: &OptimizerSpec, rule: &Rule, values: Values) -> Compiler {
     let mut compiler = Compiler::new(&["w", "g"]);
     compiler.declare_clock("t");
     for param in spec.params() {
-        compiler.declare_constant(param.name, param.value);
+        compiler.declare_constant(param.name, (values == Values::Current).then_some(param.value));
     }
     let vector_names = rule.vector_names();
     for (name, _) in rule.states() {
@@ -143,22 +160,22 @@ fn declare(spec: &OptimizerSpec, rule: &Rule) -> Compiler {
     compiler
 }
 
-fn compile(spec: &OptimizerSpec, total_steps: u64) -> Program {
+fn compile(spec: &OptimizerSpec, total_steps: u64, values: Values) -> Program {
     let rule = spec.whole_rule(total_steps);
-    let mut compiler = declare(spec, &rule);
+    let mut compiler = declare(spec, &rule, values);
     for (name, expr, _) in rule.assignments() {
         compiler.assign(name, expr);
     }
     compiler.finish("w")
 }
 
-pub(super) fn bytes(spec: &OptimizerSpec, layers: &[Layer]) -> u64 {
+pub(super) fn bytes(spec: &OptimizerSpec, layers: &[Layer], values: Values) -> u64 {
     let (rule, weights) = (spec.whole_rule(1), Layer::weight_count(layers));
     let vector_names = rule.vector_names();
     let vectors = rule.states().filter(|(name, _)| vector_names.contains(name)).count();
-    4 * vectors as u64 * weights as u64 + compile(spec, 1).scratch_bytes(weights)
+    4 * vectors as u64 * weights as u64 + compile(spec, 1, values).scratch_bytes(weights)
 }
 
 pub(super) fn work(spec: &OptimizerSpec, layers: &[Layer]) -> u64 {
-    compile(spec, 1).work_per_element() as u64 * Layer::weight_count(layers) as u64
+    compile(spec, 1, Values::Current).work_per_element() as u64 * Layer::weight_count(layers) as u64
 }

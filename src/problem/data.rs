@@ -43,6 +43,8 @@ pub(super) struct Data {
     pub train_len: Option<usize>,
     pub test_len: usize,
     features: Vec<Formula>,
+    /// Roughly the time that the formulas take on one sample, in multiply-adds.
+    pub work: usize,
     pub noise: f32,
     seed: u64,
     fitted: OnceLock<Fitted>,
@@ -65,6 +67,7 @@ impl Data {
             }
         };
         let mut data = Self {
+            work: if let Source::Pattern(pattern) = &source { pattern.label.work() } else { 0 },
             source,
             on_unit_square: spec.kind != ProblemKind::Table,
             train_len,
@@ -102,6 +105,7 @@ impl Data {
                 "it is not finite everywhere. It sees the inputs scaled to mean 0, so they can be negative"
             );
         }
+        self.work += feature.work();
         self.features.push(feature);
         Ok(())
     }

@@ -80,7 +80,6 @@ pub struct Landscape {
 impl Landscape {
     /// To an optimizer, x and y are one layer of two weights.
     pub(super) const LAYERS: [Layer; 1] = [Layer { inputs: 1, outputs: 1, start: 0 }];
-    pub(super) const WORK: usize = 2_000;
 
     pub(super) fn new(spec: &ProblemSpec, seed: u64) -> Result<Self> {
         let (text, usual_start) = match spec.kind {
@@ -102,6 +101,11 @@ impl Landscape {
             refuse!("the formula or its slope is not finite at the start ({x}, {y}); choose another `start`");
         }
         Ok(landscape)
+    }
+
+    /// Roughly the time that a step takes, in multiply-adds. Its arithmetic is on single numbers, not vectors.
+    pub(super) fn work(&self) -> usize {
+        1000 + 100 * self.formula.work()
     }
 
     pub fn start(&self) -> [f32; 2] {

@@ -108,9 +108,14 @@ impl Learning {
         self.data.test_len.div_ceil(self.network.tile_len())
     }
 
+    /// Roughly the multiply-adds for making one sample and for its forward pass.
+    pub fn sample_work(&self) -> u64 {
+        self.network.sample_work() + self.data.work as u64
+    }
+
     pub(super) fn gradient_work(&self) -> u64 {
         let backward = 2 * Layer::weight_count(self.network.layers()) as u64;
-        (self.network.sample_work() + backward) * self.batch.next_multiple_of(LANES) as u64
+        (self.sample_work() + backward) * self.batch.next_multiple_of(LANES) as u64
     }
 
     pub(super) fn add_gradient(
@@ -125,6 +130,7 @@ impl Learning {
         if workspace.loaded.replace((step, index)) != Some((step, index)) {
             self.load_batch((step, index), &mut workspace.stock, tile);
         }
+        pieces.takes(self.data.work * tile.len());
         let loss = self.network.add_gradient(weights, tile, 1.0 / self.batch as f32, gradient, pieces);
         let penalty = if index == 0 {
             self.penalty.add_gradient(self.network.layers(), weights, gradient, pieces)
@@ -246,8 +252,8 @@ impl Learning {
         pieces: &mut Pieces,
     ) -> &'a mut Tile {
         let tile = tile.get_or_insert_with(|| self.network.new_tile());
-        if pieces.takes(1) {
-            let (first, len) = self.tile_span(index, self.data.test_len);
+        let (first, len) = self.tile_span(index, self.data.test_len);
+        if pieces.takes(self.data.work * len) {
             (*loaded, stock.places) = (None, 0..0);
             stock.ids.resize(len, 0);
             count_from(first as u64, &mut stock.ids);

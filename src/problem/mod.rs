@@ -117,12 +117,15 @@ impl Problem {
 
     /// Roughly the multiply-adds for the gradient on a batch.
     pub fn gradient_work(&self) -> u64 {
-        self.learning().map_or(Landscape::WORK as u64, Learning::gradient_work)
+        match self {
+            Self::Learning(learning) => learning.gradient_work(),
+            Self::Landscape(landscape) => landscape.work() as u64,
+        }
     }
 
     /// Roughly the multiply-adds for scoring the test set.
     pub fn score_work(&self) -> u64 {
-        self.learning().map_or(0, |learning| learning.network().sample_work() * learning.test_len() as u64)
+        self.learning().map_or(0, |learning| learning.sample_work() * learning.test_len() as u64)
     }
 
     /// Adds one tile's share of the gradient for `step` (from 1), and returns its share of the cost.
@@ -140,7 +143,7 @@ impl Problem {
             Self::Learning(learning) => {
                 learning.add_gradient((step, tile), weights, gradient, workspace, pieces)
             }
-            Self::Landscape(landscape) if pieces.takes(Landscape::WORK) => {
+            Self::Landscape(landscape) if pieces.takes(landscape.work()) => {
                 landscape.add_gradient(step, weights, gradient)
             }
             Self::Landscape(_) => 0.0,
@@ -171,13 +174,5 @@ impl Problem {
                 *tally = ScoreTally { loss, correct: None, count: 1 };
             }
         }
-    }
-
-    pub fn score(&self, weights: &[f32], workspace: &mut Workspace) -> Option<Score> {
-        let mut tally = ScoreTally::default();
-        for tile in 0..self.test_tiles() {
-            self.add_score(tile, weights, &mut tally, workspace, &mut Pieces::unlimited());
-        }
-        tally.score()
     }
 }

@@ -75,7 +75,7 @@ enum Scatter {
 
 #[derive(Debug)]
 pub(super) struct Pattern {
-    label: Formula,
+    pub label: Formula,
     scatter: Scatter,
     pub task: Task,
 }

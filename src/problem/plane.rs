@@ -87,7 +87,7 @@ impl Learning {
     /// The side, up to `most` pixels, of a map that takes about `work` multiply-adds.
     pub fn affordable_side(&self, work: u64, most: usize) -> usize {
         const SMALLEST: usize = 16;
-        ((work / self.network().sample_work()).isqrt() as usize).clamp(SMALLEST, most)
+        ((work / self.sample_work()).isqrt() as usize).clamp(SMALLEST, most)
     }
 
     pub fn is_painted(&self) -> bool {

@@ -4,12 +4,22 @@ use super::Recording;
 use super::tally::Tally;
 use crate::experiment::CHECKPOINT_BYTES;
 use crate::network::Layer;
-use crate::optimizer::{Optimizer, OptimizerSpec};
+use crate::optimizer::{Optimizer, OptimizerSpec, Values};
 
 pub(super) struct Checkpoint {
     pub weights: Vec<f32>,
     pub optimizer: Box<dyn Optimizer>,
     pub tally: Tally,
+}
+
+impl Clone for Checkpoint {
+    fn clone(&self) -> Self {
+        Self {
+            weights: self.weights.clone(),
+            optimizer: self.optimizer.snapshot(),
+            tally: self.tally.clone(),
+        }
+    }
 }
 
 pub(super) struct Checkpoints {
@@ -21,7 +31,7 @@ pub(super) struct Checkpoints {
 impl Checkpoints {
     pub fn new(optimizer: &OptimizerSpec, layers: &[Layer], total_steps: u64, recording: Recording) -> Self {
         const MOST: u64 = 125;
-        let bytes = optimizer.state_bytes(layers).unwrap_or(CHECKPOINT_BYTES)
+        let bytes = optimizer.state_bytes(layers, Values::Current).unwrap_or(CHECKPOINT_BYTES)
             + 4 * Layer::weight_count(layers) as u64;
         let count = if recording == Recording::Everything { MOST.min(CHECKPOINT_BYTES / bytes) } else { 0 };
         Self {

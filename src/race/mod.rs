@@ -70,10 +70,14 @@ impl Race {
         running.map(Racer::step).fold(self.target, u64::min)
     }
 
-    /// The first step at which the slowest racer can stop without going back.
+    /// Where to stop soonest: after the step under way if a racer has taken it, since going back can take long.
     pub fn nearest_stop(&self) -> u64 {
-        let running = self.racers.iter().filter(|racer| racer.diverged_at().is_none());
-        running.map(Racer::state_step).fold(self.target, u64::min)
+        let next = self.step() + 1;
+        if self.racers.iter().any(|racer| racer.state_step() == next) {
+            next.min(self.target)
+        } else {
+            next - 1
+        }
     }
 
     /// Moves every racer towards `step`, which may lie behind, and stops once it has done about `budget`
@@ -86,7 +90,7 @@ impl Race {
             racer.jump_towards(self.target, &self.problem);
         }
         let mut spent = 0_u64;
-        // The racer furthest behind goes next, so that racers in step share each batch.
+        // The racer furthest behind goes next, so that racers in step share a small batch.
         while let Some(racer) = self
             .racers
             .iter_mut()
@@ -166,8 +170,16 @@ impl Race {
         self.problem.gradient(racer.step() + 1, racer.weights(), &mut self.workspace)
     }
 
-    /// What a racer's next step will do to one weight, line by line; nothing if it has begun to do it.
+    /// What a racer's next step will do to one weight, line by line.
+    ///
+    /// A racer that has diverged, or is part of the way through an update, no longer has the state that the step
+    /// began with. A twin replays to it; if that would take long, there are no lines.
     pub fn explain(&mut self, racer: usize, weight: usize) -> Vec<ExplainedLine> {
-        self.racers[racer].explain(weight, &self.problem, &mut self.workspace)
+        let (racer, problem, workspace) = (&self.racers[racer], &self.problem, &mut self.workspace);
+        if racer.state_step() == racer.step() {
+            return racer.explain(weight, problem, workspace);
+        }
+        let twin = racer.twin(&self.experiment, problem, workspace);
+        twin.map_or_else(Vec::new, |twin| twin.explain(weight, problem, workspace))
     }
 }

@@ -122,8 +122,11 @@ impl Racer {
         if !now.probe.is_empty() {
             problem.add_gradient(tile, &now.probe, &mut now.probe_gradient, workspace, pieces);
         }
-        if pieces.is_paused() || now.tiles_done + 1 < problem.batch_tiles() {
-            now.tiles_done += usize::from(!pieces.is_paused());
+        if pieces.is_paused() {
+            return;
+        }
+        if now.tiles_done + 1 < problem.batch_tiles() {
+            now.tiles_done += 1;
             return;
         }
 
@@ -227,17 +230,20 @@ impl Racer {
         let is_past = self.state_step() > target;
         match self.checkpoints.last_until(target) {
             Some(checkpoint) if is_past || checkpoint.tally.steps() > self.step() => {
-                self.weights.copy_from_slice(&checkpoint.weights);
-                self.optimizer = checkpoint.optimizer.snapshot();
-                self.history.move_to(checkpoint.tally.clone());
+                self.restore(checkpoint.clone())
             }
-            None if is_past => {
-                self.weights = problem.initial_weights();
-                self.optimizer = self.entry.optimizer.build(problem.layers(), self.seed, self.total_steps);
-                self.history.move_to(Default::default());
-            }
-            _ => return,
+            None if is_past => self.restore(Checkpoint {
+                weights: problem.initial_weights(),
+                optimizer: self.entry.optimizer.build(problem.layers(), self.seed, self.total_steps),
+                tally: Default::default(),
+            }),
+            _ => {}
         }
+    }
+
+    fn restore(&mut self, Checkpoint { weights, optimizer, tally }: Checkpoint) {
+        (self.weights, self.optimizer) = (weights, optimizer);
+        self.history.move_to(tally);
         self.resume();
     }
 
@@ -258,15 +264,35 @@ impl Racer {
         }
     }
 
+    /// Another racer at the same step, replayed from the last checkpoint, unless that would take long.
+    pub(super) fn twin(
+        &self,
+        experiment: &Experiment,
+        problem: &Problem,
+        workspace: &mut Workspace,
+    ) -> Option<Self> {
+        const MOST_WORK: u64 = 5_000_000_000;
+        let (step, checkpoint) = (self.step(), self.checkpoints.last_until(self.step()));
+        let steps_left = step - checkpoint.map_or(0, |checkpoint| checkpoint.tally.steps());
+        if steps_left.saturating_mul(self.step_work(problem)) > MOST_WORK {
+            return None;
+        }
+        let mut twin = Self::new(&self.entry, experiment, problem, Recording::Costs);
+        if let Some(checkpoint) = checkpoint {
+            twin.restore(checkpoint.clone());
+        }
+        while twin.has_work(step) {
+            twin.work(problem, workspace);
+        }
+        Some(twin)
+    }
+
     pub(super) fn explain(
         &self,
         weight: usize,
         problem: &Problem,
         workspace: &mut Workspace,
     ) -> Vec<ExplainedLine> {
-        if self.under_way.is_updating {
-            return Vec::new();
-        }
         let (t, mut optimizer, mut probe) = (self.step() + 1, self.optimizer.snapshot(), Vec::new());
         let gradient = problem.gradient(t, &self.weights, workspace).1;
         let wants_probe = optimizer.probe(t, &self.weights, &mut probe);

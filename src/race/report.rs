@@ -72,17 +72,13 @@ impl Confirmation {
 impl Race {
     /// The link to this race as it stands, with its step and fingerprints.
     pub fn link(&self) -> Link {
-        // Fingerprints mean something only when the racers stand at one step.
+        // Fingerprints mean something only when the racers stand at the link's step.
         let arrived = self
             .racers
             .iter()
-            .all(|racer| racer.diverged_at().map_or(racer.step() == self.step(), |at| at <= self.step()));
-        let replay = if arrived {
-            let fingerprints = self.racers.iter().map(Racer::fingerprint).collect();
-            Replay { revision: NUMERICS_REVISION, step: self.step(), fingerprints }
-        } else {
-            Replay { revision: NUMERICS_REVISION, step: self.target, fingerprints: Vec::new() }
-        };
+            .all(|racer| racer.diverged_at().map_or(racer.step() == self.target, |at| at <= self.target));
+        let fingerprints = self.racers.iter().filter(|_| arrived).map(Racer::fingerprint).collect();
+        let replay = Replay { revision: NUMERICS_REVISION, step: self.target, fingerprints };
         Link { replay: Some(replay), ..self.experiment.clone().into() }
     }
 

@@ -135,7 +135,7 @@ fn a_step_is_explained_with_its_own_numbers() {
 fn state_that_overflows_is_reported_and_state_that_fades_reaches_zero() {
     let layers = Layer::stack(&[1, 1]);
     let step = Step { t: 1, weights: &[0.0; 2], gradient: &[1e30, 1.0], probe_gradient: &[] };
-    for name in ["adagrad", "adagrad-norm", "magrad-norm"] {
+    for name in ["adagrad", "adam", "magrad"] {
         assert!(!spec(name).build(&layers, 0, 1).update(&step, &mut [0.0; 2]), "{name}");
     }
     let (mut fading, mut next) = (spec("momentum:lr=1").build(&layers, 0, 1), [1.0; 2]);

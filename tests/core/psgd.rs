@@ -104,8 +104,13 @@ fn psgd_stays_finite_where_the_cost_is_flat() {
 #[test]
 fn psgd_refuses_a_layer_past_its_limit() {
     let psgd = OptimizerSpec::parse("psgd").unwrap();
-    assert!(psgd.state_bytes(&Layer::stack(&[2, MAX_PSGD_WIDTH, 1])).is_ok());
-    let message = psgd.state_bytes(&Layer::stack(&[2, MAX_PSGD_WIDTH + 1, 1])).unwrap_err().message;
+    assert!(
+        psgd.state_bytes(&Layer::stack(&[2, MAX_PSGD_WIDTH, 1]), magrad::optimizer::Values::Current).is_ok()
+    );
+    let message = psgd
+        .state_bytes(&Layer::stack(&[2, MAX_PSGD_WIDTH + 1, 1]), magrad::optimizer::Values::Current)
+        .unwrap_err()
+        .message;
     assert!(message.contains("at most 256 inputs or units in a layer, not 257"), "{message}");
 }
 

@@ -68,19 +68,15 @@ fn a_large_network_pauses_within_a_tile_and_can_be_disturbed_there() {
     let start = experiment(LARGE);
     let expected = picture(&mut race_at(start.clone(), 2));
     let mut race = race_at(start.clone(), 0);
-    let (mut calls, mut halfway) = (0, 0);
+    let mut calls = 0;
     while !race.advance(2, 0) {
         calls += 1;
         if calls % 5 == 0 {
             race.next_gradient(1);
             race.request_scores();
         }
-        if race.nearest_stop() > race.step() {
-            halfway += 1;
-            assert!(race.explain(1, 0).is_empty(), "half of its state is the next step's");
-        }
     }
-    assert!(halfway > 0);
+    assert!(calls > 100, "{calls}");
     assert!(picture(&mut race) == expected);
 }
 
@@ -92,10 +88,70 @@ fn an_edit_in_the_middle_of_an_update_takes_effect() {
         race.advance(2, 0);
     }
     assert_eq!(race.step(), 1);
+    assert_eq!(race.explain(0, 7), race_at(edited.clone(), 1).explain(0, 7));
     edited.racers[0].edit(1, "lr", 0.5).unwrap();
     race.revise(edited.clone()).unwrap();
     race.advance_to(2);
     assert!(picture(&mut race) == picture(&mut race_at(edited, 2)));
+}
+
+#[test]
+fn a_slow_formula_counts_against_the_budget() {
+    let steps_in_a_budget = |link: &str| {
+        let mut race = Race::new(experiment(link), Recording::Costs).unwrap();
+        race.advance(10_000, 1_000_000);
+        race.step()
+    };
+    for (link, x) in [("hidden=none&features=", "x1"), ("problem=landscape&formula=y*", "x")] {
+        let slow = format!("{}{x}{}", "atan2(".repeat(10), format!(",{x})").repeat(10));
+        let [quick, slow] =
+            [x, &slow].map(|formula| steps_in_a_budget(&format!("opt=sgd:lr=0&{link}{formula}")));
+        assert!(quick > 10 * slow, "{link}: {quick} and {slow}");
+    }
+}
+
+#[test]
+fn stopping_a_replay_sends_no_racer_back_and_its_link_keeps_the_goal() {
+    let mut race = Race::new(experiment("opt=sgd&opt=adam"), Recording::Costs).unwrap();
+    race.advance_to(50);
+    race.advance(100, 0);
+    assert_eq!([0, 1].map(|racer| race.racers()[racer].step()), [51, 50]);
+    assert_eq!(race.nearest_stop(), 51);
+    race.advance(100, 0);
+    assert_eq!(race.nearest_stop(), 51);
+    let replay = race.link().replay.unwrap();
+    assert_eq!((replay.step, replay.fingerprints.len()), (100, 0));
+}
+
+#[test]
+fn a_divergence_is_explained_from_the_state_before_it() {
+    let link = "problem=landscape&formula=x*1e19&steps=250&opt=adagrad:lr=0";
+    let mut race = race_at(experiment(link), 250);
+    // Squares of 1e38 add up past float32's 3.4e38 at the fourth step.
+    assert_eq!(race.racers()[0].diverged_at(), Some(4));
+    let lines = race.explain(0, 0);
+    assert!(lines.iter().any(|line| line.numbers.starts_with("3e38 +")), "{lines:?}");
+}
+
+#[test]
+fn clipping_works_on_a_gradient_whose_square_overflows() {
+    let race = race_at(experiment("problem=landscape&formula=x*1e25&start=0,0&opt=sgd:lr=1,clip=2"), 1);
+    assert!((race.racers()[0].weights()[0] + 2.0).abs() < 1e-6);
+}
+
+#[test]
+fn an_edit_cannot_take_a_race_past_the_memory_limit() {
+    let names: Vec<String> = (0..24).map(|line| format!("a{line}")).collect();
+    let lines: String = names.iter().map(|name| format!("{name} = abs(p * g + {})\n", &name[1..])).collect();
+    let rule = format!(
+        "param lr = 1\nparam p = 0\n{lines}n = norm_all({0})\nw = w - lr * ({0}) / n",
+        names.join(" + ")
+    );
+    let mut large = experiment("hidden=4096,4096&opt=sgd");
+    large.racers[0].optimizer = magrad::optimizer::OptimizerSpec::from_rule(&rule).unwrap();
+    large.validate().unwrap();
+    large.racers[0].edit(1, "p", 1.0).unwrap();
+    assert!(large.validate().unwrap_err().message.contains("1 GiB"));
 }
 
 #[test]

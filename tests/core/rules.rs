@@ -107,8 +107,11 @@ fn mistakes_name_their_line_column_and_cure() {
 #[test]
 fn a_rule_too_slow_for_its_network_is_refused() {
     let slow = OptimizerSpec::from_rule(&"w = w - atan2(g, w)\n".repeat(MAX_ASSIGNMENTS)).unwrap();
-    assert!(slow.state_bytes(&Layer::stack(&[2, 4096, 1])).is_ok());
-    let message = slow.state_bytes(&Layer::stack(&[2, 1000, 1000, 1])).unwrap_err().message;
+    assert!(slow.state_bytes(&Layer::stack(&[2, 4096, 1]), magrad::optimizer::Values::Current).is_ok());
+    let message = slow
+        .state_bytes(&Layer::stack(&[2, 1000, 1000, 1]), magrad::optimizer::Values::Current)
+        .unwrap_err()
+        .message;
     assert!(message.contains("on 1,005,001 weights would take too long"), "{message}");
 }
 

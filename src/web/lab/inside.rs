@@ -47,6 +47,7 @@ pub fn explain_step(racer: usize, weight: usize) -> String {
         let [w, g] = [before, gradient].map(|value| rounded(value, DIGITS));
         let summary = match racer.diverged_at() {
             Some(_) => "This is the step at which the racer diverged: its cost, or some weight or state, is not finite.".into(),
+            None if lines.is_empty() => "The racer is in the middle of this step.".into(),
             None => summary(after - before, gradient),
         };
         let lines = lines.into_iter().map(|line| {

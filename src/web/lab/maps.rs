@@ -20,12 +20,12 @@ pub struct Maps {
     scene: Option<Scene>,
     target: Option<HtmlCanvasElement>,
     target_is_drawn: bool,
-    tiles: Vec<Tile>,
+    racers: Vec<RacerMap>,
     /// Whose map is worked on next.
     turn: usize,
 }
 
-struct Tile {
+struct RacerMap {
     canvas: HtmlCanvasElement,
     /// The step and the side of the map on the canvas.
     shown: Option<(u64, usize)>,
@@ -35,14 +35,14 @@ struct Tile {
 
 impl Maps {
     pub fn forget(&mut self, racer: usize) {
-        if let Some(tile) = self.tiles.get_mut(racer) {
-            (tile.shown, tile.unfinished) = (None, None);
+        if let Some(map) = self.racers.get_mut(racer) {
+            (map.shown, map.unfinished) = (None, None);
         }
     }
 
     pub fn forget_all(&mut self) {
         self.target_is_drawn = false;
-        (0..self.tiles.len()).for_each(|racer| self.forget(racer));
+        (0..self.racers.len()).for_each(|racer| self.forget(racer));
     }
 
     pub fn forget_scene(&mut self) {
@@ -51,7 +51,7 @@ impl Maps {
     }
 
     pub fn drop_unfinished(&mut self) {
-        self.tiles.iter_mut().for_each(|tile| tile.unfinished = None);
+        self.racers.iter_mut().for_each(|map| map.unfinished = None);
     }
 }
 
@@ -73,18 +73,18 @@ impl Lab {
         if let (false, Some(target)) = (std::mem::replace(&mut maps.target_is_drawn, true), &maps.target) {
             canvas::draw(target, theme, |sheet| scene.target().draw(sheet));
         }
-        let count = maps.tiles.len().min(self.race.racers().len());
+        let count = maps.racers.len().min(self.race.racers().len());
         let mut up_to_date = 0;
         while up_to_date < count {
             maps.turn %= count;
-            let (tile, racer) = (&mut maps.tiles[maps.turn], &self.race.racers()[maps.turn]);
-            let Some(side) = tile.side_wanted(learning, racer, moving) else {
+            let (map, racer) = (&mut maps.racers[maps.turn], &self.race.racers()[maps.turn]);
+            let Some(side) = map.side_wanted(learning, racer, moving) else {
                 (up_to_date, maps.turn) = (up_to_date + 1, maps.turn + 1);
                 continue;
             };
             up_to_date = 0;
-            if let Some(image) = tile.add_rows(scene, learning, racer, side) {
-                canvas::draw(&tile.canvas, theme, |sheet| scene.over(&image).draw(sheet));
+            if let Some(image) = map.add_rows(scene, learning, racer, side) {
+                canvas::draw(&map.canvas, theme, |sheet| scene.over(&image).draw(sheet));
                 maps.turn += 1;
             }
             if now() > deadline {
@@ -95,14 +95,14 @@ impl Lab {
     }
 }
 
-impl Tile {
+impl RacerMap {
     /// The side of the map to make next, if the one on the canvas will not do.
     fn side_wanted(&self, learning: &Learning, racer: &Racer, moving: bool) -> Option<usize> {
         let side = |(work, most)| learning.affordable_side(work, most);
         let current_side = self.shown.filter(|&(step, _)| step == racer.step()).map(|(_, side)| side);
         let (coarse, sharp) = (side(COARSE), side(SHARP).min(canvas::device_width(&self.canvas)));
         // A map that takes several frames is shown coarse first.
-        let is_slow = (sharp * sharp) as u64 * learning.network().sample_work() > 20 * SLICE;
+        let is_slow = (sharp * sharp) as u64 * learning.sample_work() > 20 * SLICE;
         match current_side {
             _ if sharp == 0 => None,
             None if moving || is_slow => Some(coarse),
@@ -115,7 +115,7 @@ impl Tile {
     fn add_rows(&mut self, scene: &Scene, learning: &Learning, racer: &Racer, side: usize) -> Option<Image> {
         let begun = self.unfinished.take().filter(|(_, image)| image.width == side);
         let (step, mut image) = begun.unwrap_or((racer.step(), Image { width: side, ..Image::default() }));
-        let rows = (SLICE / learning.network().sample_work() / side as u64).max(1) as usize;
+        let rows = (SLICE / learning.sample_work() / side as u64).max(1) as usize;
         let grid = Grid { width: side, height: side, rows: image.height..side.min(image.height + rows) };
         image.pixels.extend(scene.prediction(learning, racer.weights(), &grid).pixels);
         image.height = grid.rows.end;
@@ -134,14 +134,14 @@ pub fn attach_maps(canvases: Vec<HtmlCanvasElement>) {
     change(|lab| {
         let (maps, mut canvases) = (&mut lab.maps, canvases.into_iter());
         maps.target = canvases.next();
-        let mut old = std::mem::take(&mut maps.tiles).into_iter();
-        let tile = |canvas| {
-            old.next().filter(|tile| tile.canvas == canvas).unwrap_or(Tile {
+        let mut old = std::mem::take(&mut maps.racers).into_iter();
+        let map = |canvas| {
+            old.next().filter(|map| map.canvas == canvas).unwrap_or(RacerMap {
                 canvas,
                 shown: None,
                 unfinished: None,
             })
         };
-        maps.tiles = canvases.map(tile).collect();
+        maps.racers = canvases.map(map).collect();
     });
 }

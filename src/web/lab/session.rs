@@ -71,6 +71,8 @@ impl Lab {
             || (before.problem.kind == experiment.problem.kind && before.problem.kind.is_landscape());
         let same_lineup = same_job && before.racers.len() <= experiment.racers.len();
         let pairs = before.racers.iter().zip(&experiment.racers).enumerate();
+        // A schedule depends on the number of steps.
+        let same_steps = before.steps == experiment.steps;
         let changed: Vec<usize> =
             pairs.filter(|(_, (old, new))| old != new).map(|(index, _)| index).collect();
         // Half a curve, of a racer still catching up, would be a poor ghost.
@@ -82,10 +84,10 @@ impl Lab {
         self.link.replay = None;
         self.remember_table();
         self.charts.revise(same_lineup.then_some(ghosts), self.race.racers().len());
-        if same_job {
-            changed.into_iter().for_each(|racer| self.maps.forget(racer));
-        } else {
-            self.maps.forget_scene();
+        match (same_job, same_steps) {
+            (true, true) => changed.into_iter().for_each(|racer| self.maps.forget(racer)),
+            (true, false) => self.maps.forget_all(),
+            (false, _) => self.maps.forget_scene(),
         }
         self.aim_at(if keeps_step { self.playback.goal } else { 0 });
         Ok(())
@@ -94,7 +96,7 @@ impl Lab {
     /// Makes `step` the one to show. The race gets there over the next frames.
     pub fn aim_at(&mut self, step: u64) {
         self.playback.aim_at(step.min(self.race.experiment().steps));
-        // With no budget this only rewinds, and tells the race its target for any link copied meanwhile.
+        // With no budget this does little but rewind, and tell the race its target for any link copied meanwhile.
         self.race.advance(self.playback.goal, 0);
         self.charts.stale = true;
         self.maps.drop_unfinished();
