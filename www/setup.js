@@ -79,7 +79,7 @@ export function settingFields(grid, isWanted, { apply = setSettings, extensions 
 }
 
 function mounted(/** @type {import("./setup-sections.js").Section} */ { title, load, control }) {
-  const container = el("div");
+  const container = el("div", { ariaBusy: "true" });
   const section = el(
     "section",
     { className: "stack", "data-control": control },
@@ -89,6 +89,6 @@ function mounted(/** @type {import("./setup-sections.js").Section} */ { title, l
   attempt(async () => {
     await (await load()).mount(container);
     applyRestrictions(section.parentElement ?? section);
-  });
+  }).then(() => (container.ariaBusy = null));
   return section;
 }

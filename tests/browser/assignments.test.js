@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { checkHandIns, openTool, paste, shown, textOf, waitForText } from "./classroom.js";
-import { browserTest, copied, downloaded, magrad } from "./harness.js";
-import { rest } from "./page.js";
+import { readFileSync } from "node:fs";
+import { checkHandIns, openTool, paste, shown } from "./classroom.js";
+import { browserTest, copied, downloaded, magrad, magradJson, rest, scratchFile } from "./harness.js";
+import { closeDialog, textOf, waitForText } from "./page.js";
+import { mapAt } from "./views.js";
 
 const MARKUP = '<img src=x onerror="console.error(1)">';
 const isDisabled = (page, selector) => page.$eval(selector, (control) => control.matches(":disabled"));
@@ -38,8 +37,10 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   assert.match(await textOf(student, ".assignment"), /last cost under 0.05 after 100 steps/);
   assert.ok((await isDisabled(student, "#seed")) && (await isDisabled(student, ".racer select")));
   assert.equal(await student.$eval("#add-racer", (add) => add.checkVisibility()), false);
+  await mapAt(student, 0);
   await finishRace(student);
-  await waitForText(student, ".assignment", "Not yet: your best is 0.1094");
+  const [{ last_cost }] = (await magradJson("run", assignment)).runs;
+  await waitForText(student, ".assignment", `Not yet: your best is ${Number(last_cost.toPrecision(4))}`);
   const missed = await handIn(student, `=1+1 ${MARKUP}`);
   await student.click(".racer .stepper input", { count: 3 });
   await student.keyboard.type("0.19\n");
@@ -52,7 +53,7 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   const handIns = [met, missed, `Cy ${met.slice(0, -9)}`, longer].join("\n");
 
   await lecturer.bringToFront();
-  await lecturer.keyboard.press("Escape");
+  await closeDialog(lecturer);
   await openTool(lecturer, "check");
   assert.equal(await lecturer.$eval("#check-assignment", (field) => field.value), assignment);
   await checkHandIns(lecturer, assignment, handIns);
@@ -66,23 +67,17 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   assert.match(rows[1][0], /^=1\+1 <img src=x/);
 
   const { bytes } = await downloaded(lecturer, () => lecturer.click('[data-part="csv"]'));
-  const folder = mkdtempSync(join(tmpdir(), "magrad-"));
-  const [list, csv] = ["links.txt", "marks.csv"].map((name) => join(folder, name));
-  try {
-    writeFileSync(list, handIns);
-    assert.equal((await magrad("check", list, assignment, "--csv", csv)).code, 0);
-    assert.equal(bytes.toString(), readFileSync(csv, "utf8"), "the page and the command agree");
-    assert.match(bytes.toString(), /\n2,'=1\+1/);
-    await paste(lecturer, "#check-hand-ins", "");
-    await (await lecturer.$('.check input[type="file"]')).uploadFile(list);
-    await lecturer.waitForFunction(
-      (text) => document.querySelector("#check-hand-ins").value === text,
-      {},
-      handIns,
-    );
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const [list, csv] = [scratchFile("links.txt", handIns), scratchFile("marks.csv")];
+  assert.equal((await magrad("check", list, assignment, "--csv", csv)).code, 0);
+  assert.equal(bytes.toString(), readFileSync(csv, "utf8"), "the page and the command agree");
+  assert.match(bytes.toString(), /\n2,'=1\+1/);
+  await paste(lecturer, "#check-hand-ins", "");
+  await (await lecturer.$('.check input[type="file"]')).uploadFile(list);
+  await lecturer.waitForFunction(
+    (text) => document.querySelector("#check-hand-ins").value === text,
+    {},
+    handIns,
+  );
 
   await paste(lecturer, "#check-assignment", met);
   await lecturer.click(".check .primary");

@@ -1,25 +1,15 @@
 // Steps that the classroom's tests share.
-import { choose, rest } from "./page.js";
+import { rest } from "./harness.js";
+import { choose, textOf, waitForText } from "./page.js";
 
 /** A `data-part` element that is on show. */
 export const shown = (page, name, within = "") =>
   page.waitForSelector(`${within} [data-part="${name}"]`, { visible: true });
 
-export const textOf = (page, selector) => page.$eval(selector, (element) => element.innerText);
-
-export function waitForText(page, selector, text) {
-  return page.waitForFunction(
-    (selector, text) => document.querySelector(selector)?.innerText.includes(text),
-    {},
-    selector,
-    text,
-  );
-}
-
 /** Opens one of the lecturer's tools from the Lessons tab. */
 export async function openTool(page, name) {
   await page.click("#tab-lessons");
-  await (await shown(page, name, ".classroom")).click();
+  await page.locator(`.classroom [data-part="${name}"]`).click();
   await page.waitForSelector("dialog[open]");
 }
 
@@ -61,5 +51,6 @@ export async function importTable(page, whenRead) {
   await whenRead?.();
   await page.click('.import [name="use"]');
   await waitForText(page, "#legend", "oak");
+  await page.waitForSelector("#pair");
   await rest(page);
 }

@@ -1,13 +1,8 @@
 // The user's own table in the page: importing it, drawing it, and sharing and keeping the result.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after } from "node:test";
 import {
-  ROOT,
-  SCREENS,
-  THEMES,
   assertAccessible,
   assertFits,
   browserTest,
@@ -15,18 +10,17 @@ import {
   downloaded,
   magrad,
   magradJson,
+  rest,
+  ROOT,
+  scratchFile,
+  SCREENS,
   screenshot,
   setTheme,
+  THEMES,
 } from "./harness.js";
+import { choose, closeDialog, text, waitForText } from "./page.js";
 
 const RACE = "steps=60&hidden=8";
-const folder = mkdtempSync(join(tmpdir(), "magrad-data-"));
-after(() => rmSync(folder, { recursive: true }));
-
-function saved(name, contents) {
-  writeFileSync(join(folder, name), contents);
-  return join(folder, name);
-}
 
 /** Three kinds of tree, saved as a European spreadsheet would; row 5 lacks its girth. */
 function trees(count) {
@@ -46,21 +40,7 @@ function trees(count) {
   return ["id;soil;height;girth;age;species", ...rows.map((row) => row.join(";"))].join("\r\n");
 }
 
-const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
-const shows = (page, selector, words) =>
-  page.waitForFunction(
-    (where, what) => document.querySelector(where)?.textContent.includes(what),
-    {},
-    selector,
-    words,
-  );
-const atRest = (page) => page.waitForSelector("body:not([data-working])");
 const linkOf = (page) => copied(page, () => page.click("#copy-link"));
-
-async function choose(page, menu, label) {
-  await page.click(menu);
-  await page.locator(`[role=menuitem]::-p-text(${label})`).click();
-}
 
 function drop(page, name, contents) {
   const send = (name, bytes) => {
@@ -76,33 +56,41 @@ async function useTable(page) {
   await page.waitForSelector("#pair");
   await page.waitForSelector("dialog", { hidden: true });
   await page.click(".notice button");
+  await rest(page);
 }
 
 async function finish(page) {
   await page.select("#speed", "Infinity");
   await page.click("#play");
-  await shows(page, "#position", "60 / 60");
-  await atRest(page);
+  await waitForText(page, "#position", "60 / 60");
+  await rest(page);
 }
 
 browserTest("a dropped table is previewed, raced, and carried by the link", async ({ open }) => {
   const page = await open(RACE);
   await drop(page, "trees.csv", trees(90));
-  await shows(page, ".import-summary", "from 4 inputs and 89 rows");
+  await waitForText(page, ".import-summary", "from 4 inputs and 89 rows");
   assert.match(await text(page, ".import-notes"), /Left out .*: id.*1 of 90 rows, the first being row 5/);
   assert.match(await text(page, ".import-cells"), /<b>elm<\/b>/);
   await page.select("[name=label]", "2");
-  await shows(page, ".import-summary", "Learning height (a number)");
+  await waitForText(page, ".import-summary", "Learning height (a number)");
   await page.select("[name=role-4]", "unused");
   await page.select("[name=label]", "5");
-  await shows(page, ".import-summary", "oak 30) from 3 inputs");
+  await waitForText(page, ".import-summary", "oak 30) from 3 inputs");
   await useTable(page);
   await finish(page);
 
   const link = await linkOf(page);
-  await shows(page, ".notice", "carries your table");
+  await waitForText(page, ".notice", "carries your table");
   assert.match((await magrad("run", link)).stderr, /fingerprints match/);
-  const direct = await magradJson("run", RACE, "--data", saved("trees.csv", trees(90)), "--drop", "age");
+  const direct = await magradJson(
+    "run",
+    RACE,
+    "--data",
+    scratchFile("trees.csv", trees(90)),
+    "--drop",
+    "age",
+  );
   assert.deepEqual((await magradJson("run", link)).runs, direct.runs);
 
   await choose(page, ".card.racer [aria-haspopup]", "Confusion matrix");
@@ -118,11 +106,11 @@ browserTest("a dropped table is previewed, raced, and carried by the link", asyn
 });
 
 browserTest("the maps show the chosen pair of inputs, and say how the rest are held", async ({ open }) => {
-  const { link } = await magradJson("run", RACE, "--data", saved("trees.csv", trees(90)));
+  const { link } = await magradJson("run", RACE, "--data", scratchFile("trees.csv", trees(90)));
   const page = await open(link);
-  await shows(page, "#pair", "other 2 inputs are held at their training mean");
+  await waitForText(page, "#pair", "other 2 inputs are held at their training mean");
   const pair = () => page.$$eval("#pair select", (menus) => menus.map((menu) => menu.value));
-  const map = () => atRest(page).then(() => page.$eval(".racer canvas", (canvas) => canvas.toDataURL()));
+  const map = () => rest(page).then(() => page.$eval(".racer canvas", (canvas) => canvas.toDataURL()));
   assert.deepEqual(await pair(), ["height", "girth"]);
   const before = await map();
   await page.select("#pair select", "girth");
@@ -136,15 +124,15 @@ browserTest("a failed import names its cause and changes nothing", async ({ open
   await finish(page);
   const link = await linkOf(page);
   await drop(page, "empty.csv", "");
-  await shows(page, ".import .error", "The table is empty.");
+  await waitForText(page, ".import .error", "The table is empty.");
   await drop(page, "trees.csv", trees(90).replace("NA", "wide"));
-  await shows(page, ".import .error", "Row 5, column girth: wide is not a number");
+  await waitForText(page, ".import .error", "Row 5, column girth: wide is not a number");
   await page.click("[name=use]");
   await page.type("[name=missing]", "wide\n");
-  await shows(page, ".import-summary", "89 rows");
-  await page.keyboard.press("Escape");
+  await waitForText(page, ".import-summary", "89 rows");
+  await closeDialog(page);
   await drop(page, "cut.magrad", "MAGrad Lab experiment 1\nv=1&che");
-  await shows(page, ".notice", "cut.magrad was not opened. The experiment file is damaged");
+  await waitForText(page, ".notice", "cut.magrad was not opened. The experiment file is damaged");
   await page.click(".notice button");
   assert.equal(await linkOf(page), link);
 });
@@ -155,30 +143,37 @@ browserTest("a large table travels in an experiment file, between page and comma
   await useTable(page);
   await finish(page);
   const link = await linkOf(page);
-  await shows(page, ".notice", "too large for a link");
+  await waitForText(page, ".notice", "too large for a link");
   const file = await downloaded(page, () =>
     page.locator(".notice ::-p-text(Save an experiment file)").click(),
   );
   const npz = await downloaded(page, () => choose(page, "#page-menu", "Save weights and predictions"));
 
-  const [again, arrays] = [join(folder, "again.magrad"), join(folder, "weights.npz")];
-  const { stderr } = await magrad("run", saved(file.name, file.bytes), "--save", again, "--npz", arrays);
+  const [again, arrays] = [scratchFile("again.magrad"), scratchFile("weights.npz")];
+  const { stderr } = await magrad(
+    "run",
+    scratchFile(file.name, file.bytes),
+    "--save",
+    again,
+    "--npz",
+    arrays,
+  );
   assert.match(stderr, /fingerprints match/);
   assert.ok(readFileSync(again).equals(file.bytes), "the experiment files differ");
   assert.ok(readFileSync(arrays).equals(npz.bytes), "the NumPy files differ");
 
   const other = await open(link);
-  await shows(other, ".notice", "Open an experiment file");
+  await waitForText(other, ".notice", "Open an experiment file");
   await drop(other, "again.magrad", readFileSync(again));
-  await shows(other, ".notice", "fingerprints match");
+  await waitForText(other, ".notice", "fingerprints match");
 });
 
 browserTest("the offline file reads a workbook, whichever sheet is chosen", async ({ open }) => {
   const page = await open(RACE, { offline: true });
   await drop(page, "orchard.xlsx", readFileSync(join(ROOT, "tests/fixtures/orchard.xlsx")));
-  await shows(page, ".import-summary", "pêche 2");
+  await waitForText(page, ".import-summary", "pêche 2");
   await page.select("[name=sheet]", "Notes");
-  await shows(page, ".import .error", "Sheet Notes: The table has a header, but no rows");
+  await waitForText(page, ".import .error", "Sheet Notes: The table has a header, but no rows");
   await page.select("[name=sheet]", "Harvest");
   await useTable(page);
   await finish(page);
@@ -190,10 +185,9 @@ browserTest(
     const page = await open(RACE);
     await choose(page, "#page-menu", "Use your own table");
     const [chooser] = await Promise.all([page.waitForFileChooser(), page.locator("[name=pick]").click()]);
-    await chooser.accept([saved("trees.csv", trees(90))]);
-    await shows(page, ".import-summary", "89 rows");
-    await page.keyboard.press("Escape");
-    await page.waitForSelector("dialog", { hidden: true });
+    await chooser.accept([scratchFile("trees.csv", trees(90))]);
+    await waitForText(page, ".import-summary", "89 rows");
+    await closeDialog(page);
     await page.evaluate(
       (cells) => {
         const clipboardData = new DataTransfer();
@@ -202,7 +196,7 @@ browserTest(
       },
       trees(30).replaceAll(";", "\t"),
     );
-    await shows(page, ".import-summary", "29 rows");
+    await waitForText(page, ".import-summary", "29 rows");
   },
   // Firefox lets a script drive neither its file chooser nor its clipboard.
   { only: "chromium" },
@@ -226,10 +220,10 @@ browserTest(
       await page.waitForSelector(".import");
       await check("source");
       await drop(page, "trees.csv", trees(300).replace("NA", "wide"));
-      await shows(page, ".import .error", "wide");
+      await waitForText(page, ".import .error", "wide");
       await check("fault");
       await drop(page, "trees.csv", trees(300));
-      await shows(page, ".import-summary", "299 rows");
+      await waitForText(page, ".import-summary", "299 rows");
       await check("preview");
       await useTable(page);
       await finish(page);

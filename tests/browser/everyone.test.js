@@ -1,23 +1,23 @@
 // Walks every tab, menu and dialog. Each must pass axe-core in both themes, and fit every screen.
-// With MAGRAD_SCREENSHOTS=1 it also saves each view in target/screenshots.
+// With MAGRAD_SCREENSHOTS=1 it also saves each view in target/screenshots. Only Chromium can be told the theme.
 import assert from "node:assert/strict";
-import { checkHandIns, finishPart, importTable, openTool, shown, waitForText } from "./classroom.js";
+import { checkHandIns, finishPart, importTable, openTool, shown } from "./classroom.js";
 import {
   assertAccessible,
   assertFits,
-  browserTest,
-  screenshot,
+  inChromium,
+  resize,
+  rest,
   SCREENS,
+  screenshot,
   setTheme,
   THEMES,
 } from "./harness.js";
-import { rest } from "./page.js";
+import { closeDialog, waitForText } from "./page.js";
+import { mapAt } from "./views.js";
 
 const ZOOMED_LAPTOP = { width: SCREENS.laptop.width / 2, height: SCREENS.laptop.height / 2 };
 const SHORT_RACE = "steps=300&at=300";
-
-/** Only Chromium can be told the system's theme. */
-const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
 
 async function inspect(page, view) {
   for (const theme of THEMES) {
@@ -25,24 +25,22 @@ async function inspect(page, view) {
     await assertAccessible(page, `${view}, ${theme}`);
   }
   for (const [name, screen] of Object.entries({ zoomed: ZOOMED_LAPTOP, ...SCREENS }).reverse()) {
-    await page.setViewport(screen);
+    await resize(page, screen);
     await assertFits(page, view);
     if (!process.env.MAGRAD_SCREENSHOTS) continue;
     await setTheme(page, name === "projector" ? "dark" : "light");
-    await rest(page);
     await screenshot(page, `${name} ${view}`);
   }
-  await page.setViewport(SCREENS.laptop);
+  await resize(page, SCREENS.laptop);
 }
 
 async function inspectDialog(page, view) {
   await page.waitForSelector("dialog[open]");
-  await page.waitForNetworkIdle({ idleTime: 200 });
+  await rest(page);
   await page.$$eval("dialog details", (folds) => folds.forEach((fold) => (fold.open = true)));
   await inspect(page, view);
   assert.ok(await page.$("dialog:focus-within"), `${view} does not take the focus`);
-  await page.keyboard.press("Escape");
-  await page.waitForSelector("dialog", { hidden: true });
+  await closeDialog(page);
 }
 
 /** Opens each menu, and each of its dialogs that is not in `seen`. */
@@ -52,7 +50,7 @@ async function walkMenus(page, scene, seen = new Set()) {
     if (!(await menu.isVisible())) continue;
     await menu.click();
     await assertAccessible(page, `a menu of the ${scene}`);
-    const labels = await page.$$eval('[role="menu"] :enabled', (items) =>
+    const labels = await page.$$eval(":popover-open :enabled", (items) =>
       items.map((item) => item.textContent),
     );
     await page.keyboard.press("Escape");
@@ -61,7 +59,7 @@ async function walkMenus(page, scene, seen = new Set()) {
       if (seen.has(label)) continue;
       seen.add(label);
       await menu.click();
-      await page.click(`[role="menu"] ::-p-text(${label})`);
+      await page.click(`:popover-open ::-p-text(${label})`);
       await inspectDialog(page, `${scene} ${label}`);
     }
   }
@@ -70,7 +68,6 @@ async function walkMenus(page, scene, seen = new Set()) {
 
 inChromium("the race, with its menus and dialogs", async ({ open }) => {
   const page = await open("steps=300&at=200");
-  await rest(page);
   await inspect(page, "race");
   await page.click("#setup");
   await inspectDialog(page, "setup");
@@ -78,7 +75,7 @@ inChromium("the race, with its menus and dialogs", async ({ open }) => {
   assert.ok(dialogs.size >= 8, `only found ${[...dialogs]}`);
 
   await page.evaluate(() => (location.hash = "problem=ravine&steps=100&at=100"));
-  await waitForText(page, "#position", "100 / 100");
+  await mapAt(page, 100);
   await inspect(page, "landscape");
   await walkMenus(page, "landscape", dialogs);
   await page.click("#setup");
@@ -116,8 +113,14 @@ inChromium("lessons and assignments", async ({ open }) => {
   await inspect(page, "lesson question");
   await finishPart(page, 1);
   await inspect(page, "lesson answer");
-  await inspect(await open("class.lesson=zero-weights&init=zero"), "lesson with four racers");
-  await inspect(await open("class.lesson=bigger-step&view.large=1"), "lesson in large type");
+  for (const [link, view] of [
+    ["class.lesson=zero-weights&init=zero", "lesson with four racers"],
+    ["class.lesson=bigger-step&view.large=1", "lesson in large type"],
+  ]) {
+    const other = await open(link);
+    await other.waitForSelector(".lesson");
+    await inspect(other, view);
+  }
   await page.bringToFront();
   await openTool(page, "make");
   await inspectDialog(page, "make an assignment");

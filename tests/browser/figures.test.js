@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { waitForText } from "./classroom.js";
-import { browserTest, downloaded, magradJson } from "./harness.js";
-import { CLASSES, closeDialog, mapAt, pixels, RACERS } from "./views.js";
-import { choose, rest, type } from "./page.js";
+import { readFileSync } from "node:fs";
+import { browserTest, downloaded, magradJson, rest, scratchFile } from "./harness.js";
+import { choose, closeDialog, pixels, type, waitForText } from "./page.js";
+import { CLASSES, mapAt, RACERS } from "./views.js";
 
 const fromMenu = (page, owner, label) => choose(page, `${owner} [aria-haspopup]`, label);
 
@@ -68,11 +65,13 @@ browserTest("the maps, the hidden units and a layer's steps are saved", async ({
   assertShows(one, ["Target", "SGD"], CLASSES);
   assert.ok(!one.texts.includes("MAGrad"));
   const overflowing = await open("problem=hills&steps=50&opt=adam&opt=sgd:lr=100&at=50");
+  await rest(overflowing);
   await fromMenu(overflowing, "#target", "Save all maps");
   assertShows(await saveBoth(overflowing, "maps"), ["Adam", "SGD, diverged"], []);
   await page.bringToFront();
 
   await fromMenu(page, ".racer", "Hidden units");
+  await page.waitForSelector(".units img");
   await page.locator(".units [name=save]").click();
   assertShows(await saveBoth(page, "hidden-units"), ["1", "8"], ["0e6e78", "c46a18"]);
   await closeDialog(page);
@@ -89,16 +88,15 @@ browserTest("a landscape and a study's chart are saved", async ({ open }) => {
 
   const study = await open("steps=50&view.tab=compare&study.kind=compare&study.seeds=3");
   await study.waitForSelector('#study-compare[data-state="complete"]');
+  await rest(study);
   await (await study.$$(".save-figure"))[1].click();
   assertShows(await saveBoth(study, "compare-2"), ["Where each seed ends", "RMSProp"], []);
 });
 
 browserTest("the CSV is the command's, beyond the steps that history keeps", async ({ open }) => {
   const link = "hidden=2&batch=4&steps=20000&opt=adam&opt=sgd:lr=1e38&edit=1@50:lr=0.1";
-  const folder = mkdtempSync(join(tmpdir(), "magrad-"));
-  await magradJson("run", link, "--csv", join(folder, "steps.csv"));
-  const expected = readFileSync(join(folder, "steps.csv"), "utf8");
-  rmSync(folder, { recursive: true });
+  await magradJson("run", link, "--csv", scratchFile("steps.csv"));
+  const expected = readFileSync(scratchFile("steps.csv"), "utf8");
 
   const page = await open(link, { offline: true });
   const whole = await downloaded(page, () => fromMenu(page, "#cost", "as CSV"));

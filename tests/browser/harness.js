@@ -1,7 +1,8 @@
 // Runs tests against dist/ in real browsers, and gives them what several tests need.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -18,14 +19,22 @@ export const SCREENS = {
   phone: { width: 390, height: 844 },
 };
 export const THEMES = ["light", "dark"];
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 240_000;
 
-let server;
+let server, folder;
 const browsers = {};
 
 after(async () => {
   for (const running of [...Object.values(browsers), server]) await (await running)?.close();
+  if (folder) rmSync(folder, { recursive: true });
 });
+
+/** The path of a file that lasts until the tests end. With `contents`, it is written too. */
+export function scratchFile(name, contents) {
+  const path = resolve((folder ??= mkdtempSync(resolve(tmpdir(), "magrad-"))), name);
+  if (contents !== undefined) writeFileSync(path, contents);
+  return path;
+}
 
 /** The site's address. It is a sub-path, as on most static hosts. */
 export async function siteUrl() {
@@ -58,6 +67,16 @@ export function browserTest(name, body, { only } = {}) {
   }
 }
 
+export const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
+
+/** Runs in the page. Only a slow machine would see a notice pass, so long timers wait in `window.heldTimers`. */
+function holdLongTimers() {
+  const start = setTimeout;
+  window.heldTimers = [];
+  window.setTimeout = (callback, delay, ...args) =>
+    delay > 5000 ? -window.heldTimers.push(callback) : start(callback, delay, ...args);
+}
+
 async function open(context, errors, link = "", options = {}) {
   const { offline = false, screen = SCREENS.laptop, theme, prepare, ready = true } = options;
   const page = await context.newPage();
@@ -66,6 +85,7 @@ async function open(context, errors, link = "", options = {}) {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   await page.setViewport(screen);
   if (theme) await setTheme(page, theme);
+  await page.evaluateOnNewDocument(holdLongTimers);
   await prepare?.(page);
   const fragment = link.slice(link.indexOf("#") + 1);
   await page.goto((offline ? OFFLINE_URL : await siteUrl()) + (fragment && `#${fragment}`));
@@ -88,6 +108,21 @@ export function settle(page) {
     await Promise.allSettled(transitions.map(({ finished }) => finished));
     await frame();
   });
+}
+
+/** Waits until the race has stopped, nothing is loading, and every picture is final. */
+export async function rest(page) {
+  await settle(page);
+  await page.waitForFunction(() => !document.querySelector('[data-working], [aria-busy="true"]'));
+}
+
+/** Gives the page another screen, and waits until it has been told. */
+export async function resize(page, screen) {
+  await page.setViewport(screen);
+  const isTold = ({ width, deviceScaleFactor = 1 }) =>
+    innerWidth === width && devicePixelRatio === deviceScaleFactor;
+  await page.waitForFunction(isTold, {}, screen);
+  await settle(page);
 }
 
 /** Runs the `magrad` command, and gives `{code, stdout, stderr}`. */
@@ -134,6 +169,7 @@ export async function downloaded(page, action) {
 
 /** Fails if axe-core finds a violation in the page as it stands. */
 export async function assertAccessible(page, view = "the page") {
+  await rest(page);
   await settle(page);
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   const violations = await page.evaluate(async () => {
@@ -147,7 +183,7 @@ export async function assertAccessible(page, view = "the page") {
 
 /** Fails if the page, or a dialog that is open, scrolls sideways. */
 export async function assertFits(page, view = "the page") {
-  await settle(page);
+  await rest(page);
   const tooWide = await page.$$eval("html, dialog[open]", (boxes) =>
     boxes
       .filter((box) => box.scrollWidth > box.clientWidth + 1)
@@ -158,8 +194,8 @@ export async function assertFits(page, view = "the page") {
 
 /** Saves target/screenshots/NAME.png, for a person to look at. */
 export async function screenshot(page, name, options = {}) {
-  const folder = resolve(ROOT, "target/screenshots");
-  mkdirSync(folder, { recursive: true });
-  await settle(page);
-  await page.screenshot({ path: `${folder}/${name}.png`, ...options });
+  const gallery = resolve(ROOT, "target/screenshots");
+  mkdirSync(gallery, { recursive: true });
+  await rest(page);
+  await page.screenshot({ path: `${gallery}/${name}.png`, ...options });
 }

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
-import { textOf, waitForText } from "./classroom.js";
 import {
   assertAccessible,
   assertFits,
   browserTest,
   magradJson,
+  rest,
   SCREENS,
   setTheme,
   THEMES,
 } from "./harness.js";
-import { closeDialog, mapAt, openSetup, pick, pixels, RACERS, settings } from "./views.js";
-import { addressOf, choose, rest, type } from "./page.js";
+import { addressOf, choose, closeDialog, pixels, textOf, type, waitForText } from "./page.js";
+import { mapAt, openSetup, pick, RACERS, settings } from "./views.js";
 
 const startOf = async (page) =>
   (await page.$eval("#landscape-card [name=start]", (input) => input.value)).split(",").map(Number);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { finishPart, shown, textOf, waitForText } from "./classroom.js";
+import { finishPart, shown } from "./classroom.js";
 import { browserTest, magradJson, ROOT } from "./harness.js";
+import { holdingAt, textOf, waitForText } from "./page.js";
 
 const lessons = readdirSync(`${ROOT}/www/lessons`)
   .sort((one, other) => parseInt(one) - parseInt(other))
@@ -29,7 +30,7 @@ browserTest(
 );
 
 browserTest("a lesson can be completed with the keyboard alone", async ({ open }) => {
-  const page = await open();
+  const page = await open("", { prepare: holdingAt(1) });
   const focusIsOn = (selector) =>
     page.evaluate((selector) => document.activeElement.matches(selector), selector);
   async function tabTo(selector) {
@@ -66,7 +67,7 @@ browserTest("a lesson can be completed with the keyboard alone", async ({ open }
 browserTest(
   "a lesson keeps its own numbers when the race is changed, and takes the page's Race button",
   async ({ open }) => {
-    const page = await open(`${lessons[1].parts[0].link}&class.lesson=momentum`);
+    const page = await open(`${lessons[1].parts[0].link}&class.lesson=momentum`, { prepare: holdingAt(1) });
     await (await page.waitForSelector('.lesson input[value="2"]')).click();
     await page.click("#play");
     await (await shown(page, "skip")).click();

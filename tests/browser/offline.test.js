@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { finishPart, importTable, waitForText } from "./classroom.js";
+import { finishPart, importTable } from "./classroom.js";
 import { browserTest, magradJson, OFFLINE_URL, siteUrl } from "./harness.js";
+import { waitForText } from "./page.js";
 
 /** Collects the addresses that a page asks for, apart from data that it holds itself. */
 const recordInto = (requests) => (page) =>

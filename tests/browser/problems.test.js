@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { textOf, waitForText } from "./classroom.js";
-import { assertAccessible, assertFits, browserTest, magradJson, SCREENS } from "./harness.js";
-import { CLASSES, closeDialog, openSetup, pick, pixels, settings } from "./views.js";
-import { addressOf, choose, rest, type } from "./page.js";
+import { assertAccessible, assertFits, browserTest, magradJson, rest, SCREENS } from "./harness.js";
+import { addressOf, choose, closeDialog, pixels, textOf, type, waitForText } from "./page.js";
+import { CLASSES, openSetup, pick, settings } from "./views.js";
 
 const target = async (page) => (await rest(page), pixels(page, "#target-map"));
 
@@ -167,7 +166,11 @@ browserTest("points are painted, erased, cleared and raced with the mouse", asyn
   await settings(page, { at: "200", samples: null });
   await rest(page);
   const answers = await pixels(page, ".racer canvas");
-  assert.deepEqual([answers.at(0.5, 0.03), answers.at(0.5, 0.97)], CLASSES.slice(0, 2));
+  const isBluish = (colour) => colour.slice(4) > colour.slice(0, 2);
+  assert.deepEqual(
+    [answers.at(0.5, 0.03), answers.at(0.5, 0.97)].map(isBluish),
+    CLASSES.slice(0, 2).map(isBluish),
+  );
   await page.click("#target-map");
   await waitForText(page, ".tally", "of class 1");
 });

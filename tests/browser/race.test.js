@@ -1,22 +1,33 @@
 // The first screen: its controls, and what its canvases show.
 import assert from "node:assert/strict";
-import { SCREENS, browserTest, magradJson } from "./harness.js";
-import { addressOf, card, choose, pixels, rest, scrubTo, step, text, type, value } from "./page.js";
+import { browserTest, copied, inChromium, magradJson, resize, rest, SCREENS } from "./harness.js";
+import {
+  addressOf,
+  card,
+  choose,
+  closeDialog,
+  holdingAt,
+  pixels,
+  scrubTo,
+  step,
+  text,
+  type,
+  value,
+  waitForStep,
+  waitForText,
+} from "./page.js";
+import { openSetup, RACERS } from "./views.js";
 
-const RACER_COLOURS = [0xcf3f12, 0x0b66d4, 0x00805c, 0x8a3fb8];
 const COST_MENU = "#cost [aria-haspopup]";
-const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
-
-const count = ({ colours }, wanted) => colours.filter((colour) => colour === wanted).length;
 
 /** The share of a map's pixels that are bluer than they are red exactly where the paper's label is 1. */
-function agreementWithZebra({ width, height, colours }) {
-  const agrees = (colour, index) => {
+function agreementWithZebra({ width, height, rgba }) {
+  const agrees = (_, index) => {
     const [x1, x2] = [((index % width) + 0.5) / width, 1 - (Math.floor(index / width) + 0.5) / height];
     const label = Math.abs(Math.round(10 ** x1 - 10 ** x2)) % 2;
-    return (colour & 0xff) >= colour >> 16 === (label === 1);
+    return rgba[4 * index + 2] >= rgba[4 * index] === (label === 1);
   };
-  return colours.filter(agrees).length / colours.length;
+  return Array.from({ length: width * height }).filter(agrees).length / (width * height);
 }
 
 /** The rows of a chart's table, header first. */
@@ -25,7 +36,7 @@ async function chartTable(page, chart) {
   const rows = await page.$$eval("dialog tr", (all) =>
     all.map((row) => [...row.cells].map((cell) => cell.textContent)),
   );
-  await page.keyboard.press("Escape");
+  await closeDialog(page);
   return rows;
 }
 
@@ -62,12 +73,15 @@ browserTest("Race draws every racer's curve, and maps that learn the stripes", a
   await page.click("#play");
   await rest(page);
   assert.equal(await step(page), 10_000);
-  assert.match(await text(page, "#verdict"), /^MAGrad leads on this seed/);
-  assert.match(await written(page), /coin flip.*MAGrad peaks at \d\d, step \d/);
+  const { runs } = await magradJson("run");
+  const costs = runs.map((run) => run.cost_last100);
+  const leader = ["MAGrad", "Adam", "RMSProp", "SGD"][costs.indexOf(Math.min(...costs))];
+  assert.match(await text(page, "#verdict"), new RegExp(`^${leader} (leads|and .* level) on this seed`));
+  const peak = `MAGrad peaks at ${Number(runs[0].peak_cost.toPrecision(2))}, step ${runs[0].peak_step}`;
+  assert.match(await written(page), new RegExp(`coin flip.*${peak}`));
 
   const chart = await pixels(page, "#cost-chart");
-  for (const colour of RACER_COLOURS) assert.ok(count(chart, colour) > 40, colour.toString(16));
-  const { runs } = await magradJson("run");
+  for (const colour of RACERS) assert.ok(chart.places(colour).length > 40, colour);
   for (const [index, run] of runs.entries()) {
     const shown = [run.cost_last100.toFixed(3), `${(100 * run.test_accuracy).toFixed(1)}%`];
     assert.deepEqual(await page.$$eval(card(index, "dd"), (all) => all.map((it) => it.textContent)), shown);
@@ -78,12 +92,12 @@ browserTest("Race draws every racer's curve, and maps that learn the stripes", a
   assert.equal(await text(page, "#ratio-means"), `mean ${mean}, geometric mean ${geometric}`);
   await page.click(card(1, ".map"));
   await rest(page);
-  assert.ok(count(await pixels(page, "#ratio-chart"), RACER_COLOURS[0]) === 0);
+  assert.deepEqual((await pixels(page, "#ratio-chart")).places(RACERS[0]), []);
   assert.equal(await value(page, "#ratio-racer"), "Adam");
 });
 
 browserTest("Step, Pause, the slider, Restart and New move the race", async ({ open }) => {
-  const page = await open();
+  const page = await open("", { prepare: holdingAt(6) });
   await rest(page);
   const start = await pixels(page, card(0, "canvas"));
   for (let press = 0; press < 3; press++) await page.click("#step");
@@ -91,7 +105,7 @@ browserTest("Step, Pause, the slider, Restart and New move the race", async ({ o
   assert.equal(await step(page), 3);
 
   await page.click("#play");
-  await page.waitForFunction(() => document.querySelector("#scrub").value > 5);
+  await waitForStep(page, 6);
   await page.click("#play");
   await rest(page);
   assert.equal(await text(page, "#play"), "Resume");
@@ -139,6 +153,7 @@ inChromium("the default race is paced to 12 s, with its opening drawn out", asyn
 
 browserTest("a card changes its racer, and the old curve stays as a ghost", async ({ open }) => {
   const page = await open("steps=1000&opt=adam:lr=0.01&opt=sgd&at=1000");
+  await rest(page);
   const sizes = [];
   for (const button of ["larger", "larger", "larger", "smaller"]) {
     await page.click(card(0, `.${button}`));
@@ -167,6 +182,7 @@ browserTest("a card changes its racer, and the old curve stays as a ghost", asyn
 
 browserTest("racers are added up to twelve, and removed down to one", async ({ open }) => {
   const page = await open("steps=100&opt=sgd&at=100");
+  await rest(page);
   const cards = () => page.$$eval(".racer select", (all) => all.map((select) => select.value));
   await choose(page, "#add-racer", "Lion");
   for (let added = 2; added < 12; added++) await choose(page, card(0, "[aria-haspopup]"), "Duplicate");
@@ -188,7 +204,7 @@ browserTest("a bad value is named, and the race and the text are kept", async ({
   assert.equal(await value(page, card(1, "input")), "0,1");
 
   await page.click(".notice .icon");
-  await page.click("#setup");
+  await openSetup(page);
   await type(page, "dialog [name=hidden]", "5000");
   await page.waitForSelector("dialog [name=hidden][aria-invalid]");
   assert.match(await text(page, "dialog [data-control=hidden] .error"), /4,096/);
@@ -200,6 +216,16 @@ browserTest("a bad value is named, and the race and the text are kept", async ({
   await type(page, "dialog [name=samples]", "300");
   await rest(page);
   assert.match(await text(page, "#job"), /2–7–1 network.* 100 of 300 points/);
+});
+
+browserTest("news passes by itself, and an error stays", async ({ open }) => {
+  const page = await open();
+  const outlastsItsTime = () =>
+    page.$eval(".notice", (notice) => (window.heldTimers.forEach((fire) => fire()), notice.isConnected));
+  await copied(page, () => page.click("#copy-link"));
+  assert.equal(await outlastsItsTime(), false);
+  await type(page, "#seed", "x");
+  assert.equal(await outlastsItsTime(), true);
 });
 
 browserTest("a racer that diverges says so, and the others go on", async ({ open }) => {
@@ -232,7 +258,7 @@ inChromium("the cost is shown by gradients or seconds, and against the test cost
     runs.map((run) => Number(run.test_cost.toPrecision(4))),
   );
   assert.deepEqual((await lastRow("By gradient")).slice(0, 3), ["gradient evaluations 400", "none", "none"]);
-  assert.match((await lastRow("By seconds"))[0], /^seconds on this device 0\.\d+/);
+  assert.match((await lastRow("By seconds"))[0], /^seconds on this device [\d.]*[1-9]/);
 });
 
 inChromium("costs of zero or less are drawn as they are, and give no r", async ({ open }) => {
@@ -256,7 +282,7 @@ inChromium("costs of zero or less are drawn as they are, and give no r", async (
 inChromium("canvases have one pixel for each of the screen's", async ({ open }) => {
   const page = await open("steps=100&at=100");
   for (const ratio of [1, 1.5, 3]) {
-    await page.setViewport({ ...SCREENS.projector, width: 1000 + 8 * ratio, deviceScaleFactor: ratio });
+    await resize(page, { ...SCREENS.projector, width: 1000 + 8 * ratio, deviceScaleFactor: ratio });
     await rest(page);
     const sizes = await page.$$eval("#panel-race canvas", (all) =>
       all.map((it) => [it.width, it.clientWidth]),
@@ -281,7 +307,7 @@ browserTest("the race is run and read from the keyboard, and its outcome is said
   await tabTo("#play");
   await page.keyboard.press("Enter");
   await rest(page);
-  await page.setViewport(SCREENS.projector);
+  await resize(page, SCREENS.projector);
   await rest(page);
   assert.deepEqual(await page.evaluate(() => window.said), [await text(page, "#verdict")]);
 
@@ -310,9 +336,10 @@ inChromium("a phone has large targets, maps three across, and terms that answer 
   assert.equal(tops.filter((top) => top === tops[0]).length, 3);
 
   await page.tap(".seed .term");
-  assert.match(await text(page, ":popover-open"), /starting weights/);
+  await waitForText(page, ":popover-open", "starting weights");
   await page.tap(".chart-switch [value=ratio]");
+  await page.waitForSelector("#ratio-chart", { visible: true });
   await rest(page);
   await page.tap("#ratio-chart");
-  assert.match(await text(page, "#ratio .readout"), /^step \d+/);
+  await waitForText(page, "#ratio .readout", "step ");
 });

@@ -1,6 +1,6 @@
 // Same link, same bits: in each browser and in the command, however the race was driven.
 import assert from "node:assert/strict";
-import { browserTest, magradJson } from "./harness.js";
+import { browserTest, magradJson, rest } from "./harness.js";
 import {
   addressOf,
   assertCommandAgrees,
@@ -8,12 +8,12 @@ import {
   choose,
   copyLink,
   keysOf,
-  rest,
   scrubTo,
   step,
   text,
   type,
   value,
+  waitForStep,
 } from "./page.js";
 
 const JOBS = [
@@ -47,7 +47,7 @@ browserTest("the speed, pauses and rewinding change no bit", async ({ open }) =>
   const playPast = async (speed, wanted) => {
     await page.select("#speed", speed);
     await page.click("#play");
-    await page.waitForFunction((at) => document.querySelector("#scrub").value >= at, {}, wanted);
+    await waitForStep(page, wanted);
   };
   await playPast("1", 3);
   await page.click("#step");
@@ -93,6 +93,7 @@ browserTest(
 
 browserTest("the address stays current, and Back and Forward undo and redo", async ({ open }) => {
   const page = await open("steps=200&at=50");
+  await rest(page);
   await page.click("#step");
   await page.waitForFunction(() => location.hash.includes("at=51&"));
   await page.click(card(3, ".larger"));

@@ -2,9 +2,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import {
-  ROOT,
-  SCREENS,
-  THEMES,
   assertAccessible,
   assertFits,
   browserTest,
@@ -12,25 +9,23 @@ import {
   downloaded,
   magrad,
   magradJson,
+  resize,
+  rest,
+  ROOT,
+  SCREENS,
   screenshot,
   setTheme,
+  THEMES,
 } from "./harness.js";
-import { addressOf } from "./page.js";
+import { addressOf, card, choose, closeDialog } from "./page.js";
 
-const atRest = (page) => page.waitForSelector("body:not([data-working])");
-const textOf = (page, selector) => page.$eval(selector, (element) => element.value ?? element.textContent);
+const contentOf = (page, selector) => page.$eval(selector, (element) => element.value ?? element.textContent);
 const cardNames = (page) =>
   page.$$eval(".card.racer select", (lists) => lists.map((list) => list.selectedOptions[0].text));
 
 async function openTool(page, racer, label) {
-  await (await page.$$(".card.racer [aria-haspopup]"))[racer].click();
-  await page.locator(`[role=menuitem]::-p-text(${label})`).click();
+  await choose(page, card(racer, "[aria-haspopup]"), label);
   await page.waitForSelector("dialog[open]");
-}
-
-async function closeDialog(page) {
-  await page.keyboard.press("Escape");
-  await page.waitForSelector("dialog", { hidden: true });
 }
 
 /** Selects `old` in the editor and types over it. */
@@ -99,10 +94,15 @@ browserTest("a mistake is marked, replaces nothing, and its text is never lost",
   const page = await open("steps=50&opt=magrad");
   await openTool(page, 0, "Edit rule");
   await retype(page, "+ eps", "+ esp");
-  const typed = await textOf(page, "dialog textarea");
-  await page.click("[name=replace]");
-  assert.equal(await textOf(page, "#rule-mistake"), "Line 6, column 29: Unknown name esp. Did you mean eps?");
-  assert.equal(await textOf(page, ".rule-marks div:nth-child(6) mark"), "esp");
+  const typed = await contentOf(page, "dialog textarea");
+  // The button moves when the mistake shows, which it also does by itself after a pause.
+  await page.focus("[name=replace]");
+  await page.keyboard.press("Enter");
+  assert.equal(
+    await contentOf(page, "#rule-mistake"),
+    "Line 6, column 29: Unknown name esp. Did you mean eps?",
+  );
+  assert.equal(await contentOf(page, ".rule-marks div:nth-child(6) mark"), "esp");
   assert.deepEqual(await cardNames(page), ["MAGrad"]);
 
   await closeDialog(page);
@@ -110,11 +110,11 @@ browserTest("a mistake is marked, replaces nothing, and its text is never lost",
   await page.reload();
   await page.waitForFunction(() => window.magrad);
   await openTool(page, 0, "Edit rule");
-  assert.equal(await textOf(page, "dialog textarea"), typed);
+  assert.equal(await contentOf(page, "dialog textarea"), typed);
   await page.click("[name=revert]");
-  assert.match(await textOf(page, "dialog textarea"), /\+ eps/);
+  assert.match(await contentOf(page, "dialog textarea"), /\+ eps/);
   await page.click("[name=revert]");
-  assert.equal(await textOf(page, "dialog textarea"), typed);
+  assert.equal(await contentOf(page, "dialog textarea"), typed);
 });
 
 browserTest("a new param becomes a control, and a rule's text stays text", async ({ open }) => {
@@ -129,10 +129,10 @@ browserTest("a new param becomes a control, and a rule's text stays text", async
 
   await openTool(page, 0, "Parameters");
   assert.deepEqual(
-    [await textOf(page, "dialog [name=gain]"), await textOf(page, "dialog [name=lr]")],
+    [await contentOf(page, "dialog [name=gain]"), await contentOf(page, "dialog [name=lr]")],
     ["2", "0.3"],
   );
-  assert.match(await textOf(page, "dialog"), /<i>how hard<\/i>/);
+  assert.match(await contentOf(page, "dialog"), /<i>how hard<\/i>/);
   for (const tool of ["Inside a step", "Copy as PyTorch", "Edit rule"]) {
     await closeDialog(page);
     await openTool(page, 0, tool);
@@ -145,7 +145,7 @@ browserTest("inside a step shows the numbers that the step then produces", async
     (await magradJson("run", `steps=${steps}&opt=adam&opt=psgd`, "--weights")).runs;
   const [before, after] = [await weightsAt(20), await weightsAt(21)];
   const page = await open("steps=100&opt=adam&opt=psgd&at=19");
-  await atRest(page);
+  await rest(page);
   await openTool(page, 0, "Inside a step");
   await page.click("[name=forward]");
   await page.waitForSelector(".inside h3::-p-text(Step 21 )");
@@ -158,8 +158,8 @@ browserTest("inside a step shows the numbers that the step then produces", async
       await page.select(`.inside [name=${name}]`, String(value));
     }
     const [old, next] = [before, after].map((runs) => Number(runs[racer].weights[weight].toPrecision(4)));
-    assert.match(await textOf(page, ".inside h3"), new RegExp(`w\\s=\\s${old} and`));
-    assert.equal(await textOf(page, ".lines tbody tr:last-child td:last-child"), `= ${next}`);
+    assert.equal(Number((await contentOf(page, ".inside h3")).match(/w\s=\s(\S+) and/)[1]), old);
+    assert.equal(Number((await contentOf(page, ".lines tbody tr:last-child td:last-child")).slice(2)), next);
   }
 
   const colouredPixels = await page.$$eval(".inside canvas", (canvases) =>
@@ -179,11 +179,11 @@ browserTest("inside a step reads SGD's own step size, and explains a divergence"
   const page = await open("");
   await page.evaluate(() => window.magrad.run("problem=rosenbrock&steps=40&opt=sgd:lr=0.001&opt=sgd:lr=1"));
   await openTool(page, 0, "Inside a step");
-  assert.match(await textOf(page, ".inside h3"), /^Step 40 /);
-  assert.match(await textOf(page, ".summary"), /step size of 0\.001\.$/);
-  assert.equal(await textOf(page, ".readings tbody td:nth-of-type(2)"), "0.001");
+  assert.match(await contentOf(page, ".inside h3"), /^Step 40 /);
+  assert.match(await contentOf(page, ".summary"), /step size of 0\.001\.$/);
+  assert.equal(await contentOf(page, ".readings tbody td:nth-of-type(2)"), "0.001");
   await page.select(".inside [name=racer]", "1");
-  assert.match(await textOf(page, ".summary"), /diverged/);
+  assert.match(await contentOf(page, ".summary"), /diverged/);
 });
 
 browserTest("Copy as PyTorch gives the command's class", async ({ open }) => {
@@ -200,9 +200,9 @@ browserTest(
   "the three dialogs are accessible and fit every screen",
   async ({ open }) => {
     const page = await open("opt=adam:clip=1&opt=magrad&opt=adagrad&opt=sgd&at=3000");
-    await atRest(page);
+    await rest(page);
     for (const tool of ["Edit rule", "Inside a step", "Copy as PyTorch"]) {
-      await page.setViewport(SCREENS.laptop);
+      await resize(page, SCREENS.laptop);
       await openTool(page, 0, tool);
       if (tool === "Edit rule") {
         await retype(page, "sqrt", "sqr");
@@ -212,7 +212,7 @@ browserTest(
         await setTheme(page, theme);
         await assertAccessible(page, `${tool}, ${theme}`);
         for (const [name, screen] of Object.entries(SCREENS)) {
-          await page.setViewport(screen);
+          await resize(page, screen);
           await assertFits(page, tool);
           await screenshot(page, `${tool.split(" ")[0].toLowerCase()}-${name}-${theme}`);
         }

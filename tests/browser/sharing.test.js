@@ -1,15 +1,12 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import jsQR from "jsqr";
-import { paste, shown, textOf, waitForText } from "./classroom.js";
-import { browserTest, copied, downloaded, magradJson, ROOT } from "./harness.js";
-import { choose } from "./page.js";
+import { paste, shown } from "./classroom.js";
+import { browserTest, copied, downloaded, magradJson, ROOT, scratchFile } from "./harness.js";
+import { choose, closeDialog, copyLink, textOf, waitForText } from "./page.js";
 
 const RACE = "seed=42&steps=50&opt=adam:lr=0.1";
-const copyLink = (page) => copied(page, () => page.click("#copy-link"));
 
 async function openShare(page) {
   await choose(page, "#page-menu", "Share and present");
@@ -23,11 +20,6 @@ async function pasteLink(page, link) {
   await page.waitForSelector("dialog", { hidden: true });
 }
 
-async function inFolder(body) {
-  const folder = mkdtempSync(join(tmpdir(), "magrad-"));
-  await body(folder).finally(() => rmSync(folder, { recursive: true }));
-}
-
 browserTest("the QR code scans as the current link, without the projector's large type", async ({ open }) => {
   const page = await open(RACE);
   const link = await copyLink(page);
@@ -36,7 +28,7 @@ browserTest("the QR code scans as the current link, without the projector's larg
   await openShare(page);
   await page.click('[data-part="large"]');
   assert.ok((await typeSize()) > 1.2 * normal);
-  await page.keyboard.press("Escape");
+  await closeDialog(page);
   await openShare(page);
   const SIDE = 400;
   const pixels = await page.$eval(
@@ -64,25 +56,23 @@ browserTest(
     const page = await open(RACE, { offline: true });
     await openShare(page);
     const snippet = await copied(page, () => page.click('.share [data-part="copy"]'));
-    await inFolder(async (folder) => {
-      writeFileSync(join(folder, "magrad-lab.html"), readFileSync(`${ROOT}/dist/magrad-lab.html`));
-      writeFileSync(join(folder, "course.html"), `<!doctype html><meta charset="utf-8">${snippet}`);
-      await page.goto(pathToFileURL(join(folder, "course.html")).href);
-      const frame = await (await page.waitForSelector("iframe")).contentFrame();
-      await frame.waitForFunction(() => window.magrad);
-      assert.equal(await frame.$eval("#seed", (seed) => seed.value), "42");
-      assert.equal(await frame.$eval("#tabs", (tabs) => tabs.checkVisibility()), false);
-      const entries = await page.evaluate(() => history.length);
-      await frame.click("#new-seed");
-      assert.equal(await page.evaluate(() => history.length), entries);
-      const whole = await frame.$eval("#whole-page", (link) => (link.focus(), link.href));
-      const opened = await open(whole);
-      await opened.waitForSelector("#tabs", { visible: true });
-      assert.equal(
-        await opened.$eval("#seed", (seed) => seed.value),
-        await frame.$eval("#seed", (seed) => seed.value),
-      );
-    });
+    scratchFile("magrad-lab.html", readFileSync(`${ROOT}/dist/magrad-lab.html`));
+    const course = scratchFile("course.html", `<!doctype html><meta charset="utf-8">${snippet}`);
+    await page.goto(pathToFileURL(course).href);
+    const frame = await (await page.waitForSelector("iframe")).contentFrame();
+    await frame.waitForFunction(() => window.magrad);
+    assert.equal(await frame.$eval("#seed", (seed) => seed.value), "42");
+    assert.equal(await frame.$eval("#tabs", (tabs) => tabs.checkVisibility()), false);
+    const entries = await page.evaluate(() => history.length);
+    await frame.click("#new-seed");
+    assert.equal(await page.evaluate(() => history.length), entries);
+    const whole = await frame.$eval("#whole-page", (link) => (link.focus(), link.href));
+    const opened = await open(whole);
+    await opened.waitForSelector("#tabs", { visible: true });
+    assert.equal(
+      await opened.$eval("#seed", (seed) => seed.value),
+      await frame.$eval("#seed", (seed) => seed.value),
+    );
   },
 );
 
@@ -120,12 +110,9 @@ browserTest(
     await page.waitForFunction(() => window.magrad);
     await openShare(page);
     const { name, bytes } = await downloaded(page, () => page.click('[data-part="offline"]'));
-    await inFolder(async (folder) => {
-      writeFileSync(join(folder, name), bytes);
-      await page.goto(`${pathToFileURL(join(folder, name))}#${RACE}`);
-      await page.waitForFunction(() => window.magrad);
-      assert.ok((await copyLink(page)).startsWith(`${SITE}#v=1&check=`));
-    });
+    await page.goto(`${pathToFileURL(scratchFile(name, bytes))}#${RACE}`);
+    await page.waitForFunction(() => window.magrad);
+    assert.ok((await copyLink(page)).startsWith(`${SITE}#v=1&check=`));
   },
   { only: "chromium" },
 );

@@ -1,27 +1,42 @@
 // Whatever happens to the page, its results stand and it says what is wrong.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SCREENS, browserTest } from "./harness.js";
+import { browserTest, inChromium, resize, rest, SCREENS } from "./harness.js";
 import { instrument } from "./instrument.js";
-import { assertCommandAgrees, card, copyLink, pixels, rest, step, text, value } from "./page.js";
-
-const inChromium = (name, body) => browserTest(name, body, { only: "chromium" });
+import {
+  addressOf,
+  assertCommandAgrees,
+  card,
+  copyLink,
+  holdingAt,
+  pixels,
+  step,
+  text,
+  value,
+  waitForStep,
+} from "./page.js";
+import { mapAt, pick } from "./views.js";
 
 inChromium("a hidden tab, a resize and a zoom in mid-race change no result", async ({ open }) => {
-  const page = await open("steps=2000");
+  const page = await open("steps=2000", { prepare: holdingAt(20) });
+  const playTo = async (wanted) => {
+    await page.evaluate((wanted) => (window.heldAt = wanted), wanted);
+    await waitForStep(page, wanted);
+  };
   await page.click("#play");
-  await page.waitForFunction(() => document.querySelector("#scrub").value > 20);
+  await playTo(20);
   const cover = await page.browserContext().newPage();
   await cover.bringToFront();
   await page.waitForFunction(() => document.hidden, { polling: 50 });
-  await sleep(300);
   await cover.close();
   await page.bringToFront();
   for (const screen of [SCREENS.phone, { width: 683, height: 384, deviceScaleFactor: 2 }, SCREENS.laptop]) {
-    await page.setViewport(screen);
-    await sleep(100);
+    await resize(page, screen);
+    await playTo((await step(page)) + 50);
   }
+  assert.equal(await text(page, "#play"), "Pause");
   await page.select("#speed", "4");
+  await playTo(2000);
   await rest(page);
   await assertCommandAgrees(await copyLink(page));
 });
@@ -29,15 +44,15 @@ inChromium("a hidden tab, a resize and a zoom in mid-race change no result", asy
 inChromium("an idle page asks for no frames", async ({ open }) => {
   for (const link of ["", "steps=300&at=300&view.x=seconds", "problem=ravine&steps=100&at=100"]) {
     const page = await open(link, { prepare: instrument });
+    if (link.includes("ravine")) await mapAt(page, 100);
     await rest(page);
-    await sleep(500);
-    assert.ok((await page.evaluate(() => window.callbacks.splice(0).length)) > 0);
-    await sleep(500);
-    assert.equal(
-      await page.evaluate(() => window.callbacks.length + document.getAnimations().length),
-      0,
-      link,
-    );
+    await addressOf(page);
+    const othersCallbacks = await page.evaluate(async (frames) => {
+      window.callbacks.length = 0;
+      for (let left = frames; left > 0; left--) await new Promise(requestAnimationFrame);
+      return window.callbacks.length - frames + document.getAnimations().length;
+    }, 30);
+    assert.equal(othersCallbacks, 0, link);
   }
 });
 
@@ -56,6 +71,7 @@ browserTest("after a trap, the page offers to reload the same experiment", async
   const page = await open("steps=100");
   await page.click(card(1, ".larger"));
   await rest(page);
+  await addressOf(page);
   // An exception that passes through the engine leaves it borrowed, so its next call is a real trap.
   await page.evaluate(() => (CanvasRenderingContext2D.prototype.stroke = () => JSON.parse("")));
   await page.click("#step");
@@ -92,8 +108,7 @@ async function actAtRandom(seed, count) {
     for (const name of ["input", "change"]) field.dispatchEvent(new Event(name));
   };
   const dialog = async (selector) => {
-    for (let tries = 0; !all(`dialog ${selector}`).length && tries < 200; tries++)
-      await new Promise(setTimeout);
+    while (!all(`dialog ${selector}`).length) await new Promise(requestAnimationFrame);
   };
   const menuItem = (button, label) => {
     press(button);
@@ -121,7 +136,8 @@ async function actAtRandom(seed, count) {
     },
     async () => {
       press("#setup");
-      await dialog(".picker");
+      await dialog(".picker canvas[width]");
+      await dialog("[name=hidden], [name=start]");
       if (below(2)) press(".picker button:is([value=zebra], [value=blobs], [value=saddle], [value=ravine])");
       else enter("dialog input:is([name=hidden], [name=batch], [name=samples], [name=noise])", NUMBERS);
     },
@@ -134,13 +150,18 @@ async function actAtRandom(seed, count) {
 }
 
 browserTest("after random actions, the copied link reproduces what is on screen", async ({ open }) => {
-  const screenOf = async (page) => ({
-    words: await page.$$eval("#position, #verdict, #job, .racer :is(dd, .error, .edits)", (all) =>
-      all.map((part) => part.textContent),
-    ),
-    // A landscape has one map for all racers, and hides their own.
-    map: (await (await page.$(card(0, "canvas"))).isVisible()) && (await pixels(page, card(0, "canvas"))),
-  });
+  const screenOf = async (page) => {
+    // A landscape has one map for all racers, which loads on demand and hides their own.
+    const isLandscape = (await text(page, "#question")).includes("bottom");
+    if (isLandscape) await page.waitForSelector("[data-landscape]");
+    await rest(page);
+    return {
+      words: await page.$$eval("#position, #verdict, #job, .racer :is(dd, .error, .edits)", (all) =>
+        all.map((part) => part.textContent),
+      ),
+      map: isLandscape || (await pixels(page, card(0, "canvas"))),
+    };
+  };
   const page = await open("steps=300&hidden=12&batch=16");
   for (const seed of [11, 222, 3333, 44444, 555555, 6666666]) {
     await page.evaluate(actAtRandom, seed, 40);

@@ -1,9 +1,5 @@
 // The Compare and Paper tabs, and the worker pool beneath them.
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after } from "node:test";
 import {
   assertAccessible,
   assertFits,
@@ -11,11 +7,14 @@ import {
   copied,
   downloaded,
   magradJson,
+  resize,
+  rest,
+  scratchFile,
   SCREENS,
   setTheme,
   THEMES,
 } from "./harness.js";
-import { addressOf, keysOf } from "./page.js";
+import { addressOf, keysOf, text } from "./page.js";
 
 const RACE = "steps=150&hidden=8&batch=16";
 const STUDIES = {
@@ -26,8 +25,10 @@ const STUDIES = {
 };
 
 const part = (kind, name) => `#study-${kind} [data-part="${name}"]`;
-const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
-const reaches = (page, kind, state) => page.waitForSelector(`#study-${kind}[data-state="${state}"]`);
+const reaches = async (page, kind, state) => {
+  await page.waitForSelector(`#study-${kind}[data-state="${state}"]`);
+  await rest(page);
+};
 const address = async (page) => keysOf(await addressOf(page)).toString();
 const withCores = (cores) => (page) =>
   page.evaluateOnNewDocument(
@@ -146,11 +147,8 @@ browserTest("the paper's open choices can be switched", async ({ open }) => {
 });
 
 browserTest("a table too large for a link reaches the workers, with a typed rule", async ({ open }) => {
-  const folder = mkdtempSync(join(tmpdir(), "magrad-study-"));
-  after(() => rmSync(folder, { recursive: true }));
   const rows = Array.from({ length: 4000 }, (_, row) => [Math.sin(row * row), Math.cos(row)]);
   const csv = ["a,b,side", ...rows.map(([a, b]) => `${a},${b},${a > b ? "up" : "down"}`)].join("\n");
-  writeFileSync(join(folder, "sides.csv"), csv);
   const link = `${RACE}&opt=adam&rule=${encodeURIComponent("param lr = 0.01\nw = w - lr * sign(g)")}`;
 
   const page = await open(link);
@@ -167,7 +165,14 @@ browserTest("a table too large for a link reaches the workers, with a typed rule
   await reaches(page, "compare", "complete");
   const found = untimed(await exported(page, "compare", "json"));
   assert.ok(found.score === "test_cost" && found.link.length < 1000);
-  const expected = await magradJson("compare", link, "--data", join(folder, "sides.csv"), "--label", "side");
+  const expected = await magradJson(
+    "compare",
+    link,
+    "--data",
+    scratchFile("sides.csv", csv),
+    "--label",
+    "side",
+  );
   assert.deepEqual(found, untimed(expected));
 });
 
@@ -277,7 +282,7 @@ browserTest(
         await assertAccessible(page, `${kind}, ${theme}`);
       }
       for (const screen of Object.values(SCREENS)) {
-        await page.setViewport(screen);
+        await resize(page, screen);
         await assertFits(page, kind);
       }
       await page.close();

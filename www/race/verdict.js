@@ -29,8 +29,8 @@ export function startVerdict() {
     cancel.hidden = !waiting;
     fairness.hidden = waiting || state.racers.length < 2;
 
-    // The outcome is said once for each time that it is reached.
-    const outcome = step === steps && !busy ? progress.verdict : "";
+    // The outcome is said once for each time that it is reached, and only when it is final.
+    const outcome = step < steps ? "" : lab.is_resting() ? progress.verdict : announced;
     if (outcome !== announced) announce((announced = outcome));
   };
   on("progress", show);
