@@ -69,6 +69,10 @@ async function timePage(input) {
   });
   const experiment = await time("save an experiment file", () => save("Save an experiment"));
   await time("save weights and predictions", () => save("Save weights"));
+  await time("open the Compare tab", async () => {
+    find("#tab-compare").click();
+    await until(() => find('#study-compare [data-part="estimate"]')?.textContent);
+  });
   await window.magrad.run("steps=1");
   await time("open an experiment file", async () => {
     drop(new File([experiment], "saved.magrad"));

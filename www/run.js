@@ -9,7 +9,11 @@ export async function run(link = "", { draw = true, weights = false, dataset } =
   if (typeof link !== "string") throw new TypeError("The link must be a string.");
   if (!draw) {
     const { runLink } = await import("./pool.js");
-    return runLink(link, { dataset: dataset ?? datasetBytes(), weights });
+    // The page's table may be huge, so it goes only with a link that needs it.
+    return runLink(link, { dataset, weights }).catch((error) => {
+      if (error.kind !== "needs_file" || dataset) throw error;
+      return runLink(link, { dataset: datasetBytes(), weights });
+    });
   }
   const turn = queue.then(async () => {
     openLink(link, { dataset });

@@ -80,8 +80,15 @@ export function changed() {
 /** The link's text after the `#`, with the current step and its fingerprints. */
 export const fragment = () => lab.fragment();
 
-/** The table in use, for modules and workers that get the experiment as link text. */
-export const datasetBytes = () => lab.dataset_bytes();
+/** @type {{hash?: bigint, bytes?: Uint8Array}} */
+let copiedTable = {};
+
+/** The table in use, for modules and workers that get the experiment as link text. Callers share one copy. */
+export function datasetBytes() {
+  const hash = lab.table_hash();
+  if (hash !== copiedTable.hash) copiedTable = { hash, bytes: lab.table_bytes() };
+  return copiedTable.bytes;
+}
 
 /**
  * Loads a whole address or its fragment, and replays it to its step. On an error nothing changes; the

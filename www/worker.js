@@ -8,7 +8,8 @@ loadWasm("tools").catch(() => {});
 self.onmessage = async ({ data: { module = "tools", name, args } }) => {
   try {
     const value = Reflect.get(await loadWasm(module), name)(...args);
-    postMessage({ value }, { transfer: value instanceof Uint8Array ? [value.buffer] : [] });
+    const transfer = [value].flat().flatMap((part) => (part instanceof Uint8Array ? [part.buffer] : []));
+    postMessage({ value }, { transfer });
   } catch (thrown) {
     const { message, kind } = /** @type {Error & {kind?: string}} */ (thrown);
     // Only a refusal has a kind. After anything else, such as a trap, this worker cannot be trusted.

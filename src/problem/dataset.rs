@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::Xxh64;
 
 use crate::math::all_finite;
@@ -17,8 +16,7 @@ pub const MAX_UNPACKED_BYTES: usize = 1 << 20;
 /// As base64 this is 32,000 characters, and every browser takes an address of that length.
 const MAX_PACKED_BYTES: usize = 24_000;
 
-/// The order of the fields is the stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Dataset {
     pub name: String,
     pub features: Vec<String>,
@@ -40,9 +38,17 @@ impl Dataset {
         &self.x[index * self.features.len()..][..self.features.len()]
     }
 
+    /// The fields in order, in postcard's format. The numbers are copied in bulk, which postcard does not do.
     pub fn to_bytes(&self) -> Vec<u8> {
+        const HAS_ROOM: &str = "a vector always has room";
         let room = Vec::with_capacity(4 * (self.x.len() + self.y.len()) + (1 << 16));
-        postcard::to_extend(self, room).expect("a vector always has room")
+        let names = (&self.name, &self.features, &self.label, &self.classes);
+        let mut bytes = postcard::to_extend(&names, room).expect(HAS_ROOM);
+        for values in [&self.x, &self.y] {
+            bytes = postcard::to_extend(&values.len(), bytes).expect(HAS_ROOM);
+            bytes.extend_from_slice(bytemuck::cast_slice(values));
+        }
+        bytes
     }
 
     /// [`Self::to_bytes`] deflated, if that is small enough to travel in a link.
@@ -55,8 +61,12 @@ impl Dataset {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let dataset: Self = postcard::from_bytes(bytes)
-            .map_err(|_| Error::new("the stored table is damaged or cut short"))?;
+        let read = || {
+            let ((name, features, label, classes), rest) = postcard::take_from_bytes(bytes).ok()?;
+            let (x, rest) = take_values(rest)?;
+            Some(Self { name, features, label, classes, x, y: take_values(rest)?.0 })
+        };
+        let dataset = read().ok_or_else(|| Error::new("the stored table is damaged or cut short"))?;
         dataset.check()?;
         Ok(dataset)
     }
@@ -80,6 +90,15 @@ impl Dataset {
         }
         Ok(())
     }
+}
+
+/// A count and that many numbers, then the bytes after them.
+fn take_values(bytes: &[u8]) -> Option<(Vec<f32>, &[u8])> {
+    let (count, rest) = postcard::take_from_bytes::<usize>(bytes).ok()?;
+    let (stored, rest) = rest.split_at_checked(count.checked_mul(4)?)?;
+    let mut values = vec![0.0; count];
+    bytemuck::cast_slice_mut(&mut values).copy_from_slice(stored);
+    Some((values, rest))
 }
 
 /// A checked [`Dataset`] that is cheap to clone and to compare.
@@ -110,6 +129,19 @@ impl Table {
         hasher.update(bytemuck::cast_slice(&dataset.x));
         hasher.update(bytemuck::cast_slice(&dataset.y));
         Ok(Self { dataset: Arc::new(dataset), hash: hasher.digest(), packed: packed.map(Arc::from) })
+    }
+
+    /// At most `most` rows, evenly spaced.
+    pub fn thinned(&self, most: usize) -> Result<Self> {
+        let (mut x, mut y) = (Vec::new(), Vec::new());
+        for row in (0..self.y.len()).step_by(self.y.len().div_ceil(most)) {
+            x.extend_from_slice(self.row(row));
+            y.push(self.y[row]);
+        }
+        let Dataset { name, features, label, classes, .. } = &**self;
+        let (name, features, label, classes) =
+            (name.clone(), features.clone(), label.clone(), classes.clone());
+        Self::with_packed(Dataset { name, features, label, classes, x, y }, None)
     }
 
     pub fn packed(&self) -> Option<&[u8]> {

@@ -18,7 +18,17 @@ import {
   setTheme,
   THEMES,
 } from "./harness.js";
-import { choose, closeDialog, text, waitForText } from "./page.js";
+import {
+  card,
+  choose,
+  closeDialog,
+  copyLink,
+  fingerprintsOf,
+  keysOf,
+  text,
+  value,
+  waitForText,
+} from "./page.js";
 
 const RACE = "steps=60&hidden=8";
 
@@ -162,10 +172,39 @@ browserTest("a large table travels in an experiment file, between page and comma
   assert.ok(readFileSync(again).equals(file.bytes), "the experiment files differ");
   assert.ok(readFileSync(arrays).equals(npz.bytes), "the NumPy files differ");
 
+  const inWorker = await page.evaluate((link) => window.magrad.run(link, { draw: false }), link);
+  assert.deepEqual(fingerprintsOf(inWorker), keysOf(link).get("fp").split(","));
+
   const other = await open(link);
   await waitForText(other, ".notice", "Open an experiment file");
   await drop(other, "again.magrad", readFileSync(again));
   await waitForText(other, ".notice", "fingerprints match");
+});
+
+browserTest("a worker follows the page from one large table to the next", async ({ open }) => {
+  const page = await open(RACE);
+  for (const rows of [4000, 4500]) {
+    await drop(page, "trees.csv", trees(rows));
+    await useTable(page);
+    const { runs } = await page.evaluate(
+      (link) => window.magrad.run(link, { draw: false }),
+      await copyLink(page),
+    );
+    assert.deepEqual(
+      runs,
+      (await magradJson("run", RACE, "--data", scratchFile("trees.csv", trees(rows)))).runs,
+    );
+  }
+});
+
+browserTest("a large regression gets step sizes that do not blow up", async ({ open }) => {
+  const rows = Array.from({ length: 9000 }, (_, row) => [Math.sin(row * row), Math.cos(row)]);
+  const page = await open("steps=60&opt=sgd");
+  await drop(page, "hill.csv", ["a,b,height", ...rows.map(([a, b]) => [a, b, a * b])].join("\n"));
+  await useTable(page);
+  assert.ok(Number(await value(page, card(0, "input"))) < 0.1);
+  const [run] = (await page.evaluate((link) => window.magrad.run(link), await copyLink(page))).runs;
+  assert.ok(run.diverged_at === null && run.last_cost < 10 * run.first_cost);
 });
 
 browserTest("the offline file reads a workbook, whichever sheet is chosen", async ({ open }) => {

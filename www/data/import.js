@@ -1,5 +1,5 @@
 // The dialog that turns a file into the race's table. Nothing changes until "Use this table" succeeds.
-import { changed, lab } from "../shell.js";
+import { lab } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup } from "../ui/dom.js";
 import { explain, notify } from "../ui/notices.js";
@@ -179,7 +179,6 @@ class ImportDialog {
       return this.#show(explain(error));
     }
     closeDialogs();
-    changed();
     notify("Your table is ready to race. About a fifth of its rows are held out for testing.", {
       kind: "good",
     });

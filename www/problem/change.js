@@ -1,5 +1,5 @@
 // Changes the problem, and with it any steps and step sizes that the user has left alone.
-import { changed, datasetBytes, lab, state } from "../shell.js";
+import { changed, lab, state } from "../shell.js";
 import { isRestricted } from "../ui/restrict.js";
 import { loadWasm } from "../wasm.js";
 
@@ -16,18 +16,18 @@ export const lastTyped = {};
 export const setProblem = (settings) =>
   changeProblem(() => lab.set_settings(Object.keys(settings), Object.values(settings)));
 
+const trial = () => /** @type {const} */ ([lab.trial_fragment(), lab.trial_table_bytes()]);
+
 /** @param {() => void} change Calls `lab`, and throws if it is refused. */
 export async function changeProblem(change) {
   const tools = await loadWasm("tools");
-  const [before, table] = [lab.experiment_fragment(), datasetBytes()];
+  const before = trial();
   const { problem, formula, start } = state.settings;
   if (formula) lastTyped[problem] = { formula, start };
   change();
   try {
     /** @type {{steps: string, stepSizes: string[]}} */
-    const { steps, stepSizes } = JSON.parse(
-      tools.suited(before, table, lab.experiment_fragment(), datasetBytes()),
-    );
+    const { steps, stepSizes } = JSON.parse(tools.suited(...before, ...trial()));
     if (!isRestricted("steps")) lab.set_settings(["steps"], [steps]);
     if (!isRestricted("lr")) stepSizes.forEach((size, racer) => lab.tune(racer, ["lr"], [size], false));
   } finally {

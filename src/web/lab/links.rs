@@ -79,11 +79,6 @@ pub fn link_note() -> String {
     .into()
 }
 
-#[wasm_bindgen]
-pub fn dataset_bytes() -> Option<Vec<u8>> {
-    with(|lab| lab.table().map(|table| table.to_bytes()))
-}
-
 /// What `magrad run --json` prints, at the current step.
 #[wasm_bindgen]
 pub fn report(with_weights: bool) -> String {

@@ -1,7 +1,7 @@
 //! The user's table in the live race, and what is saved from the race.
 
 use magrad::Result;
-use magrad::experiment::fits_in_link;
+use magrad::experiment::{Link, fits_in_link};
 use magrad::files::experiment_file::ExperimentFile;
 use magrad::files::trained::Trained;
 use magrad::problem::{Dataset, ProblemKind, Table};
@@ -25,6 +25,35 @@ pub fn use_table(dataset: &[u8], packed: Option<Vec<u8>>) -> Result<()> {
         })
     })?;
     set_extra("view.pair", None)
+}
+
+#[wasm_bindgen]
+pub fn table_hash() -> Option<u64> {
+    with(|lab| lab.table().map(Table::hash))
+}
+
+#[wasm_bindgen]
+pub fn table_bytes() -> Option<Vec<u8>> {
+    with(|lab| lab.table().map(|table| table.to_bytes()))
+}
+
+/// The link to the experiment with any table cut down to [`trial_table_bytes`].
+#[wasm_bindgen]
+pub fn trial_fragment() -> String {
+    let mut experiment = with(|lab| lab.race.experiment().clone());
+    experiment.problem.table = trial_table();
+    Link::from(experiment).to_fragment()
+}
+
+#[wasm_bindgen]
+pub fn trial_table_bytes() -> Option<Vec<u8>> {
+    trial_table().map(|table| table.to_bytes())
+}
+
+/// Enough of the table for trying step sizes on.
+fn trial_table() -> Option<Table> {
+    const TRIAL_ROWS: usize = 2000;
+    with(|lab| lab.table()?.thinned(TRIAL_ROWS).ok())
 }
 
 /// As JSON: the table's inputs, and the two that the maps show. Null without a table.

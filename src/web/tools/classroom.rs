@@ -9,7 +9,7 @@ use magrad::{Error, Result};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::{from_json, read_link};
+use crate::{TableBytes, from_json, read_link};
 
 /// The links that a lesson's part runs, one a seed.
 #[wasm_bindgen]
@@ -24,7 +24,7 @@ pub fn explain_lesson(part: &str, results: &str) -> Result<Vec<String>> {
 
 /// A link with some extras set, or with null removed.
 #[wasm_bindgen]
-pub fn with_extras(link: &str, dataset: Option<Vec<u8>>, extras: &str) -> Result<String> {
+pub fn with_extras(link: &str, dataset: TableBytes, extras: &str) -> Result<String> {
     let mut link = read_link(link, dataset)?;
     for (key, value) in from_json::<BTreeMap<String, Option<String>>>(extras)? {
         link.set_extra(&key, value.as_deref());
@@ -34,7 +34,7 @@ pub fn with_extras(link: &str, dataset: Option<Vec<u8>>, extras: &str) -> Result
 
 /// What the form for a new assignment offers on this experiment.
 #[wasm_bindgen]
-pub fn assignment_choices(link: &str, dataset: Option<Vec<u8>>) -> Result<String> {
+pub fn assignment_choices(link: &str, dataset: TableBytes) -> Result<String> {
     let experiment = read_link(link, dataset)?.experiment;
     let problem = experiment.checked_problem()?;
     let measures: Vec<_> = MEASURES.iter().filter(|measure| measure.exists_for(&problem)).collect();
@@ -47,7 +47,7 @@ pub fn assignment_choices(link: &str, dataset: Option<Vec<u8>>) -> Result<String
 
 /// The assignment that a link carries, as the page shows it.
 #[wasm_bindgen]
-pub fn read_assignment(link: &str, dataset: Option<Vec<u8>>) -> Result<String> {
+pub fn read_assignment(link: &str, dataset: TableBytes) -> Result<String> {
     let assignment = Assignment::from_link(&read_link(link, dataset)?)?;
     Ok(json(&json!({
         "link": assignment.to_link().to_fragment(),
@@ -70,7 +70,7 @@ pub struct Marking(classroom::Marking);
 #[wasm_bindgen]
 impl Marking {
     #[wasm_bindgen(constructor)]
-    pub fn new(assignment: &str, dataset: Option<Vec<u8>>, hand_ins: &str) -> Result<Self> {
+    pub fn new(assignment: &str, dataset: TableBytes, hand_ins: &str) -> Result<Self> {
         let assignment =
             read_link(assignment, dataset).and_then(|link| Assignment::from_lecturers_link(&link));
         let assignment = assignment.map_err(|error| error.within("the assignment"))?;
@@ -114,7 +114,7 @@ impl Marking {
 
 /// How a finished race stands against its link's goal.
 #[wasm_bindgen]
-pub fn judge_race(link: &str, dataset: Option<Vec<u8>>, report: &str) -> Result<String> {
+pub fn judge_race(link: &str, dataset: TableBytes, report: &str) -> Result<String> {
     let assignment = Assignment::from_link(&read_link(link, dataset)?)?;
     let (measure, report) = (assignment.measure(), from_json::<magrad::race::Report>(report)?);
     let best = measure.best(&report.runs).map(|(_, score)| score);

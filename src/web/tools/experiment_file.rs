@@ -5,10 +5,10 @@ use magrad::Result;
 use magrad::files::experiment_file::ExperimentFile;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
-use crate::read_link;
+use crate::{TableBytes, read_link};
 
 #[wasm_bindgen]
-pub fn experiment_file(link: &str, dataset: Option<Vec<u8>>) -> Result<Vec<u8>> {
+pub fn experiment_file(link: &str, dataset: TableBytes) -> Result<Vec<u8>> {
     Ok(ExperimentFile::write(&read_link(link, dataset)?))
 }
 

@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::{from_json, read_link};
+use crate::{TableBytes, from_json, read_link};
 
 /// How a figure is to be set. www/figures/dialog.js sends it as JSON.
 #[derive(Deserialize)]
@@ -56,7 +56,7 @@ struct Snapshot {
 }
 
 impl Snapshot {
-    fn new(link: &str, dataset: Option<Vec<u8>>, columns: &[usize], weights: Vec<f32>) -> Result<Self> {
+    fn new(link: &str, dataset: TableBytes, columns: &[usize], weights: Vec<f32>) -> Result<Self> {
         let experiment = read_link(link, dataset)?.experiment;
         let Problem::Learning(learning) = experiment.checked_problem()? else {
             refuse!("a landscape has no network");
@@ -74,7 +74,7 @@ impl Snapshot {
 #[wasm_bindgen]
 pub fn maps_svg(
     link: &str,
-    dataset: Option<Vec<u8>>,
+    dataset: TableBytes,
     columns: &[usize],
     weights: Vec<f32>,
     diverged: &[usize],
@@ -123,7 +123,7 @@ struct UnitPage {
 #[wasm_bindgen]
 pub fn units_svg(
     link: &str,
-    dataset: Option<Vec<u8>>,
+    dataset: TableBytes,
     columns: &[usize],
     weights: Vec<f32>,
     page: &str,
@@ -177,7 +177,7 @@ thread_local! {
 
 /// Begins the CSV of steps 1 to `last`, in a worker that does nothing else.
 #[wasm_bindgen]
-pub fn steps_begin(link: &str, dataset: Option<Vec<u8>>, last: u32) -> Result<()> {
+pub fn steps_begin(link: &str, dataset: TableBytes, last: u32) -> Result<()> {
     let experiment = read_link(link, dataset)?.experiment;
     let rows = u64::from(last) * experiment.racers.len() as u64;
     if rows > MOST_ROWS {

@@ -11,7 +11,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::HtmlCanvasElement;
 
-use crate::read_link;
+use crate::{TableBytes, read_link};
 
 /// A formula to edit: for a pattern, the paper's own.
 #[wasm_bindgen]
@@ -21,12 +21,7 @@ pub fn example_formula(is_landscape: bool) -> String {
 
 /// As JSON: the steps, and each racer's step size, that suit a change from one link's problem to another's.
 #[wasm_bindgen]
-pub fn suited(
-    before: &str,
-    its_table: Option<Vec<u8>>,
-    after: &str,
-    table: Option<Vec<u8>>,
-) -> Result<String> {
+pub fn suited(before: &str, its_table: TableBytes, after: &str, table: TableBytes) -> Result<String> {
     let mut experiment = read_link(after, table)?.experiment;
     suit(&read_link(before, its_table)?.experiment, &mut experiment)?;
     let sizes: Vec<_> =

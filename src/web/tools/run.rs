@@ -6,7 +6,7 @@ use magrad::study::{Job, WORK_PER_CALL};
 use magrad::web::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::{from_json, read_link};
+use crate::{TableBytes, from_json, read_link};
 
 #[wasm_bindgen]
 extern "C" {
@@ -17,7 +17,7 @@ extern "C" {
 
 /// What `magrad run --json` prints.
 #[wasm_bindgen]
-pub fn run_link(link: &str, dataset: Option<Vec<u8>>, weights: bool) -> Result<String> {
+pub fn run_link(link: &str, dataset: TableBytes, weights: bool) -> Result<String> {
     let mut race = Race::new(read_link(link, dataset)?.experiment, Recording::Costs)?;
     while !race.advance(u64::MAX, WORK_PER_CALL) {}
     Ok(json(&race.report(weights)))
@@ -25,7 +25,7 @@ pub fn run_link(link: &str, dataset: Option<Vec<u8>>, weights: bool) -> Result<S
 
 /// One job of the study whose `base_link` this is; gives the outcome to record.
 #[wasm_bindgen]
-pub fn run_job(link: &str, dataset: Option<Vec<u8>>, job: &str) -> Result<String> {
+pub fn run_job(link: &str, dataset: TableBytes, job: &str) -> Result<String> {
     let outcome = from_json::<Job>(job)?.run(&read_link(link, dataset)?.experiment, || now() / 1000.0)?;
     Ok(json(&outcome))
 }

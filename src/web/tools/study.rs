@@ -12,11 +12,11 @@ use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::figures::Look;
-use crate::{from_json, read_link};
+use crate::{TableBytes, from_json, read_link};
 
 /// The form for one kind of study of a link's race.
 #[wasm_bindgen]
-pub fn study_options(link: &str, dataset: Option<Vec<u8>>, kind: &str) -> Result<String> {
+pub fn study_options(link: &str, dataset: TableBytes, kind: &str) -> Result<String> {
     let (experiment, kind) = (read_link(link, dataset)?.experiment, Kind::parse(kind)?);
     let fields = OPTIONS.iter().filter(|option| option.kinds.contains(&kind)).map(|option| {
         let choices = choices(option, &experiment, kind);
@@ -32,7 +32,7 @@ pub struct Study(study::Study);
 impl Study {
     /// `options`, a JSON object of texts, takes the place of the link's `study.*` keys.
     #[wasm_bindgen(constructor)]
-    pub fn new(link: &str, dataset: Option<Vec<u8>>, options: Option<String>) -> Result<Study> {
+    pub fn new(link: &str, dataset: TableBytes, options: Option<String>) -> Result<Study> {
         let link = read_link(link, dataset)?;
         let Some(options) = options else { return study::Study::from_link(link).map(Self) };
         let options: BTreeMap<String, String> = from_json(&options)?;
