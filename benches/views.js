@@ -25,6 +25,11 @@ const MEASUREMENTS = {
   zoom: { links: TRAILS, press: ["#landscape [name=out]"] },
   maps: { links: NETWORKS, press: ["#restart"] },
   hidden_units: { links: NETWORKS, press: menu(".racer", "Hidden units"), until: ".units img" },
+  confusion: {
+    links: [NETWORKS[0], finished("hidden=1000,1000&opt=sgd", 1)],
+    press: menu(".racer", "Confusion matrix"),
+    until: ".confusion td",
+  },
   chart_figure: {
     links: [10_000, 100_000].map((steps) => finished("hidden=2", steps)),
     press: menu("#cost", "Save as a figure"),

@@ -133,12 +133,8 @@ export function setExtras(extras) {
   changed();
 }
 
-/**
- * Plays on from the current step, or from the start once the race is over.
- * @param {number} [speed] 1 takes about 12 s; Infinity is as fast as the device can go.
- */
-export function play(speed) {
-  if (speed !== undefined) lab.set_speed(speed);
+/** Plays on from the current step, or from the start once the race is over. */
+export function play() {
   lab.play();
   emit("move");
 }
@@ -152,8 +148,14 @@ export function goTo(/** @type {number} */ step) {
   return whenAtRest();
 }
 
+/** Pauses, and resolves with every racer on the same step. */
+export function stopRace() {
+  pause();
+  return whenAtRest();
+}
+
 /** @returns {Promise<void>} */
-export function whenAtRest() {
+function whenAtRest() {
   if (lab.is_resting()) return Promise.resolve();
   return new Promise((resolve) => events.addEventListener("rest", () => resolve(), { once: true }));
 }

@@ -113,6 +113,14 @@ browserTest("a dropped table is previewed, raced, and carried by the link", asyn
     [6, 6, 6],
   );
   assert.equal((counts[0][0] + counts[1][1] + counts[2][2]) / 18, direct.runs[0].test_accuracy);
+  await page.select(".confusion select", "Adam");
+  await page.select(".confusion select", "SGD");
+  await waitForText(
+    page,
+    ".confusion [role=status]",
+    `(${(100 * direct.runs[3].test_accuracy).toFixed(1)}%)`,
+  );
+  assert.equal(await page.$(".notice[data-kind=error]"), null, "an overtaken count is no error");
 });
 
 browserTest("the maps show the chosen pair of inputs, and say how the rest are held", async ({ open }) => {

@@ -33,6 +33,7 @@ function agreementWithZebra({ width, height, rgba }) {
 /** The rows of a chart's table, header first. */
 async function chartTable(page, chart) {
   await choose(page, `#${chart} [aria-haspopup]`, "Show as a table");
+  await page.waitForSelector("dialog table");
   const rows = await page.$$eval("dialog tr", (all) =>
     all.map((row) => [...row.cells].map((cell) => cell.textContent)),
   );

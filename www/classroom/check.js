@@ -5,6 +5,7 @@ import { datasetBytes, lab, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { download, el, find, grouped } from "../ui/dom.js";
 import { attempt, explain } from "../ui/notices.js";
+import { headerRow } from "../ui/table.js";
 import { loadWasm } from "../wasm.js";
 import markup from "./check.html";
 import { lastMade } from "./make.js";
@@ -60,8 +61,7 @@ function createChecker(tools) {
     marking?.free();
     marking = next;
     cancellation = new AbortController();
-    const header = next.header().map((title) => el("th", { scope: "col" }, title));
-    find("thead", element).replaceChildren(el("tr", {}, ...header));
+    find("thead", element).replaceChildren(headerRow(next.header()));
     body.replaceChildren();
     showMoreRows(next);
     part("results").hidden = false;

@@ -1,9 +1,12 @@
 // The confusion matrix: which classes a racer mistakes for which, on the test points.
-import { lab, progress, state } from "../shell.js";
+import { networks } from "../figures/race.js";
+import { inWorker } from "../pool.js";
+import { progress, state, stopRace } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, grouped } from "../ui/dom.js";
+import { attempt } from "../ui/notices.js";
+import { headedRow, scrolling, table } from "../ui/table.js";
 import "./data.css";
-import { stopRace } from "./files.js";
 
 /** Past this, a grid is too large to read, and its worst cells are listed instead. */
 const MOST_CLASSES_IN_GRID = 30;
@@ -17,53 +20,39 @@ const sum = (/** @type {number[]} */ counts) => counts.reduce((total, count) => 
  */
 const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
 
-export async function showConfusion(/** @type {number} */ racer) {
-  await stopRace();
-  const options = state.racers.map(({ label }) => el("option", {}, label));
-  const menu = el("select", { selectedIndex: racer, onchange: () => show() }, ...options);
-  const verdict = el("p", { role: "status" });
-  const box = el("div", {
-    className: "scrolls",
-    tabIndex: 0,
-    role: "group",
-    "aria-label": "Counts of test points",
-  });
+const caption = (/** @type {string} */ text) => el("caption", { className: "hint" }, text);
 
-  const show = () => {
+/** @param {number} first The racer to begin with. */
+export async function showConfusion(first) {
+  await stopRace();
+  const [race, { step, racers }] = [networks(), progress];
+  const options = state.racers.map(({ label }) => el("option", {}, label));
+  const menu = el("select", { selectedIndex: first, onchange: () => attempt(show) }, ...options);
+  const [verdict, box] = [el("p", { role: "status" }), scrolling("Counts of test points")];
+  const choice = el("label", { className: "row" }, "Racer", menu);
+  const content = el("div", { className: "stack confusion" }, choice, verdict, box);
+  const dialog = openDialog({ title: "Confusion matrix", content });
+  let counting = new AbortController();
+  dialog.addEventListener("close", () => counting.abort());
+
+  async function show() {
+    counting.abort();
+    const [racer, { signal }] = [menu.selectedIndex, (counting = new AbortController())];
+    verdict.textContent = "Counting…";
+    box.ariaBusy = "true";
     /** @type {[string[], number[][]]} */
-    const [classes, counts] = JSON.parse(lab.confusion(menu.selectedIndex));
+    const [classes, counts] = JSON.parse(await inWorker("confusion", [...race, racer], { signal }));
     const [right, all] = [sum(counts.map((row, index) => row[index])), sum(counts.map(sum))];
-    const { divergedAt } = progress.racers[menu.selectedIndex];
+    const { divergedAt } = racers[racer];
     const when = divergedAt
       ? `Just before it diverged at step ${grouped(divergedAt)}`
-      : `At step ${grouped(progress.step)}`;
+      : `At step ${grouped(step)}`;
     verdict.textContent = `${when}, ${grouped(right)} of ${grouped(all)} test points are right (${percent(right, all)}).`;
     box.replaceChildren((classes.length > MOST_CLASSES_IN_GRID ? worstMistakes : grid)(classes, counts));
-  };
-  show();
-  const content = el(
-    "div",
-    { className: "stack confusion" },
-    el("label", { className: "row" }, "Racer", menu),
-    verdict,
-    box,
-  );
-  openDialog({ title: "Confusion matrix", content, wide: box.querySelectorAll("tbody tr").length > 5 });
-}
-
-/**
- * @param {string} caption
- * @param {string[]} headings
- * @param {HTMLElement[]} rows
- */
-function table(caption, headings, rows) {
-  const header = el("tr", {}, ...headings.map((heading) => el("th", { scope: "col" }, heading)));
-  const parts = [
-    el("caption", { className: "hint" }, caption),
-    el("thead", {}, header),
-    el("tbody", {}, ...rows),
-  ];
-  return el("table", { className: "table" }, ...parts);
+    box.ariaBusy = "false";
+    dialog.classList.toggle("wide", classes.length > 5);
+  }
+  await show();
 }
 
 /**
@@ -72,23 +61,16 @@ function table(caption, headings, rows) {
  */
 function grid(classes, counts) {
   const rows = counts.map((row, actual) => {
-    const cells = row.map((count, predicted) => {
-      const cell = el(
-        "td",
-        { className: !count ? "none" : actual === predicted ? "right" : "wrong" },
-        grouped(count),
-      );
+    const line = headedRow([classes[actual], ...row.map(grouped), percent(row[actual], sum(row))]);
+    row.forEach((count, predicted) => {
+      const cell = line.cells[predicted + 1];
+      cell.className = !count ? "none" : actual === predicted ? "right" : "wrong";
       cell.style.setProperty("--share", String(count / (sum(row) || 1)));
-      return cell;
     });
-    const name = el("th", { scope: "row" }, classes[actual]);
-    return el("tr", {}, name, ...cells, el("td", {}, percent(row[actual], sum(row))));
+    return line;
   });
-  return table(
-    "Each row is a true class; each column is what the network predicts.",
-    ["True class", ...classes, "Right"],
-    rows,
-  );
+  const about = "Each row is a true class; each column is what the network predicts.";
+  return table(["True class", ...classes, "Right"], rows, caption(about));
 }
 
 /**
@@ -101,11 +83,7 @@ function worstMistakes(classes, counts) {
     .filter(({ actual, predicted, count }) => count && actual !== predicted)
     .sort((a, b) => b.count - a.count)
     .slice(0, LISTED_MISTAKES)
-    .map(({ actual, predicted, count }) => [classes[actual], classes[predicted], grouped(count)])
-    .map((cells) => el("tr", {}, ...cells.map((cell) => el("td", {}, cell))));
-  return table(
-    `The commonest mistakes among ${classes.length} classes.`,
-    ["True class", "Predicted", "Points"],
-    rows,
-  );
+    .map(({ actual, predicted, count }) => headedRow([classes[actual], classes[predicted], grouped(count)]));
+  const about = `The commonest mistakes among ${classes.length} classes.`;
+  return table(["True class", "Predicted", "Points"], rows, caption(about));
 }

@@ -1,6 +1,7 @@
 // Files in and out: tables, experiment files, and weights for NumPy.
 import { inWorker } from "../pool.js";
-import { datasetBytes, fragment, lab, openLink, pause, progress, whenAtRest } from "../shell.js";
+import { datasetBytes, fragment, lab, openLink, progress, stopRace } from "../shell.js";
+import { closeDialogs } from "../ui/dialog.js";
 import { download, el } from "../ui/dom.js";
 import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
 
@@ -29,11 +30,6 @@ export async function openFile(/** @type {File} */ file) {
   }
 }
 
-/** Uncovers the race, whose problem has just changed. */
-export function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-}
-
 export async function saveExperiment() {
   download("experiment.magrad", await inWorker("experiment_file", [fragment(), datasetBytes()]));
 }
@@ -48,10 +44,4 @@ export async function saveTrained() {
     lab.trained_weights(),
   ];
   download(name, await inWorker("trained_npz", [link, dataset, steps, weights]));
-}
-
-/** Pauses with every racer on the same step. */
-export function stopRace() {
-  pause();
-  return whenAtRest();
 }

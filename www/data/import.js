@@ -1,10 +1,10 @@
 // The dialog that turns a file into the race's table. Nothing changes until "Use this table" succeeds.
 import { lab } from "../shell.js";
-import { openDialog } from "../ui/dialog.js";
+import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup } from "../ui/dom.js";
 import { explain, notify } from "../ui/notices.js";
 import "./data.css";
-import { closeDialogs, pickFile } from "./files.js";
+import { pickFile } from "./files.js";
 import markup from "./import.html";
 import { marked, previewTable } from "./preview.js";
 import { TableReader } from "./reader.js";

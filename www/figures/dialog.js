@@ -50,9 +50,9 @@ export function openFigure(/** @type {Figure} */ figure) {
       return { svg, image: await svgImage(svg, `Preview of the figure. ${look.title}`) };
     })();
     attempt(async () => {
-      const drawn = await picture.catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
-      if (!drawn || signal.aborted) return;
-      proof.replaceChildren(drawn.image);
+      const { image } = await picture;
+      signal.throwIfAborted();
+      proof.replaceChildren(image);
       proof.ariaBusy = "false";
     });
   }

@@ -1,7 +1,6 @@
 // The live race's charts and maps as figures. Each shows the moment at which it was asked for.
-import { stopRace } from "../data/files.js";
 import { inWorker } from "../pool.js";
-import { datasetBytes, lab, progress, state } from "../shell.js";
+import { datasetBytes, lab, progress, state, stopRace } from "../shell.js";
 import { grouped } from "../ui/dom.js";
 import { openChart, openFigure } from "./dialog.js";
 
@@ -12,7 +11,7 @@ export function titled(/** @type {string} */ subject) {
   return `${subject}. ${problems.get(problem)}, seed ${seed}, step ${grouped(progress.reached)}`;
 }
 
-/** What a worker needs in order to draw the racers' networks as they are now. */
+/** What a worker needs in order to run the racers' networks as they are now. */
 export const networks = () =>
   /** @type {const} */ ([
     lab.experiment_fragment(),

@@ -1,8 +1,7 @@
 // Painting points. The race takes them after each stroke.
-import { closeDialogs } from "../data/files.js";
 import { goTo, play, state } from "../shell.js";
 import { showTab } from "../tabs.js";
-import { openDialog } from "../ui/dialog.js";
+import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
 import { explain } from "../ui/notices.js";
 import { isRestricted } from "../ui/restrict.js";

@@ -6,6 +6,7 @@ import { lab, on, pause, play, progress, state, theme } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
+import { headedRow } from "../ui/table.js";
 import { loadWasm } from "../wasm.js";
 import { hiddenWidths } from "./network.js";
 import "./problem.css";
@@ -54,10 +55,8 @@ export async function openUnits(first) {
         const { svg, rows } = await capture()(look, closing.signal);
         sheet.replaceChildren(await svgImage(svg, `Maps of ${subject}. A table follows.`));
         setText(find(".step", view), step);
-        find("tbody", view).replaceChildren(...rows.map(tableRow));
+        find("tbody", view).replaceChildren(...rows.map(headedRow));
       }
-    } catch (error) {
-      if (!closing.signal.aborted) throw error;
     } finally {
       isDrawing = false;
       sheet.ariaBusy = "false";
@@ -83,8 +82,4 @@ export async function openUnits(first) {
     dialog.close();
   }
   dialog.addEventListener("close", close);
-}
-
-function tableRow(/** @type {string[]} */ [unit, ...values]) {
-  return el("tr", {}, el("th", { scope: "row" }, unit), ...values.map((value) => el("td", {}, value)));
 }

@@ -3,7 +3,7 @@ import { lab, on, progress, setExtras, state } from "../shell.js";
 import { find, setText } from "../ui/dom.js";
 import { options } from "../ui/field.js";
 import { addedItems, attachMenu } from "../ui/menu.js";
-import { attachReadout, showAsTable } from "./readout.js";
+import { attachReadout } from "./readout.js";
 
 /** The cost chart's options, by their keys in a link. The first choice of each is its default. */
 const COST_OPTIONS = {
@@ -29,7 +29,10 @@ export function startCharts() {
     ["cost", cost],
     ["ratio", ratio],
   ])) {
-    const table = { label: "Show as a table", run: () => showAsTable(name) };
+    const table = {
+      label: "Show as a table",
+      run: async () => (await import("./chart-table.js")).showAsTable(name),
+    };
     const choices = name === "cost" ? costChoices : () => [];
     attachMenu(find(`#${name} [aria-haspopup]`), () => [...choices(), [table, ...addedItems[name]]]);
     attachReadout(name, canvas);

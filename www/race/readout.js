@@ -1,6 +1,5 @@
-// A chart's values as text: under the pointer, at the arrow keys, or as a table.
+// A chart's values as text: under the pointer, or at the arrow keys.
 import { lab, on, state } from "../shell.js";
-import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 
@@ -9,14 +8,13 @@ import { announce } from "../ui/notices.js";
 /** @typedef {{x: number, top: number, height: number, heading: string, values: Value[]}} Reading */
 
 const KEY_STOPS = 20;
-const TABLE_ROWS = 10;
 
 /**
  * @param {ChartName} chart
  * @param {number} share From 0 at the left of the plot to 1 at its right.
  * @returns {Reading | null}
  */
-const read = (chart, share) => JSON.parse(lab.read_chart(chart, share));
+export const read = (chart, share) => JSON.parse(lab.read_chart(chart, share));
 
 /**
  * @param {ChartName} chart
@@ -60,28 +58,4 @@ export function attachReadout(chart, canvas) {
       announce([reading.heading, ...reading.values.map(({ name, value }) => `${name} ${value}`)].join(", "));
   };
   on("progress", () => share === undefined || show(share));
-}
-
-export function showAsTable(/** @type {ChartName} */ chart) {
-  const readings = Array.from({ length: TABLE_ROWS + 1 }, (_, row) => read(chart, row / TABLE_ROWS));
-  const rows = new Map(readings.flatMap((reading) => (reading ? [[reading.heading, reading.values]] : [])));
-  const [first] = rows.values();
-  const title = chart === "cost" ? "Cost" : "r = cost / previous cost";
-  if (!first) return void openDialog({ title, content: el("p", {}, "There are no values yet. Press Race.") });
-
-  const head = el(
-    "tr",
-    {},
-    ...["At", ...first.map(({ name }) => name)].map((name) => el("th", { scope: "col" }, name)),
-  );
-  const body = [...rows].map(([heading, values]) =>
-    el("tr", {}, el("th", { scope: "row" }, heading), ...values.map(({ value }) => el("td", {}, value))),
-  );
-  const table = el("table", { className: "table" }, el("thead", {}, head), el("tbody", {}, ...body));
-  const content = el(
-    "div",
-    { className: "scrolls", tabIndex: 0, role: "group", "aria-label": "Values" },
-    table,
-  );
-  openDialog({ title, content, wide: first.length > 4 });
 }

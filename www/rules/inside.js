@@ -1,9 +1,10 @@
 // Inside a step: the rule with one weight's numbers in it, and each layer's steps over time.
 import { openChart, saveButton } from "../figures/dialog.js";
 import { titled } from "../figures/race.js";
-import { goTo, lab, on, pause, progress, state, whenAtRest } from "../shell.js";
+import { goTo, lab, on, progress, state, stopRace } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
+import { headedRow } from "../ui/table.js";
 import markup from "./inside.html";
 import { choice, layerName, weightPicker } from "./picker.js";
 import "./rules.css";
@@ -12,9 +13,8 @@ const MEASURES = ["effective step size", "gradient norm"];
 
 /** @param {number} first The racer to begin with. */
 export async function openInside(first) {
-  pause();
   // A finished race has no next step, so show its last.
-  await (lab.current_step() === progress.steps ? goTo(progress.steps - 1) : whenAtRest());
+  await (lab.current_step() === progress.steps ? goTo(progress.steps - 1) : stopRace());
 
   const view = fromMarkup(markup);
   const [steepest, back, forward] = ["steepest", "back", "forward"].map((name) =>
@@ -115,8 +115,5 @@ function lineRow(/** @type {string[]} */ [statement, note, numbers, value]) {
 function readingRows(name, layer) {
   /** @type {string[][]} */
   const readings = JSON.parse(lab.layer_readings(layer));
-  return readings.map((cells, racer) => {
-    const heading = el("th", { scope: "row" }, `${name}, ${state.racers[racer].label}`);
-    return el("tr", {}, heading, ...cells.map((text) => el("td", {}, text)));
-  });
+  return readings.map((cells, racer) => headedRow([`${name}, ${state.racers[racer].label}`, ...cells]));
 }

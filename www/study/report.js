@@ -1,5 +1,6 @@
 // Shows a study's report, whose blocks come from src/files/report.
 import { el } from "../ui/dom.js";
+import { headedRow, scrolling, table } from "../ui/table.js";
 import { pictureRow } from "./pictures.js";
 
 /** @typedef {(opening: unknown) => void} Open Opens a seed or a cell as a live race. */
@@ -76,7 +77,7 @@ function create(block, open) {
     case "claim":
       return el("h4", { className: "row" }, block.text, " ", badge(block.ruling));
     case "table":
-      return table(block, open);
+      return tableBlock(block, open);
     case "pictures":
       return pictureRow(block.pictures, open);
     case "method":
@@ -101,22 +102,18 @@ function folded(title, content) {
  * @param {Table} block
  * @param {Open} open
  */
-function table({ caption, columns, rows, folded: isFolded, prose }, open) {
-  /** @type {(entry: Entry, column: number) => Node} */
-  const cell = ({ text, opens, ruling }, column) => {
-    if (ruling) return el("td", {}, badge(ruling));
-    const content = opens
-      ? el("button", { title: "Open as a race", onclick: () => open(opens) }, text)
-      : text;
-    return column ? el("td", {}, content) : el("th", { scope: "row" }, content);
+function tableBlock({ caption, columns, rows, folded: isFolded, prose }, open) {
+  const cell = (/** @type {Entry} */ { text, opens, ruling }) => {
+    if (ruling) return badge(ruling);
+    return opens ? el("button", { title: "Open as a race", onclick: () => open(opens) }, text) : text;
   };
-  const grid = el(
-    "table",
-    { className: prose ? "table prose" : "table" },
-    el("caption", { className: isFolded ? "visually-hidden" : "" }, caption),
-    el("thead", {}, el("tr", {}, ...columns.map((name) => el("th", { scope: "col" }, name)))),
-    el("tbody", {}, ...rows.map((row) => el("tr", {}, ...row.map(cell)))),
+  const title = el("caption", { className: isFolded ? "visually-hidden" : "" }, caption);
+  const grid = table(
+    columns,
+    rows.map((row) => headedRow(row.map(cell))),
+    title,
   );
-  const box = el("div", { className: "scrolls", tabIndex: 0, role: "group", "aria-label": caption }, grid);
+  grid.classList.toggle("prose", prose);
+  const box = scrolling(caption, grid);
   return isFolded ? folded(caption, box) : el("div", { "data-title": columns.join() }, box);
 }

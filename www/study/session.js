@@ -62,8 +62,6 @@ export class Session {
     drawStatus();
     try {
       await work;
-    } catch (error) {
-      if (!cancellation.signal.aborted) throw error;
     } finally {
       this.#secondsBefore += this.#seconds();
       this.#cancellation = undefined;

@@ -24,6 +24,10 @@ export function openDialog({ title, content, wide = false }) {
   return dialog;
 }
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /**
  * Copies text. Where the browser will not allow that, shows it selected instead and gives false.
  * @param {string} text

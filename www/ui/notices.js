@@ -53,7 +53,7 @@ export function explain(/** @type {unknown} */ error) {
 }
 
 /**
- * Runs `action`, and shows any error as a notice. Gives whether it succeeded.
+ * Runs `action`, and shows any error as a notice, unless the action was only cancelled. Gives whether it succeeded.
  * @param {() => unknown} action
  */
 export async function attempt(action) {
@@ -61,7 +61,8 @@ export async function attempt(action) {
     await action();
     return true;
   } catch (error) {
-    notify(explain(error), { kind: "error" });
+    if (!(error instanceof DOMException && error.name === "AbortError"))
+      notify(explain(error), { kind: "error" });
     return false;
   }
 }

@@ -75,15 +75,6 @@ pub fn has_classes() -> bool {
     with(|lab| lab.race.problem().learning().is_some_and(|learning| !learning.class_names().is_empty()))
 }
 
-/// As JSON: the classes, and a racer's test points counted by true class, then by predicted class.
-#[wasm_bindgen]
-pub fn confusion(racer: usize) -> String {
-    with(|lab| {
-        let both = lab.race.problem().learning().zip(lab.race.racers().get(racer));
-        json(&both.map(|(learning, racer)| (learning.class_names(), learning.confusion(racer.weights()))))
-    })
-}
-
 /// Whether a file of `size` bytes that begins with `start` is an experiment file; one too large is refused.
 #[wasm_bindgen]
 pub fn is_experiment_file(start: &[u8], size: f64) -> Result<bool> {

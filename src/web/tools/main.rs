@@ -7,9 +7,11 @@ mod classroom;
 mod experiment_file;
 mod figures;
 mod landscape;
+mod networks;
 mod problems;
 mod pytorch;
 mod run;
+mod steps;
 mod study;
 mod trained;
 
