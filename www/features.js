@@ -2,7 +2,6 @@
 import { followClassroomKeys } from "./classroom/follow.js";
 import { addData } from "./data/entry.js";
 import { addFigures } from "./figures/entry.js";
-import { askForLink } from "./links.js";
 import { addProblems } from "./problem/entry.js";
 import { addRuleTools } from "./rules/entry.js";
 import { addTab } from "./tabs.js";
@@ -13,7 +12,11 @@ export function addFeatures() {
   addProblems();
   addTab("compare", () => import("./study/compare.js"));
   addTab("paper", () => import("./study/paper.js"));
-  addMenuItem("page", { label: "Open a link…", control: "open", run: askForLink });
+  addMenuItem("page", {
+    label: "Open a link…",
+    control: "open",
+    run: async () => (await import("./paste-link.js")).askForLink(),
+  });
   addData();
   addFigures();
   addTab("lessons", () => import("./classroom/tab.js"));

@@ -1,7 +1,7 @@
-// Links in and out: the address bar, Back, Copy link and a pasted link.
+// Links in and out: the address bar, Back and Copy link.
 import { fragment, lab, on, openLink, progress } from "./shell.js";
-import { copyText, openDialog } from "./ui/dialog.js";
-import { el, find } from "./ui/dom.js";
+import { copyText } from "./ui/clipboard.js";
+import { find } from "./ui/dom.js";
 import { clearNotices, explain, notify } from "./ui/notices.js";
 
 /** Changes closer together than this share one entry of the browser's history. */
@@ -29,9 +29,6 @@ export const home =
 
 /** A link's fragment as an address to hand to someone else. */
 export const addressOf = (/** @type {string} */ link) => `${home ?? "magrad-lab.html"}#${link}`;
-
-/** The whole address that replays what is on screen. */
-export const currentAddress = () => addressOf(fragment());
 
 export function startLinks() {
   on("change", () => {
@@ -76,7 +73,7 @@ function followAddress() {
 }
 
 /** Opens a link, or says why not and what can be done. */
-function tryLink(/** @type {string} */ link) {
+export function tryLink(/** @type {string} */ link) {
   clearNotices();
   try {
     openLink(link);
@@ -91,36 +88,6 @@ function tryLink(/** @type {string} */ link) {
 async function copyLink() {
   const elsewhere = home ? "" : " Any copy of this page takes it, under “Open a link” in the menu.";
   const actions = lab.link_needs_file() ? [remedies.too_large] : [];
-  if (await copyText(currentAddress()))
+  if (await copyText(addressOf(fragment())))
     notify(`Link copied. ${lab.link_note()}${elsewhere}`, { kind: "good", actions });
-}
-
-export function askForLink() {
-  const box = el("textarea", {
-    id: "pasted-link",
-    rows: 4,
-    required: true,
-    autofocus: true,
-    spellcheck: false,
-  });
-  const form = el(
-    "form",
-    { className: "stack" },
-    el(
-      "div",
-      { className: "field" },
-      el("label", { htmlFor: box.id }, "A link from any copy of MAGrad Lab"),
-      box,
-    ),
-    el("button", { className: "button primary" }, "Open"),
-  );
-  const dialog = openDialog({ title: "Open a link", content: form });
-  dialog.addEventListener(
-    "close",
-    on("open", () => dialog.close()),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    tryLink(box.value);
-  };
 }

@@ -1,94 +1,32 @@
 // The Setup dialog, made from the table of settings. A change takes effect at once.
-import { sections } from "./setup-sections.js";
-import { on, setSettings, state } from "./shell.js";
+import { keepShowing } from "./problem/controls.js";
+import { mountNetwork, NETWORK_KEYS } from "./problem/network.js";
+import { mountPicker, PROBLEM_KEYS } from "./problem/picker.js";
+import { settingFields } from "./setting-fields.js";
 import { openDialog } from "./ui/dialog.js";
 import { el } from "./ui/dom.js";
-import { field } from "./ui/field.js";
-import { attempt, explain } from "./ui/notices.js";
-import { applyRestrictions } from "./ui/restrict.js";
+
+const SHOWN_ELSEWHERE = ["seed", ...PROBLEM_KEYS, ...NETWORK_KEYS];
 
 export function openSetup() {
-  const replaced = ["seed", ...sections.flatMap(({ replaces = [] }) => replaces)];
   const grid = el("div", { className: "fields" });
-  const update = settingFields(grid, (key) => !replaced.includes(key));
-  update();
-
-  const [before, after] = [true, false].map((first) =>
-    sections.filter(({ replaces }) => !!replaces === first),
-  );
-  const done = el("button", { className: "button primary", onclick: () => dialog.close() }, "Done");
-  const content = el(
-    "div",
-    { className: "stack setup" },
-    ...before.map(mounted),
+  keepShowing(
     grid,
-    ...after.map(mounted),
-    done,
+    settingFields(grid, (key) => !SHOWN_ELSEWHERE.includes(key)),
   );
+  const sections = [section("Problem", mountPicker), section("Network", mountNetwork)];
+  const done = el("button", { className: "button primary", onclick: () => dialog.close() }, "Done");
+  const content = el("div", { className: "stack setup" }, ...sections, grid, done);
   const dialog = openDialog({ title: "Setup", content, wide: true });
-  dialog.addEventListener("close", on("change", update));
 }
 
 /**
- * Adds to a setting's field, and may give a function that shows each new value.
- * @typedef {(setting: Field, made: ReturnType<typeof field>) => ((value: string) => void) | void} Extension
+ * @param {string} title
+ * @param {(container: HTMLElement) => void} mount
  */
-
-/**
- * Gives the function that brings `grid` up to date, with a field for each wanted setting that applies.
- * @param {HTMLElement} grid
- * @param {(key: string) => boolean} isWanted
- * @param {object} [options]
- * @param {(settings: Record<string, string>) => unknown} [options.apply]
- * @param {Record<string, Extension>} [options.extensions] By key.
- * @param {Extension} [options.otherwise] For the other keys.
- */
-export function settingFields(grid, isWanted, { apply = setSettings, extensions = {}, otherwise } = {}) {
-  /** @type {Map<string, ReturnType<typeof create>>} */
-  const fields = new Map();
-  const create = (/** @type {Field} */ setting) => {
-    const made = field(setting);
-    made.element.dataset.control = setting.name;
-    made.input.onchange = async () => {
-      try {
-        made.setError("");
-        await apply({ [setting.name]: made.input.value });
-      } catch (error) {
-        made.setError(explain(error));
-      }
-    };
-    return { ...made, show: (extensions[setting.name] ?? otherwise)?.(setting, made) };
-  };
-
-  return () => {
-    const wanted = state.controls.filter(({ name }) => isWanted(name));
-    for (const [key, { element }] of fields) element.hidden = !wanted.some((setting) => setting.name === key);
-    let previous;
-    for (const setting of wanted) {
-      const known = fields.get(setting.name) ?? create(setting);
-      fields.set(setting.name, known);
-      if (!known.element.parentNode)
-        grid.insertBefore(known.element, previous ? previous.nextSibling : grid.firstChild);
-      // What was typed and refused stays, to be corrected.
-      if (!known.input.ariaInvalid) known.input.value = setting.value;
-      if (known.show) known.show(setting.value);
-      previous = known.element;
-    }
-    applyRestrictions(grid.parentElement ?? grid);
-  };
-}
-
-function mounted(/** @type {import("./setup-sections.js").Section} */ { title, load, control }) {
-  const container = el("div", { ariaBusy: "true" });
-  const section = el(
-    "section",
-    { className: "stack", "data-control": control },
-    el("h3", {}, title),
-    container,
-  );
-  attempt(async () => {
-    await (await load()).mount(container);
-    applyRestrictions(section.parentElement ?? section);
-  }).then(() => (container.ariaBusy = null));
-  return section;
+function section(title, mount) {
+  const container = el("div");
+  const element = el("section", { className: "stack" }, el("h3", {}, title), container);
+  mount(container);
+  return element;
 }

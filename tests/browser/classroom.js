@@ -14,7 +14,8 @@ export async function openTool(page, name) {
 }
 
 /** Puts text in a field at once, as pasting does. */
-export function paste(page, selector, text) {
+export async function paste(page, selector, text) {
+  await page.waitForSelector(selector);
   return page.$eval(selector, (field, value) => void (field.value = value), text);
 }
 

@@ -1,5 +1,6 @@
 // Same link, same bits: in each browser and in the command, however the race was driven.
 import assert from "node:assert/strict";
+import { paste } from "./classroom.js";
 import { browserTest, magradJson, rest } from "./harness.js";
 import {
   addressOf,
@@ -146,11 +147,7 @@ browserTest("a link from another copy can be pasted, even wrapped by a mail clie
   const { link } = await magradJson("run", "seed=12&steps=100");
   const page = await open("", { offline: true });
   await choose(page, "#page-menu", "Open a link");
-  await page.$eval(
-    "#pasted-link",
-    (box, pasted) => (box.value = pasted),
-    `https://example.org/lab/#${link.slice(0, 50)}\n${link.slice(50)}.`,
-  );
+  await paste(page, "#pasted-link", `https://example.org/lab/#${link.slice(0, 50)}\n${link.slice(50)}.`);
   await page.click("dialog .primary");
   await rest(page);
   assert.equal(await value(page, "#seed"), "12");

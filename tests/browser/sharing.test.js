@@ -44,6 +44,15 @@ browserTest("the QR code scans as the current link, without the projector's larg
   assert.equal(jsQR(Uint8ClampedArray.from(pixels.split(",")), SIDE, SIDE).data, link);
 });
 
+browserTest("a link that the browser will not copy is shown selected", async ({ open }) => {
+  const page = await open(RACE);
+  const link = await copyLink(page);
+  await page.evaluate(() => (navigator.clipboard.writeText = () => Promise.reject(new Error("Denied"))));
+  await page.click("#copy-link");
+  const box = await page.waitForSelector("dialog textarea:focus");
+  assert.equal(await box.evaluate((box) => box.value.slice(box.selectionStart, box.selectionEnd)), link);
+});
+
 browserTest("a link too long for a QR code says so", async ({ open }) => {
   const page = await open(`class.task=${"%C3%A9".repeat(600)}`);
   await openShare(page);
@@ -83,9 +92,7 @@ browserTest(
     assert.match(link, /^magrad-lab\.html#v=1&check=/);
     assert.equal((await magradJson("run", link)).runs[0].opt, "adam:lr=0.1");
     const other = await open();
-    await choose(other, "#page-menu", "Open a link");
-    await other.type("dialog textarea", link);
-    await other.click("dialog .primary");
+    await pasteLink(other, link);
     await waitForText(other, "#position", "/ 50");
   },
 );

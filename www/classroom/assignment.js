@@ -1,7 +1,8 @@
 // Doing an assignment: its instructions, its locks, the standing against its goal, and handing in.
 import { addressOf } from "../links.js";
 import { datasetBytes, fragment, lab, on, progress, report, setExtras, state } from "../shell.js";
-import { copyText, openDialog } from "../ui/dialog.js";
+import { copyText } from "../ui/clipboard.js";
+import { openDialog } from "../ui/dialog.js";
 import { el, find, iconButton, setText } from "../ui/dom.js";
 import { field } from "../ui/field.js";
 import { notify } from "../ui/notices.js";

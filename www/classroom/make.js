@@ -1,9 +1,10 @@
 // Making an assignment from the race on screen.
 import { addressOf } from "../links.js";
 import { datasetBytes, lab, openLink, state } from "../shell.js";
-import { copyText, openDialog } from "../ui/dialog.js";
-import { el, find, grouped } from "../ui/dom.js";
-import { field, options } from "../ui/field.js";
+import { copyText } from "../ui/clipboard.js";
+import { openDialog } from "../ui/dialog.js";
+import { el, find, grouped, options } from "../ui/dom.js";
+import { field } from "../ui/field.js";
 import { explain, notify } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import markup from "./make.html";

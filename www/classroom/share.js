@@ -1,8 +1,10 @@
 // Sharing the race on screen: a QR code, large type, a snippet to embed, and the offline copy.
 import { addressOf, home } from "../links.js";
 import { fragment, setExtras, state, theme } from "../shell.js";
-import { copyText, openDialog } from "../ui/dialog.js";
-import { download, el, find } from "../ui/dom.js";
+import { copyText } from "../ui/clipboard.js";
+import { openDialog } from "../ui/dialog.js";
+import { el, find } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { attempt, notify } from "../ui/notices.js";
 import { isOfflineCopy, loadWasm } from "../wasm.js";
 import { view, withExtras } from "./parts.js";

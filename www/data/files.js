@@ -2,7 +2,8 @@
 import { inWorker } from "../pool.js";
 import { datasetBytes, fragment, lab, openLink, progress, stopRace } from "../shell.js";
 import { closeDialogs } from "../ui/dialog.js";
-import { download, el } from "../ui/dom.js";
+import { el } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
 
 const SIGNATURE_BYTES = 64;

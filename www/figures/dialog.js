@@ -1,6 +1,7 @@
 // Saves any chart or map as PNG or SVG. Both are the one picture that the dialog shows.
 import { openDialog } from "../ui/dialog.js";
-import { download, el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
+import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { attempt } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import markup from "./dialog.html";

@@ -2,7 +2,8 @@
 import { OwnWorker } from "../own-worker.js";
 import { datasetBytes, lab, progress } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
-import { download, el, grouped, setText } from "../ui/dom.js";
+import { el, grouped, setText } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { notify } from "../ui/notices.js";
 
 /** A wait shorter than this is over before its dialog could be read. */

@@ -4,7 +4,7 @@ import { el } from "../ui/dom.js";
 import { loadWasm } from "../wasm.js";
 import "./problem.css";
 
-/** @typedef {import("../setup.js").Extension} Extension */
+/** @typedef {import("../setting-fields.js").Extension} Extension */
 
 /** The values at which each setting's slider stops. Any other can be typed. @type {Record<string, number[]>} */
 const STOPS = {

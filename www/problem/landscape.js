@@ -1,6 +1,6 @@
 // A race on a landscape: the contour map beside the charts, and the start and the noise in the target's place.
 import { figureItem } from "../figures/entry.js";
-import { openSetup, settingFields } from "../setup.js";
+import { settingFields } from "../setting-fields.js";
 import { lab, on, progress, setSettings, state, theme } from "../shell.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
 import { attachMenu, attachTerms } from "../ui/menu.js";
@@ -62,7 +62,7 @@ function followRace(LandscapeView) {
   draw();
 }
 
-/** A card has no room for help, so the label gives it when pressed. @type {import("../setup.js").Extension} */
+/** A card has no room for help, so the label gives it when pressed. @type {import("../setting-fields.js").Extension} */
 function compact(setting, made) {
   made.element.prepend(el("button", { className: "term", title: setting.help }, setting.label));
   attachTerms(made.element);
@@ -88,7 +88,11 @@ function attach() {
   attachMenu(find("[aria-haspopup]", panel), () => [
     [{ label: "Zoom to the usual view", run: redraw(() => view?.zoom_home()) }],
     [
-      { label: "Another problem…", control: "setup", run: openSetup },
+      {
+        label: "Another problem…",
+        control: "setup",
+        run: async () => (await import("../setup.js")).openSetup(),
+      },
       {
         label: "Edit the formula",
         control: "setup problem formula",

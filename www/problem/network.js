@@ -1,10 +1,10 @@
 // Setup's section for the network: its layers, activation, starting weights and penalties.
-import { settingFields } from "../setup.js";
+import { settingFields } from "../setting-fields.js";
 import { lab, state } from "../shell.js";
 import { el, grouped, iconButton, setText } from "../ui/dom.js";
 import { enter, keepShowing, withSlider } from "./controls.js";
-import { NETWORK_KEYS } from "./entry.js";
 
+export const NETWORK_KEYS = "hidden activation init l1 l2".split(" ");
 const WIDTHS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100, 128, 256, 512, 1024, 2048, 4096];
 const NEW_LAYER = 16;
 
@@ -17,7 +17,7 @@ export const hiddenWidths = () =>
     .slice(1)
     .map(([inputs]) => inputs);
 
-export function mount(/** @type {HTMLElement} */ container) {
+export function mountNetwork(/** @type {HTMLElement} */ container) {
   container.className = "fields";
   const showFields = settingFields(container, (key) => NETWORK_KEYS.includes(key), {
     extensions: { hidden: withLayers },
@@ -29,7 +29,7 @@ export function mount(/** @type {HTMLElement} */ container) {
   });
 }
 
-/** Shows the layers from inputs to outputs, with buttons for their widths. @type {import("../setup.js").Extension} */
+/** Shows the layers from inputs to outputs, with buttons for their widths. @type {import("../setting-fields.js").Extension} */
 function withLayers(_, { element, input }) {
   const set = (/** @type {number[]} */ widths) => enter(input, widths.join(",") || "none");
   const [inputs, outputs, size] = [0, 1, 2].map(() => el("span", { className: "hint" }));

@@ -1,19 +1,20 @@
 // Setup's first section: the problems as thumbnails, and the settings of the one that is picked.
 import { askForTable } from "../data/entry.js";
-import { settingFields } from "../setup.js";
+import { settingFields } from "../setting-fields.js";
 import { lab, setExtras, setSettings, state } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import { lastTyped, setProblem } from "./change.js";
 import { asFormula, drawProblem, enter, keepShowing, withSlider } from "./controls.js";
-import { PROBLEM_KEYS } from "./entry.js";
+
+export const PROBLEM_KEYS = "problem formula stripes start gradient-noise samples noise features".split(" ");
 
 /** What stands on the tile of a problem that the user makes. @type {Record<string, string>} */
 const SYMBOLS = { formula: "ƒ(x)", painted: "∴", table: "▦", landscape: "ƒ(x, y)" };
 const FEATURES = { "x1^2": "x1²", "x2^2": "x2²", "x1*x2": "x1·x2", "sin(x1)": "sin x1", "sin(x2)": "sin x2" };
 
-export function mount(/** @type {HTMLElement} */ container) {
+export function mountPicker(/** @type {HTMLElement} */ container) {
   const problems = state.controls.find(({ name }) => name === "problem")?.choices ?? [];
   const tiles = problems.map(([name, title]) => tile(name, title));
   // The table is the last problem that has a network.
@@ -88,7 +89,7 @@ async function pick(/** @type {string} */ problem) {
   return setProblem({ problem, ...(lastTyped[problem] ?? { formula }) });
 }
 
-/** Offers the usual extra inputs as switches. @type {import("../setup.js").Extension} */
+/** Offers the usual extra inputs as switches. @type {import("../setting-fields.js").Extension} */
 function withSwitches(_, { element, input }) {
   const listed = (/** @type {string} */ text) => text.split(";").flatMap((each) => each.trim() || []);
   const toggle = (/** @type {string} */ formula) => {

@@ -1,7 +1,6 @@
 // One racer's card.
 import { changed, lab, progress, state } from "../shell.js";
-import { find, fromMarkup, grouped, setText } from "../ui/dom.js";
-import { options } from "../ui/field.js";
+import { find, fromMarkup, grouped, options, setText } from "../ui/dom.js";
 import { addedItems, attachMenu, attachTerms } from "../ui/menu.js";
 import { attempt } from "../ui/notices.js";
 import markup from "./card.html";

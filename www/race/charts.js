@@ -1,7 +1,6 @@
 // The cost and r charts' controls. The lab module draws them.
 import { lab, on, progress, setExtras, state } from "../shell.js";
-import { find, setText } from "../ui/dom.js";
-import { options } from "../ui/field.js";
+import { find, options, setText } from "../ui/dom.js";
 import { addedItems, attachMenu } from "../ui/menu.js";
 import { attachReadout } from "./readout.js";
 

@@ -1,6 +1,5 @@
 // Controls that choose one weight: its layer, the unit that it feeds, and the input that it comes from.
-import { el } from "../ui/dom.js";
-import { options } from "../ui/field.js";
+import { el, options } from "../ui/dom.js";
 
 /** @typedef {[inputs: number, outputs: number, start: number]} LayerShape */
 

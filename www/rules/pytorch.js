@@ -1,7 +1,9 @@
 // Shows a racer as a PyTorch class, to copy or save.
 import { progress, state } from "../shell.js";
-import { copyText, openDialog } from "../ui/dialog.js";
-import { download, el } from "../ui/dom.js";
+import { copyText } from "../ui/clipboard.js";
+import { openDialog } from "../ui/dialog.js";
+import { el } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { notify } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import "./rules.css";

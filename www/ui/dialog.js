@@ -28,20 +28,11 @@ export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
-/**
- * Copies text. Where the browser will not allow that, shows it selected instead and gives false.
- * @param {string} text
- */
-export async function copyText(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    const box = el("textarea", { value: text, readOnly: true, rows: 6, "aria-label": "Text to copy" });
-    const hint = el("p", {}, "The browser did not let the page copy this. Copy it from here.");
-    openDialog({ title: "Copy", content: el("div", { className: "stack" }, hint, box) });
-    box.focus();
-    box.select();
-    return false;
-  }
+/** Shows `text` selected, for the reader to copy. */
+export function offerToCopy(/** @type {string} */ text) {
+  const box = el("textarea", { value: text, readOnly: true, rows: 6, "aria-label": "Text to copy" });
+  const hint = el("p", {}, "The browser did not let the page copy this. Copy it from here.");
+  openDialog({ title: "Copy", content: el("div", { className: "stack" }, hint, box) });
+  box.focus();
+  box.select();
 }

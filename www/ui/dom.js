@@ -55,6 +55,9 @@ export function iconButton(icon, label, onclick) {
   );
 }
 
+/** Each choice is a value and its title. @param {[string, string][]} choices */
+export const options = (choices) => choices.map(([value, title]) => el("option", { value }, title));
+
 /**
  * Leaves unchanged text alone, which saves a layout on most frames.
  * @param {Element} element
@@ -66,16 +69,3 @@ export function setText(element, text) {
 
 /** 10000 as "10,000". */
 export const grouped = (/** @type {number} */ count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-
-/**
- * Saves a file.
- * @param {string} name
- * @param {BlobPart | Uint8Array} data
- * @param {string} [type]
- */
-export function download(name, data, type = "application/octet-stream") {
-  const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (data)], { type }));
-  el("a", { href, download: name }).click();
-  // The browser reads the address after the click has returned.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

@@ -1,5 +1,5 @@
 // A labelled control with its one-line explanation.
-import { el } from "./dom.js";
+import { el, options } from "./dom.js";
 
 let made = 0;
 
@@ -26,6 +26,3 @@ export function field({ name, label, help, value, choices = [] }) {
     },
   };
 }
-
-/** @param {[string, string][]} choices */
-export const options = (choices) => choices.map(([value, title]) => el("option", { value }, title));

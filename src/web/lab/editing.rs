@@ -3,7 +3,6 @@
 use magrad::experiment::{Entry, Experiment};
 use magrad::math::number::{self, rounded};
 use magrad::optimizer::OptimizerSpec;
-use magrad::problem::ProblemKind;
 use magrad::{Error, Result};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -27,21 +26,8 @@ pub fn set_settings(keys: Vec<String>, values: Vec<String>) -> Result<()> {
     edit(|experiment| {
         let before = experiment.problem.kind;
         keys.iter().zip(&values).try_for_each(|(key, value)| experiment.set(key, value))?;
-        let (problem, is_given) =
-            (&mut experiment.problem, |key: &str| keys.iter().any(|given| given == key));
-        if problem.kind != before && !is_given("start") {
-            problem.start = None;
-        }
-        // A typed problem cannot exist without a formula, so it begins with one to edit.
-        if problem.kind != before && !is_given("formula") {
-            problem.formula = match (problem.kind, before) {
-                (ProblemKind::TypedPattern, ProblemKind::Pattern(pattern)) => pattern.formula,
-                (ProblemKind::TypedPattern, _) => magrad::problem::PATTERNS[0].formula,
-                (ProblemKind::TypedLandscape, ProblemKind::Landscape(landscape)) => landscape.formula,
-                (ProblemKind::TypedLandscape, _) => magrad::problem::LANDSCAPES[0].formula,
-                _ => "",
-            }
-            .into();
+        if experiment.problem.kind != before && !keys.iter().any(|key| key == "start") {
+            experiment.problem.start = None;
         }
         Ok(())
     })
