@@ -32,19 +32,9 @@ function startMasthead() {
   attachMenu(find("#page-menu"), () => [addedItems.page, themeChoices()]);
 }
 
-/** An edit that works outdates an error. A change of theme, which the system can make unasked, does not. */
-function clearErrorsOnEdits() {
-  let isTheme = false;
-  on("theme", () => (isTheme = true));
-  on("change", () => {
-    if (!isTheme) clearErrors();
-    isTheme = false;
-  });
-}
-
 function startPage() {
   offerReloadAfterTrap();
-  clearErrorsOnEdits();
+  on("change", clearErrors);
   addFeatures();
   attachTerms(document);
   startMasthead();

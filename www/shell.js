@@ -5,7 +5,7 @@ import { loadWasm } from "./wasm.js";
 
 /** The lab module's exports. @type {typeof import("#wasm/lab")} */
 export let lab;
-/** The experiment; replaced before each "change". @type {LabState} */
+/** The experiment; replaced before each "change" and "theme". @type {LabState} */
 export let state;
 /** How far the race is; replaced before each "progress". @type {LabProgress} */
 export let progress;
@@ -23,7 +23,7 @@ export async function startLab() {
     if (lab.is_resting()) emit("rest");
     showWorking();
   });
-  systemDark.addEventListener("change", () => changed());
+  systemDark.onchange = () => refresh() && emit("theme");
   refresh();
 }
 
@@ -33,7 +33,7 @@ export async function startLab() {
  * - "move": the reader played, stepped or scrubbed.
  * - "progress": a frame was drawn.
  * - "rest": the race has stopped and everything is drawn.
- * - "theme": `theme` changed.
+ * - "theme": `theme` changed, and with it the colours in `state`.
  * @param {EventName} name
  * @param {() => void} listener
  */
@@ -56,6 +56,7 @@ function showWorking() {
 /** @returns {Record<string, string>} */
 const readExtras = () => Object.fromEntries(JSON.parse(lab.extras()));
 
+/** Gives whether the theme changed. */
 function refresh() {
   const extras = readExtras();
   const chosen = ["light", "dark"].find((name) => name === extras["view.theme"]);

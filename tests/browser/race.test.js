@@ -1,6 +1,6 @@
 // The first screen: its controls, and what its canvases show.
 import assert from "node:assert/strict";
-import { browserTest, copied, inChromium, magradJson, resize, rest, SCREENS } from "./harness.js";
+import { browserTest, copied, inChromium, magradJson, resize, rest, SCREENS, setTheme } from "./harness.js";
 import {
   addressOf,
   card,
@@ -227,6 +227,21 @@ browserTest("news passes by itself, and an error stays", async ({ open }) => {
   assert.equal(await outlastsItsTime(), false);
   await type(page, "#seed", "x");
   assert.equal(await outlastsItsTime(), true);
+});
+
+inChromium("the system's theme recolours the race, and is no edit", async ({ open }) => {
+  const page = await open("steps=100&at=100", { theme: "light" });
+  const colour = () => page.$eval(card(0), (racer) => racer.style.getPropertyValue("--racer").slice(1));
+  assert.equal(await colour(), RACERS[0]);
+  await type(page, "#seed", "x");
+  await setTheme(page, "dark");
+  await rest(page);
+  assert.notEqual(await colour(), RACERS[0]);
+  assert.ok((await pixels(page, "#cost-chart")).places(await colour()).length > 40);
+  assert.match(await text(page, ".notice"), /`x`/);
+  assert.equal(await value(page, "#seed"), "x");
+  await type(page, "#seed", "2");
+  assert.equal(await page.$(".notice"), null);
 });
 
 browserTest("a racer that diverges says so, and the others go on", async ({ open }) => {

@@ -31,7 +31,7 @@ export function startCards() {
   attachMenu(targetMenu, () => [addedItems.target]);
   redrawOnResize(target);
 
-  on("change", () => {
+  const showState = () => {
     while (cards.length < state.racers.length) {
       const card = createCard(cards.length, optimizers);
       cards.push(card);
@@ -50,7 +50,9 @@ export function startCards() {
     targetMenu.style.visibility = addedItems.target.some(({ when }) => !when || when(-1)) ? "" : "hidden";
     showTarget(target);
     applyRestrictions(row);
-  });
+  };
+  on("change", showState);
+  on("theme", showState);
   on("progress", () => cards.forEach((card, index) => card.showProgress(progress.racers[index])));
 }
 
