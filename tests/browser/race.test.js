@@ -152,6 +152,20 @@ inChromium("the default race is paced to 12 s, with its opening drawn out", asyn
   }
 });
 
+inChromium("with reduced motion, the step axis does not zoom and nothing eases", async ({ open }) => {
+  const page = await open("steps=8000&at=20", { prepare: recordText });
+  const motion = async (value) => {
+    await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value }]);
+    await rest(page);
+    const eases = await page.$$eval("*", (all) =>
+      all.some((it) => getComputedStyle(it).transitionDuration !== "0s"),
+    );
+    return { zoomed: !/\b8,?000\b|\b8k\b/.test(await written(page)), eases };
+  };
+  assert.deepEqual(await motion("reduce"), { zoomed: false, eases: false });
+  assert.deepEqual(await motion("no-preference"), { zoomed: true, eases: true });
+});
+
 browserTest("a card changes its racer, and the old curve stays as a ghost", async ({ open }) => {
   const page = await open("steps=1000&opt=adam:lr=0.01&opt=sgd&at=1000");
   await rest(page);

@@ -38,6 +38,8 @@ export function startCharts() {
     redrawOnResize(canvas);
   }
   redrawOnZoom();
+  lessMotion.onchange = followMotionPreference;
+  followMotionPreference();
 
   const switches = [...find(".chart-switch").querySelectorAll("button")];
   for (const button of switches) {
@@ -65,6 +67,9 @@ export function startCharts() {
     ratio.ariaLabel = `Chart of r for ${racer.value}: ${progress.ratioMeans}. ${keys}`;
   });
 }
+
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const followMotionPreference = () => lab.set_steady_axis(lessMotion.matches);
 
 const resizes = new ResizeObserver(() => lab.redraw());
 

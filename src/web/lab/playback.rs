@@ -15,13 +15,15 @@ pub struct Playback {
     pub speed: f64,
     /// The step that the racers are at, or are on their way to.
     pub goal: u64,
+    /// For a reader who has asked for less motion, the step axis never zooms.
+    steady_axis: bool,
     /// Where the clock says that they should be, between steps.
     position: f64,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { playing: false, speed: 1.0, goal: 0, position: 0.0 }
+        Self { playing: false, speed: 1.0, goal: 0, steady_axis: false, position: 0.0 }
     }
 }
 
@@ -54,6 +56,7 @@ impl Playback {
         let [first, second] = OPENING_STEPS;
         let at = self.goal as f64 + self.position.fract();
         let window = match self.goal {
+            _ if self.steady_axis => return steps,
             0 if !self.playing => return steps,
             _ if at <= second => (at * at / first).clamp(first, second),
             _ => at * at / second,
@@ -100,6 +103,11 @@ pub fn set_speed(speed: f64) {
     if speed > 0.0 {
         with(|lab| lab.playback.speed = speed);
     }
+}
+
+#[wasm_bindgen]
+pub fn set_steady_axis(steady: bool) {
+    change(|lab| (lab.playback.steady_axis, lab.charts.stale) = (steady, true));
 }
 
 #[wasm_bindgen]
