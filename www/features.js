@@ -4,14 +4,14 @@ import { addData } from "./data/entry.js";
 import { addFigures } from "./figures/entry.js";
 import { addProblems } from "./problem/entry.js";
 import { addRuleTools } from "./rules/entry.js";
+import { addStudies } from "./study/entry.js";
 import { addTab } from "./tabs.js";
 import { addMenuItem } from "./ui/menu.js";
 
 export function addFeatures() {
   addRuleTools();
   addProblems();
-  addTab("compare", () => import("./study/compare.js"));
-  addTab("paper", () => import("./study/paper.js"));
+  addStudies();
   addMenuItem("page", {
     label: "Open a link…",
     control: "open",

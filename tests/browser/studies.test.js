@@ -105,6 +105,23 @@ browserTest("Try 20 seeds gives a verdict, a link, exports, and a race for each 
   assert.equal(await text(page, "#study-compare .study-verdict"), results.verdict.sentence);
 });
 
+browserTest("the workers start when a study is pointed at or focused, and no sooner", async ({ open }) => {
+  for (const approach of [(page) => page.hover("#try-seeds"), (page) => page.focus("#tab-paper")]) {
+    const page = await open(RACE, { prepare: withCores(3) });
+    await page.evaluate(() => {
+      window.started = 0;
+      window.Worker = new Proxy(Worker, {
+        construct: (Real, parts) => (window.started++, new Real(...parts)),
+      });
+    });
+    await page.hover("#play");
+    await rest(page);
+    assert.equal(await page.evaluate(() => window.started), 0);
+    await approach(page);
+    await page.waitForFunction(() => window.started === 3);
+  }
+});
+
 browserTest("Tune all equally applies its winners in one click", async ({ open }) => {
   const page = await open(`${RACE}&at=150&opt=adam:beta1=0.8&opt=sgd:lr=0`);
   await page.locator("button::-p-text(Tune all equally)").click();
