@@ -18,9 +18,9 @@ const handIns = (size) =>
 
 async function measure(through, size, work) {
   const start = performance.now();
-  await work();
+  const more = await work();
   const ms = Math.round(performance.now() - start);
-  console.log(JSON.stringify({ feature: "check hand-ins", through, size, ms }));
+  console.log(JSON.stringify({ feature: "check hand-ins", through, size, ms, ...more }));
 }
 
 const folder = mkdtempSync(join(tmpdir(), "magrad-"));
@@ -29,14 +29,22 @@ try {
   for (const size of sizes) {
     const list = join(folder, "links.txt");
     writeFileSync(list, handIns(size));
-    await measure("command", size, () => execFileSync(COMMAND, ["check", list, ASSIGNMENT]));
+    await measure("command", size, () => void execFileSync(COMMAND, ["check", list, ASSIGNMENT]));
 
     const page = await browser.newPage();
     page.setDefaultTimeout(0);
     await page.goto(server.url);
     await page.waitForFunction(() => window.magrad);
     await openTool(page, "check");
-    await measure("page", size, () => checkHandIns(page, ASSIGNMENT, handIns(size)));
+    await page.evaluate(() => {
+      window.tasks = [0];
+      const keep = (list) => window.tasks.push(...list.getEntries().map(({ duration }) => duration));
+      new PerformanceObserver(keep).observe({ type: "longtask" });
+    });
+    await measure("page", size, async () => {
+      await checkHandIns(page, ASSIGNMENT, handIns(size));
+      return { longest_task_over_50_ms: await page.evaluate(() => Math.max(...window.tasks)) };
+    });
     await page.close();
   }
 } finally {

@@ -1,11 +1,11 @@
-//! Lessons, assignments, hand-ins and QR codes.
+//! Lessons, assignments and QR codes.
 
 use std::collections::BTreeMap;
 
+use magrad::Result;
 use magrad::classroom::{self, Assignment, MEASURES, PAGE_PARTS, Part, RACER_CONTROLS};
 use magrad::experiment::{Link, SETTINGS};
 use magrad::web::json;
-use magrad::{Error, Result};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -56,60 +56,6 @@ pub fn read_assignment(link: &str, dataset: TableBytes) -> Result<String> {
         "locked": assignment.fixed(),
         "hidden": assignment.hidden,
     })))
-}
-
-#[wasm_bindgen]
-pub fn check_hand_in_size(bytes: f64) -> Result<()> {
-    classroom::check_hand_in_size(bytes as u64)
-}
-
-/// Hand-ins being checked. The page runs the jobs in its workers.
-#[wasm_bindgen]
-pub struct Marking(classroom::Marking);
-
-#[wasm_bindgen]
-impl Marking {
-    #[wasm_bindgen(constructor)]
-    pub fn new(assignment: &str, dataset: TableBytes, hand_ins: &str) -> Result<Self> {
-        let assignment =
-            read_link(assignment, dataset).and_then(|link| Assignment::from_lecturers_link(&link));
-        let assignment = assignment.map_err(|error| error.within("the assignment"))?;
-        classroom::Marking::new(assignment, hand_ins).map(Self)
-    }
-
-    pub fn jobs(&self) -> Vec<String> {
-        self.0.jobs().into()
-    }
-
-    /// Both of these give the places of the rows that changed.
-    pub fn record(&mut self, job: usize, report: &str) -> Vec<usize> {
-        self.0.record(job, from_json(report)).into()
-    }
-
-    pub fn fail(&mut self, job: usize, reason: &str) -> Vec<usize> {
-        self.0.record(job, Err(Error::new(reason))).into()
-    }
-
-    pub fn header(&self) -> Vec<String> {
-        self.0.header().into()
-    }
-
-    pub fn row_count(&self) -> usize {
-        self.0.rows().len()
-    }
-
-    pub fn row(&self, place: usize) -> String {
-        let row = &self.0.rows()[place];
-        json(&json!({ "status": row.status, "link": row.link, "cells": self.0.cells(row) }))
-    }
-
-    pub fn summary(&self) -> String {
-        self.0.summary()
-    }
-
-    pub fn csv(&self) -> String {
-        self.0.csv()
-    }
 }
 
 /// How a finished race stands against its link's goal.

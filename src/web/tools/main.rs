@@ -7,6 +7,7 @@ mod classroom;
 mod experiment_file;
 mod figures;
 mod landscape;
+mod marking;
 mod networks;
 mod problems;
 mod pytorch;
