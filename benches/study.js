@@ -63,8 +63,8 @@ async function timeStudy(kind, link) {
   new PerformanceObserver((list) => {
     longestTask = Math.max(longestTask, ...list.getEntries().map(({ duration }) => duration));
   }).observe({ type: "longtask" });
-  const times = [" .study-report > *", ' [role="img"]', '[data-state="complete"]'].map((part) =>
-    seen(`#study-${kind}${part}`),
+  const times = [" .study-report > *", ' [role="img"]', '[data-state="complete"]:not(:has([aria-busy]))'].map(
+    (part) => seen(`#study-${kind}${part}`),
   );
   const start = performance.now();
   if (link) location.hash = link;

@@ -2,7 +2,7 @@
 import { openFigure } from "../figures/dialog.js";
 import { addressOf } from "../links.js";
 import { warmUp, POOL_SIZE } from "../pool.js";
-import { datasetBytes, fragment, lab, on, openLink, setExtras, state, theme } from "../shell.js";
+import { datasetBytes, fragment, lab, on, openLink, setExtras, state } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
@@ -12,7 +12,7 @@ import { applyRestrictions } from "../ui/restrict.js";
 import { loadWasm } from "../wasm.js";
 import { createOptions } from "./options.js";
 import markup from "./panel.html";
-import { showReport } from "./report.js";
+import { createReportView } from "./report-view.js";
 import { Session } from "./session.js";
 import "./study.css";
 
@@ -35,6 +35,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
   const element = Object.assign(fromMarkup(markup), { id: `study-${kind}`, hidden: true });
   const part = (/** @type {string} */ name) => find(`[data-part="${name}"]`, element);
   const options = createOptions(part("options"), groups);
+  const reportView = createReportView(part("report"));
   /** @type {Session | undefined} */
   let session;
   /** The last study that the address asked for, so that a refusal is not asked again. */
@@ -75,7 +76,8 @@ export async function createPanel({ kind, title, introduction, action, groups })
     }
     session?.close();
     session = planned;
-    part("stale").hidden = part("report").hidden = true;
+    part("stale").hidden = true;
+    reportView.clear();
     const running = resume(planned);
     // The workers get their first jobs before the page redraws itself for the new address.
     queueMicrotask(() => element.hidden || publish(planned));
@@ -141,17 +143,13 @@ export async function createPanel({ kind, title, introduction, action, groups })
       find("button:not([hidden])", part("status")).focus();
   }
 
-  function drawReport() {
+  async function drawReport() {
     if (element.hidden || !session) return false;
-    const report = part("report");
-    report.hidden = false;
-    const width = report.clientWidth - 2 * parseFloat(getComputedStyle(report).paddingLeft);
     const { study, dataset } = session;
-    showReport(report, JSON.parse(study.view(width, theme.dark, theme.large)), (opening) =>
+    await reportView.draw(study, (opening) =>
       attempt(() => openRace(study.race_link(JSON.stringify(opening)), dataset)),
     );
-    report.hidden = !report.firstChild;
-    return Boolean(report.querySelector(".study-pictures"));
+    return Boolean(element.querySelector(".study-pictures"));
   }
 
   part("report").addEventListener("click", ({ target }) => {

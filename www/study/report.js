@@ -20,19 +20,21 @@ const sources = new WeakMap();
 /**
  * Replaces only the blocks that have changed, so that reading, focus and open tables survive new results.
  * @param {HTMLElement} container
- * @param {Block[]} blocks
+ * @param {AsyncIterable<Block>} blocks
  * @param {Open} open
  */
-export function showReport(container, blocks, open) {
+export async function showReport(container, blocks, open) {
   const old = [...container.children];
   const unchanged = new Map(old.map((element) => [sources.get(element), element]));
-  const elements = blocks.map((block) => {
+  /** @type {Element[]} */
+  const elements = [];
+  for await (const block of blocks) {
     const source = JSON.stringify(block);
     const element = unchanged.get(source) ?? create(block, open);
     unchanged.delete(source);
     sources.set(element, source);
-    return element;
-  });
+    elements.push(element);
+  }
   const [gone, added] = [
     old.filter((each) => !elements.includes(each)),
     elements.filter((each) => !old.includes(each)),

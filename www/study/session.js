@@ -10,7 +10,7 @@ const PAUSE_FACTOR = 25;
 /**
  * @typedef {object} Display
  * @property {() => void} drawStatus
- * @property {() => boolean} drawReport Gives whether the report has charts yet.
+ * @property {() => Promise<boolean>} drawReport Gives whether the report has charts yet.
  */
 
 export class Session {
@@ -53,8 +53,8 @@ export class Session {
     const { drawStatus, drawReport } = this.#display;
     const status = throttled(() => (drawStatus(), STATUS_PAUSE_MS));
     // Until there are charts, the report is cheap and every result is news.
-    const report = throttled(() =>
-      drawReport() ? REPORT_PAUSE_MS[this.#seconds() < 1 ? "early" : "later"] : 0,
+    const report = throttled(async () =>
+      (await drawReport()) ? REPORT_PAUSE_MS[this.#seconds() < 1 ? "early" : "later"] : 0,
     );
     const onResult = () => [status, report].forEach(({ request }) => request());
     this.#startedAt = performance.now();
@@ -86,17 +86,23 @@ export class Session {
   }
 }
 
-/** @param {() => number} draw Gives the least pause before it is called again, in milliseconds. */
+/** @param {() => number | Promise<number>} draw Gives the least pause before it is called again, in milliseconds. */
 function throttled(draw) {
-  let [timer, notBefore] = [0, 0];
-  const run = () => {
-    timer = 0;
-    const start = performance.now();
-    const pause = draw();
-    notBefore = pause && start + Math.max(pause, PAUSE_FACTOR * (performance.now() - start));
-  };
-  return {
-    request: () => (timer ||= setTimeout(run, notBefore - performance.now())),
-    cancel: () => clearTimeout(timer),
-  };
+  let [isWanted, isBusy] = [false, false];
+  async function request() {
+    isWanted = true;
+    if (isBusy) return;
+    isBusy = true;
+    await sleep(0);
+    while (isWanted) {
+      isWanted = false;
+      const start = performance.now();
+      const pause = await draw();
+      await sleep(pause && Math.max(pause, PAUSE_FACTOR * (performance.now() - start)));
+    }
+    isBusy = false;
+  }
+  return { request, cancel: () => (isWanted = false) };
 }
+
+const sleep = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -32,10 +32,9 @@ pub struct Study(study::Study);
 impl Study {
     /// `options`, a JSON object of texts, takes the place of the link's `study.*` keys.
     #[wasm_bindgen(constructor)]
-    pub fn new(link: &str, dataset: TableBytes, options: Option<String>) -> Result<Study> {
+    pub fn new(link: &str, dataset: TableBytes, options: &str) -> Result<Study> {
         let link = read_link(link, dataset)?;
-        let Some(options) = options else { return study::Study::from_link(link).map(Self) };
-        let options: BTreeMap<String, String> = from_json(&options)?;
+        let options: BTreeMap<String, String> = from_json(options)?;
         let options = Options::from_pairs(options.iter().map(|(key, text)| (&**key, &**text)), None)?;
         study::Study::new(link.experiment, options).map(Self)
     }
@@ -92,9 +91,9 @@ impl Study {
         Document::of(&self.0).headline().to_owned()
     }
 
-    /// The report's blocks, for a column `width` pixels wide.
-    pub fn view(&self, width: f64, dark: bool, large: bool) -> String {
-        Document::of(&self.0).for_screen(width, Theme { dark, large })
+    /// The report as it is now, for a column `width` pixels wide.
+    pub fn report(&self, width: f64, dark: bool, large: bool) -> StudyReport {
+        StudyReport { rest: Document::of(&self.0), width, theme: Theme { dark, large } }
     }
 
     /// One of the report's pictures, counted from 0, as it is now.
@@ -129,6 +128,29 @@ impl Study {
 
     fn link_to(&self, opening: &Opening) -> Result<String> {
         Ok(Link::from(opening.experiment(self.0.experiment())?).to_fragment())
+    }
+}
+
+/// Pictures are slow to draw, so the page takes a report in parts.
+#[wasm_bindgen]
+pub struct StudyReport {
+    rest: Document,
+    width: f64,
+    theme: Theme,
+}
+
+#[wasm_bindgen]
+impl StudyReport {
+    /// As JSON: the blocks up to the end of the next row of pictures, and then the method.
+    pub fn next_part(&mut self) -> String {
+        let Document { title, blocks, method } = &mut self.rest;
+        let row = blocks.iter().position(|block| matches!(block, Block::Pictures(_)));
+        let blocks = blocks.drain(..row.map_or(blocks.len(), |place| place + 1)).collect();
+        Document { title: title.clone(), blocks, method: method.clone() }.for_screen(self.width, self.theme)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.rest.blocks.is_empty()
     }
 }
 
