@@ -76,7 +76,7 @@ function passTurn() {
 }
 
 /**
- * @param {{name: string, args: unknown}} job
+ * @param {{name: string, args: unknown[]}} job
  * @param {AbortSignal} [signal]
  */
 async function call(job, signal) {

@@ -4,10 +4,14 @@ import { loadWasm } from "./wasm.js";
 // Loading starts at once, so that a worker started ahead of need is ready. A job reports any failure.
 loadWasm("tools").catch(() => {});
 
-/** @param {MessageEvent<{module?: "tools" | "tables", name: string, args: unknown[]}>} message */
-self.onmessage = async ({ data: { module = "tools", name, args } }) => {
+/** @type {unknown[]} */
+let lastArgs = [];
+
+/** @param {MessageEvent<{module?: "tools" | "tables", name: string, args: unknown[], kept: boolean[]}>} message */
+self.onmessage = async ({ data: { module = "tools", name, args, kept } }) => {
+  lastArgs = args.map((arg, place) => (kept[place] ? lastArgs[place] : arg));
   try {
-    const value = Reflect.get(await loadWasm(module), name)(...args);
+    const value = Reflect.get(await loadWasm(module), name)(...lastArgs);
     const transfer = [value].flat().flatMap((part) => (part instanceof Uint8Array ? [part.buffer] : []));
     postMessage({ value }, { transfer });
   } catch (thrown) {

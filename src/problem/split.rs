@@ -64,10 +64,15 @@ impl Split {
         let rows = dataset.y.len() as u32;
         let shuffle = Shuffle::new(Draws::new(seed, Stream::TestSplit), rows);
         let mut seen = vec![0_u32; dataset.classes.len().max(1)];
-        let (test, train) = shuffle.order().into_iter().partition(|&row| {
+        let (mut train, mut test) = (shuffle.order(), Vec::new());
+        train.retain(|&row| {
             let class = if dataset.classes.is_empty() { 0 } else { dataset.y[row as usize] as usize };
             seen[class] += 1;
-            seen[class] % 5 == 3
+            let is_held_out = seen[class] % 5 == 3;
+            if is_held_out {
+                test.push(row);
+            }
+            !is_held_out
         });
         Self { train, test }
     }

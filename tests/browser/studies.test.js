@@ -168,8 +168,14 @@ browserTest("a table too large for a link reaches the workers, with a typed rule
   const csv = ["a,b,side", ...rows.map(([a, b]) => `${a},${b},${a > b ? "up" : "down"}`)].join("\n");
   const link = `${RACE}&opt=adam&rule=${encodeURIComponent("param lr = 0.01\nw = w - lr * sign(g)")}`;
 
-  const page = await open(link);
+  const page = await open(link, { prepare: withCores(2) });
   await page.evaluate((contents) => {
+    const post = Worker.prototype.postMessage;
+    window.tablesSent = 0;
+    Worker.prototype.postMessage = function (job, transfer) {
+      if (job.name === "run_job" && job.args[1]) window.tablesSent++;
+      post.call(this, job, transfer);
+    };
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([contents], "sides.csv"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
@@ -182,6 +188,7 @@ browserTest("a table too large for a link reaches the workers, with a typed rule
   await reaches(page, "compare", "complete");
   const found = untimed(await exported(page, "compare", "json"));
   assert.ok(found.score === "test_cost" && found.link.length < 1000);
+  assert.equal(await page.evaluate(() => window.tablesSent), 2, "each worker gets the table once");
   const expected = await magradJson(
     "compare",
     link,

@@ -2,7 +2,7 @@
 
 use magrad::Result;
 use magrad::files::table::{Decimal, Kind, Preview, RawTable, ReadOptions, Role};
-use magrad::problem::Dataset;
+use magrad::problem::{Dataset, Table};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -286,6 +286,23 @@ fn limits_are_refused_by_name() {
     assert_refused(wide.collect::<String>(), &["1099 inputs", "1024"]);
 }
 
+#[test]
+fn a_stored_table_is_its_fields_in_postcard_and_a_cut_one_is_refused() {
+    let Dataset { name, features, label, classes, x, y } = orchard();
+    let bytes = orchard().to_bytes();
+    assert_eq!(bytes, postcard::to_extend(&(name, features, label, classes, x, y), Vec::new()).unwrap());
+    assert_eq!(Dataset::from_bytes(&bytes).unwrap(), orchard());
+    assert!((0..bytes.len()).all(|len| Dataset::from_bytes(&bytes[..len]).is_err()));
+}
+
+#[test]
+fn a_thinned_table_has_evenly_spaced_rows() {
+    let table = Table::new(orchard()).unwrap();
+    let thinned = table.thinned(2).unwrap();
+    assert_eq!((&thinned.x, &thinned.y), (&[table.row(0), table.row(3)].concat(), &vec![0.0, 0.0]));
+    assert_eq!(table.thinned(6).unwrap(), table);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -311,7 +328,7 @@ proptest! {
         }
         if let Ok(dataset) = read(&file) {
             prop_assert_eq!(preview(&file).fault, None);
-            magrad::problem::Table::new(dataset)?;
+            Table::new(dataset)?;
         }
     }
 }
