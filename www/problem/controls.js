@@ -1,7 +1,6 @@
 // What makes a setting's field friendlier than a box to type in.
 import { on } from "../shell.js";
 import { el } from "../ui/dom.js";
-import { loadWasm } from "../wasm.js";
 import "./problem.css";
 
 /** @typedef {import("../setting-fields.js").Extension} Extension */
@@ -77,13 +76,4 @@ export const asFormula =
 export function keepShowing(element, show) {
   const stop = on("change", () => (element.isConnected ? show() : stop()));
   show();
-}
-
-/**
- * Draws a link's target or landscape, once the canvas has its place in the page.
- * @param {HTMLCanvasElement} canvas
- * @param {string} link
- */
-export async function drawProblem(canvas, link) {
-  (await loadWasm("tools")).draw_problem(canvas, link);
 }

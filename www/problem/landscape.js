@@ -34,6 +34,8 @@ const showFields = [
 /** Undefined unless the problem is a landscape. @type {import("#wasm/tools").LandscapeView | undefined} */
 let view;
 let restsUntil = 0;
+/** The size and the theme for which the ground was drawn. */
+let groundLook = "";
 
 /** Joins the page, unless that has been done. */
 export async function start() {
@@ -45,7 +47,7 @@ export async function start() {
 }
 
 /**
- * Brings the page in line with the race, whatever its problem now is.
+ * Brings the page in line with the race, whatever its problem now is. The map follows in the next frame.
  * @param {typeof import("#wasm/tools").LandscapeView} LandscapeView
  */
 function followRace(LandscapeView) {
@@ -59,7 +61,6 @@ function followRace(LandscapeView) {
   for (const show of showFields) show();
   find("[name=start]", card).setAttribute("placeholder", view.start());
   panel.toggleAttribute("data-fixed", isRestricted("setup start"));
-  draw();
 }
 
 /** A card has no room for help, so the label gives it when pressed. @type {import("../setting-fields.js").Extension} */
@@ -77,11 +78,9 @@ function attach() {
   card.dataset.control = find(".typed", panel).dataset.control = "setup";
 
   const redraw = (/** @type {() => void} */ change) => () => (change(), draw());
-  const resized = redraw(() => view?.forget_ground());
-  new ResizeObserver(resized).observe(canvas);
+  new ResizeObserver(draw).observe(canvas);
   // Zooming the page changes the pixel ratio.
-  addEventListener("resize", resized);
-  on("theme", () => view?.forget_ground());
+  addEventListener("resize", draw);
   on("progress", () => ((progress.playing || progress.busy) && performance.now() < restsUntil) || draw());
   find("[name=in]", panel).onclick = redraw(() => view?.zoom(true));
   find("[name=out]", panel).onclick = redraw(() => view?.zoom(false));
@@ -108,6 +107,8 @@ function attach() {
 function draw() {
   if (!view) return;
   const began = performance.now();
+  const look = JSON.stringify([canvas.clientWidth, canvas.clientHeight, devicePixelRatio, theme]);
+  if (groundLook !== (groundLook = look)) view.forget_ground();
   for (const [racer, { divergedAt }] of progress.racers.entries())
     view.set_trail(racer, lab.trail(racer), divergedAt);
   view.draw(canvas, ground, progress.selected, theme.dark, theme.large);

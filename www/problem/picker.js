@@ -6,7 +6,8 @@ import { el } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import { lastTyped, setProblem } from "./change.js";
-import { asFormula, drawProblem, enter, keepShowing, withSlider } from "./controls.js";
+import { asFormula, enter, keepShowing, withSlider } from "./controls.js";
+import { drawProblem } from "./thumbnails.js";
 
 export const PROBLEM_KEYS = "problem formula stripes start gradient-noise samples noise features".split(" ");
 

@@ -40,6 +40,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
   let session;
   /** The last study that the address asked for, so that a refusal is not asked again. */
   let requested = "";
+  let isPublishing = false;
   /** @type {((results: unknown) => void)[]} */
   const awaitingResults = [];
 
@@ -102,12 +103,17 @@ export async function createPanel({ kind, title, introduction, action, groups })
   }
 
   const isAddressed = () => state.extras[`${PREFIX}kind`] === kind;
-  const publish = (/** @type {Session} */ { study }) =>
+
+  /** Names the study on screen in the address. That needs no following, which would plan the study twice more. */
+  function publish(/** @type {Session} */ { study, link }) {
+    [requested, isPublishing] = [link, true];
     setExtras({ ...withoutStudy(), ...JSON.parse(study.extras()) });
+    isPublishing = false;
+  }
 
   /** Keeps the address and the screen in step: a study named in the address is the one shown. */
   function follow() {
-    if (element.hidden) return;
+    if (element.hidden || isPublishing) return;
     const values = isAddressed() ? addressedOptions() : undefined;
     if (!values) showOptions();
     if (session) {

@@ -1,5 +1,6 @@
 // Keeps a study's report on screen up to date, without holding the page while its pictures are drawn.
 import { theme } from "../shell.js";
+import { sleep } from "../sleep.js";
 import { attempt } from "../ui/notices.js";
 import { showReport } from "./report.js";
 
@@ -49,7 +50,7 @@ async function* blocksOf(report, signal) {
       /** @type {import("./report.js").Block[]} */
       const blocks = JSON.parse(report.next_part());
       yield* report.is_finished() ? blocks : blocks.filter(({ type }) => type !== "method");
-      await new Promise((resolve) => setTimeout(resolve));
+      await sleep();
       signal.throwIfAborted();
     }
   } finally {

@@ -1,4 +1,5 @@
 // A study on the page, from its start through any Cancel and Resume to its end.
+import { sleep } from "../sleep.js";
 import { drive } from "./run.js";
 
 const STATUS_PAUSE_MS = 250;
@@ -93,7 +94,7 @@ function throttled(draw) {
     isWanted = true;
     if (isBusy) return;
     isBusy = true;
-    await sleep(0);
+    await sleep();
     while (isWanted) {
       isWanted = false;
       const start = performance.now();
@@ -104,5 +105,3 @@ function throttled(draw) {
   }
   return { request, cancel: () => (isWanted = false) };
 }
-
-const sleep = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
