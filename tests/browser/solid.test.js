@@ -15,7 +15,7 @@ import {
   value,
   waitForStep,
 } from "./page.js";
-import { mapAt, pick } from "./views.js";
+import { mapAt } from "./views.js";
 
 inChromium("a hidden tab, a resize and a zoom in mid-race change no result", async ({ open }) => {
   const page = await open("steps=2000", { prepare: holdingAt(20) });
