@@ -15,7 +15,9 @@ fn add_lanes([a, b, c, d, e, f, g, h]: [f32; LANES]) -> f32 {
 #[inline(always)]
 fn sum_of_products<S: Simd, const MULTIPLY: bool>(simd: S, left: &[f32], right: &[f32]) -> f32 {
     let mut total = 0.0_f64;
-    for (left, right) in left.chunks(BLOCK).zip(right.chunks(BLOCK)) {
+    for block in 0..left.len().div_ceil(BLOCK) {
+        let block = block * BLOCK..left.len().min((block + 1) * BLOCK);
+        let (left, right) = (&left[block.clone()], &right[block]);
         let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
         let mut lanes = f32x8::splat(simd, 0.0);
         for (a, b) in left.iter().zip(right) {
@@ -42,11 +44,17 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     dispatch!(Level::new(), simd => sum_of_products::<_, true>(simd, left, right))
 }
 
+/// The largest absolute value, which is NaN if any value is.
 #[inline(never)]
-pub fn all_finite(values: &[f32]) -> bool {
-    const EXPONENT: u32 = 0x7f80_0000;
-    vectorized(
+pub fn largest_size(values: &[f32]) -> f32 {
+    // Sizes order as their bits do, and an integer maximum vectorises.
+    f32::from_bits(vectorized(
         #[inline(always)]
-        || values.iter().fold(0, |highest, value| highest.max(value.to_bits() & EXPONENT)) < EXPONENT,
-    )
+        || values.iter().fold(0, |largest, value| largest.max(value.abs().to_bits())),
+    ))
+}
+
+#[inline(always)]
+pub fn all_finite(values: &[f32]) -> bool {
+    largest_size(values).is_finite()
 }

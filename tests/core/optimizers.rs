@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use magrad::network::Layer;
 use magrad::optimizer::{BUILTINS, Optimizer, OptimizerSpec, Step};
 
+use crate::math::in_smallest_turns;
+
 const WIDTHS: [usize; 3] = [3, 4, 2];
 const STEPS: u64 = 100;
 
@@ -88,6 +90,26 @@ fn explaining_retuning_and_snapshots_leave_a_run_as_it_was() {
 }
 
 #[test]
+fn an_update_that_pauses_gives_the_same_bits() {
+    // One layer has many blocks, and two have part of one.
+    let layers = Layer::stack(&[2, 90, 100, 1]);
+    for builtin in &BUILTINS {
+        let spec = spec(&format!("{}:clip=2", builtin.name));
+        let weights: Vec<f32> = (0..Layer::weight_count(&layers)).map(|i| libm::sinf(i as f32)).collect();
+        let [mut whole, mut paused] =
+            [0, 1].map(|_| Run { optimizer: spec.build(&layers, 1, STEPS), weights: weights.clone() });
+        for t in 1..=3 {
+            let mut next = vec![0.0; weights.len()];
+            let turns = paused.with_step(t, |optimizer, step| {
+                in_smallest_turns(|pieces| optimizer.update_in(pieces, step, &mut next))
+            });
+            assert!(!turns.contains(&false) && next == whole.advance(t), "{spec} at step {t}");
+            paused.weights = next;
+        }
+    }
+}
+
+#[test]
 fn a_retuned_optimizer_keeps_its_state() {
     let mut optimizer = spec("momentum:lr=1,momentum=0.5").build(&Layer::stack(&[1, 1]), 0, 2);
     let (step, mut next) =
@@ -128,7 +150,7 @@ fn state_that_overflows_is_reported_and_state_that_fades_reaches_zero() {
 fn bad_settings_are_named_and_change_nothing() {
     for (text, expected) in [
         ("adma", "Unknown optimizer `adma`. Did you mean `adam`? The optimizers are sgd, "),
-        ("custom:lr=1", "needs the text of its rule"),
+        ("custom:lr=1", "needs its `rule` next"),
         ("adam:beta=0.5", "Adam has no parameter `beta`. Did you mean `beta1`? It has lr, "),
         ("adam:lr=fast", "lr: `fast` is not a finite number"),
         ("adam:lr=inf", "not a finite number"),

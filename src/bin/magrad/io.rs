@@ -42,15 +42,19 @@ pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[&Path]) -> Result<(
             refuse!("`-` is not a file name; for standard output, write /dev/stdout");
         }
         let existed = path.exists();
-        File::options().append(true).create(true).open(path).map_err(failed("write", path))?;
-        let real = path.canonicalize().ok().filter(|real| real.is_file());
-        if !existed {
-            std::fs::remove_file(path).map_err(failed("write", path))?;
+        // Opening a named pipe just to try it would end its reader's input.
+        if existed && !path.is_file() && !path.is_dir() {
+            continue;
         }
-        if real.as_ref().is_some_and(|real| taken.contains(real)) {
+        File::options().append(true).create(true).open(path).map_err(failed("write", path))?;
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        if !existed {
+            std::fs::remove_file(&real).map_err(failed("write", path))?;
+        }
+        if taken.contains(&real) {
             refuse!("this command already reads or writes {}; name another file", path.display());
         }
-        taken.extend(real);
+        taken.push(real);
     }
     Ok(())
 }
@@ -76,24 +80,6 @@ pub fn print(text: &str) -> Result<()> {
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(&serde_json::to_string_pretty(value).map_err(|error| Error::new(error.to_string()))?)
-}
-
-/// Users' text without the control characters that would drive a terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter }).collect()
-}
-
-/// Rows in aligned columns; the first row is the header.
-pub fn table(rows: &[Vec<String>]) -> String {
-    let width =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells =
-            row.iter().zip(&widths).map(|(cell, width)| format!("{:width$}  ", cell.replace('\n', " ")));
-        printable(cells.collect::<String>().trim_end())
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// A bar on standard error, shown only on a terminal.
