@@ -5,7 +5,7 @@ import { loadWasm } from "./wasm.js";
 
 /** The lab module's exports. @type {typeof import("#wasm/lab")} */
 export let lab;
-/** The experiment; replaced before each "change". @type {LabState} */
+/** The experiment; replaced before each "change" and "theme". @type {LabState} */
 export let state;
 /** How far the race is; replaced before each "progress". @type {LabProgress} */
 export let progress;
@@ -23,7 +23,7 @@ export async function startLab() {
     if (lab.is_resting()) emit("rest");
     showWorking();
   });
-  systemDark.addEventListener("change", () => changed());
+  systemDark.onchange = () => refresh() && emit("theme");
   refresh();
 }
 
@@ -33,7 +33,7 @@ export async function startLab() {
  * - "move": the reader played, stepped or scrubbed.
  * - "progress": a frame was drawn.
  * - "rest": the race has stopped and everything is drawn.
- * - "theme": `theme` changed.
+ * - "theme": `theme` changed, and with it the colours in `state`.
  * @param {EventName} name
  * @param {() => void} listener
  */
@@ -56,6 +56,7 @@ function showWorking() {
 /** @returns {Record<string, string>} */
 const readExtras = () => Object.fromEntries(JSON.parse(lab.extras()));
 
+/** Gives whether the theme changed. */
 function refresh() {
   const extras = readExtras();
   const chosen = ["light", "dark"].find((name) => name === extras["view.theme"]);
@@ -80,8 +81,15 @@ export function changed() {
 /** The link's text after the `#`, with the current step and its fingerprints. */
 export const fragment = () => lab.fragment();
 
-/** The table in use, for modules and workers that get the experiment as link text. */
-export const datasetBytes = () => lab.dataset_bytes();
+/** @type {{hash?: bigint, bytes?: Uint8Array}} */
+let copiedTable = {};
+
+/** The table in use, for modules and workers that get the experiment as link text. Callers share one copy. */
+export function datasetBytes() {
+  const hash = lab.table_hash();
+  if (hash !== copiedTable.hash) copiedTable = { hash, bytes: lab.table_bytes() };
+  return copiedTable.bytes;
+}
 
 /**
  * Loads a whole address or its fragment, and replays it to its step. On an error nothing changes; the
@@ -126,12 +134,8 @@ export function setExtras(extras) {
   changed();
 }
 
-/**
- * Plays on from the current step, or from the start once the race is over.
- * @param {number} [speed] 1 takes about 12 s; Infinity is as fast as the device can go.
- */
-export function play(speed) {
-  if (speed !== undefined) lab.set_speed(speed);
+/** Plays on from the current step, or from the start once the race is over. */
+export function play() {
   lab.play();
   emit("move");
 }
@@ -145,8 +149,14 @@ export function goTo(/** @type {number} */ step) {
   return whenAtRest();
 }
 
+/** Pauses, and resolves with every racer on the same step. */
+export function stopRace() {
+  pause();
+  return whenAtRest();
+}
+
 /** @returns {Promise<void>} */
-export function whenAtRest() {
+function whenAtRest() {
   if (lab.is_resting()) return Promise.resolve();
   return new Promise((resolve) => events.addEventListener("rest", () => resolve(), { once: true }));
 }

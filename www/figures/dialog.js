@@ -1,6 +1,7 @@
 // Saves any chart or map as PNG or SVG. Both are the one picture that the dialog shows.
 import { openDialog } from "../ui/dialog.js";
-import { download, el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
+import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { attempt } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import markup from "./dialog.html";
@@ -50,9 +51,9 @@ export function openFigure(/** @type {Figure} */ figure) {
       return { svg, image: await svgImage(svg, `Preview of the figure. ${look.title}`) };
     })();
     attempt(async () => {
-      const drawn = await picture.catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
-      if (!drawn || signal.aborted) return;
-      proof.replaceChildren(drawn.image);
+      const { image } = await picture;
+      signal.throwIfAborted();
+      proof.replaceChildren(image);
       proof.ariaBusy = "false";
     });
   }

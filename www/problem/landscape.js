@@ -1,6 +1,6 @@
 // A race on a landscape: the contour map beside the charts, and the start and the noise in the target's place.
 import { figureItem } from "../figures/entry.js";
-import { openSetup, settingFields } from "../setup.js";
+import { settingFields } from "../setting-fields.js";
 import { lab, on, progress, setSettings, state, theme } from "../shell.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
 import { attachMenu, attachTerms } from "../ui/menu.js";
@@ -34,6 +34,8 @@ const showFields = [
 /** Undefined unless the problem is a landscape. @type {import("#wasm/tools").LandscapeView | undefined} */
 let view;
 let restsUntil = 0;
+/** The size and the theme for which the ground was drawn. */
+let groundLook = "";
 
 /** Joins the page, unless that has been done. */
 export async function start() {
@@ -45,7 +47,7 @@ export async function start() {
 }
 
 /**
- * Brings the page in line with the race, whatever its problem now is.
+ * Brings the page in line with the race, whatever its problem now is. The map follows in the next frame.
  * @param {typeof import("#wasm/tools").LandscapeView} LandscapeView
  */
 function followRace(LandscapeView) {
@@ -59,10 +61,9 @@ function followRace(LandscapeView) {
   for (const show of showFields) show();
   find("[name=start]", card).setAttribute("placeholder", view.start());
   panel.toggleAttribute("data-fixed", isRestricted("setup start"));
-  draw();
 }
 
-/** A card has no room for help, so the label gives it when pressed. @type {import("../setup.js").Extension} */
+/** A card has no room for help, so the label gives it when pressed. @type {import("../setting-fields.js").Extension} */
 function compact(setting, made) {
   made.element.prepend(el("button", { className: "term", title: setting.help }, setting.label));
   attachTerms(made.element);
@@ -77,18 +78,20 @@ function attach() {
   card.dataset.control = find(".typed", panel).dataset.control = "setup";
 
   const redraw = (/** @type {() => void} */ change) => () => (change(), draw());
-  const resized = redraw(() => view?.forget_ground());
-  new ResizeObserver(resized).observe(canvas);
+  new ResizeObserver(draw).observe(canvas);
   // Zooming the page changes the pixel ratio.
-  addEventListener("resize", resized);
-  on("theme", () => view?.forget_ground());
+  addEventListener("resize", draw);
   on("progress", () => ((progress.playing || progress.busy) && performance.now() < restsUntil) || draw());
   find("[name=in]", panel).onclick = redraw(() => view?.zoom(true));
   find("[name=out]", panel).onclick = redraw(() => view?.zoom(false));
   attachMenu(find("[aria-haspopup]", panel), () => [
     [{ label: "Zoom to the usual view", run: redraw(() => view?.zoom_home()) }],
     [
-      { label: "Another problem…", control: "setup", run: openSetup },
+      {
+        label: "Another problem…",
+        control: "setup",
+        run: async () => (await import("../setup.js")).openSetup(),
+      },
       {
         label: "Edit the formula",
         control: "setup problem formula",
@@ -104,6 +107,8 @@ function attach() {
 function draw() {
   if (!view) return;
   const began = performance.now();
+  const look = JSON.stringify([canvas.clientWidth, canvas.clientHeight, devicePixelRatio, theme]);
+  if (groundLook !== (groundLook = look)) view.forget_ground();
   for (const [racer, { divergedAt }] of progress.racers.entries())
     view.set_trail(racer, lab.trail(racer), divergedAt);
   view.draw(canvas, ground, progress.selected, theme.dark, theme.large);

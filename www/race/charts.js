@@ -1,9 +1,8 @@
 // The cost and r charts' controls. The lab module draws them.
 import { lab, on, progress, setExtras, state } from "../shell.js";
-import { find, setText } from "../ui/dom.js";
-import { options } from "../ui/field.js";
+import { find, options, setText } from "../ui/dom.js";
 import { addedItems, attachMenu } from "../ui/menu.js";
-import { attachReadout, showAsTable } from "./readout.js";
+import { attachReadout } from "./readout.js";
 
 /** The cost chart's options, by their keys in a link. The first choice of each is its default. */
 const COST_OPTIONS = {
@@ -29,13 +28,18 @@ export function startCharts() {
     ["cost", cost],
     ["ratio", ratio],
   ])) {
-    const table = { label: "Show as a table", run: () => showAsTable(name) };
+    const table = {
+      label: "Show as a table",
+      run: async () => (await import("./chart-table.js")).showAsTable(name),
+    };
     const choices = name === "cost" ? costChoices : () => [];
     attachMenu(find(`#${name} [aria-haspopup]`), () => [...choices(), [table, ...addedItems[name]]]);
     attachReadout(name, canvas);
     redrawOnResize(canvas);
   }
   redrawOnZoom();
+  lessMotion.onchange = followMotionPreference;
+  followMotionPreference();
 
   const switches = [...find(".chart-switch").querySelectorAll("button")];
   for (const button of switches) {
@@ -63,6 +67,9 @@ export function startCharts() {
     ratio.ariaLabel = `Chart of r for ${racer.value}: ${progress.ratioMeans}. ${keys}`;
   });
 }
+
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const followMotionPreference = () => lab.set_steady_axis(lessMotion.matches);
 
 const resizes = new ResizeObserver(() => lab.redraw());
 

@@ -2,15 +2,17 @@
 import { openFigure } from "../figures/dialog.js";
 import { addressOf } from "../links.js";
 import { warmUp, POOL_SIZE } from "../pool.js";
-import { datasetBytes, fragment, lab, on, openLink, setExtras, state, theme } from "../shell.js";
-import { copyText, openDialog } from "../ui/dialog.js";
-import { download, el, find, fromMarkup, setText } from "../ui/dom.js";
+import { datasetBytes, fragment, lab, on, openLink, setExtras, state } from "../shell.js";
+import { copyText } from "../ui/clipboard.js";
+import { openDialog } from "../ui/dialog.js";
+import { el, find, fromMarkup, setText } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { announce, attempt, explain, notify } from "../ui/notices.js";
 import { applyRestrictions } from "../ui/restrict.js";
 import { loadWasm } from "../wasm.js";
 import { createOptions } from "./options.js";
 import markup from "./panel.html";
-import { showReport } from "./report.js";
+import { createReportView } from "./report-view.js";
 import { Session } from "./session.js";
 import "./study.css";
 
@@ -33,10 +35,12 @@ export async function createPanel({ kind, title, introduction, action, groups })
   const element = Object.assign(fromMarkup(markup), { id: `study-${kind}`, hidden: true });
   const part = (/** @type {string} */ name) => find(`[data-part="${name}"]`, element);
   const options = createOptions(part("options"), groups);
+  const reportView = createReportView(part("report"));
   /** @type {Session | undefined} */
   let session;
   /** The last study that the address asked for, so that a refusal is not asked again. */
   let requested = "";
+  let isPublishing = false;
   /** @type {((results: unknown) => void)[]} */
   const awaitingResults = [];
 
@@ -73,7 +77,8 @@ export async function createPanel({ kind, title, introduction, action, groups })
     }
     session?.close();
     session = planned;
-    part("stale").hidden = part("report").hidden = true;
+    part("stale").hidden = true;
+    reportView.clear();
     const running = resume(planned);
     // The workers get their first jobs before the page redraws itself for the new address.
     queueMicrotask(() => element.hidden || publish(planned));
@@ -98,12 +103,17 @@ export async function createPanel({ kind, title, introduction, action, groups })
   }
 
   const isAddressed = () => state.extras[`${PREFIX}kind`] === kind;
-  const publish = (/** @type {Session} */ { study }) =>
+
+  /** Names the study on screen in the address. That needs no following, which would plan the study twice more. */
+  function publish(/** @type {Session} */ { study, link }) {
+    [requested, isPublishing] = [link, true];
     setExtras({ ...withoutStudy(), ...JSON.parse(study.extras()) });
+    isPublishing = false;
+  }
 
   /** Keeps the address and the screen in step: a study named in the address is the one shown. */
   function follow() {
-    if (element.hidden) return;
+    if (element.hidden || isPublishing) return;
     const values = isAddressed() ? addressedOptions() : undefined;
     if (!values) showOptions();
     if (session) {
@@ -139,17 +149,13 @@ export async function createPanel({ kind, title, introduction, action, groups })
       find("button:not([hidden])", part("status")).focus();
   }
 
-  function drawReport() {
+  async function drawReport() {
     if (element.hidden || !session) return false;
-    const report = part("report");
-    report.hidden = false;
-    const width = report.clientWidth - 2 * parseFloat(getComputedStyle(report).paddingLeft);
     const { study, dataset } = session;
-    showReport(report, JSON.parse(study.view(width, theme.dark, theme.large)), (opening) =>
+    await reportView.draw(study, (opening) =>
       attempt(() => openRace(study.race_link(JSON.stringify(opening)), dataset)),
     );
-    report.hidden = !report.firstChild;
-    return Boolean(report.querySelector(".study-pictures"));
+    return Boolean(element.querySelector(".study-pictures"));
   }
 
   part("report").addEventListener("click", ({ target }) => {

@@ -1,5 +1,6 @@
 // Shows a study's report, whose blocks come from src/files/report.
 import { el } from "../ui/dom.js";
+import { headedRow, scrolling, table } from "../ui/table.js";
 import { pictureRow } from "./pictures.js";
 
 /** @typedef {(opening: unknown) => void} Open Opens a seed or a cell as a live race. */
@@ -19,19 +20,21 @@ const sources = new WeakMap();
 /**
  * Replaces only the blocks that have changed, so that reading, focus and open tables survive new results.
  * @param {HTMLElement} container
- * @param {Block[]} blocks
+ * @param {AsyncIterable<Block>} blocks
  * @param {Open} open
  */
-export function showReport(container, blocks, open) {
+export async function showReport(container, blocks, open) {
   const old = [...container.children];
   const unchanged = new Map(old.map((element) => [sources.get(element), element]));
-  const elements = blocks.map((block) => {
+  /** @type {Element[]} */
+  const elements = [];
+  for await (const block of blocks) {
     const source = JSON.stringify(block);
     const element = unchanged.get(source) ?? create(block, open);
     unchanged.delete(source);
     sources.set(element, source);
-    return element;
-  });
+    elements.push(element);
+  }
   const [gone, added] = [
     old.filter((each) => !elements.includes(each)),
     elements.filter((each) => !old.includes(each)),
@@ -76,7 +79,7 @@ function create(block, open) {
     case "claim":
       return el("h4", { className: "row" }, block.text, " ", badge(block.ruling));
     case "table":
-      return table(block, open);
+      return tableBlock(block, open);
     case "pictures":
       return pictureRow(block.pictures, open);
     case "method":
@@ -101,22 +104,18 @@ function folded(title, content) {
  * @param {Table} block
  * @param {Open} open
  */
-function table({ caption, columns, rows, folded: isFolded, prose }, open) {
-  /** @type {(entry: Entry, column: number) => Node} */
-  const cell = ({ text, opens, ruling }, column) => {
-    if (ruling) return el("td", {}, badge(ruling));
-    const content = opens
-      ? el("button", { title: "Open as a race", onclick: () => open(opens) }, text)
-      : text;
-    return column ? el("td", {}, content) : el("th", { scope: "row" }, content);
+function tableBlock({ caption, columns, rows, folded: isFolded, prose }, open) {
+  const cell = (/** @type {Entry} */ { text, opens, ruling }) => {
+    if (ruling) return badge(ruling);
+    return opens ? el("button", { title: "Open as a race", onclick: () => open(opens) }, text) : text;
   };
-  const grid = el(
-    "table",
-    { className: prose ? "table prose" : "table" },
-    el("caption", { className: isFolded ? "visually-hidden" : "" }, caption),
-    el("thead", {}, el("tr", {}, ...columns.map((name) => el("th", { scope: "col" }, name)))),
-    el("tbody", {}, ...rows.map((row) => el("tr", {}, ...row.map(cell)))),
+  const title = el("caption", { className: isFolded ? "visually-hidden" : "" }, caption);
+  const grid = table(
+    columns,
+    rows.map((row) => headedRow(row.map(cell))),
+    title,
   );
-  const box = el("div", { className: "scrolls", tabIndex: 0, role: "group", "aria-label": caption }, grid);
+  grid.classList.toggle("prose", prose);
+  const box = scrolling(caption, grid);
   return isFolded ? folded(caption, box) : el("div", { "data-title": columns.join() }, box);
 }
