@@ -72,7 +72,7 @@ impl Kind {
     }
 
     pub fn real(self, text: &str) -> Result<f64> {
-        match (self, number::parse(text)) {
+        match (self, number::parse_alone(text)) {
             (Self::Real { min, max }, Ok(value)) if (min..=max).contains(&value) => Ok(value),
             _ => Err(self.refusal(text)),
         }

@@ -16,6 +16,19 @@ pub fn parse(text: &str) -> Result<f64> {
     }
 }
 
+/// Reads a field that holds one number. Many phones' keypads have only a comma, so that is a decimal point, unless
+/// it could be separating thousands.
+pub fn parse_alone(text: &str) -> Result<f64> {
+    let groups_thousands = |(whole, rest): (&str, &str)| {
+        rest.bytes().take_while(u8::is_ascii_digit).count() == 3
+            && whole.bytes().any(|it| matches!(it, b'1'..=b'9'))
+    };
+    if text.split_once(',').is_none_or(groups_thousands) {
+        return parse(text);
+    }
+    parse(&text.replace(',', ".")).or_else(|_| parse(text))
+}
+
 /// The float nearest to a decimal such as `-1.5e3`, which is infinite if that is too large.
 pub fn decimal(text: &str) -> Option<f64> {
     if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) {

@@ -10,7 +10,7 @@ pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, series: &[Series]) -> Vec<R
     for series in series.iter().filter(|series| !series.label.is_empty()) {
         let points = if series.line.is_empty() { &series.dots } else { &series.line };
         let mut places = points.iter().rev().map(|&point| frame.unit(point));
-        if let Some(end) = places.find(|end| end.iter().all(|share| share.is_finite())) {
+        if let Some(end) = places.find(|end| end[0].is_finite() && !end[1].is_nan()) {
             let end = plot.at(end.map(|share| share.clamp(0.0, 1.0)));
             ends.insert(ends.partition_point(|(other, _)| other[1] <= end[1]), (end, series));
         }

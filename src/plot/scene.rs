@@ -16,6 +16,15 @@ const UNSURE: Rgb = [176, 178, 176];
 /// Under points that have no true regions.
 pub const BLANK: Rgb = [226, 229, 234];
 
+/// Narrow enough for a key beside a map: `0.31`, `630k`, `1.2M`.
+fn short(value: f64) -> String {
+    match value.abs() {
+        1e4..1e6 => format!("{}k", rounded(value / 1e3, 2)),
+        1e6..1e9 => format!("{}M", rounded(value / 1e6, 2)),
+        _ => rounded(value, 2),
+    }
+}
+
 pub struct Scene {
     pub plane: Plane,
     /// Each colour, after its meaning.
@@ -99,8 +108,7 @@ impl Scene {
     fn legend_of(&self, mut classes: Vec<String>) -> Vec<(String, Ink)> {
         if self.task == Task::Regression {
             let [low, high] = self.range;
-            let level =
-                |share: f32| (rounded(low + f64::from(share) * (high - low), 2), Ink::Fixed(ramp(share)));
+            let level = |share: f32| (short(low + f64::from(share) * (high - low)), Ink::Fixed(ramp(share)));
             return [1.0, 0.5, 0.0].map(level).into();
         }
         let unnamed = classes.drain(classes.len().min(MOST_CLASSES_NAMED)..).len();

@@ -219,14 +219,15 @@ fn standing(field: &Field, entrant: &Entrant, outcomes: &[&Outcome], share_of_ru
     }
 }
 
-/// The highest finite median, rounded up, so that every racer which stays finite has a time.
+/// The highest median that is no worse than the start, rounded up, so that every racer which learns has a time.
 fn target_for_all(racers: &[Standing]) -> Option<f64> {
     // With an even number of seeds, the median itself is reached by only half of them.
     let upper_median = |racer: &Standing| {
         let padding = racer.scores.len().is_multiple_of(2).then_some(f64::INFINITY);
         median(racer.scores.iter().copied().chain(padding))
     };
-    let highest = racers.iter().map(upper_median).filter(|median| median.is_finite()).reduce(f64::max)?;
+    let learners = racers.iter().filter(|racer| racer.score.median <= racer.curve[0].score.median);
+    let highest = learners.map(upper_median).filter(|median| median.is_finite()).reduce(f64::max)?;
     let unit = libm::exp10(libm::log10(highest.abs()).floor() - 1.0);
     Some(if highest == 0.0 { 0.0 } else { round((highest / unit).ceil() * unit, 3) })
 }

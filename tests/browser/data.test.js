@@ -65,7 +65,7 @@ async function useTable(page) {
   await page.locator('[name=use][aria-disabled="false"]').click();
   await page.waitForSelector("#pair");
   await page.waitForSelector("dialog", { hidden: true });
-  await page.click(".notice button");
+  await page.click(".notice .icon");
   await rest(page);
 }
 
@@ -123,6 +123,19 @@ browserTest("a dropped table is previewed, raced, and carried by the link", asyn
   assert.equal(await page.$(".notice[data-kind=error]"), null, "an overtaken count is no error");
 });
 
+browserTest("the table's dialog comes back with the file and the choices made", async ({ open }) => {
+  const page = await open(RACE);
+  await drop(page, "trees.csv", trees(90));
+  await waitForText(page, ".import-summary", "from 4 inputs");
+  await page.select("[name=label]", "2");
+  await waitForText(page, ".import-summary", "Learning height");
+  await page.select("[name=header]", "true");
+  await useTable(page);
+  await choose(page, "#target [aria-haspopup]", "Use your own table");
+  await waitForText(page, ".import-summary", "Learning height");
+  assert.equal(await value(page, "[name=header]"), "true");
+});
+
 browserTest("the maps show the chosen pair of inputs, and say how the rest are held", async ({ open }) => {
   const { link } = await magradJson("run", RACE, "--data", scratchFile("trees.csv", trees(90)));
   const page = await open(link);
@@ -151,7 +164,7 @@ browserTest("a failed import names its cause and changes nothing", async ({ open
   await closeDialog(page);
   await drop(page, "cut.magrad", "MAGrad Lab experiment 1\nv=1&che");
   await waitForText(page, ".notice", "cut.magrad was not opened. The experiment file is damaged");
-  await page.click(".notice button");
+  await page.click(".notice .icon");
   assert.equal(await linkOf(page), link);
 });
 

@@ -146,6 +146,7 @@ browserTest("points are painted, erased, cleared and raced with the mouse", asyn
   assert.deepEqual(await painted(page, 1), [[0.7, 0.1, 2]]);
   await page.click(".paint [name=clear]");
   await waitForText(page, ".tally", "No points yet");
+  await waitForText(page, "#job", "all 10 points");
   await page.click(".paint [name=undo]");
   await page.click(".paint [name=undo]");
   await painted(page, 2);

@@ -214,9 +214,9 @@ browserTest("a bad value is named, and the race and the text are kept", async ({
   const page = await open("steps=200&at=200");
   await rest(page);
   const address = await addressOf(page);
-  await type(page, card(1, "input"), "0,1");
-  assert.match(await text(page, ".notice"), /`0,1` is not a number; use a decimal point/);
-  assert.equal(await value(page, card(1, "input")), "0,1");
+  await type(page, card(1, "input"), "1,000");
+  assert.match(await text(page, ".notice"), /`1,000` is not a number; use a decimal point/);
+  assert.equal(await value(page, card(1, "input")), "1,000");
 
   await page.click(".notice .icon");
   await openSetup(page);
@@ -231,6 +231,20 @@ browserTest("a bad value is named, and the race and the text are kept", async ({
   await type(page, "dialog [name=samples]", "300");
   await rest(page);
   assert.match(await text(page, "#job"), /2–7–1 network.* 100 of 300 points/);
+  assert.equal(await text(page, card(0, "dt")), "test cost", "what decides the lead on a fixed set");
+});
+
+inChromium("a scheduled racer's map follows a change in the number of steps", async ({ open }) => {
+  const race = "hidden=8&batch=8&opt=adam:lr=0.3,schedule=cosine&at=20";
+  const page = await open(`${race}&steps=21`);
+  await rest(page);
+  await openSetup(page);
+  await type(page, "dialog [name=steps]", "900");
+  await rest(page);
+  const map = await pixels(page, card(0, "canvas"));
+  const other = await open(`${race}&steps=900`);
+  await rest(other);
+  assert.deepEqual(map, await pixels(other, card(0, "canvas")));
 });
 
 browserTest("news passes by itself, and an error stays", async ({ open }) => {

@@ -136,6 +136,24 @@ browserTest("Tune all equally applies its winners in one click", async ({ open }
   assert.ok(best[0].opt.endsWith("beta1=0.8") && best[1].lr > 0);
 });
 
+browserTest("winners cannot be applied to a race that has changed", async ({ open }) => {
+  const page = await open(STUDIES.sweep);
+  await reaches(page, "sweep", "complete");
+  await page.click("#tab-race");
+  await page.select("#cards .racer select", "lion");
+  await page.click("#tab-compare");
+  await page.waitForSelector(part("sweep", "stale"), { visible: true });
+  await page.waitForSelector(part("sweep", "apply"), { hidden: true });
+});
+
+browserTest("a study's run that leaves an assignment offers the way back", async ({ open }) => {
+  const page = await open(`${STUDIES.map}&class.task=Tune+it`);
+  await reaches(page, "map", "complete");
+  await page.click('#study-map [role="img"]');
+  await page.locator(".notice button::-p-text(Back to the assignment)").click();
+  await page.waitForFunction(() => location.hash.includes("class.task"));
+});
+
 browserTest("a cell of the heat map opens as its race", async ({ open }) => {
   const page = await open(STUDIES.map);
   await reaches(page, "map", "complete");

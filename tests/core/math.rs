@@ -120,6 +120,17 @@ fn a_shuffle_puts_every_item_in_every_place_equally_often() {
 }
 
 #[test]
+fn a_decimal_comma_is_read_unless_it_could_separate_thousands() {
+    assert_eq!(
+        ["0,1", "-0,001", "2,5e-3", ",5"].map(|text| number::parse_alone(text).unwrap()),
+        [0.1, -0.001, 0.0025, 0.5]
+    );
+    for text in ["1,000", "1,000,000", "1,000.5", "1,2,3", "1,000e3"] {
+        assert!(number::parse_alone(text).unwrap_err().message.contains("decimal point"), "{text}");
+    }
+}
+
+#[test]
 fn numbers_are_written_as_people_read_them() {
     assert_eq!([0.01, 1e-8, 250.0, 1e12].map(number::shortest), ["0.01", "1e-8", "250", "1e12"]);
     assert_eq!([0.31149, 27.349, 999.96].map(|value| number::rounded(value, 3)), ["0.311", "27.3", "1000"]);

@@ -117,6 +117,19 @@ fn a_spike_or_a_runaway_is_labelled_and_does_not_flatten_the_rest() {
 }
 
 #[test]
+fn a_line_that_ends_at_zero_is_named_at_the_bottom_of_a_log_scale() {
+    let row_of_name = |end: f64| {
+        let mut chart = chart_of(Axis::log("cost").between(1e-3, 1.0), vec![[0.0, 1.0], [1.0, end]]);
+        chart.series[0].label = "racer".into();
+        let picture = svg(&chart, SIZE, Theme::default());
+        let tag = picture[..picture.find("racer").unwrap()].rsplit("<text").next().unwrap();
+        tag.split(" y=\"").nth(1).unwrap().split('"').next().unwrap().to_owned()
+    };
+    assert_eq!(row_of_name(0.0), row_of_name(1e-9));
+    assert_ne!(row_of_name(0.0), row_of_name(1.0));
+}
+
+#[test]
 fn a_band_holds_every_cost_and_the_mean_of_r_is_the_race_s() {
     let race = finished("steps=5001&hidden=4&batch=8&opt=adam");
     let history = race.racers()[0].history();

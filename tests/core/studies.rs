@@ -147,6 +147,13 @@ fn a_setting_that_the_schedule_ignores_is_not_varied() {
 }
 
 #[test]
+fn a_racer_that_ends_above_its_start_does_not_set_the_target() {
+    // The heights after 9 steps are 0.81^9 = 0.1501 and 1.21^9.
+    let study = run("problem=landscape&formula=x^2&start=1,0&steps=9&opt=sgd:lr=0.05&opt=sgd:lr=1.05");
+    assert_eq!(comparison(&study).target, Some(0.16));
+}
+
+#[test]
 fn a_target_is_reached_at_the_step_that_the_closed_form_gives() {
     // The height is 0.25^step - 2, which first falls to -1.99 at step 4.
     let link =

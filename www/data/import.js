@@ -1,4 +1,5 @@
 // The dialog that turns a file into the race's table. Nothing changes until "Use this table" succeeds.
+import { remedies } from "../links.js";
 import { lab } from "../shell.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup } from "../ui/dom.js";
@@ -11,14 +12,20 @@ import { TableReader } from "./reader.js";
 
 /** @type {ImportDialog | undefined} */
 let current;
+/** What the last table was made from, so that its label or inputs can be changed without finding the file again.
+ * @type {{file: File, preview: TablePreview, fields: [string, FormDataEntryValue][]} | undefined}
+ */
+let lastUsed;
 
 /**
  * Shows the dialog, or gives the open one another file.
  * @param {File} [file]
  */
 export function showImport(file) {
+  const isNew = !current;
   current ??= new ImportDialog();
   if (file) current.load(file);
+  else if (isNew && lastUsed) current.load(lastUsed.file, lastUsed);
 }
 
 class ImportDialog {
@@ -48,14 +55,20 @@ class ImportDialog {
       this.#choose({ regression: this.#control("task").value === "regression" });
   }
 
-  load(/** @type {File} */ file) {
+  /**
+   * @param {File} file
+   * @param {typeof lastUsed} [earlier] How it was read before.
+   */
+  load(file, earlier) {
     this.#file = file;
     this.#extraColumns = 0;
     this.#form.reset();
     this.#part("options").removeAttribute("open");
-    this.#showSheets([]);
+    const { names = [], chosen = 0 } = earlier?.preview.sheets ?? {};
+    this.#showSheets(names, names[chosen]);
+    for (const [name, value] of earlier?.fields ?? []) this.#control(name).value = String(value);
     find("h2", this.#dialog).textContent = file.name;
-    this.#read();
+    this.#read(earlier?.preview);
   }
 
   /** @returns {HTMLSelectElement} */
@@ -169,18 +182,26 @@ class ImportDialog {
 
   async #use() {
     const button = this.#control("use");
-    if (!this.#preview || button.ariaDisabled === "true") return;
+    const [file, preview] = [this.#file, this.#preview];
+    if (!file || !preview || button.ariaDisabled === "true") return;
     button.ariaDisabled = "true";
     try {
-      const [dataset, packed] = await this.#reader.dataset(this.#preview.choices);
+      const [dataset, packed] = await this.#reader.dataset(preview.choices);
       const { changeProblem } = await import("../problem/change.js");
       await changeProblem(() => lab.use_table(dataset, packed));
     } catch (error) {
       return this.#show(explain(error));
     }
+    const fields = [...new FormData(this.#form)].filter(([name]) =>
+      this.#part("options").contains(this.#control(name)),
+    );
+    lastUsed = { file, preview, fields };
     closeDialogs();
-    notify("Your table is ready to race. About a fifth of its rows are held out for testing.", {
+    const ready = "Your table is ready to race. About a fifth of its rows are held out for testing.";
+    if (!lab.link_needs_file()) return notify(ready, { kind: "good" });
+    notify(`${ready} It is too large for a link, so a reload would lose it.`, {
       kind: "good",
+      actions: [remedies.too_large],
     });
   }
 }

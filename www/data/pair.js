@@ -8,11 +8,12 @@ const menus = ["Input across the maps", "Input up the maps"].map((label, axis) =
   el("select", { "aria-label": label, onchange: () => choose(axis) }),
 );
 const held = el("span", { className: "hint" });
+const upwards = el("span", {}, "and ", menus[1], " up.");
 const box = el(
   "div",
   { id: "pair", className: "row", "data-control": "cards" },
   el("span", {}, "Maps show ", menus[0], " across"),
-  el("span", {}, "and ", menus[1], " up."),
+  upwards,
   held,
 );
 
@@ -32,7 +33,9 @@ export function showPair() {
   menus.forEach((menu, axis) => (menu.selectedIndex = pair[axis]));
   const others = names.length - new Set(pair).size;
   const subject = others === 1 ? "other input is held at its" : `other ${others} inputs are held at their`;
-  setText(held, others ? `The ${subject} training mean, so a dot can be right on the wrong colour.` : "");
+  const rest = others ? `The ${subject} training mean, so a dot can be right on the wrong colour.` : "";
+  setText(held, names.length === 1 ? "It is the only input, so height on a map means nothing." : rest);
+  upwards.hidden = names.length === 1;
   if (!box.isConnected) find(".lineup").before(box);
   applyRestrictions(find(".race"));
 }

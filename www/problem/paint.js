@@ -23,6 +23,10 @@ function settingsFor(/** @type {string} */ points) {
 export async function openPainter() {
   const { Painter, paint_colours } = await loadWasm("tools");
   const painter = new Painter(state.settings.points);
+  // Undoing or clearing every point puts these back.
+  const unpainted = Object.fromEntries(
+    ["problem", "points", "start", "samples", "noise"].map((key) => [key, state.settings[key]]),
+  );
   const view = fromMarkup(markup);
   const canvas = /** @type {HTMLCanvasElement} */ (find("canvas", view));
   const [undo, clear, race] = ["undo", "clear", "race"].map((name) => find(`[name=${name}]`, view));
@@ -61,6 +65,7 @@ export async function openPainter() {
   async function finishStroke() {
     show();
     const points = painter.points();
+    if (points === "" && state.settings.problem === "painted") await tried(() => setProblem(unpainted));
     return points !== "" && tried(() => setProblem(settingsFor(points)));
   }
 

@@ -51,7 +51,7 @@ export function openParameters(racer, fromHere) {
     error,
     el(
       "div",
-      { className: "row" },
+      { className: "row dialog-actions" },
       el("button", { className: "button primary" }, fromHere ? "Change from this step" : "Apply"),
       edits.length ? forget : "",
     ),

@@ -120,6 +120,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
       const repeat = plan(session.options);
       part("stale").hidden = repeat?.link === session.link;
       repeat?.close();
+      drawStatus();
     }
     const planned = plan(values ?? options.read());
     if (values && planned?.link !== requested) {
@@ -144,7 +145,8 @@ export async function createPanel({ kind, title, introduction, action, groups })
     setText(part("progress"), text);
     part("cancel").hidden = !session.isRunning;
     part("resume").hidden = session.isRunning || complete;
-    part("apply").hidden = !(complete && kind === "sweep");
+    // A stale study's link would put back the race as it was.
+    part("apply").hidden = !(complete && kind === "sweep" && part("stale").hidden);
     if (hadFocus && !document.activeElement?.checkVisibility())
       find("button:not([hidden])", part("status")).focus();
   }
@@ -241,7 +243,13 @@ const addressedOptions = () =>
  * @param {string[]} [keep] An assignment is kept only where the race stays within its rules.
  */
 function openRace(link, dataset, keep = []) {
+  const hasAssignment = () => ["class.task", "class.goal"].some((key) => key in state.extras);
+  const [before, hadAssignment] = [fragment(), hasAssignment()];
   openLink(link, { dataset, keep, play: true });
+  if (hadAssignment && !hasAssignment()) {
+    const back = { label: "Back to the assignment", run: () => openLink(before) };
+    notify("This run is outside the assignment.", { actions: [back] });
+  }
   find("#play").focus();
 }
 

@@ -81,7 +81,7 @@ pub fn tune(racer: usize, names: Vec<String>, values: Vec<String>, from_here: bo
             if entry.optimizer.get(name).is_none() {
                 return entry.optimizer.apply(&format!("{name}={text}"));
             }
-            let value = number::parse(text).map_err(|error| error.within(name))?;
+            let value = number::parse_alone(text).map_err(|error| error.within(name))?;
             if from_here { entry.edit(step, name, value) } else { entry.optimizer.set(name, value) }
         })
     })

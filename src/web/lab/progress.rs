@@ -78,7 +78,13 @@ impl RacerProgress {
             _ => (batch_cost.or(test_cost), shown("test cost", test_cost)),
         };
         let diverged_at = racer.diverged_at();
-        let scores = [shown("cost", cost.filter(|_| diverged_at.is_none())), second];
+        // The number that decides the lead is always on the card.
+        let (name, first) = if accuracy.is_some() && is_led_by_test(race) {
+            ("test cost", test_cost)
+        } else {
+            ("cost", cost)
+        };
+        let scores = [shown(name, first.filter(|_| diverged_at.is_none())), second];
         Self { cost, test_cost, accuracy, diverged_at, scores }
     }
 }
@@ -92,19 +98,24 @@ pub fn is_early(race: &Race) -> bool {
 fn figure(value: f64) -> String {
     match value.abs() {
         0.01..10.0 => format!("{value:.3}"),
-        0.001..1e5 => rounded(value, 3),
+        0.001..0.01 => format!("{value:.4}"),
+        10.0..1e5 => rounded(value, 3),
         0.0 => "0".into(),
         _ => format!("{value:.1e}"),
     }
 }
 
-/// Who leads: by test cost on a fixed training set, which a network can memorise, and otherwise by cost.
+/// A network can memorise a fixed training set, so there the test cost decides the lead.
+fn is_led_by_test(race: &Race) -> bool {
+    race.problem().learning().is_some_and(|it| it.train_len().is_some() && it.test_len() > 0)
+}
+
 fn verdict(race: &Race, racers: &[RacerProgress], step: u64) -> String {
     if step == 0 {
         return "The racers are at the start.".into();
     }
     let (labels, learning) = (race.experiment().racer_labels(), race.problem().learning());
-    let by_test = learning.is_some_and(|it| it.train_len().is_some() && it.test_len() > 0);
+    let by_test = is_led_by_test(race);
     let score = |racer: &RacerProgress| {
         if by_test { racer.test_cost } else { racer.cost }.filter(|it| it.is_finite())
     };
