@@ -6,7 +6,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { serve } from "../examples/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
-import { checkHandIns, openTool } from "../tests/browser/classroom.js";
 
 const ASSIGNMENT = "opt=adam&class.goal=test_cost<0.25&class.lock=seed,setup";
 const COMMAND = process.env.MAGRAD_COMMAND ?? "target/release/magrad";
@@ -15,6 +14,18 @@ const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [30,
 /** Every student hands in a different race of the paper's length, so none can share a replay. */
 const handIns = (size) =>
   Array.from({ length: size }, (_, n) => `Student ${n} #opt=adam:lr=${(n + 1) / 2000}`).join("\n");
+
+async function checkInPage(assignment, handIns) {
+  const find = (selector) => document.querySelector(selector);
+  let longestTask = 0;
+  new PerformanceObserver((list) => {
+    longestTask = Math.max(longestTask, ...list.getEntries().map(({ duration }) => duration));
+  }).observe({ type: "longtask" });
+  [find("#check-assignment").value, find("#check-hand-ins").value] = [assignment, handIns];
+  find(".check .primary").click();
+  while (!find('.check [role="status"]').textContent) await new Promise((resolve) => setTimeout(resolve, 20));
+  return { longest_task_over_50_ms: longestTask };
+}
 
 async function measure(through, size, work) {
   const start = performance.now();
@@ -35,16 +46,10 @@ try {
     page.setDefaultTimeout(0);
     await page.goto(server.url);
     await page.waitForFunction(() => window.magrad);
-    await openTool(page, "check");
-    await page.evaluate(() => {
-      window.tasks = [0];
-      const keep = (list) => window.tasks.push(...list.getEntries().map(({ duration }) => duration));
-      new PerformanceObserver(keep).observe({ type: "longtask" });
-    });
-    await measure("page", size, async () => {
-      await checkHandIns(page, ASSIGNMENT, handIns(size));
-      return { longest_task_over_50_ms: await page.evaluate(() => Math.max(...window.tasks)) };
-    });
+    await page.click("#tab-lessons");
+    await page.locator('.classroom [data-part="check"]').click();
+    await page.waitForSelector("dialog[open]");
+    await measure("page", size, () => page.evaluate(checkInPage, ASSIGNMENT, handIns(size)));
     await page.close();
   }
 } finally {

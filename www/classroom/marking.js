@@ -46,7 +46,8 @@ export class Marking {
         onResult(rows);
       }
     };
-    await Promise.all(Array.from({ length: POOL_SIZE }, lane));
+    // With spare lanes, no worker idles while a result is recorded.
+    await Promise.all(Array.from({ length: 2 * POOL_SIZE }, lane));
   }
 
   csv() {
