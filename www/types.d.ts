@@ -43,9 +43,6 @@ interface LabState {
 }
 
 interface RacerProgress {
-  cost: number | null;
-  testCost: number | null;
-  accuracy: number | null;
   divergedAt: number | null;
   /** The card's two figures, each after its name. */
   scores: [string, string][];

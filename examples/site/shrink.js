@@ -53,6 +53,8 @@ for (let index = 0; index < module.getNumFunctions(); index++) {
 }
 binaryen.setOptimizeLevel(2);
 binaryen.setShrinkLevel(2);
+// The first kilobyte is the far end of the stack, so additions to an address may become offsets.
+binaryen.setLowMemoryUnused(true);
 module.optimize();
 module.optimize();
 // Like functions end up side by side, where gzip can see that they are alike.

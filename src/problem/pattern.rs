@@ -19,6 +19,7 @@ pub struct NamedPattern {
     /// The label of the point (`x1`, `x2`).
     pub formula: &'static str,
     scatter: Scatter,
+    task: Task,
 }
 
 const fn pattern(
@@ -27,7 +28,7 @@ const fn pattern(
     scatter: Scatter,
     formula: &'static str,
 ) -> NamedPattern {
-    NamedPattern { name, title, formula, scatter }
+    NamedPattern { name, title, formula, scatter, task: Task::Classes(2) }
 }
 
 pub static PATTERNS: [NamedPattern; 9] = [
@@ -40,7 +41,8 @@ pub static PATTERNS: [NamedPattern; 9] = [
         "Three blobs",
         Scatter::Blobs,
         "((x1 - 0.5)^2 + (x2 - 0.73)^2 > (abs(x1 - 0.5) - 0.23)^2 + (x2 - 0.33)^2) * (1 + (x1 > 0.5))",
-    ),
+    )
+    .for_task(Task::Classes(3)),
     pattern(
         "spiral",
         "Spiral",
@@ -55,11 +57,16 @@ pub static PATTERNS: [NamedPattern; 9] = [
          > (sqrt((x1 - 0.64)^2 + min(x2 - 0.57, 0)^2) - 0.28)^2 + max(x2 - 0.57, 0)^2",
     ),
     pattern("checkerboard", "Checkerboard", Scatter::Even, "mod(floor(4*x1) + floor(4*x2), 2)"),
-    pattern("hills", "Hills", Scatter::Even, "sin(2*pi*x1) * sin(2*pi*x2)"),
-    pattern("ripple", "Ripple", Scatter::Even, "cos(18 * sqrt((x1 - 0.5)^2 + (x2 - 0.5)^2))"),
+    pattern("hills", "Hills", Scatter::Even, "sin(2*pi*x1) * sin(2*pi*x2)").for_task(Task::Regression),
+    pattern("ripple", "Ripple", Scatter::Even, "cos(18 * sqrt((x1 - 0.5)^2 + (x2 - 0.5)^2))")
+        .for_task(Task::Regression),
 ];
 
 impl NamedPattern {
+    const fn for_task(self, task: Task) -> Self {
+        Self { task, ..self }
+    }
+
     pub fn is_striped(&self) -> bool {
         self == &PATTERNS[0]
     }
@@ -93,7 +100,11 @@ impl Pattern {
             _ => (spec.formula.clone(), Scatter::Even),
         };
         let label = Formula::parse(&text, &["x1", "x2"]).map_err(|error| error.within("formula"))?;
-        Ok(Self { task: task_of(&label)?, label, scatter })
+        let task = match spec.kind {
+            ProblemKind::Pattern(named) if text == named.formula => named.task,
+            _ => task_of(&label)?,
+        };
+        Ok(Self { label, scatter, task })
     }
 
     pub fn is_even(&self) -> bool {

@@ -54,11 +54,16 @@ fn the_typed_zebra_is_the_built_in_one() {
 
 #[test]
 fn a_typed_formula_says_what_kind_of_task_it_is() {
-    let task = |formula| problem(&format!("problem=formula&formula={formula}")).learning().unwrap().task();
+    let task =
+        |formula: &str| problem(&format!("problem=formula&formula={formula}")).learning().unwrap().task();
     assert_eq!(
         ["x1 > x2", "floor(4*x1)", "x1*x2"].map(task),
         [Task::Classes(2), Task::Classes(4), Task::Regression]
     );
+    for pattern in &PATTERNS {
+        let stated = problem(&format!("problem={}", pattern.name)).learning().unwrap().task();
+        assert_eq!(stated, task(&pattern.formula.replace('+', "%2B")), "{}", pattern.name);
+    }
 }
 
 #[test]

@@ -26,9 +26,10 @@ pub struct Progress {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct RacerProgress {
+    #[serde(skip)]
     cost: Option<f64>,
+    #[serde(skip)]
     test_cost: Option<f64>,
-    accuracy: Option<f64>,
     diverged_at: Option<u64>,
     scores: [(&'static str, String); 2],
 }
@@ -85,7 +86,7 @@ impl RacerProgress {
             ("cost", cost)
         };
         let scores = [shown(name, first.filter(|_| diverged_at.is_none())), second];
-        Self { cost, test_cost, accuracy, diverged_at, scores }
+        Self { cost, test_cost, diverged_at, scores }
     }
 }
 
