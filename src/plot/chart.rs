@@ -152,13 +152,17 @@ impl Chart {
         let (area, plot, em) = (sheet.area, frame.plot, sheet.theme.font());
         let (grid, rule) = (Pen::new(Ink::Grid, 1.0), Pen::new(Ink::Muted, 1.0).faded(0.6));
         let centred = Type::new(Ink::Muted, Align::Centre);
+        let mut written = f64::MAX;
         for (value, text) in y_ticks {
             let [_, y] = plot.at([0.0, frame.y.share(*value)]);
             if self.backdrop.is_none() {
                 sheet.line(&[[plot.left, y], [plot.right(), y]], grid);
             }
-            let text = sheet.fit(text, 0.28 * area.width);
-            sheet.text(&text, [plot.left - 0.6 * em, y], Type::new(Ink::Muted, Align::Right));
+            if (written - y).abs() >= em {
+                let text = sheet.fit(text, 0.28 * area.width);
+                sheet.text(&text, [plot.left - 0.6 * em, y], Type::new(Ink::Muted, Align::Right));
+                written = y;
+            }
         }
         let mut taken = f64::MIN;
         for (value, text) in x_ticks {

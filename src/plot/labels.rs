@@ -4,10 +4,10 @@ use super::clip::inside;
 use super::{Align, Frame, Guide, Ink, Note, Pen, Point, Rect, Series, Sheet, Type};
 
 /// Gives the places that the labels took.
-pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, series: &[Series]) -> Vec<Rect> {
+pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, all: &[Series]) -> Vec<Rect> {
     let (plot, em) = (frame.plot, sheet.theme.font());
     let mut ends: Vec<(Point, &Series)> = Vec::new();
-    for series in series.iter().filter(|series| !series.label.is_empty()) {
+    for series in all.iter().filter(|series| !series.label.is_empty()) {
         let points = if series.line.is_empty() { &series.dots } else { &series.line };
         let mut places = points.iter().rev().map(|&point| frame.unit(point));
         if let Some(end) = places.find(|end| end.iter().all(|share| share.is_finite())) {
@@ -24,13 +24,29 @@ pub fn draw_end_labels(sheet: &Sheet, frame: &Frame, series: &[Series]) -> Vec<R
         if column - end[0] < 2.0 * em {
             sheet.line(&[[end[0] + 2.0, end[1]], [column - 3.0, row]], Pen::new(ink, 1.0).faded(0.45));
         }
-        let text = sheet.fit(&series.label, (sheet.area.right() - column) / 1.05);
+        let text = fit_label(sheet, &series.label, all, (sheet.area.right() - column) / 1.05);
         let place =
             Rect { left: column, top: row - 0.5 * em, width: 1.05 * sheet.text_width(&text), height: em };
         write(sheet, &text, place, Type::new(ink, Align::Left).bold());
         taken.push(place);
     }
     taken
+}
+
+/// Cuts a label that is too wide in the middle, to keep the word that tells it from its nearest namesake.
+fn fit_label(sheet: &Sheet, label: &str, all: &[Series], width: f64) -> String {
+    let mut start = 0;
+    for other in all.iter().filter(|other| other.label != label && sheet.text_width(label) > width) {
+        let shared = label.bytes().zip(other.label.bytes()).take_while(|(own, theirs)| own == theirs);
+        for (end, (byte, _)) in (1..).zip(shared) {
+            if matches!(byte, b' ' | b'=' | b'(' | b'-') {
+                start = start.max(end);
+            }
+        }
+    }
+    let Some(tail) = label.get(start..).filter(|_| start > 0) else { return sheet.fit(label, width) };
+    let tail = sheet.fit(tail.strip_suffix(")").unwrap_or(tail), width - sheet.theme.font());
+    sheet.fit(label, width - sheet.text_width(&tail)) + &tail
 }
 
 /// Moves ascending positions until they are `gap` apart and within `[first, last]`, sharing the shift.

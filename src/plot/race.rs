@@ -191,6 +191,8 @@ fn cost_axis(series: &[Series], chance: Option<f64>, view: &CostView, landscape:
         _ => "cost",
     };
     if view.log.unwrap_or(wide) {
+        // Whoever asks for a log scale wants the spike too.
+        let high = costs().filter(|&cost| view.log.is_some() && cost < RUNAWAY * start).fold(high, f64::max);
         return Axis::log(&format!("{name} (log scale)"))
             .between(least_positive / 2.0, 2.0 * high.max(least_positive));
     }

@@ -57,6 +57,17 @@ fn labels_of_lines_that_end_together_are_kept_apart() {
 }
 
 #[test]
+fn a_small_chart_keeps_what_tells_labels_apart_and_overprints_no_ticks() {
+    let line = |lr| Series::line(&format!("Momentum (lr={lr})"), Pen::racer(0), vec![[0.0, 0.0], [1.0, 9.0]]);
+    let chart = Chart { series: ["0.1", "0.19", "0.21"].map(line).into(), ..Chart::default() };
+    let text = svg(&chart, [260, 70], Theme::default());
+    assert!(["…0.1\n", "…0.19\n", "…0.21\n"].iter().all(|end| text.contains(end)), "{text}");
+    let ticks = text.split("<text").skip(1).filter(|element| attribute(element, "text-anchor") == "end");
+    let rows: Vec<f64> = ticks.map(|element| attribute(element, "y").parse().unwrap()).collect();
+    assert!(rows.len() > 1 && rows.windows(2).all(|pair| pair[0] - pair[1] >= 8.0 * 11.0), "{rows:?}");
+}
+
+#[test]
 fn a_guide_is_named_on_the_side_that_the_lines_leave_free() {
     for (level, label_is_above) in [(0.47, true), (0.53, false)] {
         let line = (0..100).map(|step| [step.into(), level]).collect();
@@ -114,6 +125,13 @@ fn a_spike_or_a_runaway_is_labelled_and_does_not_flatten_the_rest() {
         assert!(bottom > -10.0 && top < 10.0, "{link}: {bottom} to {top}");
         assert!(chart.notes.iter().any(|note| note.text.starts_with(words)), "{link}: {:?}", chart.notes);
     }
+}
+
+#[test]
+fn a_log_scale_that_is_asked_for_holds_the_spike() {
+    let chart =
+        cost_chart(&finished("steps=10&opt=magrad"), &CostView { log: Some(true), ..CostView::default() });
+    assert!(chart.y.range.unwrap()[1] > 24.0 && chart.notes.is_empty(), "{:?}", chart.y);
 }
 
 #[test]
