@@ -1,5 +1,6 @@
 //! An assignment is a link whose `class.*` keys give instructions, a goal, and controls to lock or hide.
 
+use super::start::{pack_start, unpack_start};
 use super::{Goal, MEASURES, Measure};
 use crate::experiment::{Experiment, Link, Reading, SETTINGS};
 use crate::math::number::{excerpt, grouped};
@@ -14,7 +15,9 @@ const HIDE_KEY: &str = "class.hide";
 pub const NAME_KEY: &str = "class.name";
 /// The page's own: which lesson is open.
 const LESSON_KEY: &str = "class.lesson";
-const KEYS: [&str; 6] = [TASK_KEY, GOAL_KEY, LOCK_KEY, HIDE_KEY, NAME_KEY, LESSON_KEY];
+/// In a student's copy, the lecturer's experiment.
+pub const START_KEY: &str = "class.start";
+const KEYS: [&str; 7] = [TASK_KEY, GOAL_KEY, LOCK_KEY, HIDE_KEY, NAME_KEY, LESSON_KEY, START_KEY];
 
 const LONGEST_TASK: usize = 1000;
 
@@ -80,7 +83,16 @@ impl Assignment {
         }
         let controls = |key| read_controls(given(key).unwrap_or_default()).map_err(|error| error.within(key));
         let (locked, hidden) = (controls(LOCK_KEY)?, controls(HIDE_KEY)?);
-        Ok(Self { experiment: link.experiment.clone(), task: task.into(), goal, locked, hidden })
+        let experiment = match given(START_KEY) {
+            Some(text) => unpack_start(text, &link.experiment).map_err(|error| error.within(START_KEY))?,
+            None => link.experiment.clone(),
+        };
+        Ok(Self { experiment, task: task.into(), goal, locked, hidden })
+    }
+
+    /// The value of [`START_KEY`] that keeps a student's copy this assignment, whatever they change.
+    pub fn start(&self) -> String {
+        pack_start(&self.experiment)
     }
 
     /// Like [`Self::from_link`], for checking: a student's link must never be the standard.
@@ -129,6 +141,8 @@ impl Assignment {
     pub fn fixed(&self) -> Vec<&'static str> {
         let named = |name: &str| self.locked.contains(&name) || self.hidden.contains(&name);
         let follows = |name: &str| match name {
+            // A typed rule can write any step size or parameter as a plain number.
+            "rule" if named("lr") || named("params") => true,
             // Either would bring in another optimizer.
             "racers" | "rule" => named("optimizer"),
             // These are part of what `problem` names.

@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 
+use super::mail::{Line, Mail};
 use super::{Assignment, NAME_KEY};
 use crate::experiment::Link;
 use crate::math::number::grouped;
@@ -10,6 +11,8 @@ use crate::{Error, ErrorKind, Result, refuse};
 pub const MAX_HAND_INS: usize = 5000;
 pub const MAX_HAND_IN_BYTES: u64 = 20_000_000;
 const LONGEST_NAME: usize = 100;
+/// In a mail, more words than this before a link are a sentence.
+const MOST_WORDS_IN_NAME: usize = 3;
 
 /// A word that holds one of these holds a link.
 const LINK_MARKS: [&str; 4] = ["://", ".html#", "v=1&", "v%3D1"];
@@ -21,6 +24,8 @@ pub(super) struct HandIn {
     pub line: usize,
     pub name: String,
     pub link: Result<Link>,
+    /// What else its mail said, which could be a student's name.
+    pub remark: Option<String>,
 }
 
 /// Lets a caller refuse a file before reading it.
@@ -31,20 +36,18 @@ pub fn check_hand_in_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-/// One hand-in for each link, and one for each line that has no link and is not the name of the next.
+/// One hand-in for each link, for each mail with none, and for each other line that is not the name of the next.
 pub(super) fn read_hand_ins(text: &str, assignment: &Assignment) -> Result<Vec<HandIn>> {
     check_hand_in_size(text.len() as u64)?;
     let mut lines =
         (1..).zip(text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end())).peekable();
-    let mut hand_ins: Vec<HandIn> = Vec::new();
-    let mut follows_bare_line = false;
+    let mut found = Found::default();
     while let Some((line, mut rest)) = lines.next() {
+        if found.mail.as_ref().is_some_and(|mail| mail.ends_before(rest)) {
+            found.end_mail()?;
+        }
         if !rest.is_empty() && split_at_link(rest).is_none() {
-            add(
-                &mut hand_ins,
-                HandIn { line, name: tidy(rest), link: Err(Error::new("there is no link on this line")) },
-            )?;
-            follows_bare_line = true;
+            found.take_text(line, rest)?;
         }
         while let Some((before, start, after)) = split_at_link(rest) {
             let link = if after.is_empty() {
@@ -52,34 +55,117 @@ pub(super) fn read_hand_ins(text: &str, assignment: &Assignment) -> Result<Vec<H
             } else {
                 read_cell(start, assignment)
             };
-            let signed =
-                link.as_ref().ok().and_then(|link| link.extra(NAME_KEY)).map(tidy).unwrap_or_default();
-            let mut label = tidy(before);
-            if follows_bare_line && label.is_empty() {
-                let above = hand_ins.pop_if(|above| signed.is_empty() || above.name == signed);
-                label = above.map(|above| above.name).unwrap_or_default();
-            }
-            let name = match (signed, label) {
-                (signed, label) if label.contains(&signed) => label,
-                (signed, label) if signed.contains(&label) => signed,
-                (signed, label) => format!("{signed} ({label})"),
-            };
-            add(&mut hand_ins, HandIn { line, name, link })?;
-            (rest, follows_bare_line) = (after, false);
+            found.take_link(line, before, link)?;
+            rest = after;
         }
     }
-    if hand_ins.is_empty() {
+    found.end_mail()?;
+    if found.hand_ins.is_empty() {
         refuse!("there are no hand-ins: give one link on each line, with or without a name before it");
     }
-    Ok(hand_ins)
+    Ok(found.hand_ins)
 }
 
-fn add(hand_ins: &mut Vec<HandIn>, hand_in: HandIn) -> Result<()> {
-    if hand_ins.len() == MAX_HAND_INS {
-        refuse!("there are more hand-ins than the limit of {}", grouped(MAX_HAND_INS as u64));
+#[derive(Default)]
+struct Found {
+    hand_ins: Vec<HandIn>,
+    mail: Option<Mail>,
+    /// The last hand-in is a line with no link, which may yet be the name of the next.
+    follows_bare_line: bool,
+}
+
+impl Found {
+    fn take_text(&mut self, line: usize, text: &str) -> Result<()> {
+        let is_past_body = self.mail.as_ref().is_some_and(|it| it.link.is_some() || it.signature.is_some());
+        match (Line::of(text), &mut self.mail) {
+            (Line::Sender(name), Some(mail)) if !is_past_body && mail.sender.is_empty() => {
+                mail.sender = tidy(name);
+            }
+            (Line::Sender(name), _) => self.begin_mail(line, tidy(name))?,
+            (Line::Opening, Some(_)) if !is_past_body => {}
+            (Line::Opening, _) => {
+                // A name above a greeting stands for the sender.
+                let above = self.hand_ins.pop_if(|above| self.follows_bare_line && above.line + 1 == line);
+                self.begin_mail(line, above.map(|above| above.name).unwrap_or_default())?;
+            }
+            (Line::SignOff, Some(mail)) => _ = mail.signature.get_or_insert(mail.text.len()),
+            (Line::SignOff, None) => {
+                let is_link = |_: &usize| {
+                    !self.follows_bare_line && self.hand_ins.last().is_some_and(|it| it.remark.is_none())
+                };
+                let link = self.hand_ins.len().checked_sub(1).filter(is_link);
+                self.mail = Some(Mail { line, link, signature: Some(0), ..Mail::default() });
+            }
+            (Line::Other, Some(mail)) => mail.text.push(tidy(text)),
+            (Line::Other, None) => {
+                self.add(line, tidy(text), Err(Error::new("there is no link on this line")))?;
+                self.follows_bare_line = true;
+            }
+        }
+        Ok(())
     }
-    hand_ins.push(hand_in);
-    Ok(())
+
+    fn take_link(&mut self, line: usize, before: &str, link: Result<Link>) -> Result<()> {
+        if self.mail.as_ref().is_some_and(|mail| mail.link.is_some() && mail.signature.is_some()) {
+            self.end_mail()?;
+        }
+        let signed = link.as_ref().ok().and_then(|link| link.extra(NAME_KEY)).map(tidy).unwrap_or_default();
+        let mut label = tidy(before);
+        if let Some(mail) = &mut self.mail {
+            let is_first = mail.link.replace(self.hand_ins.len()).is_none();
+            if is_first && (label.is_empty() || label.split(' ').count() > MOST_WORDS_IN_NAME) {
+                label = mail.sender.clone();
+            }
+        } else if self.follows_bare_line && label.is_empty() {
+            let above = self.hand_ins.pop_if(|above| signed.is_empty() || above.name == signed);
+            label = above.map(|above| above.name).unwrap_or_default();
+        }
+        let name = match (signed, label) {
+            (signed, label) if label.contains(&signed) => label,
+            (signed, label) if signed.contains(&label) => signed,
+            (signed, label) => format!("{signed} ({label})"),
+        };
+        self.add(line, name, link)
+    }
+
+    fn begin_mail(&mut self, line: usize, sender: String) -> Result<()> {
+        self.end_mail()?;
+        (self.mail, self.follows_bare_line) = (Some(Mail { line, sender, ..Mail::default() }), false);
+        Ok(())
+    }
+
+    /// Gives a mail with no link a row, and keeps its text in sight.
+    fn end_mail(&mut self) -> Result<()> {
+        let Some(mail) = self.mail.take() else { return Ok(()) };
+        if mail.link.is_none() {
+            if mail.sender.is_empty() && mail.text.is_empty() {
+                return Ok(());
+            }
+            self.add(mail.line, mail.sender.clone(), Err(Error::new("there is no link in this mail")))?;
+        }
+        let hand_in = self.hand_ins.last_mut().expect("the mail has a row");
+        if hand_in.name.is_empty() {
+            hand_in.name = mail.signed_by().cloned().unwrap_or_default();
+        }
+        let name = format!(" {} ", hand_in.name.replace(['(', ')'], ""));
+        let others: Vec<&str> = mail
+            .text
+            .iter()
+            .map(String::as_str)
+            .filter(|text| !name.contains(&format!(" {text} ")))
+            .collect();
+        hand_in.remark = (!others.is_empty()).then(|| format!("the mail also says: {}", others.join(" / ")));
+        Ok(())
+    }
+
+    fn add(&mut self, line: usize, name: String, link: Result<Link>) -> Result<()> {
+        if self.hand_ins.len() == MAX_HAND_INS {
+            refuse!("there are more hand-ins than the limit of {}", grouped(MAX_HAND_INS as u64));
+        }
+        self.hand_ins.push(HandIn { line, name, link, remark: None });
+        self.follows_bare_line = false;
+        Ok(())
+    }
 }
 
 /// What comes before a line's first link, the link as far as the next space or quote, and the rest.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::experiment::Link;
+use crate::experiment::{Experiment, Link};
 use crate::formula::{Formula, Scratch};
 use crate::math::number::{grouped, rounded};
 use crate::{Error, Result, refuse};
@@ -34,6 +34,9 @@ pub struct Part {
     /// Runs a race on this many seeds, counting up from the link's.
     #[serde(default)]
     pub seeds: Option<u64>,
+    /// Puts the r chart first, on a screen with room for one chart.
+    #[serde(default)]
+    pub about_r: bool,
     /// Names for results: JSON pointers into what the command prints with `--json`.
     pub numbers: BTreeMap<String, String>,
     /// Formulas of the numbers, which `min:`, `max:` or `sum:` in front takes over the seeds.
@@ -71,6 +74,12 @@ impl Part {
             link
         };
         Ok((0..self.seeds.unwrap_or(1).max(1)).map(on_seed).collect())
+    }
+
+    /// Whether `opened` names the part but brings no race, so that the part's own should be loaded.
+    pub fn is_missing_from(&self, opened: &Link) -> Result<bool> {
+        Ok(opened.experiment == Experiment::default()
+            && Link::parse(&self.link)?.experiment != opened.experiment)
     }
 
     /// The explanation with its numbers in place, from the results of [`Self::links`]. Refuses if a claim is false.

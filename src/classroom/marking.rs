@@ -71,11 +71,28 @@ pub struct Marking {
 impl Marking {
     /// Reads the hand-ins and holds each to the assignment's rules. A bad one becomes a row that says why.
     pub fn new(assignment: Assignment, hand_ins: &str) -> Result<Self> {
-        let most_work = WORK_ALWAYS_ALLOWED.max(WORK_FACTOR * work_of(&assignment.experiment)?);
         let hand_ins = read_hand_ins(hand_ins, &assignment)?;
+        let own_work = work_of(&assignment.experiment)?;
+        Ok(Self::of(assignment, own_work, hand_ins))
+    }
+
+    /// The row that `handed` would get, given the `report` of its last step if it has been run.
+    pub fn preview(assignment: Assignment, handed: Experiment, report: Option<Report>) -> Row {
+        // A student's copy no longer has the lecturer's table once they are free to leave it, and do.
+        let own_work = work_of(&assignment.experiment).unwrap_or(0.0);
+        let hand_in = HandIn { line: 1, name: String::new(), link: Ok(handed.into()), remark: None };
+        let mut marking = Self::of(assignment, own_work, vec![hand_in]);
+        if let Some(report) = report.filter(|_| !marking.jobs.is_empty()) {
+            marking.record(0, Ok(report));
+        }
+        marking.rows.remove(0)
+    }
+
+    fn of(assignment: Assignment, own_work: f64, hand_ins: Vec<HandIn>) -> Self {
+        let most_work = WORK_ALWAYS_ALLOWED.max(WORK_FACTOR * own_work);
         let mut marking = Self { assignment, rows: Vec::new(), jobs: Vec::new(), rows_of_job: Vec::new() };
         let mut job_of_link = HashMap::new();
-        for HandIn { line, name, link } in hand_ins {
+        for HandIn { line, name, link, remark } in hand_ins {
             let mut row = Row {
                 line,
                 name,
@@ -90,9 +107,10 @@ impl Marking {
             {
                 row.refuse(error);
             }
+            row.notes.extend(remark);
             marking.rows.push(row);
         }
-        Ok(marking)
+        marking
     }
 
     fn enter(

@@ -19,11 +19,13 @@ mod assignment;
 mod goal;
 mod hand_in;
 mod lesson;
+mod mail;
 mod marking;
 mod qr;
 mod rules;
+mod start;
 
-pub use assignment::{Assignment, NAME_KEY, PAGE_PARTS, RACER_CONTROLS};
+pub use assignment::{Assignment, NAME_KEY, PAGE_PARTS, RACER_CONTROLS, START_KEY};
 pub use goal::{Goal, MEASURES, Measure};
 pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, check_hand_in_size};
 pub use lesson::{Lesson, Part};

@@ -41,6 +41,24 @@ impl Assignment {
         }
         found
     }
+
+    /// Choosing an optimizer gives it its defaults, which the locks may forbid and leave no way to change.
+    /// For each such racer: its place, and the optimizer as the assignment set it.
+    pub fn restorations(&self, handed: &Experiment) -> Vec<(usize, &OptimizerSpec)> {
+        let (fixed, models) = (self.fixed(), &self.experiment.racers);
+        let restore = |(place, racer): (usize, &Entry)| {
+            racer_departure(racer, models, &fixed)
+                .filter(|_| with_defaults(racer).as_ref() == Some(racer))?;
+            let mut nearest_first = models.get(place).into_iter().chain(models).map(|model| &model.optimizer);
+            Some((place, nearest_first.find(|model| model.name() == racer.optimizer.name())?))
+        };
+        handed.racers.iter().enumerate().filter_map(restore).collect()
+    }
+}
+
+/// A built-in optimizer as the page gives it.
+fn with_defaults(racer: &Entry) -> Option<Entry> {
+    OptimizerSpec::parse(racer.optimizer.name()).ok().map(Entry::from)
 }
 
 fn racer_departure(racer: &Entry, models: &[Entry], fixed: &[&str]) -> Option<String> {
@@ -50,18 +68,15 @@ fn racer_departure(racer: &Entry, models: &[Entry], fixed: &[&str]) -> Option<St
     };
     let mut allowed: Vec<Entry> =
         models.iter().filter(|model| same_method(&model.optimizer)).cloned().collect();
-    if fixed.contains(&"optimizer") {
-        if allowed.is_empty() {
+    if allowed.is_empty() {
+        if fixed.contains(&"optimizer") {
             return Some(format!("is not the assignment's {}", models[0].optimizer.title()));
         }
-    } else if fixed.contains(&"rule") && optimizer.custom_rule().is_some() && allowed.is_empty() {
-        return Some("has a rule of its own".into());
-    } else {
-        // Choosing an optimizer in the page gives it with its defaults.
-        let fresh = optimizer
-            .custom_rule()
-            .map_or_else(|| OptimizerSpec::parse(optimizer.name()), OptimizerSpec::from_rule);
-        allowed.extend(fresh.map(Entry::from));
+        let Some(fresh) = with_defaults(racer) else {
+            return fixed.contains(&"rule").then(|| "has a rule of its own".into());
+        };
+        // The assignment gives this optimizer no values, so the locks hold it to its defaults.
+        allowed.push(fresh);
     }
 
     let (lr_is_fixed, params_are_fixed) = (fixed.contains(&"lr"), fixed.contains(&"params"));

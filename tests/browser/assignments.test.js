@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { checkHandIns, openTool, paste, shown } from "./classroom.js";
+import { checkHandIns, importTable, openTool, paste, shown } from "./classroom.js";
 import { browserTest, copied, downloaded, magrad, magradJson, rest, scratchFile } from "./harness.js";
-import { closeDialog, textOf, waitForText } from "./page.js";
+import { card, closeDialog, copyLink, scrubTo, textOf, type, waitForText } from "./page.js";
 import { mapAt } from "./views.js";
 
 const MARKUP = '<img src=x onerror="console.error(1)">';
@@ -83,6 +83,63 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   await lecturer.click(".check .primary");
   await waitForText(lecturer, '.check [data-part="error"]', "a hand-in from `Ada`");
   assert.equal((await lecturer.$$(".check tbody tr")).length, 4, "a refusal keeps the last table");
+});
+
+const PICK =
+  "steps=500&hidden=10&problem=circle&class.task=Pick&class.goal=test_cost<0.2&class.lock=setup,seed,params" +
+  "&opt=sgd:lr=0.3&opt=adam:lr=0.05,beta1=0.8";
+const checked = async (link) => (await magrad("check", scratchFile("one.txt", link), PICK)).stdout;
+
+browserTest("a student is told what the checker will say", async ({ open }) => {
+  const first = await open(PICK);
+  await first.waitForSelector("#seed:disabled");
+  await type(first, card(1, "input"), 0.2);
+  const copy = await copyLink(first);
+  const page = await open(copy.replace(/&(check|fp|at)=[^&]*/g, "").replace("beta1=0.8", "beta2=0.9"));
+  const verdict = "Outside the rules: racer 2 has other parameters.";
+  await waitForText(page, ".assignment", verdict);
+  await finishRace(page);
+  await waitForText(page, "#position", "500 / 500");
+  await rest(page);
+  await (await shown(page, "hand-in")).click();
+  await waitForText(page, "dialog", verdict);
+  await closeDialog(page);
+  assert.match(await checked(await handIn(page, "Ada")), /Outside the rules.*racer 2 has other parameters/);
+
+  await (await shown(page, "again")).click();
+  await waitForText(page, card(1), "beta1=0.8");
+  await scrubTo(page, 500);
+  await waitForText(page, ".assignment", "Goal met");
+  assert.match(await checked(await handIn(page, "Ada")), /Goal met: 1/);
+});
+
+browserTest("locked parameters survive the rule editor and the choice of optimizer", async ({ open }) => {
+  const page = await open(PICK);
+  await page.waitForSelector("#seed:disabled");
+  await page.click(card(1, "[aria-haspopup]"));
+  await page.waitForSelector(":popover-open :disabled::-p-text(Edit rule)");
+  await page.keyboard.press("Escape");
+  await page.select(card(1, "select"), "rmsprop");
+  await page.waitForSelector('.racer[aria-label*="RMSProp"]');
+  await page.select(card(1, "select"), "adam");
+  await waitForText(page, card(1), "beta1=0.8");
+  assert.match(await checked(await handIn(page, "Ada")), /Goal m\w+: 1/);
+});
+
+browserTest("an assignment on a table is marked, and Back undoes a change to it", async ({ open }) => {
+  const lecturer = await open("steps=50&opt=sgd:lr=0.5");
+  await importTable(lecturer);
+  const link = (await copyLink(lecturer)).replace(/&(check|fp|at)=[^&]*/g, "");
+  const page = await open(`${link}&class.goal=test_cost<9&class.lock=setup,params`);
+  await page.waitForSelector("#setup:disabled");
+  await page.click("#new-seed");
+  await scrubTo(page, 50);
+  await waitForText(page, ".assignment", "Goal met");
+  await page.evaluate(() => history.back());
+  await page.waitForFunction(() => document.querySelector("#seed").value === "1");
+  await rest(page);
+  await scrubTo(page, 50);
+  await waitForText(page, ".assignment", "Goal met");
 });
 
 browserTest("a long check can be stopped, and keeps what it has", async ({ open }) => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { finishPart, shown } from "./classroom.js";
-import { browserTest, magradJson, ROOT } from "./harness.js";
-import { holdingAt, textOf, waitForText } from "./page.js";
+import { browserTest, magradJson, rest, ROOT, SCREENS } from "./harness.js";
+import { card, holdingAt, textOf, waitForText } from "./page.js";
 
 const lessons = readdirSync(`${ROOT}/www/lessons`)
   .sort((one, other) => parseInt(one) - parseInt(other))
@@ -80,6 +80,61 @@ browserTest(
     assert.equal(await page.$eval("#seed", (seed) => seed.value), "1");
   },
 );
+
+browserTest(
+  "a link that only names a part loads its race, and one with a race keeps it",
+  async ({ open }) => {
+    const page = await open("class.lesson=momentum:2");
+    await page.waitForSelector('.racer[aria-label="Racer 3: Momentum"]');
+    await page.evaluate(() => (location.hash = "seed=5&class.lesson=momentum:2"));
+    await page.waitForSelector('.racer[aria-label="Racer 1: MAGrad"]');
+    await page.evaluate(() => (location.hash = "class.lesson=momentum:2"));
+    await page.waitForSelector('.racer[aria-label="Racer 3: Momentum"]');
+  },
+);
+
+browserTest("the exploding cost is told in the cards' numbers", async ({ open }) => {
+  const page = await open("class.lesson=exploding-cost");
+  const text = await finishPart(page, 3);
+  await rest(page);
+  for (const racer of [0, 1]) assert.ok(text.includes(await textOf(page, card(racer, "dd"))), text);
+  assert.match(await page.evaluate(() => location.hash), /view.scale=log/);
+});
+
+browserTest("a phone shows the r chart for the lesson about r", async ({ open }) => {
+  const page = await open("class.lesson=mean-ratio", { screen: SCREENS.phone });
+  await page.waitForSelector("#cost", { hidden: true });
+  await page.waitForSelector("#ratio", { visible: true });
+  await page.click('[aria-label="Leave the lesson"]');
+  await page.waitForSelector('#charts[data-shown="cost"]');
+});
+
+browserTest("a lesson whose study is cancelled says how to go on", async ({ open }) => {
+  // Workers that never hear of a job keep the study from finishing first.
+  const prepare = (page) => page.evaluateOnNewDocument(() => (Worker.prototype.postMessage = () => {}));
+  const page = await open("class.lesson=fair-race", { prepare });
+  await (await page.waitForSelector('.lesson input[value="1"]')).click();
+  await page.click(".lesson form .primary");
+  const cancel = await shown(page, "cancel", "#study-sweep");
+  assert.doesNotMatch(await textOf(page, ".lesson"), /Resume/);
+  await cancel.click();
+  await waitForText(page, ".lesson", "Press Resume");
+  await (await shown(page, "resume", "#study-sweep")).click();
+  await page.waitForSelector('.lesson [data-part="stopped"]', { hidden: true });
+});
+
+browserTest("in large type, a lesson's cards and a roomy chart fit a projector", async ({ open }) => {
+  for (const id of ["momentum", "mean-ratio", "stuck-or-bouncing", "zero-weights"]) {
+    const page = await open(`class.lesson=${id}&view.large=1`, { screen: SCREENS.projector });
+    await finishPart(page, 1);
+    await rest(page);
+    const box = (selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+    assert.ok((await box("#cards")).bottom <= SCREENS.projector.height, id);
+    const chart = await box(id === "mean-ratio" ? "#ratio-chart" : "#cost-chart");
+    assert.ok(chart.height > 200 && chart.width > 290, `${id}: ${chart.width} by ${chart.height}`);
+    await page.close();
+  }
+});
 
 browserTest("an unknown lesson is named as such, and the race still opens", async ({ open }) => {
   const page = await open("seed=5&class.lesson=nothing");

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use magrad::classroom::{Assignment, Goal, MAX_HAND_INS, Marking, Status};
+use magrad::classroom::{Assignment, Goal, MAX_HAND_INS, Marking, START_KEY, Status};
 use magrad::experiment::Link;
 use magrad::files::experiment_file::ExperimentFile;
 use proptest::prelude::*;
@@ -127,6 +127,74 @@ fn links_and_names_are_found_in_mail_chat_and_spreadsheets() {
 }
 
 #[test]
+fn a_mail_is_one_hand_in_and_nobody_in_it_is_lost() {
+    use Status::*;
+    let (link, signed) = (sgd(0.19, ""), sgd(0.19, "&class.name=Ada"));
+    let folded = wrapped(&signed, 70, "\n");
+    for text in [
+        format!("From: Ada\nSubject: hw\n{folded}\nBest\nAda"),
+        format!(
+            "From: Ada <a@b.edu>\nTo: Prof\n\nDear Prof,\n\nHere is my link: {link}\n\nKind regards,\nAda"
+        ),
+        format!("Hi,\n{link}\nThanks!\nAda\n\nSent from my phone"),
+        format!("{signed}\n--\nAda"),
+    ] {
+        let marking = marked(&ravine_task(), &text);
+        assert_eq!(outcomes(&marking), [("Ada", Met)], "{text}");
+        assert_eq!(marking.rows()[0].notes, [""; 0], "{text}");
+    }
+    let inbox = format!(
+        "Bo (absent)\nFrom: Cy\nSubject: hw\nI was ill.\nBest\nCy\n\
+         From: Ada\n{signed}\nBest\nAda\nDi (absent)\n\nEd forgot\nFlo {}",
+        sgd(0.1, "")
+    );
+    let marking = marked(&ravine_task(), &inbox);
+    assert_eq!(
+        outcomes(&marking),
+        [("Bo (absent)", NotRun), ("Cy", NotRun), ("Ada", Met), ("Ed forgot", NotRun), ("Flo", Missed)]
+    );
+    assert_eq!(marking.rows()[1].notes, ["there is no link in this mail", "the mail also says: I was ill."]);
+    assert_eq!(marking.rows()[2].notes, ["the mail also says: Di (absent)"]);
+}
+
+#[test]
+fn a_students_copy_is_marked_as_the_checker_marks_it() {
+    let keys = "class.goal=last_cost<0.05&class.lock=setup,params";
+    let task = format!("{RAVINE}&start=-4,0.5&opt=momentum:lr=0.001,momentum=0.5&{keys}");
+    let start = assignment(&task).start();
+    for (race, status) in [
+        ("start=-4,0.5&opt=momentum:lr=0.1,momentum=0.5", Status::Met),
+        ("start=-4,0.5&opt=momentum:lr=0.001,momentum=0.5", Status::Missed),
+        ("start=-4,0.5&opt=momentum:lr=0.1,momentum=0.8", Status::OutsideRules),
+        ("start=0,0&opt=sgd", Status::OutsideRules),
+    ] {
+        let copy = address(&format!("{RAVINE}&{race}&{keys}&{START_KEY}={start}"));
+        let (own, handed) = (assignment(&copy), Link::parse(&copy).unwrap().experiment);
+        let report = own.replay(&copy).unwrap();
+        let (seen, checked) = (Marking::preview(own, handed, Some(report)), marked(&task, &copy));
+        let checked = &checked.rows()[0];
+        assert_eq!((seen.status, seen.score, &seen.notes), (status, checked.score, &checked.notes), "{race}");
+        assert_eq!(checked.status, status, "{race}");
+    }
+    for race in [
+        "problem=painted&points=AAAA__8B&hidden=3,4",
+        "problem=landscape&formula=x^2%2By^4&steps=9&opt=adam&edit=1@5:lr=1",
+        "seed=4&batch=7&rule=param lr = 1%0Aw = w - lr*g",
+    ] {
+        let own = assignment(&format!("{race}&class.task=Go"));
+        let copy = assignment(&format!("{race}&opt=sgd&class.task=Go&{START_KEY}={}", own.start()));
+        assert_eq!(copy.experiment, own.experiment, "{race}");
+    }
+}
+
+#[test]
+fn an_optimizer_chosen_afresh_gets_its_locked_values_back() {
+    let task = assignment("opt=sgd&opt=adam:lr=0.05,beta1=0.8&class.lock=params");
+    let handed = Link::parse("opt=adam&opt=rmsprop&opt=adam:lr=3,beta1=0.8&opt=adam:beta1=0.1").unwrap();
+    assert_eq!(task.restorations(&handed.experiment), [(0, &task.experiment.racers[1].optimizer)]);
+}
+
+#[test]
 fn a_link_cut_anywhere_is_never_replayed_and_one_wrapped_anywhere_always_is() {
     let link = sgd(0.19, "&class.name=Ada");
     for place in 1..link.len() {
@@ -153,7 +221,12 @@ fn each_lock_is_held_to_and_no_more() {
         ("optimizer", "opt=adam&opt=sgd&opt=sgd", "the number of racers is 3, not 2"),
         ("optimizer", "opt=adam:lr=3&opt=sgd:lr=3&edit=1@5:lr=1", ""),
         ("rule", RULE, "racer 1 has a rule of its own"),
-        ("lr", RULE, ""),
+        ("lr", RULE, "racer 1 has a rule of its own"),
+        ("params", RULE, "racer 1 has a rule of its own"),
+        ("racers", &format!("{RULE}&opt=sgd"), ""),
+        ("lr", "opt=adam", "racer 1 has another step size"),
+        ("lr", "opt=rmsprop:lr=0.1", "racer 1 has another step size"),
+        ("params", "opt=adam:lr=0.1", "racer 1 has other parameters"),
         ("lr", "opt=adam:lr=0.1,beta2=0.5&opt=rmsprop", ""),
         ("lr", "opt=adam:lr=0.2", "racer 1 has another step size"),
         ("lr", "opt=adam:lr=0.1&edit=1@0:lr=0.2", "racer 1 has other changes in mid-run"),
@@ -188,6 +261,7 @@ fn an_assignment_survives_its_link_and_a_bad_one_names_its_fault() {
     for (link, fault) in [
         ("seed=1", "not an assignment"),
         ("class.gaol=x", "Did you mean `class.goal`"),
+        ("class.task=Go&class.start=x", "class.start: it is damaged"),
         ("class.lock=sead", "Did you mean `seed`"),
         ("class.goal=test_cost>1", "test_cost<X"),
         ("class.goal=test_cost<", "a number is missing"),

@@ -1,14 +1,25 @@
 // Doing an assignment: its instructions, its locks, the standing against its goal, and handing in.
 import { addressOf } from "../links.js";
-import { datasetBytes, fragment, lab, on, progress, report, setExtras, state } from "../shell.js";
+import {
+  changed,
+  datasetBytes,
+  fragment,
+  lab,
+  on,
+  openLink,
+  progress,
+  report,
+  setExtras,
+  state,
+} from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, iconButton, setText } from "../ui/dom.js";
 import { field } from "../ui/field.js";
-import { notify } from "../ui/notices.js";
+import { attempt, notify } from "../ui/notices.js";
 import { restrict } from "../ui/restrict.js";
 import markup from "./assignment.html";
-import { view, without } from "./parts.js";
+import { onChange, view, without } from "./parts.js";
 
 /** @typedef {{link: string, task: string, goal: string | null, locked: string[], hidden: string[]}} Assignment */
 
@@ -17,32 +28,63 @@ import { view, without } from "./parts.js";
  * @returns {import("./banner.js").Banner}
  */
 export function showAssignment(tools) {
-  /** @type {Assignment} */
-  const { task, goal, locked, hidden } = JSON.parse(
-    tools.read_assignment(lab.plain_fragment(), datasetBytes()),
-  );
+  /** @returns {Assignment} */
+  const read = () => JSON.parse(tools.read_assignment(lab.plain_fragment(), datasetBytes()));
+  const { task, goal, locked, hidden } = read();
   const { element, part } = view(markup);
   part("task").textContent = task;
   part("goal").hidden = !goal;
   find("span", part("goal")).textContent = `${goal}.`;
-  part("hand-in").onclick = () => openHandIn(goal ? part("standing").textContent || NOT_FINISHED : "");
+  part("again").onclick = () => attempt(() => openLink(read().link, { keep: ["class.name", "view.embed"] }));
+  part("hand-in").onclick = () => {
+    judge();
+    openHandIn(part("standing").textContent || (goal ? NOT_FINISHED : ""));
+  };
   element.append(iconButton("close", "Leave the assignment", () => setExtras(without("class."))));
   restrict({ locked, hidden });
 
-  function judge() {
-    const isOver = goal && lab.is_resting() && progress.step === progress.steps;
-    const judged = isOver && tools.judge_race(lab.plain_fragment(), datasetBytes(), JSON.stringify(report()));
-    const { met = false, sentence = "" } = judged ? JSON.parse(judged) : {};
-    setText(part("standing"), sentence);
-    part("standing").dataset.right = String(met);
-    part("hand-in").classList.toggle("primary", met);
+  /** Announces no change, since that would add an entry to the browser's history. */
+  function keepStart() {
+    const start = tools.assignment_start(lab.plain_fragment(), datasetBytes());
+    if (start) lab.set_extra("class.start", (state.extras["class.start"] = start));
   }
+
+  function restoreLocked() {
+    /** @type {[number, string][]} */
+    const restored = JSON.parse(tools.restored_racers(lab.plain_fragment(), datasetBytes()));
+    const differing = restored.filter(([racer, opt]) => state.racers[racer].opt !== opt);
+    for (const [racer, opt] of differing) lab.set_optimizer(racer, opt);
+    if (differing.length) changed();
+  }
+
+  let judged = "";
+  let wasOver = false;
+  const isOver = () => lab.is_resting() && progress.step === progress.steps;
+  function judge() {
+    const link = lab.plain_fragment();
+    if (link === judged && wasOver === isOver()) return;
+    [judged, wasOver] = [link, isOver()];
+    const ending = wasOver ? JSON.stringify(report()) : undefined;
+    const { status, sentence } = JSON.parse(tools.judge_race(link, datasetBytes(), ending));
+    setText(part("standing"), sentence);
+    part("standing").dataset.status = status;
+    part("again").hidden = status !== "outside_rules";
+    part("hand-in").classList.toggle("primary", status === "met");
+  }
+
+  keepStart();
   judge();
-  const stop = on("progress", judge);
+  const listeners = [
+    onChange((byLink) => (byLink ? keepStart() : restoreLocked())),
+    on("progress", () => {
+      // The banner outlives its assignment by a moment. And writing the link is too slow for every frame.
+      if ("class.start" in state.extras && (wasOver || lab.is_resting())) attempt(judge);
+    }),
+  ];
   return {
     element,
     close() {
-      stop();
+      for (const stop of listeners) stop();
       restrict({});
     },
   };

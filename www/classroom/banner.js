@@ -9,15 +9,17 @@ import "./classroom.css";
 /** @typedef {typeof import("#wasm/tools")} Tools */
 /** @typedef {{element: HTMLElement, close: () => void}} Banner */
 
+/** Keys that change nothing in the banner. */
+const UNSEEN = ["class.name", "class.start"];
+
 /** @type {Banner | undefined} */
 let banner;
 let shown = "[]";
 
 export async function followLink() {
   const tools = await loadWasm("tools");
-  // A student's name changes nothing that is shown.
   const keys = Object.entries(state.extras).filter(
-    ([key]) => key.startsWith("class.") && key !== "class.name",
+    ([key]) => key.startsWith("class.") && !UNSEEN.includes(key),
   );
   if (shown === (shown = JSON.stringify(keys))) return;
   const hadFocus = find("#banner").contains(document.activeElement);

@@ -1,12 +1,12 @@
 // One part of a lesson: a prediction, the experiment, then what happened.
 import { runLink } from "../pool.js";
-import { goTo, lab, on, openLink, progress, setExtras, state } from "../shell.js";
+import { datasetBytes, goTo, lab, on, openLink, progress, setExtras, state } from "../shell.js";
 import { showTab } from "../tabs.js";
 import { el, find, iconButton } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { finished, lessons, openPart } from "./catalogue.js";
 import markup from "./lesson.html";
-import { view, without } from "./parts.js";
+import { onChange, view, without } from "./parts.js";
 
 const STAGES = ["asking", "running", "explained"];
 
@@ -104,7 +104,19 @@ export function showLesson(tools) {
     attempt(run);
   };
 
+  const address = state.extras["class.lesson"];
+  function supplyRace() {
+    if (state.extras["class.lesson"] !== address) return;
+    if (tools.lacks_lesson_race(JSON.stringify(step), lab.experiment_fragment(), datasetBytes()))
+      openPart(lesson, index, address);
+  }
+  supplyRace();
+  element.toggleAttribute("data-study", isStudy);
+  element.toggleAttribute("data-about-r", Boolean(step.about_r));
+  showChart(step.about_r ? "ratio" : "cost");
+
   const listeners = [
+    onChange((byLink) => byLink && supplyRace()),
     on("change", () => (part("changed").hidden = lab.experiment_fragment() === experiment)),
     // With a prediction made, the page's own Race button is as good as the lesson's.
     on("progress", () => stage === "asking" && progress.playing && chosen() && attempt(run)),
@@ -114,9 +126,13 @@ export function showLesson(tools) {
     close() {
       cancellation.abort();
       for (const stop of listeners) stop();
+      showChart("cost");
     },
   };
 }
+
+/** Chooses the chart that a phone shows. */
+const showChart = (/** @type {string} */ name) => find(`.chart-switch [value="${name}"]`).click();
 
 function addressedPart() {
   const [id, number = "1"] = state.extras["class.lesson"].split(":");

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use magrad::Result;
-use magrad::classroom::{self, Assignment, MEASURES, PAGE_PARTS, Part, RACER_CONTROLS};
+use magrad::classroom::{
+    self, Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS, START_KEY, Status,
+};
 use magrad::experiment::{Link, SETTINGS};
 use magrad::web::json;
 use serde_json::{Value, json};
@@ -20,6 +22,11 @@ pub fn lesson_links(part: &str) -> Result<Vec<String>> {
 #[wasm_bindgen]
 pub fn explain_lesson(part: &str, results: &str) -> Result<Vec<String>> {
     from_json::<Part>(part)?.explain(&from_json::<Vec<Value>>(results)?)
+}
+
+#[wasm_bindgen]
+pub fn lacks_lesson_race(part: &str, link: &str, dataset: TableBytes) -> Result<bool> {
+    from_json::<Part>(part)?.is_missing_from(&read_link(link, dataset)?)
 }
 
 /// A link with some extras set, or with null removed.
@@ -58,18 +65,39 @@ pub fn read_assignment(link: &str, dataset: TableBytes) -> Result<String> {
     })))
 }
 
-/// How a finished race stands against its link's goal.
+/// The value for `class.start`, if the link is an assignment that has none yet.
 #[wasm_bindgen]
-pub fn judge_race(link: &str, dataset: TableBytes, report: &str) -> Result<String> {
-    let assignment = Assignment::from_link(&read_link(link, dataset)?)?;
-    let (measure, report) = (assignment.measure(), from_json::<magrad::race::Report>(report)?);
-    let best = measure.best(&report.runs).map(|(_, score)| score);
-    let met = best.zip(assignment.goal).is_some_and(|(score, goal)| goal.is_met_by(score));
-    let found =
-        best.map_or("no racer has a result".into(), |score| format!("your best is {}", measure.show(score)));
-    Ok(json(
-        &json!({ "met": met, "sentence": format!("{}: {found}.", if met { "Goal met" } else { "Not yet" }) }),
-    ))
+pub fn assignment_start(link: &str, dataset: TableBytes) -> Option<String> {
+    let link = read_link(link, dataset).ok().filter(|link| link.extra(START_KEY).is_none())?;
+    Some(Assignment::from_link(&link).ok()?.start())
+}
+
+/// As JSON: the place of each racer whose locked values should be put back, and its `opt` with them.
+#[wasm_bindgen]
+pub fn restored_racers(link: &str, dataset: TableBytes) -> Result<String> {
+    let link = read_link(link, dataset)?;
+    let assignment = Assignment::from_link(&link).ok();
+    let restored = assignment.iter().flat_map(|assignment| assignment.restorations(&link.experiment));
+    Ok(json(&restored.map(|(place, optimizer)| (place, optimizer.to_string())).collect::<Vec<_>>()))
+}
+
+/// What the checker would say of a student's link. `report` is that of the last step, if the race is there.
+#[wasm_bindgen]
+pub fn judge_race(link: &str, dataset: TableBytes, report: Option<String>) -> Result<String> {
+    let link = read_link(link, dataset)?;
+    let assignment = Assignment::from_link(&link)?;
+    let (measure, report) = (assignment.measure(), report.as_deref().map(from_json).transpose()?);
+    let row = Marking::preview(assignment, link.experiment, report);
+    let best = row.score.map(|score| format!("your best is {}", measure.show(score)));
+    let best = best.as_deref().unwrap_or("no racer has a result");
+    let sentence = match row.status {
+        Status::Met => format!("Goal met: {best}."),
+        Status::Missed => format!("Not yet: {best}."),
+        Status::OutsideRules => format!("Outside the rules: {}.", row.notes.join("; ")),
+        Status::NotRun => format!("This would not be marked: {}.", row.notes.join("; ")),
+        Status::Replayed | Status::Waiting => String::new(),
+    };
+    Ok(json(&json!({ "status": row.status, "sentence": sentence })))
 }
 
 #[wasm_bindgen]
