@@ -88,6 +88,12 @@ impl Found {
                 let above = self.hand_ins.pop_if(|above| self.follows_bare_line && above.line + 1 == line);
                 self.begin_mail(line, above.map(|above| above.name).unwrap_or_default())?;
             }
+            (Line::OpeningWithText, _) => {
+                if is_past_body || self.mail.is_none() {
+                    self.begin_mail(line, String::new())?;
+                }
+                self.mail.get_or_insert_default().text.push(tidy(text));
+            }
             (Line::SignOff, Some(mail)) => _ = mail.signature.get_or_insert(mail.text.len()),
             (Line::SignOff, None) => {
                 let is_link = |_: &usize| {

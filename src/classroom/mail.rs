@@ -2,6 +2,7 @@
 
 const HEADERS: [&str; 9] = ["to", "cc", "bcc", "subject", "date", "sent", "reply-to", "re", "fwd"];
 const GREETINGS: [&str; 4] = ["hi", "hello", "hey", "dear"];
+const MOST_WORDS_IN_GREETING: usize = 3;
 /// A sign-off has one of these words,
 const CLOSING_WORDS: [&str; 7] = ["best", "regards", "thanks", "thank", "cheers", "sincerely", "yours"];
 /// and may have these too.
@@ -11,6 +12,8 @@ pub(super) enum Line<'a> {
     Sender(&'a str),
     /// Another header, or a greeting.
     Opening,
+    /// A greeting that runs on into the message.
+    OpeningWithText,
     SignOff,
     Other,
 }
@@ -32,7 +35,7 @@ impl<'a> Line<'a> {
         if is_closing || text == "--" || lower.starts_with("sent from my ") {
             Self::SignOff
         } else if words().next().is_some_and(|word| GREETINGS.contains(&word)) {
-            Self::Opening
+            if words().count() > MOST_WORDS_IN_GREETING { Self::OpeningWithText } else { Self::Opening }
         } else {
             Self::Other
         }

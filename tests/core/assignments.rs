@@ -155,6 +155,8 @@ fn a_mail_is_one_hand_in_and_nobody_in_it_is_lost() {
     );
     assert_eq!(marking.rows()[1].notes, ["there is no link in this mail", "the mail also says: I was ill."]);
     assert_eq!(marking.rows()[2].notes, ["the mail also says: Di (absent)"]);
+    let excuse = marked(&ravine_task(), "Hi, it is Gus. I was ill.");
+    assert!(excuse.rows()[0].notes[1].contains("Gus"), "{:?}", excuse.rows());
 }
 
 #[test]
