@@ -1,5 +1,6 @@
 // The views beside the race. Each is loaded when first shown, and the link's `view.tab` says which is.
 import { on, pause, setExtras, state } from "./shell.js";
+import { arrange } from "./ui/arrange.js";
 import { el, find } from "./ui/dom.js";
 import { attempt } from "./ui/notices.js";
 import { applyRestrictions } from "./ui/restrict.js";
@@ -63,7 +64,7 @@ function followLink() {
     panel.hidden = each !== name;
   }
   if (name !== "race") pause();
-  attempt(async () => {
+  arrange(async () => {
     (await left?.catch(() => undefined))?.hide?.();
     const view = await viewOf(name);
     if (shown === name) view.show?.();

@@ -89,7 +89,13 @@ async function open(context, errors, link = "", options = {}) {
   await prepare?.(page);
   const fragment = link.slice(link.indexOf("#") + 1);
   await page.goto((offline ? OFFLINE_URL : await siteUrl()) + (fragment && `#${fragment}`));
-  if (ready) await page.waitForFunction(() => window.magrad);
+  if (ready) await page.waitForFunction(() => window.magrad && !("arranging" in document.body.dataset));
+  // A click lands where its target was a moment before, so the layout must be final first.
+  const click = page.click.bind(page);
+  page.click = async (...args) => {
+    await page.waitForSelector("body:not([data-arranging])");
+    return click(...args);
+  };
   return page;
 }
 
@@ -113,7 +119,9 @@ export function settle(page) {
 /** Waits until the race has stopped, nothing is loading, and every picture is final. */
 export async function rest(page) {
   await settle(page);
-  await page.waitForFunction(() => !document.querySelector('[data-working], [aria-busy="true"]'));
+  await page.waitForFunction(
+    () => !document.querySelector('[data-working], [data-arranging], [aria-busy="true"]'),
+  );
 }
 
 /** Gives the page another screen, and waits until it has been told. */

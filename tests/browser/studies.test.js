@@ -200,7 +200,7 @@ browserTest("a table too large for a link reaches the workers, with a typed rule
   }, csv);
   await page.locator('[name=use][aria-disabled="false"]').click();
   await page.waitForSelector("dialog", { hidden: true });
-  await page.locator(".notice button").click();
+  await page.locator(".notice .icon").click();
   await page.click("#tab-compare");
   await page.locator(part("compare", "run")).click();
   await reaches(page, "compare", "complete");

@@ -1,8 +1,8 @@
 // The classroom's part of the first screen: it notices when a link needs the rest.
 import { addressOf } from "../links.js";
 import { fragment, on, state } from "../shell.js";
+import { arrange } from "../ui/arrange.js";
 import { el, find } from "../ui/dom.js";
-import { attempt } from "../ui/notices.js";
 import "./embed.css";
 
 export function followClassroomKeys() {
@@ -14,7 +14,7 @@ export function followClassroomKeys() {
   on("change", () => {
     document.documentElement.toggleAttribute("data-embedded", state.extras["view.embed"] === "1");
     isInUse ||= Object.keys(state.extras).some((key) => key.startsWith("class."));
-    if (isInUse) attempt(async () => (await import("./banner.js")).followLink());
+    if (isInUse) arrange(async () => (await import("./banner.js")).followLink());
   });
 }
 

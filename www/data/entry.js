@@ -1,6 +1,7 @@
 // The ways in to tables and saved files. This is all of them that the first screen carries.
 import { remedies } from "../links.js";
 import { lab, on, state } from "../shell.js";
+import { arrange } from "../ui/arrange.js";
 import { addMenuItem } from "../ui/menu.js";
 import { attempt } from "../ui/notices.js";
 import { isRestricted } from "../ui/restrict.js";
@@ -35,7 +36,7 @@ export function addData() {
   let hasShownTable = false;
   on("change", () => {
     hasShownTable ||= state.settings.problem === "table";
-    if (hasShownTable) attempt(async () => (await import("./pair.js")).showPair());
+    if (hasShownTable) arrange(async () => (await import("./pair.js")).showPair());
   });
   takeDropsAndPastes();
 }

@@ -1,5 +1,6 @@
 // The ways in to other problems and networks. This is all of them that the first screen carries.
 import { on, state } from "../shell.js";
+import { arrange } from "../ui/arrange.js";
 import { find } from "../ui/dom.js";
 import { addMenuItem } from "../ui/menu.js";
 import { attempt } from "../ui/notices.js";
@@ -17,5 +18,5 @@ export function addProblems() {
     when: () => !state.landscape && state.settings.hidden !== "none",
     run: async (racer) => (await import("./units.js")).openUnits(racer),
   });
-  on("change", () => state.landscape && attempt(async () => (await import("./landscape.js")).start()));
+  on("change", () => state.landscape && arrange(async () => (await import("./landscape.js")).start()));
 }
