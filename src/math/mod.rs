@@ -12,7 +12,7 @@ pub use functions::{
     Exp, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, round, sin, tanh,
 };
 pub use pieces::Pieces;
-pub use reduce::{all_finite, dot, largest_size, sum};
+pub use reduce::{all_finite, dot, largest_size, raise_tiny, sum};
 
 /// Sums run in this many interleaved lanes, whatever the CPU's vector width.
 pub const LANES: usize = 8;

@@ -107,6 +107,13 @@ impl Problem {
         }
     }
 
+    /// The least size of a weight that is not zero. An unused unit's weights shrink for ever, and their products
+    /// would be slow denormals. They are held here and not zeroed, since from zero a unit could never come back.
+    #[inline(always)]
+    pub fn least_weight(&self) -> f32 {
+        if matches!(self, Self::Learning(_)) { 1e-12 } else { 0.0 }
+    }
+
     pub fn batch_tiles(&self) -> usize {
         self.learning().map_or(1, Learning::batch_tiles)
     }

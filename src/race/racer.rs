@@ -5,7 +5,7 @@ use super::layer_steps::LayerSquares;
 use super::under_way::{PASS_WORK, StepUnderWay, Turns};
 use super::{History, Recording, TestPoint};
 use crate::experiment::{Entry, Experiment};
-use crate::math::{Pieces, all_finite};
+use crate::math::{Pieces, raise_tiny};
 use crate::optimizer::{ExplainedLine, Optimizer, Step};
 use crate::problem::{Problem, Score, ScoreTally, Workspace};
 
@@ -136,7 +136,7 @@ impl Racer {
         now.is_updating = true;
         let is_finite = cost.is_finite()
             && self.optimizer.update_in(pieces, &step, next)
-            && all_finite(&next[pieces.share(next.len(), PASS_WORK)]);
+            && raise_tiny(&mut next[pieces.share(step.weights.len(), PASS_WORK)], problem.least_weight());
         if self.history.wants_layers(t) {
             LayerSquares::add(&mut now.layers, problem.layers(), &step, next, pieces);
         }

@@ -134,6 +134,20 @@ fn a_divergence_is_explained_from_the_state_before_it() {
 }
 
 #[test]
+fn a_networks_fading_weights_stop_short_of_the_denormals_and_a_landscapes_do_not() {
+    let weights = |link| race_at(experiment(link), 100).racers()[0].weights().to_vec();
+    // With no signal to speak of, a decay of a half would leave 2^-100 of each weight.
+    let faded = weights("hidden=5&opt=sgd:lr=1e-20,weight_decay=5e19");
+    assert!(faded.iter().all(|weight| weight.abs() == 1e-12), "{faded:?}");
+    assert!(faded.iter().any(|&weight| weight < 0.0));
+    assert!(weights("hidden=5&init=zero&opt=sgd")[..20].iter().all(|&weight| weight == 0.0));
+    assert_eq!(
+        weights("problem=landscape&formula=x^2&start=1,0&opt=sgd:lr=0.25"),
+        [libm::exp2f(-100.0), 0.0]
+    );
+}
+
+#[test]
 fn clipping_works_on_a_gradient_whose_square_overflows() {
     let race = race_at(experiment("problem=landscape&formula=x*1e25&start=0,0&opt=sgd:lr=1,clip=2"), 1);
     assert!((race.racers()[0].weights()[0] + 2.0).abs() < 1e-6);

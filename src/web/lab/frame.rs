@@ -78,7 +78,7 @@ impl Lab {
         let start = now();
         let due = self.playback.due_after(seconds, self.race.experiment().steps);
         let draws = start - LAST_DRAWN.get() >= HURRIED_DRAWING_EVERY_MS;
-        let kept_up = self.train(due, start + if draws { TRAINING_MS / 2.0 } else { TRAINING_MS });
+        let kept_up = self.train(due, start + if draws { TRAINING_MS / 4.0 } else { TRAINING_MS });
         if !kept_up && !draws {
             return (true, None);
         }
