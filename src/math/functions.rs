@@ -39,7 +39,8 @@ fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
 /// With y the scaled argument and u = y²: `tanh = y·(linear + (u + z₁)(u + z₂) / ((u + p₁)(u + p₂)(u + p₃)))`.
 #[derive(Clone, Copy)]
 pub struct Tanh {
-    scale: f32,
+    /// Of the argument, so it can be applied to a layer's weights in place of each of its sums.
+    pub(super) scale: f32,
     range: [f32; 2],
     linear: f32,
     zeros: [f32; 2],
@@ -57,13 +58,7 @@ impl Tanh {
 
     #[inline(always)]
     pub fn of(&self, x: f32) -> f32 {
-        self.finish(self.bound(self.scale(x)))
-    }
-
-    /// Linear, so it can be applied to a layer's weights in place of each of its sums.
-    #[inline(always)]
-    pub(super) fn scale(&self, x: f32) -> f32 {
-        self.scale * x
+        self.finish(self.bound(self.scale * x))
     }
 
     /// The fit holds for |x| up to 7, where tanh is 1 to within 2e-6.
@@ -73,14 +68,34 @@ impl Tanh {
     }
 
     #[inline(always)]
-    pub(super) fn is_within_bound(&self, size: f32) -> bool {
-        size <= self.range[1]
-    }
-
-    #[inline(always)]
     pub(super) fn finish(&self, y: f32) -> f32 {
         let (u, [z1, z2], [p1, p2, p3]) = (y * y, self.zeros, self.poles);
         y * (self.linear + (u + z1) * (u + z2) / ((u + p1) * (u + p2) * (u + p3)))
+    }
+}
+
+/// [`Tanh`] with one zero and one pole fewer and no bound: within 2e-6 for |x| up to [`Self::REACH`].
+#[derive(Clone, Copy)]
+pub struct NearTanh {
+    pub scale: f32,
+    linear: f32,
+    zero: f32,
+    poles: [f32; 2],
+}
+
+impl NearTanh {
+    pub const REACH: f32 = 3.0;
+    pub const FIT: Self = Self {
+        scale: 0.178_381_32,
+        linear: 0.332_973_4,
+        zero: 0.368_094_86,
+        poles: [0.888_453_7, 0.078_572_6],
+    };
+
+    #[inline(always)]
+    pub fn finish(&self, y: f32) -> f32 {
+        let (u, [p1, p2]) = (y * y, self.poles);
+        y * (self.linear + (u + self.zero) / ((u + p1) * (u + p2)))
     }
 }
 

@@ -9,7 +9,7 @@ pub mod random;
 mod reduce;
 
 pub use functions::{
-    Exp, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, round, sin, tanh,
+    Exp, NearTanh, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, round, sin, tanh,
 };
 pub use pieces::Pieces;
 pub use reduce::{all_finite, dot, largest_size, raise_tiny, sum};

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 
 use super::matrix::add_quads;
-use super::{LANES, Tanh, dot, largest_size, sum, vectorized};
+use super::{LANES, NearTanh, Tanh, dot, largest_size, sum, vectorized};
 
 /// Taking samples four at a time leaves less padding than [`LANES`] does.
 const QUAD: usize = 4;
@@ -25,28 +25,29 @@ pub fn forward(weights: &[f32], inputs: &[f32], hidden: &mut [f32], len: usize) 
     vectorized(
         #[inline(always)]
         || {
-            let tanh = black_box(Tanh::FIT);
-            let (x1, x2) = inputs.split_at(width);
+            let fits = &black_box(Fits { near: NearTanh::FIT, any: Tanh::FIT });
+            let inputs = inputs.split_at(width).into();
             let Some((first, later)) = hidden.split_at_mut_checked(width) else { return };
-            let (mut started, scaled) = (cleared_to(first, len), unit_weights(&tanh, weights, 0));
+            let (mut started, mut before) = (cleared_to(first, len), Unit::new(fits, weights, farthest));
+            let [x1, x2]: [&[f32]; 2] = inputs;
+            // The bound changes nothing in a near unit.
             for at in 0..len {
-                started[at] = tanh.bound(weighted(scaled, x1[..len][at], x2[..len][at]));
+                started[at] = fits.any.bound(before.sum(x1[..len][at], x2[..len][at]));
             }
-            for (unit, row) in later.chunks_exact_mut(width).enumerate() {
-                let (row, weights) = (cleared_to(row, len), unit_weights(&tanh, weights, unit + 1));
-                let next = NextUnit { tanh: &tanh, weights, inputs: [x1, x2], runs };
-                // Rounding keeps sums in order, so no sample's is larger. Most units never need the bound.
-                let reach =
-                    weighted([weights[0].abs(), weights[1].abs(), weights[2].abs()], farthest, farthest);
-                if tanh.is_within_bound(reach) {
-                    next.finish_and_start::<false>(started, row);
-                } else {
-                    next.finish_and_start::<true>(started, row);
+            for (index, row) in later.chunks_exact_mut(width).enumerate() {
+                let (row, unit) =
+                    (cleared_to(row, len), Unit::new(fits, &weights[3 * (index + 1)..], farthest));
+                let pass = Pass { fits, unit, inputs, runs };
+                match (before.is_near, unit.is_near) {
+                    (true, true) => pass.finish_and_start::<true, true>(started, row),
+                    (true, false) => pass.finish_and_start::<true, false>(started, row),
+                    (false, true) => pass.finish_and_start::<false, true>(started, row),
+                    (false, false) => pass.finish_and_start::<false, false>(started, row),
                 }
-                started = row;
+                (started, before) = (row, unit);
             }
             for value in started {
-                *value = tanh.finish(*value);
+                *value = fits.finish(before.is_near, *value);
             }
         },
     );
@@ -61,47 +62,88 @@ fn cleared_to(row: &mut [f32], len: usize) -> &mut [f32] {
     &mut row[..len]
 }
 
-#[inline(always)]
-fn unit_weights(tanh: &Tanh, weights: &[f32], unit: usize) -> [f32; 3] {
-    let weights = &weights[3 * unit..][..3];
-    [tanh.scale(weights[0]), tanh.scale(weights[1]), tanh.scale(weights[2])]
+struct Fits {
+    near: NearTanh,
+    any: Tanh,
 }
 
-#[inline(always)]
-fn weighted([w1, w2, bias]: [f32; 3], x1: f32, x2: f32) -> f32 {
-    w1 * x1 + bias + w2 * x2
+impl Fits {
+    #[inline(always)]
+    fn finish(&self, is_near: bool, y: f32) -> f32 {
+        if is_near { self.near.finish(y) } else { self.any.finish(y) }
+    }
 }
 
-struct NextUnit<'a> {
-    tanh: &'a Tanh,
+#[derive(Clone, Copy)]
+struct Unit {
+    /// Whether every sum in the tile is within the reach of the shorter fit, as for most units of a wide layer.
+    is_near: bool,
+    /// Scaled for the fit.
     weights: [f32; 3],
+}
+
+impl Unit {
+    /// No input is larger than `farthest`.
+    #[inline(always)]
+    fn new(fits: &Fits, weights: &[f32], farthest: f32) -> Self {
+        let [w1, w2, bias] = *weights.first_chunk().expect("three weights a unit");
+        let is_near = (w1.abs() + w2.abs()) * farthest + bias.abs() <= NearTanh::REACH;
+        let scale = if is_near { fits.near.scale } else { fits.any.scale };
+        Self { is_near, weights: [scale * w1, scale * w2, scale * bias] }
+    }
+
+    #[inline(always)]
+    fn sum(&self, x1: f32, x2: f32) -> f32 {
+        self.weights[0] * x1 + self.weights[2] + self.weights[1] * x2
+    }
+}
+
+struct Pass<'a> {
+    fits: &'a Fits,
+    /// The one to start.
+    unit: Unit,
     inputs: [&'a [f32]; 2],
     /// How many runs of [`WIDEST`] samples to take first.
     runs: usize,
 }
 
-impl NextUnit<'_> {
-    /// Finishes one unit's tanh and starts this one's: two short chains keep the CPU busier than one long one.
+impl Pass<'_> {
+    /// Finishes one unit's tanh and starts the next one's: two short chains keep the CPU busier than one long one.
     #[inline(always)]
-    fn finish_and_start<const BOUND: bool>(&self, started: &mut [f32], next: &mut [f32]) {
+    fn finish_and_start<const WAS_NEAR: bool, const IS_NEAR: bool>(
+        &self,
+        started: &mut [f32],
+        next: &mut [f32],
+    ) {
         let ([x1, x2], runs) = (self.inputs, self.runs);
         let (started_runs, next_runs) =
             (&mut started.as_chunks_mut::<WIDEST>().0[..runs], &mut next.as_chunks_mut::<WIDEST>().0[..runs]);
         let (x1_runs, x2_runs) = (&x1.as_chunks::<WIDEST>().0[..runs], &x2.as_chunks::<WIDEST>().0[..runs]);
         for run in 0..runs {
-            self.sweep::<BOUND>(&mut started_runs[run], &mut next_runs[run], &x1_runs[run], &x2_runs[run]);
+            self.sweep::<WAS_NEAR, IS_NEAR>(
+                &mut started_runs[run],
+                &mut next_runs[run],
+                &x1_runs[run],
+                &x2_runs[run],
+            );
         }
         let at = runs * WIDEST;
-        self.sweep::<BOUND>(&mut started[at..], &mut next[at..], &x1[at..], &x2[at..]);
+        self.sweep::<WAS_NEAR, IS_NEAR>(&mut started[at..], &mut next[at..], &x1[at..], &x2[at..]);
     }
 
     #[inline(always)]
-    fn sweep<const BOUND: bool>(&self, started: &mut [f32], next: &mut [f32], x1: &[f32], x2: &[f32]) {
+    fn sweep<const WAS_NEAR: bool, const IS_NEAR: bool>(
+        &self,
+        started: &mut [f32],
+        next: &mut [f32],
+        x1: &[f32],
+        x2: &[f32],
+    ) {
         let (next, x1, x2) = (&mut next[..started.len()], &x1[..started.len()], &x2[..started.len()]);
         for at in 0..started.len() {
-            started[at] = self.tanh.finish(started[at]);
-            let sum = weighted(self.weights, x1[at], x2[at]);
-            next[at] = if BOUND { self.tanh.bound(sum) } else { sum };
+            started[at] = self.fits.finish(WAS_NEAR, started[at]);
+            let sum = self.unit.sum(x1[at], x2[at]);
+            next[at] = if IS_NEAR { sum } else { self.fits.any.bound(sum) };
         }
     }
 }

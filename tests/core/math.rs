@@ -35,6 +35,10 @@ fn functions_keep_their_stated_errors() {
     let positive = || sweep(-103.0, 88.0).map(libm::expf).chain(sweep(0.5, 2.0)).filter(|&x| x != 1.0);
     let errors = [
         ("tanh", 2e-6, worst(sweep(-20.0, 20.0), |x, exact| of(math::tanh(x)) - libm::tanh(exact))),
+        ("near tanh", 2e-6, {
+            let (near, reach) = (math::NearTanh::FIT, math::NearTanh::REACH);
+            worst(sweep(-reach, reach), |x, exact| of(near.finish(near.scale * x)) - libm::tanh(exact))
+        }),
         (
             "small tanh",
             1e-6,
