@@ -59,13 +59,14 @@ pub fn largest_size(values: &[f32]) -> f32 {
 pub fn raise_tiny(values: &mut [f32], least: f32) -> bool {
     vectorized(
         #[inline(always)]
-        || {
+        move || {
+            let floor = least.to_bits().saturating_sub(1);
             let (mut largest, sign) = (0, std::hint::black_box((-0.0_f32).to_bits()));
             for value in values {
                 let size = value.to_bits() & !sign;
                 largest = largest.max(size);
                 // Zero wraps round to the largest number, and back.
-                let raised = size.wrapping_sub(1).max(least.to_bits().saturating_sub(1)).wrapping_add(1);
+                let raised = size.wrapping_sub(1).max(floor).wrapping_add(1);
                 *value = f32::from_bits(value.to_bits() & sign | raised);
             }
             f32::from_bits(largest).is_finite()

@@ -130,6 +130,7 @@ impl Learning {
         if workspace.loaded.replace((step, index)) != Some((step, index)) {
             self.load_batch((step, index), &mut workspace.stock, tile);
         }
+        // The formulas ran in the stock, but count against this turn.
         pieces.takes(self.data.work * tile.len());
         let loss = self.network.add_gradient(weights, tile, 1.0 / self.batch as f32, gradient, pieces);
         let penalty = if index == 0 {
