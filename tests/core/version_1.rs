@@ -41,4 +41,10 @@ fn studies_and_assignments() {
     let assignment =
         link("opt=adam&class.task=Beat it&class.goal=test_cost<0.25&class.lock=seed&class.hide=ratio");
     assert!(Assignment::from_link(&assignment).unwrap().fixed().contains(&"seed"));
+
+    let students = link(
+        "opt=adam&class.task=Beat it&class.start=W1tbImhpZGRlbiIsIjEwIl1dLCJ2PTEmb3B0PXNnZDpscj0wLjMiXQ",
+    );
+    let start = Assignment::from_link(&students).unwrap().experiment;
+    assert_eq!(start, link("hidden=10&opt=sgd:lr=0.3").experiment);
 }
