@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { serve } from "../examples/site/serve.js";
+import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
 
 const ASSIGNMENT = "opt=adam&class.goal=test_cost<0.25&class.lock=seed,setup";

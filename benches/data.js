@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { serve } from "../examples/site/serve.js";
+import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));

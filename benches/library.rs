@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use magrad::Result;
 use magrad::experiment::Link;
-use magrad::files::steps::StepsCsv;
+use magrad::export::steps::StepsCsv;
 use magrad::plot::{Poster, Theme, svg};
 use magrad::problem::Grid;
 use magrad::race::{Race, Recording};

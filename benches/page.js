@@ -1,7 +1,7 @@
 // Times the first screen in Chromium, and prints one JSON line for each measurement.
 // Build first (`./dev build --site`), then: node benches/page.js [ready|play|throttled|full|crowd|wide|edit|memory]...
 import { execFileSync } from "node:child_process";
-import { serve } from "../examples/site/serve.js";
+import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
 import { instrument } from "../tests/browser/instrument.js";
 

@@ -2,7 +2,7 @@
 // Prints one JSON line a measurement. After ./dev build: node benches/steps.js [JOB...] [options]
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { serve } from "../examples/site/serve.js";
+import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
 import { JOBS, TABLE } from "./peers/jobs.js";
 import { installPeers, timeBrowserPeers, timeJax } from "./peers/measure.js";

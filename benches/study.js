@@ -4,7 +4,7 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { serve } from "../examples/site/serve.js";
+import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));

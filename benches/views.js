@@ -1,7 +1,7 @@
 // Times maps, hidden units and exports in Chromium, at the usual size and at ten times it.
 // Prints one JSON line a measurement. After ./dev build: node benches/views.js [NAME...]
 import { fileURLToPath } from "node:url";
-import { serve } from "../examples/site/serve.js";
+import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
 
 const menu = (owner, label) => [`${owner} [aria-haspopup]`, label];

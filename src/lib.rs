@@ -36,11 +36,20 @@ pub mod study;
 
 pub mod plot;
 
-pub mod files;
+#[cfg(feature = "tables")]
+pub mod import;
+
+pub mod export;
+
+pub mod report;
 
 pub mod classroom;
 
 #[cfg(target_arch = "wasm32")]
 pub mod web;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 
 pub use error::{Error, ErrorKind, Result, suggestion};

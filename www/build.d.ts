@@ -1,4 +1,4 @@
-// What the build (examples/site/bundle.js) provides to the page's modules.
+// What the build (tools/site/bundle.js) provides to the page's modules.
 
 /** True in the one-file copy of the page. */
 declare const OFFLINE: boolean;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Assignment;
 use super::hand_in::{HandIn, read_hand_ins};
 use crate::experiment::{Experiment, Link};
-use crate::files::csv::csv_text;
+use crate::export::csv::csv_text;
 use crate::race::{Race, Recording, Report};
 use crate::{Error, ErrorKind, Result, refuse};
 

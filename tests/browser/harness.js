@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import axe from "axe-core";
-import { serve } from "../../examples/site/serve.js";
+import { serve } from "../../tools/site/serve.js";
 import { browserNames, launch } from "./browsers.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));

@@ -4,7 +4,7 @@ use std::fs;
 
 use magrad::classroom::{Assignment, Goal, MAX_HAND_INS, Marking, START_KEY, Status};
 use magrad::experiment::Link;
-use magrad::files::experiment_file::ExperimentFile;
+use magrad::export::experiment_file::ExperimentFile;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -4,8 +4,8 @@ use std::fs;
 
 use magrad::classroom::{Lesson, Part};
 use magrad::experiment::Link;
-use magrad::files::report;
 use magrad::race::{Race, Recording};
+use magrad::report;
 use magrad::study::Study;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! The text of exported classes. `tests/pytorch/check_exports.py` runs them in PyTorch.
 
-use magrad::files::pytorch::optimizer_class;
+use magrad::export::pytorch::optimizer_class;
 use magrad::optimizer::OptimizerSpec;
 
 fn lines_of(spec: &OptimizerSpec) -> Vec<String> {

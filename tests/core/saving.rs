@@ -3,8 +3,8 @@
 use std::io::{Cursor, Read};
 
 use magrad::experiment::Link;
-use magrad::files::experiment_file::ExperimentFile;
-use magrad::files::trained::Trained;
+use magrad::export::experiment_file::ExperimentFile;
+use magrad::export::trained::Trained;
 use magrad::math::random::{Stream, fill_normal, stream};
 use magrad::problem::{ProblemKind, Table};
 use magrad::race::{Race, Recording};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use magrad::experiment::Link;
-use magrad::files::report::{self, Document};
 use magrad::plot::Theme;
 use magrad::race::{Race, Recording, RunReport};
+use magrad::report::{self, Document};
 use magrad::study::{
     Comparison, Findings, Grid, HeatMap, Job, Metric, Opening, Outcome, Paper, Ruling, Study, Sweep,
 };

@@ -1,7 +1,7 @@
 //! One table, saved in the many ways that people save it, always reads the same.
 
 use magrad::Result;
-use magrad::files::table::{Decimal, Kind, Preview, RawTable, ReadOptions, Role};
+use magrad::import::{Decimal, Kind, Preview, RawTable, ReadOptions, Role};
 use magrad::problem::{Dataset, Table};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -4,7 +4,7 @@
 
 use magrad::classroom::Assignment;
 use magrad::experiment::Link;
-use magrad::files::experiment_file::ExperimentFile;
+use magrad::export::experiment_file::ExperimentFile;
 use magrad::race::{Confirmation, Race, Recording};
 use magrad::study::Study;
 

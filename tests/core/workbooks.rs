@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use magrad::files::table::ReadOptions;
+use magrad::import::ReadOptions;
 use zip::write::SimpleFileOptions;
 
 use crate::tables::{assert_refused, orchard, preview, read, read_with};

@@ -1,4 +1,4 @@
-// What the table reader tells the page (src/files/table/preview.rs and choices.rs).
+// What the table reader tells the page (src/import/preview.rs and choices.rs).
 
 interface ReadOptions {
   sheet?: string;

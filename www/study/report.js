@@ -1,4 +1,4 @@
-// Shows a study's report, whose blocks come from src/files/report.
+// Shows a study's report, whose blocks come from src/report.
 import { el } from "../ui/dom.js";
 import { headedRow, scrolling, table } from "../ui/table.js";
 import { pictureRow } from "./pictures.js";

@@ -2,8 +2,8 @@
 
 use magrad::Result;
 use magrad::experiment::{Link, fits_in_link};
-use magrad::files::experiment_file::ExperimentFile;
-use magrad::files::trained::Trained;
+use magrad::export::experiment_file::ExperimentFile;
+use magrad::export::trained::Trained;
 use magrad::problem::{Dataset, ProblemKind, Table};
 use magrad::web::json;
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use magrad::files::table::{Choices, RawTable, check_file_size};
+use magrad::import::{Choices, RawTable, check_file_size};
 use magrad::web::from_json;
 use magrad::{Error, Result};
 use wasm_bindgen::prelude::*;
@@ -37,7 +37,7 @@ pub fn read(name: &str, bytes: &[u8], options: &str) -> Result<String> {
 
 #[wasm_bindgen]
 pub fn sheet_names(bytes: &[u8]) -> Vec<String> {
-    magrad::files::table::sheet_names(bytes)
+    magrad::import::sheet_names(bytes)
 }
 
 #[wasm_bindgen]

@@ -2,7 +2,7 @@
 
 use js_sys::Uint8Array;
 use magrad::Result;
-use magrad::files::experiment_file::ExperimentFile;
+use magrad::export::experiment_file::ExperimentFile;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::{TableBytes, read_link};

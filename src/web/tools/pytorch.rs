@@ -1,7 +1,7 @@
 //! Copy as PyTorch.
 
 use magrad::Result;
-use magrad::files::pytorch::optimizer_class;
+use magrad::export::pytorch::optimizer_class;
 use magrad::optimizer::OptimizerSpec;
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use magrad::files::steps::StepsCsv;
+use magrad::export::steps::StepsCsv;
 use magrad::math::number::grouped;
 use magrad::race::{Race, Recording};
 use magrad::{Result, refuse};

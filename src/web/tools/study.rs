@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use magrad::experiment::Link;
-use magrad::files::report::{self, Block, Content, Document, Picture};
 use magrad::plot::{Chart, Theme, Titled};
+use magrad::report::{self, Block, Content, Document, Picture};
 use magrad::study::{self, Findings, Kind, OPTIONS, Opening, Options, choices};
 use magrad::web::json;
 use magrad::{Result, refuse};

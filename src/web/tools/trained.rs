@@ -1,7 +1,7 @@
 //! The race's weights and predictions, for NumPy.
 
 use magrad::Result;
-use magrad::files::trained::Trained;
+use magrad::export::trained::Trained;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::{TableBytes, read_link};

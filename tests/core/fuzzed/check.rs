@@ -1,10 +1,10 @@
 //! What must hold for any input at all. The fuzzer and the tests of its kept inputs share this.
 
 use magrad::experiment::{Experiment, Link, Reading};
-use magrad::files::experiment_file::ExperimentFile;
-use magrad::files::pytorch::optimizer_class;
-use magrad::files::table::{RawTable, ReadOptions};
+use magrad::export::experiment_file::ExperimentFile;
+use magrad::export::pytorch::optimizer_class;
 use magrad::formula::{Formula, Scratch};
+use magrad::import::{RawTable, ReadOptions};
 use magrad::network::Layer;
 use magrad::optimizer::{OptimizerSpec, Rule};
 use magrad::problem::{ProblemKind, Table};

@@ -15,8 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        // shrink.js needs the names in `lab`, and then removes them itself.
-        .remove_name_section(module.contains("/release/") && !module.ends_with("lab.wasm"))
+        .remove_name_section(module.contains("/release/"))
         .remove_producers_section(true)
         .generate(folder)?;
     Ok(())

@@ -1,8 +1,8 @@
 //! A flag for each study option, made from their table.
 
+use crate::study::{Kind, OPTIONS, Options, StudyOption};
+use crate::{Result, refuse};
 use clap::{Arg, ArgMatches, Command};
-use magrad::study::{Kind, OPTIONS, Options, StudyOption};
-use magrad::{Result, refuse};
 
 /// The flags of the command for `Kind::ALL[KIND]`.
 pub struct StudyFlags<const KIND: usize>(Vec<(&'static StudyOption, String)>);

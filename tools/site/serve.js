@@ -1,4 +1,4 @@
-// Serves dist/ on this machine alone: `node examples/site/serve.js [PORT]`.
+// Serves dist/ on this machine alone: `node tools/site/serve.js [PORT]`.
 import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
 

@@ -1,7 +1,7 @@
 //! A document as Markdown, and as plain text for a terminal.
 
 use super::document::{Block, Document, Table};
-use crate::files::terminal::{self, printable};
+use crate::export::terminal::{self, printable};
 
 impl Document {
     /// The whole report, with the link that repeats the study and its method.

@@ -3,18 +3,18 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use magrad::Result;
-use magrad::experiment::{Link, Replay};
-use magrad::files::experiment_file::ExperimentFile;
-use magrad::files::steps::StepsCsv;
-use magrad::files::terminal::table;
-use magrad::files::trained::Trained;
-use magrad::math::number::{grouped, rounded};
-use magrad::plot::{Poster, Theme, svg};
-use magrad::race::{Confirmation, Race, Recording, Report, RunReport};
+use crate::Result;
+use crate::experiment::{Link, Replay};
+use crate::export::experiment_file::ExperimentFile;
+use crate::export::steps::StepsCsv;
+use crate::export::terminal::table;
+use crate::export::trained::Trained;
+use crate::math::number::{grouped, rounded};
+use crate::plot::{Poster, Theme, svg};
+use crate::race::{Confirmation, Race, Recording, Report, RunReport};
 
-use crate::io::{check_outputs, failed, print, print_json, progress_bar, svg_path, write_file};
-use crate::source::{Source, warn_if_table_stays_behind};
+use crate::cli::io::{check_outputs, failed, print, print_json, progress_bar, svg_path, write_file};
+use crate::cli::source::{Source, warn_if_table_stays_behind};
 
 /// About 30 ms of work between updates of the progress bar.
 const CHUNK: u64 = 1_000_000_000;

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::math::number::grouped;
+use crate::{Error, Result, refuse};
 use indicatif::{ProgressBar, ProgressStyle};
-use magrad::math::number::grouped;
-use magrad::{Error, Result, refuse};
 
 /// Names the file in an I/O error: `.map_err(failed("write", path))`.
 pub fn failed<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Error + 'a {
@@ -27,7 +27,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    Ok(magrad::files::table::decode(&read_bytes(path, limit)?).into_owned())
+    Ok(crate::import::decode(&read_bytes(path, limit)?).into_owned())
 }
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

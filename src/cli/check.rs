@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use magrad::Result;
-use magrad::classroom::{Assignment, MAX_HAND_IN_BYTES, Marking};
-use magrad::files::terminal::table;
+use crate::Result;
+use crate::classroom::{Assignment, MAX_HAND_IN_BYTES, Marking};
+use crate::export::terminal::table;
 
-use crate::io::{check_outputs, print, print_json, progress_bar, read_text, write_file};
-use crate::source::Source;
+use crate::cli::io::{check_outputs, print, print_json, progress_bar, read_text, write_file};
+use crate::cli::source::Source;
 
 #[derive(clap::Args)]
 #[command(mut_arg("link", |link| link.required(true).value_name("ASSIGNMENT")))]

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use magrad::experiment::{Experiment, Setting};
-use magrad::files::pytorch::optimizer_class;
-use magrad::files::terminal::table;
-use magrad::math::number::shortest;
-use magrad::optimizer::{BUILTINS, OptimizerSpec};
-use magrad::{Result, refuse};
+use crate::experiment::{Experiment, Setting};
+use crate::export::pytorch::optimizer_class;
+use crate::export::terminal::table;
+use crate::math::number::shortest;
+use crate::optimizer::{BUILTINS, OptimizerSpec};
+use crate::{Result, refuse};
 use serde_json::json;
 
-use crate::flags::read_rule;
-use crate::io::{print, print_json};
+use crate::cli::flags::read_rule;
+use crate::cli::io::{print, print_json};
 
 #[derive(clap::Args)]
 pub struct Optimizers {

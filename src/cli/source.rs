@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use magrad::experiment::{Experiment, Link, Reading};
-use magrad::files::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
-use magrad::problem::ProblemKind;
-use magrad::{Error, ErrorKind, Result, refuse};
+use crate::experiment::{Experiment, Link, Reading};
+use crate::export::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
+use crate::problem::ProblemKind;
+use crate::{Error, ErrorKind, Result, refuse};
 
-use crate::flags::Flags;
-use crate::io::read_bytes;
-use crate::table::TableFlags;
+use crate::cli::flags::Flags;
+use crate::cli::io::read_bytes;
+use crate::cli::table::TableFlags;
 
 #[derive(clap::Args)]
 pub struct Source {

@@ -7,14 +7,14 @@ use std::io::{IsTerminal, stdin};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use magrad::experiment::Link;
-use magrad::files::report::{self, Document};
-use magrad::plot::Theme;
-use magrad::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
-use magrad::{Result, refuse};
+use crate::experiment::Link;
+use crate::plot::Theme;
+use crate::report::{self, Document};
+use crate::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
+use crate::{Result, refuse};
 
-use crate::io::{check_outputs, print, svg_path, write_file};
-use crate::source::{Source, warn_if_table_stays_behind};
+use crate::cli::io::{check_outputs, print, svg_path, write_file};
+use crate::cli::source::{Source, warn_if_table_stays_behind};
 use flags::StudyFlags;
 
 /// What shells report for a program stopped by Ctrl-C.

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::experiment::{Experiment, Kind, SETTINGS};
+use crate::optimizer::{OptimizerSpec, Schedule};
+use crate::{Result, refuse};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use magrad::experiment::{Experiment, Kind, SETTINGS};
-use magrad::optimizer::{OptimizerSpec, Schedule};
-use magrad::{Result, refuse};
 
-use crate::io::read_text;
+use crate::cli::io::read_text;
 
 /// Far more than any rule that the language allows.
 const MAX_RULE_FILE: u64 = 1 << 20;

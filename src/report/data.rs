@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::files::csv::{Field, csv_text};
+use crate::export::csv::{Field, csv_text};
 use crate::race::RunReport;
 use crate::study::{Findings, Kind, Study};
 

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::export::terminal::{printable, table};
+use crate::import::{Choices, Decimal, MAX_BYTES, Preview, RawTable, ReadOptions, Role};
+use crate::problem::Table;
+use crate::{Error, Result, refuse};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
-use magrad::files::table::{Choices, Decimal, MAX_BYTES, Preview, RawTable, ReadOptions, Role};
-use magrad::files::terminal::{printable, table};
-use magrad::problem::Table;
-use magrad::{Error, Result, refuse};
 
-use crate::io::{print, print_json, read_bytes};
+use crate::cli::io::{print, print_json, read_bytes};
 
 /// A column is given by its name, whatever the case and spacing, or by its number from 1.
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Instant;
 
+use crate::study::{Job, Outcome, Study};
+use crate::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use magrad::study::{Job, Outcome, Study};
-use magrad::{Error, Result};
 
 const ATTEMPTS: usize = 3;
 const BAR_LENGTH: f64 = 1000.0;

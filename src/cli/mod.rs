@@ -11,8 +11,8 @@ mod table;
 
 use std::process::ExitCode;
 
+use crate::export::terminal::printable;
 use clap::Parser;
-use magrad::files::terminal::printable;
 
 /// Race optimizers on the same network, from the same weights, on the same batches.
 #[derive(Parser)]
@@ -36,7 +36,8 @@ enum Command {
     Pytorch(optimizers::Pytorch),
 }
 
-fn main() -> ExitCode {
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(command) => command.run(),
         Command::Compare(command) => command.run(),

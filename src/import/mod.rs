@@ -1,7 +1,7 @@
 //! Reads a user's table: bytes, a grid of text, columns of a kind, the user's choices, a dataset.
 //!
 //! ```
-//! use magrad::files::table::{ReadOptions, RawTable};
+//! use magrad::import::{ReadOptions, RawTable};
 //!
 //! let text = "size;fruit\n1,5;plum\n7,25;apple\n2;Plum\n8;apple\n2,5;plum\n";
 //! let table = RawTable::read("fruit.csv", text.as_bytes(), ReadOptions::default())?;

@@ -1,0 +1,5 @@
+//! The `magrad` command.
+
+fn main() -> std::process::ExitCode {
+    magrad::cli::main()
+}

@@ -1,0 +1,9 @@
+//! CSV, experiment files, NumPy arrays and PyTorch code, as bytes and text.
+
+pub mod csv;
+pub mod experiment_file;
+mod npz;
+pub mod pytorch;
+pub mod steps;
+pub mod terminal;
+pub mod trained;
