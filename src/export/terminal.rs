@@ -6,7 +6,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Every cell made [`printable`] and padded to its column's width.
-pub(super) fn padded(rows: &[Vec<String>]) -> Vec<Vec<String>> {
+pub(crate) fn padded(rows: &[Vec<String>]) -> Vec<Vec<String>> {
     let width =
         |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
     let widths: Vec<usize> = (0..).map_while(width).collect();

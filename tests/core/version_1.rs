@@ -22,6 +22,14 @@ fn links() {
     lines.into_iter().for_each(|line| assert_replays(Link::parse(line).unwrap()));
 }
 
+/// Seeded random settings, optimizers, rules and edits.
+#[test]
+fn random_links() {
+    let lines: Vec<_> = include_str!("../fixtures/v1/random-links.txt").lines().collect();
+    assert_eq!(lines.len(), 200);
+    lines.into_iter().for_each(|line| assert_replays(Link::parse(line).unwrap()));
+}
+
 #[test]
 fn experiment_files() {
     let small = &include_bytes!("../fixtures/v1/small-table.magrad")[..];
