@@ -48,4 +48,7 @@ function startPage() {
   window.magrad = { run };
 }
 
-startLab().then(startPage, explainFailedStart);
+// A canvas keeps whichever font it was drawn with, so nothing is drawn until the font has loaded or failed to.
+const fontSettled = document.fonts.load('1em "Inter Variable"').catch(() => {});
+
+Promise.all([startLab(), fontSettled]).then(startPage, explainFailedStart);

@@ -10,7 +10,7 @@ use super::{Ink, Pen, Rgb, Theme};
 /// plotters has whole-number coordinates, so back ends count this many to a pixel and curves stay smooth.
 pub const UNITS_PER_PIXEL: f64 = 8.0;
 
-const FONT_FAMILY: &str = "Inter, system-ui, Helvetica, Arial, sans-serif";
+const FONT_FAMILY: &str = "Inter Variable, Inter, system-ui, Helvetica, Arial, sans-serif";
 
 pub type Point = [f64; 2];
 

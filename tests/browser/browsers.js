@@ -53,6 +53,7 @@ export function launch(name) {
   if (!executablePath) throw new Error(`None of these is on PATH: ${BROWSERS[name].programs.join(", ")}`);
   return puppeteer.launch({
     executablePath,
+    env: { ...process.env, FONTCONFIG_FILE: fileURLToPath(new URL("fonts.conf", import.meta.url)) },
     timeout: 120_000,
     protocolTimeout: 600_000,
     ...BROWSERS[name].options,

@@ -50,6 +50,25 @@ browserTest("the first screen asks only for what its budget counts", async ({ op
   );
 });
 
+browserTest("the page brings its own font, and no chart is drawn without it", async ({ open }) => {
+  const prepare = (page) =>
+    page.evaluateOnNewDocument(() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      window.fontWasReady = [];
+      CanvasRenderingContext2D.prototype.fillText = function (...args) {
+        const isLoaded = (face) =>
+          face.status === "loaded" && this.font.includes(face.family.replaceAll('"', ""));
+        window.fontWasReady.push([...document.fonts].some(isLoaded));
+        fillText.apply(this, args);
+      };
+    });
+  for (const offline of [false, true]) {
+    const page = await open("at=100", { offline, prepare });
+    await waitForText(page, "#position", "100 /");
+    assert.deepEqual(await page.evaluate(() => [...new Set(window.fontWasReady)]), [true]);
+  }
+});
+
 browserTest("the page's security policy refuses a request to another origin", async ({ open }) => {
   const testServer = await siteUrl();
   for (const [offline, address] of [

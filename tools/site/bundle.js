@@ -1,6 +1,6 @@
 // Turns index.html, www/ and the modules in target/site into dist/: the site and its one-file offline copy.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
@@ -14,6 +14,7 @@ const CHARSET = /<meta charset="utf-8" ?\/?>/;
 const checksSize = process.argv.includes("--check-size");
 const quick = process.argv.includes("--quick");
 const source = readFileSync("index.html", "utf8").replace(/\n\s+/g, "\n");
+const stylePaths = [...source.matchAll(STYLESHEET)].map(([, path]) => `./${path}`);
 const wasm = MODULES.map((name) => [name, readFileSync(`target/site/${name}_bg.wasm`)]);
 
 const sha256 = (contents, encoding) => createHash("sha256").update(contents).digest(encoding);
@@ -45,7 +46,7 @@ const stylesInScripts = {
   name: "styles",
   setup({ onLoad }) {
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const text = JSON.stringify(await styleSheet([path]));
+      const text = JSON.stringify(output(await styleSheet([path], "dataurl"), ".css"));
       return {
         contents: `document.head.appendChild(document.createElement("style")).textContent = ${text};`,
       };
@@ -53,9 +54,11 @@ const stylesInScripts = {
   },
 };
 
-async function styleSheet(paths) {
+/** `fonts` is "file" to put each font beside the page, or "dataurl" to put it inside the styles. */
+function styleSheet(paths, fonts) {
   const contents = paths.map((path) => `@import ${JSON.stringify(path)};`).join("");
-  return output(await bundle({ stdin: { contents, loader: "css", resolveDir: "." }, plugins: [] }), ".css");
+  const stdin = { contents, loader: "css", resolveDir: "." };
+  return bundle({ stdin, plugins: [], loader: { ".svg": "dataurl", ".woff2": fonts } });
 }
 
 function bundle(options) {
@@ -100,6 +103,7 @@ function securityPolicy(html, origin) {
     `connect-src ${origin} data: blob:`,
     `worker-src ${origin} blob:`,
     "style-src 'unsafe-inline'",
+    `font-src ${origin} data:`,
     "img-src data: blob:",
     "form-action 'none'",
     "base-uri 'none'",
@@ -118,7 +122,8 @@ async function workerScript(define) {
 }
 
 /** Writes the page with everything inside it. */
-async function writeOfflineFile(styles) {
+async function writeOfflineFile() {
+  const styles = output(await styleSheet(stylePaths, "dataurl"), ".css");
   const define = { OFFLINE: "true" };
   const main = await bundle({ entryPoints: ["www/main.js"], define });
   const files = Object.fromEntries(
@@ -130,8 +135,19 @@ async function writeOfflineFile(styles) {
   writeFileSync("dist/magrad-lab.html", page({ styles, scripts, origin: "" }));
 }
 
+/** Writes the fonts, and gives the styles with the name of the one font that the first screen needs. */
+async function writeFonts() {
+  const sheet = await styleSheet(stylePaths, "file");
+  const fonts = sheet.outputFiles.filter(({ path }) => path.endsWith(".woff2"));
+  for (const { path, contents } of fonts) writeFileSync(path, contents);
+  copyFileSync("node_modules/@fontsource-variable/inter/LICENSE", "dist/inter-licence.txt");
+  const font = basename(fonts.find(({ path }) => path.includes("inter-latin-wght")).path);
+  return { styles: output(sheet, ".css"), font };
+}
+
 /** Writes the site, and gives the files that its first screen loads. */
-async function writeSite(styles) {
+async function writeSite() {
+  const { styles, font } = await writeFonts();
   const files = Object.fromEntries(wasm.map(([name, bytes]) => [name, publish(name, "wasm", bytes)]));
   const define = () => ({ OFFLINE: "false", FILES: JSON.stringify(files) });
   files.worker = publish("worker", "js", await workerScript(define()));
@@ -157,11 +173,12 @@ async function writeSite(styles) {
   const [main, ...chunks] = [...needed].map((path) => basename(path));
   const scripts = [
     `<link rel="preload" href="${files.lab}" as="fetch" crossorigin>`,
+    `<link rel="preload" href="${font}" as="font" crossorigin>`,
     ...chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),
     `<script type="module" src="${main}"></script>`,
   ].join("");
   writeFileSync("dist/index.html", page({ styles, scripts, origin: "'self'" }));
-  return ["index.html", files.lab, main, ...chunks];
+  return ["index.html", files.lab, font, main, ...chunks];
 }
 
 function checkBudget(files) {
@@ -179,7 +196,6 @@ function checkBudget(files) {
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-const styles = await styleSheet([...source.matchAll(STYLESHEET)].map(([, path]) => `./${path}`));
-await writeOfflineFile(styles);
-const firstScreen = await writeSite(styles);
+await writeOfflineFile();
+const firstScreen = await writeSite();
 if (!quick) checkBudget(firstScreen);
