@@ -5,7 +5,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use magrad::math;
+use magrad::kernels;
 use magrad::network::Layer;
 use magrad::optimizer::{BUILTINS, OptimizerSpec, Step};
 
@@ -32,14 +32,14 @@ fn fused_adam(layers: &[Layer]) -> Update {
         let [scale, inner, beta1, beta2, eps] = [scale, inner, beta1, beta2, eps].map(|value| value as f32);
         let states = means.iter_mut().zip(&mut squares);
         let elements = next.iter_mut().zip(step.weights).zip(step.gradient).zip(states);
-        math::vectorized(
+        kernels::vectorized(
             #[inline(always)]
             move || {
                 let mut largest = 0;
                 for (((next, w), g), (m, v)) in elements {
                     let (mean, square) = (beta1 * *m + (1.0 - beta1) * g, beta2 * *v + (1.0 - beta2) * g * g);
                     largest = largest.max(mean.abs().to_bits()).max(square.abs().to_bits());
-                    let (mean, square) = (math::flush_tiny(mean), math::flush_tiny(square));
+                    let (mean, square) = (kernels::flush_tiny(mean), kernels::flush_tiny(square));
                     (*m, *v, *next) = (mean, square, w - scale * mean / ((inner * square).sqrt() + eps));
                 }
                 largest < f32::INFINITY.to_bits()
@@ -52,7 +52,8 @@ fn fused_adam(layers: &[Layer]) -> Update {
 /// moment falls on all of them.
 fn microseconds<const N: usize>(layers: &[Layer], mut updates: [Update; N]) -> [f64; N] {
     let count = Layer::weight_count(layers);
-    let wave = |rate: f32| (0..count).map(|index| math::sin(rate * index as f32 + 1.0)).collect::<Vec<_>>();
+    let wave =
+        |rate: f32| (0..count).map(|index| kernels::sin(rate * index as f32 + 1.0)).collect::<Vec<_>>();
     let (weights, gradient, probe_gradient, mut next) = (wave(1.0), wave(2.0), wave(2.000_001), wave(0.0));
     let mut step = Step { t: 0, weights: &weights, gradient: &gradient, probe_gradient: &probe_gradient };
     let (mut best, between_clock_reads) = ([f64::INFINITY; N], 1 + 20_000 / count as u64);

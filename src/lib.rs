@@ -18,7 +18,11 @@
 mod error;
 
 // Each module uses only those above it.
-pub mod math;
+pub mod number;
+
+pub mod kernels;
+
+pub mod random;
 
 pub mod formula;
 

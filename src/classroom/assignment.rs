@@ -3,7 +3,7 @@
 use super::start::{pack_start, unpack_start};
 use super::{Goal, MEASURES, Measure};
 use crate::experiment::{Experiment, Link, Reading, SETTINGS};
-use crate::math::number::{excerpt, grouped};
+use crate::number::{excerpt, grouped};
 use crate::race::{Race, Recording, Report};
 use crate::{Result, refuse, suggestion};
 

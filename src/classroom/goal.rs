@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::math::number::{self, excerpt, grouped, rounded, shortest};
 use crate::network::Task;
+use crate::number::{self, excerpt, grouped, rounded, shortest};
 use crate::problem::Problem;
 use crate::race::RunReport;
 use crate::{Result, refuse};

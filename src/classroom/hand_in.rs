@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::mail::{Line, Mail};
 use super::{Assignment, NAME_KEY};
 use crate::experiment::Link;
-use crate::math::number::grouped;
+use crate::number::grouped;
 use crate::{Error, ErrorKind, Result, refuse};
 
 pub const MAX_HAND_INS: usize = 5000;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::experiment::{Experiment, Link};
 use crate::formula::{Formula, Scratch};
-use crate::math::number::{grouped, rounded};
+use crate::number::{grouped, rounded};
 use crate::{Error, Result, refuse};
 
 #[derive(Clone, Debug, Deserialize)]

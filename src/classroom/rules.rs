@@ -2,7 +2,7 @@
 
 use super::Assignment;
 use crate::experiment::{Entry, Experiment, Kind, SETTINGS};
-use crate::math::number::excerpt;
+use crate::number::excerpt;
 use crate::optimizer::OptimizerSpec;
 use crate::problem::ProblemKind;
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::math::number::grouped;
+use crate::number::grouped;
 use crate::{Error, Result, refuse};
 use indicatif::{ProgressBar, ProgressStyle};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::experiment::{Experiment, Setting};
 use crate::export::pytorch::optimizer_class;
 use crate::export::terminal::table;
-use crate::math::number::shortest;
+use crate::number::shortest;
 use crate::optimizer::{BUILTINS, OptimizerSpec};
 use crate::{Result, refuse};
 use serde_json::json;

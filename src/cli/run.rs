@@ -9,7 +9,7 @@ use crate::export::experiment_file::ExperimentFile;
 use crate::export::steps::StepsCsv;
 use crate::export::terminal::table;
 use crate::export::trained::Trained;
-use crate::math::number::{grouped, rounded};
+use crate::number::{grouped, rounded};
 use crate::plot::{Poster, Theme, svg};
 use crate::race::{Confirmation, Race, Recording, Report, RunReport};
 

@@ -1,7 +1,7 @@
 //! One racer's part of an experiment: its optimizer, and the changes made to it in mid-run.
 
 use super::MAX_STEPS;
-use crate::math::number::grouped;
+use crate::number::grouped;
 use crate::optimizer::OptimizerSpec;
 use crate::{Result, refuse};
 

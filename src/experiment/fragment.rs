@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use xxhash_rust::xxh64::Xxh64;
 
-use crate::math::number::{excerpt, grouped};
+use crate::number::{excerpt, grouped};
 use crate::{Error, ErrorKind, Result, refuse};
 
 const MAX_LINK_LEN: usize = 500_000;

@@ -3,7 +3,7 @@
 use super::fragment::{self, Pairs, take};
 use super::packing::{pack_table, unpack_table};
 use super::{Entry, Experiment, Kind, MAX_RACERS, MAX_STEPS, SETTINGS};
-use crate::math::number::{self, excerpt, shortest};
+use crate::number::{self, excerpt, shortest};
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{ProblemKind, Table};
 use crate::{Result, refuse};

@@ -14,8 +14,8 @@ pub use packing::fits_in_link;
 pub use settings::{SETTINGS, Setting};
 pub use value::Kind;
 
-use crate::math::number::grouped;
 use crate::network::{Layer, MAX_TILE};
+use crate::number::grouped;
 use crate::optimizer::{OptimizerSpec, Values};
 use crate::problem::{Problem, ProblemKind, ProblemSpec};
 use crate::{Result, refuse};

@@ -4,7 +4,7 @@ use base64ct::{Base64UrlUnpadded as Base64, Encoding};
 use miniz_oxide::inflate::TINFLStatus;
 
 use super::Experiment;
-use crate::math::number::grouped;
+use crate::number::grouped;
 use crate::problem::{
     Dataset, MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, MAX_UNPACKED_BYTES, PaintedPoint, ProblemKind, Table,
 };

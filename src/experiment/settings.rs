@@ -2,8 +2,8 @@
 
 use super::packing::{pack_points, unpack_points};
 use super::{Experiment, Kind, MAX_STEPS};
-use crate::math::number::{excerpt, shortest};
 use crate::network::{Activation, Init};
+use crate::number::{excerpt, shortest};
 use crate::problem::ProblemKind;
 use crate::{Result, refuse, suggestion};
 

@@ -1,6 +1,6 @@
 //! The kinds of value that a setting takes, and how each is read from text.
 
-use crate::math::number::{self, excerpt, grouped, shortest};
+use crate::number::{self, excerpt, grouped, shortest};
 use crate::{Error, Result, refuse, suggestion};
 
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,7 @@
 //! ```
 
 use crate::experiment::{Link, Reading};
-use crate::math::number::excerpt;
+use crate::number::excerpt;
 use crate::problem::{Dataset, Table};
 use crate::{Error, ErrorKind, Result, refuse};
 

@@ -8,9 +8,9 @@
 //!
 //! The root and the division are slow, and in one loop the rest is done while waiting for them.
 
-use super::kernels::Health;
+use super::loops::Health;
 use super::program::{AdaptiveStep, Base, Factor, Instruction, Kernel, NOTHING, Place, Scaled, Slot, Sum};
-use crate::math;
+use crate::kernels;
 
 /// Replaces the last instructions with one, if they have the shape above.
 pub fn fuse(instructions: &mut Vec<Instruction>) {
@@ -84,7 +84,7 @@ impl AdaptiveStep {
         [m, v]: [&mut [f32]; 2],
         out: &mut [f32],
     ) -> bool {
-        math::vectorized(
+        kernels::vectorized(
             #[inline(always)]
             move || {
                 let scalar = |slot: Slot| scalars[slot] as f32;

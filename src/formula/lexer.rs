@@ -175,7 +175,7 @@ impl<'a> Lexer<'a> {
 
     fn push_number(&mut self, text: &str, start: Span) -> Result<(), Mistake> {
         let span = Span { length: self.column - start.column, ..start };
-        match crate::math::number::decimal(text) {
+        match crate::number::decimal(text) {
             Some(value) if value.is_finite() => self.push(Token::Number(value)),
             Some(_) => return span.mistake("This number is too large."),
             None => return span.mistake("This is not a number. Write it like `0.5` or `1e-8`."),

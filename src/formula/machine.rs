@@ -3,9 +3,9 @@
 use std::mem::take;
 use std::ops::Range;
 
-use super::kernels;
+use super::loops;
 use super::program::{BLOCK, CLOCK, Instruction, LAYER_SIZE, NETWORK_SIZE, Place, Program, Slot};
-use crate::math::{self, Pieces};
+use crate::kernels::{self, Pieces};
 
 /// Working memory. Reusing one means that evaluating allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -119,8 +119,7 @@ impl Program {
                 let output = take(&mut frame.output);
                 let mut lifted = frame.buffer(place).map(take);
                 let target = &mut lifted.as_deref_mut().unwrap_or(output)[self.range(place, block)];
-                let finite =
-                    kernels::run(kernel, place, target, scalars, |from| self.read(from, block, frame));
+                let finite = loops::run(kernel, place, target, scalars, |from| self.read(from, block, frame));
                 frame.output = output;
                 if let (Some(home), Some(lifted)) = (frame.buffer(place), lifted) {
                     *home = lifted;
@@ -177,7 +176,7 @@ impl Program {
 /// The sum of `values`, or of their products with `factors`.
 #[inline(always)]
 fn total(values: &[f32], factors: Option<&[f32]>) -> f64 {
-    let total = factors.map_or_else(|| math::sum(values), |factors| math::dot(values, factors));
+    let total = factors.map_or_else(|| kernels::sum(values), |factors| kernels::dot(values, factors));
     if total.is_finite() {
         return total.into();
     }

@@ -5,8 +5,8 @@
 
 mod adaptive;
 mod compiler;
-mod kernels;
 mod lexer;
+mod loops;
 mod lower;
 mod machine;
 mod mistake;
@@ -29,7 +29,7 @@ pub(crate) use parser::{Parser, Scope};
 pub(crate) use program::Program;
 pub use syntax::{Binding, Expr, Op, REDUCTIONS, Reduction, Statistic};
 
-use crate::math::Pieces;
+use crate::kernels::Pieces;
 use crate::{Result, suggestion};
 
 /// One expression in named variables.

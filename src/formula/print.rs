@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::syntax::{Binding, Expr, Op};
-use crate::math::number::shortest;
+use crate::number::shortest;
 
 impl Expr {
     /// Prints the tree. Where `rewrite` gives text for a node, that text stands in as one unit.

@@ -9,7 +9,7 @@ use super::selection::{Selection, Values};
 use super::text::{is_missing, list, number_name, quote, tidy};
 use super::{RawTable, Sheets};
 use crate::Result;
-use crate::math::number::grouped;
+use crate::number::grouped;
 
 const SHOWN_ROWS: usize = 6;
 

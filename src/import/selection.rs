@@ -5,7 +5,7 @@ use super::choices::{Choices, Role};
 use super::column::Column;
 use super::text::quote;
 use super::{MAX_CELLS, RawTable};
-use crate::math::number::grouped;
+use crate::number::grouped;
 use crate::problem::{Dataset, MAX_CLASSES, MAX_INPUTS};
 use crate::{Result, refuse};
 

@@ -2,8 +2,8 @@
 
 use std::hint::black_box;
 
-use crate::math::matrix::Slope;
-use crate::math::{Exp, Rise, Tanh, at_least, cos, sin, vectorized};
+use crate::kernels::matrix::Slope;
+use crate::kernels::{Exp, Rise, Tanh, at_least, cos, sin, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {

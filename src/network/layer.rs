@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::math::random::{self, Stream};
+use crate::random::{self, Stream};
 
 /// A row-major matrix of `outputs` × (`inputs` + 1) weights, with the bias as its last column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use super::{MAX_TILE, Tile};
-use crate::math::{Exp, at_least, ln, pad, sum, vectorized};
+use crate::kernels::{Exp, at_least, ln, pad, sum, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {

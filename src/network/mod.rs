@@ -12,7 +12,7 @@ pub use loss::{Prediction, Task};
 pub use penalty::Penalty;
 pub use tile::{MAX_TILE, Tile};
 
-use crate::math::{Pieces, matrix, narrow};
+use crate::kernels::{Pieces, matrix, narrow};
 use tile::rows_of;
 
 /// Roughly the time that an activation takes, and that a sample's loss takes, in multiply-adds.

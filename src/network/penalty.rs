@@ -1,7 +1,7 @@
 //! L1 and L2 penalties on the weights, biases left out.
 
 use super::Layer;
-use crate::math::{LANES, Pieces, vectorized};
+use crate::kernels::{LANES, Pieces, vectorized};
 
 /// Roughly the time that a weight takes, in multiply-adds.
 const WORK: usize = 20;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Layer, Network};
-use crate::math::{LANES, pad};
+use crate::kernels::{LANES, pad};
 
 /// An odd number of vectors, so that the rows of a wide layer spread over the cache's sets.
 pub const MAX_TILE: usize = 15 * LANES;

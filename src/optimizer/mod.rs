@@ -22,7 +22,7 @@ pub use schedule::{SHAPES, Schedule};
 pub use spec::OptimizerSpec;
 pub use stepper::Values;
 
-use crate::math::Pieces;
+use crate::kernels::Pieces;
 
 /// What an optimizer is given for one update.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! An optimizer's numeric settings, and the values that each may take.
 
-use crate::math::number::shortest;
+use crate::number::shortest;
 use crate::{Result, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

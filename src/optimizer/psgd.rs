@@ -9,9 +9,9 @@ use super::spec::OptimizerSpec;
 use super::stepper::{Stepper, operand};
 use super::triangular::{Matrix, Triangular};
 use super::{ExplainedLine, Optimizer, Step};
-use crate::math::Pieces;
-use crate::math::random::{self, Stream};
+use crate::kernels::Pieces;
 use crate::network::Layer;
+use crate::random::{self, Stream};
 use crate::{Result, refuse};
 
 /// The most inputs or outputs that a layer may have. Work grows with the cube of this.
@@ -160,7 +160,7 @@ impl Optimizer for Psgd {
     fn update_in(&mut self, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool {
         self.precondition(pieces, step);
         self.descent.update_in(pieces, &Step { gradient: &self.direction, ..*step }, next)
-            && (pieces.is_paused() || crate::math::all_finite(&self.direction))
+            && (pieces.is_paused() || crate::kernels::all_finite(&self.direction))
     }
 
     fn retune(&mut self, spec: &OptimizerSpec) {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::formula::Expr;
-use crate::math::number::shortest;
+use crate::number::shortest;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {

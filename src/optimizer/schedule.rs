@@ -2,7 +2,7 @@
 
 use super::param::{Allowed, Param};
 use super::rule::{Line, Rule};
-use crate::math::number::{excerpt, shortest};
+use crate::number::{excerpt, shortest};
 use crate::{Result, refuse, suggestion};
 
 /// The name and label of each way that the step size can fall.

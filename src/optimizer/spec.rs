@@ -10,8 +10,8 @@ use super::psgd::{self, Psgd};
 use super::rule::Rule;
 use super::schedule::Schedule;
 use super::stepper::{self, Stepper, Values};
-use crate::math::number::{self, excerpt};
 use crate::network::Layer;
+use crate::number::{self, excerpt};
 use crate::{Result, refuse, suggestion};
 
 const CUSTOM: &str = "custom";

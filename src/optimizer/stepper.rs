@@ -7,9 +7,9 @@ use super::rule::Rule;
 use super::spec::OptimizerSpec;
 use super::{ExplainedLine, Optimizer, Step};
 use crate::formula::{Compiler, Expr, Frame, Program, Scratch, State};
-use crate::math::Pieces;
-use crate::math::number::{rounded, shortest};
+use crate::kernels::Pieces;
 use crate::network::Layer;
+use crate::number::{rounded, shortest};
 
 const SHOWN_DIGITS: usize = 4;
 const LONGEST_EXACT: usize = 9;

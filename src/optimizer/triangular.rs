@@ -2,7 +2,7 @@
 //!
 //! Every loop runs along a row, in a fixed order. Rows are padded with zeros to whole SIMD vectors.
 
-use crate::math::{self, LANES};
+use crate::kernels::{self, LANES};
 
 /// Row-major. Reshaping keeps its memory, so that a step allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -83,14 +83,14 @@ impl Triangular {
     }
 
     pub fn scale(&mut self, by: f32) {
-        self.0.values.iter_mut().for_each(|value| *value = math::flush_tiny(*value * by));
+        self.0.values.iter_mut().for_each(|value| *value = kernels::flush_tiny(*value * by));
     }
 
     /// X becomes X Qᵀ.
     pub fn multiply_transposed(&self, x: &mut Matrix) {
         for i in 0..self.0.rows {
             for row in 0..x.rows {
-                x.values[row * x.stride + i] = math::dot(x.tail(row, i), self.0.tail(i, i));
+                x.values[row * x.stride + i] = kernels::dot(x.tail(row, i), self.0.tail(i, i));
             }
         }
     }
@@ -114,7 +114,7 @@ impl Triangular {
         order: impl Iterator<Item = usize>,
         pivot: impl Fn(f32, f32) -> (f32, f32),
     ) {
-        math::vectorized(
+        kernels::vectorized(
             #[inline(always)]
             || {
                 for i in order {
@@ -140,7 +140,7 @@ impl Triangular {
             return;
         }
         let step = rate / largest;
-        math::vectorized(
+        kernels::vectorized(
             #[inline(always)]
             || {
                 for i in (0..size).rev() {
@@ -161,7 +161,7 @@ impl Triangular {
 
 /// The largest entry of |AᵀA - BᵀB|. It works in the first row of `zeros`, and leaves it zero.
 fn largest_difference(a: &Matrix, b: &Matrix, zeros: &mut Matrix) -> f32 {
-    math::vectorized(
+    kernels::vectorized(
         #[inline(always)]
         || {
             // Sizes order as their bits do, and an integer maximum vectorises.

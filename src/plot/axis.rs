@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Point, Rect};
-use crate::math::number::grouped;
+use crate::number::grouped;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Axis {

@@ -3,7 +3,7 @@
 use super::key::{Mark, draw_heading};
 use super::panels::best_grid;
 use super::{Align, Figure, Image, Ink, Rect, Scene, Sheet, Type};
-use crate::math::number::rounded;
+use crate::number::rounded;
 use crate::problem::{Grid, Learning};
 
 const SIDE: usize = 512;

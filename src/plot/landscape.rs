@@ -5,7 +5,7 @@ use super::key::{Mark, draw_heading};
 use super::labels::draw_notes;
 use super::terrain::{Terrain, ground_colour};
 use super::{Align, Axis, Chart, Figure, Frame, Image, Ink, Note, Pen, Point, Rect, Sheet, Type};
-use crate::math::number::{grouped, rounded, shortest};
+use crate::number::{grouped, rounded, shortest};
 use crate::problem::{Landscape, Window, distance};
 use crate::race::{Race, Racer};
 

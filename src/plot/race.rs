@@ -1,8 +1,8 @@
 //! A race's cost and r, as charts.
 
 use super::{Axis, Chart, Guide, Ink, Note, Pen, Point, Series, extent};
-use crate::math::number::{grouped, rounded};
 use crate::network::Task;
+use crate::number::{grouped, rounded};
 use crate::race::{History, Race, Racer, Span};
 
 /// What the cost is plotted against.

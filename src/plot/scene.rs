@@ -1,8 +1,8 @@
 //! What a learning problem's maps share: the plane, the true boundaries, the points and the colours.
 
 use super::{Image, Ink, Map, Point, Rgb, Theme, contours, extent, mix, ramp, smoothed};
-use crate::math::number::rounded;
 use crate::network::{Prediction, Task};
+use crate::number::rounded;
 use crate::problem::{Grid, Learning, MAX_PAINTED_POINTS, Part, Plane};
 
 /// More points than this hide the map beneath them.

@@ -1,7 +1,7 @@
 //! A landscape's heights over a window, as shades and contour lines.
 
 use super::{Image, Ink, Point, Rgb, Theme, contours, mix, ramp};
-use crate::math::number::{parse, rounded};
+use crate::number::{parse, rounded};
 use crate::problem::{Landscape, Window};
 
 const LEVELS: usize = 12;

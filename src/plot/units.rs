@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::key::{Mark, draw_heading};
 use super::panels::best_grid;
 use super::{Align, Figure, Image, Ink, Pen, Rect, Rgb, Sheet, Theme, Type, extent, mix};
-use crate::math::number::rounded;
+use crate::number::rounded;
 use crate::problem::{Grid, Learning};
 use crate::{Result, refuse};
 

@@ -6,10 +6,10 @@ use super::pattern::Pattern;
 use super::split::{Scale, Split};
 use super::{MAX_INPUTS, ProblemKind, ProblemSpec, Table, painted};
 use crate::formula::{Formula, Scratch};
-use crate::math::number::excerpt;
-use crate::math::random::{Draws, Stream, normal_from, unit_pair};
-use crate::math::{LANES, all_finite};
+use crate::kernels::{LANES, all_finite};
 use crate::network::Task;
+use crate::number::excerpt;
+use crate::random::{Draws, Stream, normal_from, unit_pair};
 use crate::{Result, refuse};
 
 /// Test cost is taken on at most this many points.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh64::Xxh64;
 
-use crate::math::all_finite;
-use crate::math::number::grouped;
+use crate::kernels::all_finite;
 use crate::network::Task;
+use crate::number::grouped;
 use crate::{Error, Result, refuse};
 
 pub const MAX_INPUTS: usize = 1024;

@@ -2,8 +2,8 @@
 
 use super::{ProblemKind, ProblemSpec};
 use crate::formula::Formula;
-use crate::math::random::{self, Draws, Stream};
 use crate::network::Layer;
+use crate::random::{self, Draws, Stream};
 use crate::{Result, refuse};
 
 #[derive(Debug, PartialEq)]
@@ -97,7 +97,7 @@ impl Landscape {
         };
         let (height, [dx, dy]) = landscape.formula.value_and_gradient(landscape.start.map(f64::from));
         if ![height, dx, dy].iter().all(|&value| (value as f32).is_finite()) {
-            let [x, y] = landscape.start.map(|value| crate::math::number::rounded(value.into(), 7));
+            let [x, y] = landscape.start.map(|value| crate::number::rounded(value.into(), 7));
             refuse!("the formula or its slope is not finite at the start ({x}, {y}); choose another `start`");
         }
         Ok(landscape)

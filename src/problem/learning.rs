@@ -5,9 +5,9 @@ use super::stock::Stock;
 use super::{Part, ProblemSpec, ScoreTally, Table, Workspace};
 use crate::Result;
 use crate::formula::Scratch;
-use crate::math::random::{Draws, Shuffle, Stream};
-use crate::math::{LANES, Pieces};
+use crate::kernels::{LANES, Pieces};
 use crate::network::{Init, Layer, MAX_TILE, Network, Penalty, Prediction, Task, Tile};
+use crate::random::{Draws, Shuffle, Stream};
 
 #[derive(Debug)]
 pub struct Learning {

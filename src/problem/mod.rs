@@ -26,7 +26,7 @@ pub use relief::{Relief, Window, distance};
 pub use spec::{ProblemKind, ProblemSpec};
 
 use crate::Result;
-use crate::math::Pieces;
+use crate::kernels::Pieces;
 use crate::network::{Layer, Tile};
 
 /// A problem cuts each batch, and its test set, into tiles. Calls take one tile, in [`Pieces`].

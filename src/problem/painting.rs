@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::{MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint, distance};
-use crate::math::number::grouped;
-use crate::math::random::{Draws, Stream, unit_pair};
+use crate::number::grouped;
+use crate::random::{Draws, Stream, unit_pair};
 use crate::{Result, refuse};
 
 /// How far the spray and the eraser reach, as a share of the square's side.

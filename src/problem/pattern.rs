@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use super::{ProblemKind, ProblemSpec};
 use crate::formula::{Formula, Scratch};
-use crate::math::random::{Draws, normal_from, unit_pair};
-use crate::math::{at_least, at_most, cos, sin, vectorized};
+use crate::kernels::{at_least, at_most, cos, sin, vectorized};
 use crate::network::Task;
+use crate::random::{Draws, normal_from, unit_pair};
 use crate::{Result, refuse};
 
 /// A formula whose values are all whole numbers below this gives classes.
@@ -148,7 +148,7 @@ impl Pattern {
 /// Tries the formula across the square, to see whether it gives classes or values.
 fn task_of(label: &Formula) -> Result<Task> {
     const TRIALS: u64 = 4096;
-    let draws = Draws::new(0, crate::math::random::Stream::TestPoints);
+    let draws = Draws::new(0, crate::random::Stream::TestPoints);
     let (x1, x2): (Vec<f32>, Vec<f32>) =
         (0..TRIALS).map(|id| <(_, _)>::from(unit_pair(draws.at(id)))).unzip();
     let mut labels = vec![0.0; x1.len()];

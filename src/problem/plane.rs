@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::data::Source;
 use super::{Learning, Part};
 use crate::formula::Scratch;
-use crate::math::{at_least, at_most};
+use crate::kernels::{at_least, at_most};
 use crate::network::{Prediction, Tile};
 
 /// Two input columns, in their own units. Every other column is held at its mean over the training rows.

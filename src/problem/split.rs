@@ -1,7 +1,7 @@
 //! A table's test split, and the scaling fitted on its training rows alone.
 
 use super::Dataset;
-use crate::math::random::{Draws, Shuffle, Stream};
+use crate::random::{Draws, Shuffle, Stream};
 
 /// `scaled = (raw - mean) * factor`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Part;
 use super::data::Data;
 use crate::formula::Scratch;
-use crate::math::LANES;
+use crate::kernels::LANES;
 use crate::network::Tile;
 
 /// Few enough to stay in the cache beside a network.

@@ -1,6 +1,6 @@
 //! How far a step moved each layer, and on how steep a slope.
 
-use crate::math::Pieces;
+use crate::kernels::Pieces;
 use crate::network::Layer;
 use crate::optimizer::Step;
 

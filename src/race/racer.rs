@@ -5,7 +5,7 @@ use super::layer_steps::LayerSquares;
 use super::under_way::{PASS_WORK, StepUnderWay, Turns};
 use super::{History, Recording, TestPoint};
 use crate::experiment::{Entry, Experiment};
-use crate::math::{Pieces, raise_tiny};
+use crate::kernels::{Pieces, raise_tiny};
 use crate::optimizer::{ExplainedLine, Optimizer, Step};
 use crate::problem::{Problem, Score, ScoreTally, Workspace};
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Race, Racer};
 use crate::experiment::{Link, NUMERICS_REVISION, Replay};
-use crate::math::number::grouped;
+use crate::number::grouped;
 
 /// What `magrad run --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,8 +4,8 @@
 use super::{Race, Recording};
 use crate::Result;
 use crate::experiment::{Entry, Experiment};
-use crate::math::number::{parse, rounded};
 use crate::network::Task;
+use crate::number::{parse, rounded};
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{Problem, ProblemKind, ProblemSpec, Relief, Window, distance};
 

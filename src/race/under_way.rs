@@ -1,7 +1,7 @@
 //! How far a racer has come with a step or a score, either of which can pause.
 
 use super::layer_steps::LayerSquares;
-use crate::math::Pieces;
+use crate::kernels::Pieces;
 use crate::optimizer::Optimizer;
 use crate::problem::Workspace;
 

@@ -2,7 +2,7 @@
 
 use super::document::{Document, Entry, Picture, Table};
 use super::wording::{interval, p_value, range, seconds, seed_range, signed};
-use crate::math::number::{grouped, shortest};
+use crate::number::{grouped, shortest};
 use crate::plot::study::{differences, median_curves, seed_dots};
 use crate::study::{Comparison, Count, Pair, Standing, cost_text};
 

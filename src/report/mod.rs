@@ -13,7 +13,7 @@ pub use data::{csv, json};
 pub use document::{Block, Content, Document, Entry, Picture, Table};
 
 use crate::experiment::{Experiment, SETTINGS};
-use crate::math::number::{excerpt, grouped};
+use crate::number::{excerpt, grouped};
 use crate::problem::ProblemKind;
 use crate::study::{Findings, Job, Outcome, Study, cost_text};
 

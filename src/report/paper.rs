@@ -4,7 +4,7 @@ use super::comparison::{self, curves, dots, every_seed, paired_differences, stan
 use super::document::{Block, Content, Document, Entry, Picture, Table};
 use super::tuning;
 use super::wording::{interval, p_value, range, seconds, seed_range};
-use crate::math::number::{grouped, rounded, shortest};
+use crate::number::{grouped, rounded, shortest};
 use crate::plot::study::{Stripes, cost_trace, ratio_trace};
 use crate::study::stats::Spread;
 use crate::study::{

@@ -3,7 +3,7 @@
 use super::comparison;
 use super::document::{Document, Entry, Picture, Table};
 use super::wording::{interval, range, seed_range};
-use crate::math::number::{rounded, shortest};
+use crate::number::{rounded, shortest};
 use crate::plot::study::{best_per_row, heat_map, sensitivity_curves};
 use crate::study::{Best, Curve, HeatMap, Row, Sweep, Trial, cost_text, listed, padded, setting_label};
 

@@ -1,6 +1,6 @@
 //! Statistics as text.
 
-use crate::math::number::rounded;
+use crate::number::rounded;
 use crate::study::stats::{Interval, Spread};
 use crate::study::{cost_text, padded};
 

@@ -12,7 +12,7 @@ use super::stats::{Evidence, Spread, difference, mean, median};
 use super::survey::{Runs, Survey};
 use super::verdict::Verdict;
 use crate::Result;
-use crate::math::number;
+use crate::number;
 
 /// What every racer gets the same amount of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

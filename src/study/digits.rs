@@ -1,6 +1,6 @@
 //! A study's numbers as text, the same in its verdicts, tables and charts.
 
-use crate::math::number::rounded;
+use crate::number::rounded;
 
 /// `value` to `digits` significant digits, with its trailing zeros, so that a column lines up. It may be infinite, as
 /// the difference from a diverged run is.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::{Entry, Experiment};
-use crate::math::number::{self, shortest};
+use crate::number::{self, shortest};
 use crate::{Result, refuse};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

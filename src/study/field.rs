@@ -8,7 +8,7 @@ use super::grid::Grid;
 use super::metric::Metric;
 use super::options::{Kind, MEANINGS, MOST_SEEDS, Options, READINGS, StudyOption};
 use crate::experiment::{self, Experiment, MAX_MEMORY, SETTINGS, Setting};
-use crate::math::number::{self, excerpt};
+use crate::number::{self, excerpt};
 use crate::optimizer::{Allowed, OptimizerSpec};
 use crate::problem::{Problem, ProblemSpec};
 use crate::{Result, refuse, suggestion};

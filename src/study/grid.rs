@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::math::number::{self, excerpt, shortest};
+use crate::number::{self, excerpt, shortest};
 use crate::{Result, refuse};
 
 const MOST_GRID_VALUES: usize = 64;

@@ -11,7 +11,7 @@ use super::options::Options;
 use super::sensitivity::{Probe, Sensitivity};
 use super::survey::Survey;
 use super::sweep::usual_grid;
-use crate::math::number::excerpt;
+use crate::number::excerpt;
 use crate::{Result, refuse};
 
 /// How many times the columns may grow past an edge.

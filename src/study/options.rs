@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::{self, Link};
-use crate::math::number::excerpt;
+use crate::number::excerpt;
 use crate::{Result, refuse, suggestion};
 
 pub const MOST_SEEDS: u64 = 1000;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::math::number::grouped;
+use crate::number::grouped;
 
 /// Multiply-adds a second on one core of an ordinary laptop. It only sets the guess made before a study starts.
 const WORK_PER_SECOND: f64 = if cfg!(target_arch = "wasm32") { 2.5e10 } else { 5e10 };

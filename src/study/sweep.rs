@@ -10,7 +10,7 @@ use super::metric::Metric;
 use super::options::Options;
 use super::sensitivity::{Probe, Sensitivity};
 use super::survey::Survey;
-use crate::math::number::excerpt;
+use crate::number::excerpt;
 use crate::{Result, refuse, suggestion};
 
 /// After the first grid, each round gives every racer this many more values.

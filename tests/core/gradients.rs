@@ -1,8 +1,8 @@
 //! The vector network against a plain float64 one, whose gradient comes from finite differences.
 
-use magrad::math::Pieces;
-use magrad::math::random::{self, Stream};
+use magrad::kernels::Pieces;
 use magrad::network::{Activation, Init, Layer, Network, Penalty, Task};
+use magrad::random::{self, Stream};
 use proptest::prelude::*;
 use proptest::sample::select;
 

@@ -5,9 +5,9 @@ use std::io::{Cursor, Read};
 use magrad::experiment::Link;
 use magrad::export::experiment_file::ExperimentFile;
 use magrad::export::trained::Trained;
-use magrad::math::random::{Stream, fill_normal, stream};
 use magrad::problem::{ProblemKind, Table};
 use magrad::race::{Race, Recording};
+use magrad::random::{Stream, fill_normal, stream};
 
 use crate::command::magrad_in;
 use crate::tables::{orchard, read};

@@ -1,7 +1,7 @@
 //! A rule as a `torch.optim.Optimizer` class, line for line from its syntax tree.
 
 use crate::formula::{Binding, Expr, Op, Statistic};
-use crate::math::number::shortest;
+use crate::number::shortest;
 use crate::optimizer::{Line, OptimizerSpec, Rule, Statement};
 use crate::{Result, refuse};
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::StudyChart;
-use crate::math::number::rounded;
+use crate::number::rounded;
 use crate::plot::{Axis, Chart, Figure, Guide, Ink, Note, Pen, Rect, Scene, Series, Sheet, Type, extent};
 use crate::problem::{Problem, ProblemSpec};
 use crate::study::{Method, Stretch};

@@ -1,7 +1,7 @@
 //! Scores against a swept setting: sensitivity curves, the heat map and its power law.
 
 use super::{Spot, StudyChart, cost_axis, cost_text, padded, rows_axis};
-use crate::math::number::{rounded, shortest};
+use crate::number::{rounded, shortest};
 use crate::plot::{Axis, Cell, Chart, Ink, Note, Pen, Series, extent, ramp};
 use crate::study::stats::median;
 use crate::study::{HeatMap, Scale, Sweep, setting_label};

@@ -20,7 +20,7 @@ use super::survey::Survey;
 use super::sweep::{Sweep, SweepPlan};
 use crate::Result;
 use crate::experiment::{Entry, Experiment};
-use crate::math::number;
+use crate::number;
 use crate::optimizer::OptimizerSpec;
 use claims::Trio;
 

@@ -1,7 +1,7 @@
 //! The cost and r charts on their canvases, and reading values off them.
 
 use magrad::experiment::Link;
-use magrad::math::number::{excerpt, grouped, rounded};
+use magrad::number::{excerpt, grouped, rounded};
 use magrad::plot::race::{Along, CostView, Costs, Ghost, cost_chart, ratio_chart};
 use magrad::plot::{Chart, Frame, Ink, Series, Theme};
 use magrad::web::{canvas, json};

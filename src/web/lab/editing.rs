@@ -1,7 +1,7 @@
 //! The ways in which the page changes the experiment. On an error, each leaves it as it was.
 
 use magrad::experiment::{Entry, Experiment};
-use magrad::math::number::{self, rounded};
+use magrad::number::{self, rounded};
 use magrad::optimizer::OptimizerSpec;
 use magrad::{Error, Result};
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -1,6 +1,6 @@
 //! Inside a step: one weight's update line by line, and each layer's steps over time.
 
-use magrad::math::number::{grouped, rounded};
+use magrad::number::{grouped, rounded};
 use magrad::plot::layers::{Measure, layer_chart};
 use magrad::web::{canvas, json};
 use serde::Serialize;

@@ -1,6 +1,6 @@
 //! How the race stands, in numbers and in words. The types are mirrored in www/types.d.ts.
 
-use magrad::math::number::rounded;
+use magrad::number::rounded;
 use magrad::race::{Race, Racer};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -1,7 +1,7 @@
 //! The experiment, described for the page's controls. The types are mirrored in www/types.d.ts.
 
 use magrad::experiment::{Entry, Experiment, Kind, MAX_RACERS, SETTINGS};
-use magrad::math::number::{grouped, shortest};
+use magrad::number::{grouped, shortest};
 use magrad::optimizer::{BUILTINS, Param, SHAPES};
 use magrad::plot::{Ink, Pen, Theme};
 use magrad::problem::{Learning, ProblemKind};

@@ -1,7 +1,7 @@
 //! The live race's landscape on its canvas, and moving about in it.
 
 use magrad::experiment::Experiment;
-use magrad::math::number::shortest;
+use magrad::number::shortest;
 use magrad::plot::{Frame, LandscapeMap, Point, Theme, Trail};
 use magrad::problem::{Landscape, Problem, ProblemKind, Relief, Window};
 use magrad::web::canvas;

@@ -1,8 +1,8 @@
 //! Views of the live race's networks: their maps, their hidden units and their mistakes.
 
 use magrad::experiment::Experiment;
-use magrad::math::number::rounded;
 use magrad::network::Layer;
+use magrad::number::rounded;
 use magrad::plot::{Gallery, UNITS_PER_PAGE, Unit, UnitMaps};
 use magrad::problem::{Learning, Problem};
 use magrad::web::json;

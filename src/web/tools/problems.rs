@@ -2,7 +2,7 @@
 
 use magrad::Result;
 use magrad::experiment::Experiment;
-use magrad::math::number::shortest;
+use magrad::number::shortest;
 use magrad::plot::{BLANK, Figure, Image, Ink, Map, Pen, Scene, Terrain, Theme, ramp};
 use magrad::problem::{BRUSH_RADIUS, MAX_PAINTED_CLASSES, PATTERNS, Painting, Problem, Relief, Tool};
 use magrad::race::suit;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 
 use magrad::export::steps::StepsCsv;
-use magrad::math::number::grouped;
+use magrad::number::grouped;
 use magrad::race::{Race, Recording};
 use magrad::{Result, refuse};
 use wasm_bindgen::prelude::wasm_bindgen;

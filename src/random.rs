@@ -3,6 +3,8 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use crate::kernels;
+
 /// The numbers are part of every fingerprint.
 #[derive(Clone, Copy, Debug)]
 pub enum Stream {
@@ -81,7 +83,7 @@ fn unit(bits: u32) -> f32 {
 /// A standard normal number from two uniform ones (Box-Muller).
 #[inline(always)]
 pub fn normal_from([radius, angle]: [f32; 2]) -> f32 {
-    (-2.0 * super::ln(radius)).sqrt() * super::cos(std::f32::consts::TAU * angle)
+    (-2.0 * kernels::ln(radius)).sqrt() * kernels::cos(std::f32::consts::TAU * angle)
 }
 
 /// Fills `values` with standard normal numbers.
@@ -93,7 +95,7 @@ pub fn fill_normal(generator: &mut Xoshiro256PlusPlus, values: &mut [f32]) {
         for (radius, angle) in radii.iter_mut().zip(&mut angles) {
             [*radius, *angle] = unit_pair(generator.next_u64());
         }
-        super::vectorized(
+        kernels::vectorized(
             #[inline(always)]
             || {
                 for (radius, &angle) in radii.iter_mut().zip(&angles) {
@@ -126,7 +128,7 @@ impl Shuffle {
                 (values[place], places[place]) = (first + (chunk * CHUNK + place) as u32, place);
             }
             while left > 0 {
-                self.scramble(&mut values[..left.next_multiple_of(super::LANES)]);
+                self.scramble(&mut values[..left.next_multiple_of(kernels::LANES)]);
                 for at in 0..std::mem::take(&mut left) {
                     items[places[at]] = values[at];
                     (values[left], places[left]) = (values[at], places[at]);
@@ -139,7 +141,7 @@ impl Shuffle {
     /// A Feistel network: a permutation of the numbers of `bits` bits. Few bits need more rounds to mix evenly.
     #[inline(never)]
     fn scramble(&self, values: &mut [u32]) {
-        super::vectorized(
+        kernels::vectorized(
             #[inline(always)]
             || {
                 let (mut low_bits, mut high_bits) = (self.bits / 2, self.bits - self.bits / 2);

@@ -11,7 +11,7 @@ const GRAIN: usize = 4;
 /// Asking is what numbers the pieces, so every turn must ask for the same ones in the same order.
 ///
 /// ```
-/// let (mut pieces, mut turns) = (magrad::math::Pieces::default(), Vec::new());
+/// let (mut pieces, mut turns) = (magrad::kernels::Pieces::default(), Vec::new());
 /// while turns.is_empty() || pieces.is_paused() {
 ///     pieces.begin_turn(8);
 ///     turns.push((pieces.share(10, 1), pieces.takes(1)));

@@ -3,9 +3,7 @@
 mod functions;
 pub mod matrix;
 pub mod narrow;
-pub mod number;
 mod pieces;
-pub mod random;
 mod reduce;
 
 pub use functions::{

@@ -3,7 +3,7 @@
 use super::program::{Base, Factor, Kernel, Place, Slot, Sum};
 use super::scalar::{angle, choose};
 use super::syntax::Op;
-use crate::math;
+use crate::kernels;
 
 /// Fills `out`, which is a block of `place`. Returns false if that leaves state that is not finite.
 #[inline(always)]
@@ -113,19 +113,19 @@ fn apply(op: Op, scale: f32, out: &mut [f32], operands: [&[f32]; 3]) {
         Op::Abs => each!(|a, _, _| a.abs()),
         Op::Sign => each!(|a, _, _| truth(a > 0.0) - truth(a < 0.0)),
         Op::Exp => {
-            let exp = std::hint::black_box(math::Exp::FIT);
+            let exp = std::hint::black_box(kernels::Exp::FIT);
             each!(|a, _, _| exp.of(a))
         }
-        Op::Log => each!(|a, _, _| math::ln(a)),
-        Op::Sin => each!(|a, _, _| math::sin(a)),
-        Op::Cos => each!(|a, _, _| math::cos(a)),
-        Op::Tan => each!(|a, _, _| math::sin(a) / math::cos(a)),
-        Op::Tanh => each!(|a, _, _| math::tanh(a)),
+        Op::Log => each!(|a, _, _| kernels::ln(a)),
+        Op::Sin => each!(|a, _, _| kernels::sin(a)),
+        Op::Cos => each!(|a, _, _| kernels::cos(a)),
+        Op::Tan => each!(|a, _, _| kernels::sin(a) / kernels::cos(a)),
+        Op::Tanh => each!(|a, _, _| kernels::tanh(a)),
         Op::Floor => each!(|a, _, _| a.floor()),
         Op::Ceil => each!(|a, _, _| a.ceil()),
-        Op::Round => each!(|a, _, _| math::round(a)),
-        Op::Min => each!(|a, b, _| math::at_most(a, b)),
-        Op::Max => each!(|a, b, _| math::at_least(a, b)),
+        Op::Round => each!(|a, _, _| kernels::round(a)),
+        Op::Min => each!(|a, b, _| kernels::at_most(a, b)),
+        Op::Max => each!(|a, b, _| kernels::at_least(a, b)),
         Op::Mod => each!(|a, b, _| remainder(a, b.abs())),
         Op::Atan2 => each!(|a, b, _| angle(a.into(), b.into()) as f32),
         Op::If => each!(|a, b, c| choose(a != 0.0, b, c)),
@@ -139,12 +139,12 @@ fn apply(op: Op, scale: f32, out: &mut [f32], operands: [&[f32]; 3]) {
 fn remainder(a: f32, modulus: f32) -> f32 {
     let rest = a - modulus * (a / modulus).floor();
     // A quotient that rounds up to a whole number leaves a rest just under zero.
-    math::at_least(rest, 0.0)
+    kernels::at_least(rest, 0.0)
 }
 
 #[inline(always)]
 fn power(base: f32, exponent: f32) -> f32 {
-    let size = choose(exponent == 0.0, 1.0, math::exp(exponent * math::ln(base.abs())));
+    let size = choose(exponent == 0.0, 1.0, kernels::exp(exponent * kernels::ln(base.abs())));
     let half = 0.5 * exponent;
     let sign = choose(exponent.floor() != exponent, f32::NAN, choose(half.floor() == half, 1.0, -1.0));
     choose(base < 0.0, sign * size, size)
@@ -162,7 +162,7 @@ impl Health {
     #[inline(always)]
     pub fn settle(&mut self, value: f32) -> f32 {
         self.largest = self.largest.max(value.abs().to_bits());
-        math::flush_tiny(value)
+        kernels::flush_tiny(value)
     }
 
     #[inline(always)]
@@ -178,7 +178,7 @@ fn sweep<const STATE: bool>(
     [a, b, c]: [&[f32]; 3],
     value: impl Fn(f32, f32, f32, f32) -> f32,
 ) -> bool {
-    math::vectorized(
+    kernels::vectorized(
         #[inline(always)]
         move || {
             let length = out.len();
