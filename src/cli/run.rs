@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use crate::Result;
-use crate::experiment::{Link, Replay};
+use crate::experiment::{Description, Link, Replay};
 use crate::export::experiment_file::ExperimentFile;
 use crate::export::steps::StepsCsv;
 use crate::export::terminal::table;
@@ -67,7 +67,7 @@ impl Run {
         if self.json || self.weights {
             print_json(&report)
         } else {
-            print(&describe(&report, &race.experiment().racer_labels()))
+            print(&describe(&report, &race.experiment().describe_racers()))
         }
     }
 
@@ -110,7 +110,7 @@ impl Run {
     }
 }
 
-fn describe(report: &Report, labels: &[String]) -> String {
+fn describe(report: &Report, racers: &[Description]) -> String {
     let header = [
         "Racer",
         "Optimizer",
@@ -124,9 +124,9 @@ fn describe(report: &Report, labels: &[String]) -> String {
         "Fingerprint",
     ];
     let rows: Vec<Vec<String>> =
-        [header.map(Into::into).into()].into_iter().chain(report.runs.iter().zip(labels).map(row)).collect();
+        [header.map(Into::into).into()].into_iter().chain(report.runs.iter().zip(racers).map(row)).collect();
     let mut lines = vec![table(&rows), String::new()];
-    for (run, label) in report.runs.iter().zip(labels) {
+    for run @ RunReport { label, .. } in &report.runs {
         if let Some(step) = run.diverged_at {
             lines.push(format!(
                 "{label} diverged at step {}: its numbers stopped being finite, so its row shows the step before. Try a smaller lr.",
@@ -138,14 +138,15 @@ fn describe(report: &Report, labels: &[String]) -> String {
     lines.join("\n")
 }
 
-fn row((run, label): (&RunReport, &String)) -> Vec<String> {
+fn row((run, racer): (&RunReport, &Description)) -> Vec<String> {
+    let label = &racer.label;
     let shown = |text: Option<String>| text.unwrap_or_else(|| "-".into());
     let number = |value: Option<f64>, digits| shown(value.map(|value| rounded(value, digits)));
     let costs = [run.first_cost, run.peak_cost, run.cost_last100, run.test_cost].map(|cost| number(cost, 4));
     let accuracy = shown(run.test_accuracy.map(|share| format!("{:.1}%", 100.0 * share)));
     let ratios = [run.mean_r, run.geometric_r].map(|r| number(r, 6));
     let name = if run.diverged_at.is_some() { format!("{label} (diverged)") } else { label.clone() };
-    [name, run.opt.clone()]
+    [name, racer.recipe()]
         .into_iter()
         .chain(costs)
         .chain([accuracy])

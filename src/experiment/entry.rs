@@ -1,22 +1,38 @@
 //! One racer's part of an experiment: its optimizer, and the changes made to it in mid-run.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use super::MAX_STEPS;
-use crate::number::grouped;
+use crate::number::{grouped, shortest};
 use crate::optimizer::OptimizerSpec;
 use crate::{Result, refuse};
 
 const MAX_EDITS: usize = 200;
 
 /// Once `step` steps are done, `param` becomes `value`. The optimizer keeps its state.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edit {
+    /// The last step taken with the old value.
     pub step: u64,
+    /// A parameter of the rule or of its schedule.
     pub param: String,
+    /// Its value from then on.
     pub value: f64,
 }
 
+/// In words: `lr=0.1 after step 200`.
+impl fmt::Display for Edit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}={} after step {}", self.param, shortest(self.value), grouped(self.step))
+    }
+}
+
+/// One racer of an experiment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
+    /// The optimizer that it starts with.
     pub optimizer: OptimizerSpec,
     /// In order of step.
     pub edits: Vec<Edit>,

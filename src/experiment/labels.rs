@@ -1,36 +1,110 @@
-//! What racers are called in charts, tables and sentences.
+//! The one description of a racer, for every label, table and file.
 
-use super::Experiment;
+use super::{Edit, Entry, Experiment};
+
+/// A label spells out this many mid-run changes, and counts the rest.
+const CHANGES_IN_A_LABEL: usize = 2;
+
+/// What a racer is called, and what it runs.
+///
+/// ```
+/// use magrad::experiment::Experiment;
+///
+/// let mut experiment = Experiment::default();
+/// experiment.racers[1].edit(200, "lr", 0.1)?;
+/// let adam = &experiment.describe_racers()[1];
+/// assert_eq!(adam.label, "Adam (lr=0.1 after step 200)");
+/// assert_eq!(adam.recipe(), "adam:lr=0.01, then lr=0.1 after step 200");
+/// # Ok::<(), magrad::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Description {
+    /// Its title, whatever tells it from others of that title, and its mid-run changes. No two in a race are the same.
+    pub label: String,
+    /// The optimizer that it starts with, as a link spells it.
+    pub opt: String,
+    /// The mid-run changes that the race is long enough to reach.
+    pub edits: Vec<Edit>,
+}
+
+impl Description {
+    /// All that it runs, for a person to read: `opt`, then every change.
+    pub fn recipe(&self) -> String {
+        let parts: Vec<String> =
+            [self.opt.clone()].into_iter().chain(self.edits.iter().map(Edit::to_string)).collect();
+        parts.join(", then ")
+    }
+
+    /// Each `name=value` that it starts with.
+    fn settings(&self) -> impl Iterator<Item = &str> {
+        self.opt.split([':', ',']).skip(1)
+    }
+}
 
 impl Experiment {
-    /// Each racer's title, with whatever tells it from others of the same title: `SGD (lr=10)`.
+    /// Each racer's description, in order.
+    pub fn describe_racers(&self) -> Vec<Description> {
+        self.describe_racers_without(None)
+    }
+
+    /// The same for a study that sets the `varied` parameters itself, and so overrides their mid-run changes.
+    pub fn describe_racers_without<'a>(&self, varied: impl IntoIterator<Item = &'a str>) -> Vec<Description> {
+        let varied: Vec<&str> = varied.into_iter().collect();
+        let happens = |edit: &&Edit| edit.step < self.steps && !varied.contains(&edit.param.as_str());
+        let titled = |Entry { optimizer, edits }: &Entry| Description {
+            label: optimizer.title(),
+            opt: optimizer.to_string(),
+            edits: edits.iter().filter(happens).cloned().collect(),
+        };
+        let racers: Vec<Description> = self.racers.iter().map(titled).collect();
+        let labels = numbered(racers.iter().map(|racer| label(racer, &racers, &varied)).collect());
+        racers.into_iter().zip(labels).map(|(racer, label)| Description { label, ..racer }).collect()
+    }
+
+    /// Each racer's [`Description::label`].
     pub fn racer_labels(&self) -> Vec<String> {
         self.racer_labels_without(None)
     }
 
-    /// The same, leaving out a parameter that a study varies.
-    pub fn racer_labels_without(&self, varied: Option<&str>) -> Vec<String> {
-        let titles: Vec<String> = self.racers.iter().map(|entry| entry.optimizer.title()).collect();
-        let texts: Vec<String> = self.racers.iter().map(|entry| entry.optimizer.to_string()).collect();
-        let settings = |racer: usize| texts[racer].split([':', ',']).skip(1);
-        let describe = |racer: usize| {
-            let namesakes = || (0..titles.len()).filter(|&other| titles[other] == titles[racer]);
-            let is_shared = |own: &str| namesakes().all(|other| settings(other).any(|theirs| theirs == own));
-            let telling: Vec<&str> =
-                settings(racer).filter(|own| !is_shared(own) && own.split('=').next() != varied).collect();
-            if telling.is_empty() {
-                titles[racer].clone()
-            } else {
-                format!("{} ({})", titles[racer], telling.join(", "))
-            }
-        };
-        let described: Vec<String> = (0..titles.len()).map(describe).collect();
-        let number =
-            |(racer, label): (usize, &String)| match described.iter().filter(|&other| other == label).count()
-            {
-                1 => label.clone(),
-                _ => format!("{label} #{}", racer + 1),
-            };
-        described.iter().enumerate().map(number).collect()
+    /// The labels of [`Self::describe_racers_without`].
+    pub fn racer_labels_without<'a>(&self, varied: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+        self.describe_racers_without(varied).into_iter().map(|racer| racer.label).collect()
+    }
+}
+
+/// `SGD (lr=10, then lr=1 after step 50)`, from descriptions whose labels are still bare titles.
+fn label(racer: &Description, all: &[Description], varied: &[&str]) -> String {
+    let namesakes = || all.iter().filter(|other| other.label == racer.label);
+    let is_shared = |own: &str| namesakes().all(|other| other.settings().any(|theirs| theirs == own));
+    let is_varied = |own: &str| own.split_once('=').is_some_and(|(name, _)| varied.contains(&name));
+    let distinctive: Vec<&str> = racer.settings().filter(|own| !is_shared(own) && !is_varied(own)).collect();
+
+    let mut stages = vec![distinctive.join(", ")];
+    match &racer.edits[..] {
+        [first, rest @ ..] if rest.len() >= CHANGES_IN_A_LABEL => {
+            stages.extend([first.to_string(), format!("{} more changes", rest.len())]);
+        }
+        few => stages.extend(few.iter().map(Edit::to_string)),
+    }
+    stages.retain(|stage| !stage.is_empty());
+    if stages.is_empty() {
+        racer.label.clone()
+    } else {
+        format!("{} ({})", racer.label, stages.join(", then "))
+    }
+}
+
+/// Gives twins their places in the race: `Adam #1` and `Adam #3`.
+fn numbered(mut labels: Vec<String>) -> Vec<String> {
+    // One round is enough, unless a typed rule's title is itself something like `Adam #1`.
+    loop {
+        let has_twin = |label: &String| labels.iter().filter(|&other| other == label).count() > 1;
+        let twins: Vec<usize> = (0..labels.len()).filter(|&racer| has_twin(&labels[racer])).collect();
+        if twins.is_empty() {
+            return labels;
+        }
+        for racer in twins {
+            labels[racer] += &format!(" #{}", racer + 1);
+        }
     }
 }

@@ -9,6 +9,7 @@ mod settings;
 mod value;
 
 pub use entry::{Edit, Entry};
+pub use labels::Description;
 pub use link::{EXTRA_PREFIXES, Link, NUMERICS_REVISION, Reading, Replay};
 pub use packing::fits_in_link;
 pub use settings::{SETTINGS, Setting};

@@ -29,10 +29,12 @@ impl Trained {
 
     /// An `.npz` file. In every array that differs by racer, the first axis is the racer.
     pub fn to_npz(&self, link: &Link, problem: &Problem) -> Vec<u8> {
-        let names: Vec<_> = link.experiment.racers.iter().map(|entry| entry.optimizer.to_string()).collect();
+        let (names, labels): (Vec<_>, Vec<_>) =
+            link.experiment.describe_racers().into_iter().map(|racer| (racer.opt, racer.label)).unzip();
         let mut npz = Npz::default();
         npz.text("link", &link.to_fragment());
         npz.texts("racers", &names);
+        npz.texts("labels", &labels);
         npz.array("steps", &[names.len()], &self.steps);
         npz.array("weights", &[names.len(), Layer::weight_count(problem.layers())], &self.weights);
         if let Some(learning) = problem.learning() {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Race, Racer};
-use crate::experiment::{Link, NUMERICS_REVISION, Replay};
+use crate::experiment::{Description, Edit, Link, NUMERICS_REVISION, Replay};
 use crate::number::grouped;
 
 /// What `magrad run --json` prints.
@@ -16,7 +16,11 @@ pub struct Report {
 /// One racer's results. A number that does not exist, or is not finite, is `None`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
+    /// What charts and tables call it.
+    pub label: String,
     pub opt: String,
+    /// The changes made to `opt` in mid-run.
+    pub edits: Vec<Edit>,
     /// The steps completed, which is one less than `diverged_at` after a divergence.
     pub steps: u64,
     pub first_cost: Option<f64>,
@@ -101,10 +105,13 @@ impl Race {
     }
 
     pub fn run_report(&mut self, racer: usize, with_weights: bool) -> RunReport {
+        let Description { label, opt, edits } = self.experiment.describe_racers().swap_remove(racer);
         let (score, racer) = (self.score(racer), &self.racers[racer]);
         let summary = racer.history().summary();
         RunReport {
-            opt: racer.entry().optimizer.to_string(),
+            label,
+            opt,
+            edits,
             steps: racer.step(),
             first_cost: summary.map(|summary| summary.first_cost),
             last_cost: summary.map(|summary| summary.last_cost),
