@@ -49,6 +49,6 @@ function startPage() {
 }
 
 // A canvas keeps whichever font it was drawn with, so nothing is drawn until the font has loaded or failed to.
-const fontSettled = document.fonts.load('1em "Inter Variable"').catch(() => {});
+const fontSettled = document.fonts.load('1em "Inter Variable"', "A").catch(() => {});
 
 Promise.all([startLab(), fontSettled]).then(startPage, explainFailedStart);
