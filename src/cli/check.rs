@@ -10,7 +10,8 @@ use crate::Result;
 use crate::classroom::{Assignment, MAX_HAND_IN_BYTES, Marking};
 use crate::export::terminal::table;
 
-use crate::cli::io::{check_outputs, print, print_json, progress_bar, read_text, write_file};
+use crate::cli::io::{progress_bar, read_text};
+use crate::cli::output::{all_written, check_outputs, print, print_json, write_text};
 use crate::cli::source::Source;
 
 #[derive(clap::Args)]
@@ -45,9 +46,10 @@ impl Check {
             &mut marking,
             self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get),
         );
-        if let Some(path) = &self.csv {
-            write_file(path, marking.csv())?;
-        }
+        all_written([write_text(&self.csv, || marking.csv()), self.print(&marking)])
+    }
+
+    fn print(&self, marking: &Marking) -> Result<()> {
         if self.json {
             return print_json(
                 &serde_json::json!({ "score": marking.assignment().measure().key, "hand_ins": marking.rows() }),

@@ -7,7 +7,7 @@ use crate::optimizer::{OptimizerSpec, Schedule};
 use crate::{Result, refuse};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-use crate::cli::io::read_text;
+use crate::cli::io::{input_name, read_text};
 
 /// Far more than any rule that the language allows.
 const MAX_RULE_FILE: u64 = 1 << 20;
@@ -76,7 +76,7 @@ fn check_schedule(schedule: &Schedule) -> Result<()> {
 
 pub fn read_rule(path: &Path) -> Result<OptimizerSpec> {
     OptimizerSpec::from_rule(&read_text(path, MAX_RULE_FILE)?)
-        .map_err(|error| error.within(&path.display().to_string()))
+        .map_err(|error| error.within(&input_name(path)))
 }
 
 impl clap::Args for Flags {
@@ -98,7 +98,7 @@ impl clap::Args for Flags {
             repeated("opt", "NAME[:param=value,...]")
                 .help("Add a racer; `magrad optimizers` lists the names"),
             repeated("rule", "FILE").value_parser(value_parser!(PathBuf)).help(
-                "Add a racer from a rule file; `--opt custom:lr=0.5` just before it sets its parameters",
+                "Add a racer from a rule file, or `-` for standard input; `--opt custom:lr=0.5` just before it sets its parameters",
             ),
             repeated("edit", "RACER@STEP:param=value")
                 .help("Change a racer (numbered from 1) once STEP steps are done"),

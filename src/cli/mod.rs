@@ -1,9 +1,14 @@
 //! The `magrad` command: a thin shell that gives the library files, threads and a clock.
 
+// These macros panic on a closed pipe; `output::print` and `output::note` do not.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod check;
 mod flags;
+mod interrupt;
 mod io;
 mod optimizers;
+mod output;
 mod run;
 mod source;
 mod study;
@@ -12,6 +17,7 @@ mod table;
 use std::process::ExitCode;
 
 use crate::export::terminal::printable;
+use crate::{Error, Result};
 use clap::Parser;
 
 /// Race optimizers on the same network, from the same weights, on the same batches.
@@ -38,7 +44,18 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(&format!("magrad: {}", printable(&error.message)));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    interrupt::listen().map_err(|error| Error::new(format!("cannot listen for Ctrl-C: {error}")))?;
+    match command {
         Command::Run(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Sweep(command) => command.run(),
@@ -47,12 +64,5 @@ pub fn main() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Optimizers(command) => command.run(),
         Command::Pytorch(command) => command.run(),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("magrad: {}", printable(&error.message));
-            ExitCode::from(2)
-        }
     }
 }

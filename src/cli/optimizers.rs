@@ -11,7 +11,7 @@ use crate::{Result, refuse};
 use serde_json::json;
 
 use crate::cli::flags::read_rule;
-use crate::cli::io::{print, print_json};
+use crate::cli::output::{print, print_json};
 
 #[derive(clap::Args)]
 pub struct Optimizers {
@@ -75,7 +75,7 @@ pub struct Pytorch {
     #[arg(value_name = "NAME[:param=value,...]", required_unless_present = "rule")]
     opt: Option<String>,
 
-    /// A file that holds a rule
+    /// A file that holds a rule, or `-` for standard input
     #[arg(long, value_name = "FILE", conflicts_with = "opt")]
     rule: Option<PathBuf>,
 

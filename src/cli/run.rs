@@ -1,19 +1,22 @@
 //! `magrad run`: one race.
 
-use std::fs::File;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use crate::Result;
 use crate::experiment::{Description, Link, Replay};
-use crate::export::experiment_file::ExperimentFile;
+use crate::export::experiment_file::{ExperimentFile, check_reopens};
 use crate::export::steps::StepsCsv;
 use crate::export::terminal::table;
-use crate::export::trained::Trained;
+use crate::export::trained::write_npz;
 use crate::number::{grouped, rounded};
 use crate::plot::{Poster, Theme, svg};
 use crate::race::{Confirmation, Race, Recording, Report, RunReport};
 
-use crate::cli::io::{check_outputs, failed, print, print_json, progress_bar, svg_path, write_file};
+use crate::cli::io::{progress_bar, svg_path};
+use crate::cli::output::{
+    Output, all_written, check_outputs, note, print, print_json, write_file, write_text,
+};
 use crate::cli::source::{Source, warn_if_table_stays_behind};
 
 /// About 30 ms of work between updates of the progress bar.
@@ -57,12 +60,26 @@ impl Run {
         check_outputs(&[&self.csv, &self.plot, &self.npz, &self.save], &self.source.added_files())?;
         let recording = if self.plot.is_some() { Recording::Everything } else { Recording::Costs };
         let mut race = Race::new(link.experiment, recording)?;
-        self.train(&mut race, link.replay.as_ref())?;
-        if let Some(path) = &self.plot {
-            let poster = Poster(&race);
-            write_file(path, svg(&poster, poster.size(), Theme::default()))?;
+        check_reopens(&final_link(&race, &link.extras))?;
+        if self.save.is_none() {
+            warn_if_table_stays_behind(race.experiment());
         }
-        self.export(&race, Link { extras: link.extras, ..race.link() })?;
+
+        let mut csv = self.csv.as_deref().map(Output::create);
+        train(&mut race, link.replay.as_ref(), csv.as_mut())
+            .expect("an output keeps its failure for `finish`");
+
+        let link = final_link(&race, &link.extras);
+        all_written([
+            csv.map_or(Ok(()), Output::finish),
+            write_file(&self.save, |out| out.write_all(&ExperimentFile::write(&link))),
+            write_file(&self.npz, |out| write_npz(out, &link, &race)),
+            write_text(&self.plot, || svg(&Poster(&race), Poster(&race).size(), Theme::default())),
+            self.print(&mut race),
+        ])
+    }
+
+    fn print(&self, race: &mut Race) -> Result<()> {
         let report = race.report(self.weights);
         if self.json || self.weights {
             print_json(&report)
@@ -70,44 +87,39 @@ impl Run {
             print(&describe(&report, &race.experiment().describe_racers()))
         }
     }
+}
 
-    fn export(&self, race: &Race, link: Link) -> Result<()> {
-        if let Some(path) = &self.save {
-            write_file(path, ExperimentFile::write(&link))?;
-        } else {
-            warn_if_table_stays_behind(&link.experiment);
-        }
-        self.npz.iter().try_for_each(|path| write_file(path, Trained::of(race).to_npz(&link, race.problem())))
-    }
+/// The link at the race's last step. Before the race has run, its fingerprints are only of the right length.
+fn final_link(race: &Race, extras: &[(String, String)]) -> Link {
+    let link = race.link();
+    let replay = link.replay.map(|replay| Replay { step: race.experiment().steps, ..replay });
+    Link { replay, extras: extras.to_vec(), ..link }
+}
 
-    /// Runs to the last step, stopping on the way to compare with the link's fingerprints.
-    fn train(&self, race: &mut Race, replay: Option<&Replay>) -> Result<()> {
-        let steps = race.experiment().steps;
-        let bar = progress_bar(steps, "steps");
-        let csv_path = self.csv.clone().unwrap_or_default();
-        let csv_failed = failed("write", &csv_path);
-        let csv = self.csv.as_ref().map(|path| StepsCsv::new(File::create(path)?, race));
-        let mut csv = csv.transpose().map_err(&csv_failed)?;
-        let mut go_to = |race: &mut Race, step| -> Result<()> {
-            while !match &mut csv {
-                Some(csv) => csv.advance(race, step, CHUNK).map_err(&csv_failed)?,
-                None => race.advance(step, CHUNK),
-            } {
-                bar.set_position(race.step());
-            }
-            Ok(())
-        };
-        if let Some(replay) = replay {
-            go_to(race, replay.step)?;
-            let confirmation = race.confirm(replay);
-            if confirmation != Confirmation::Unchecked {
-                bar.suspend(|| eprintln!("{}", confirmation.sentence(replay.step)));
-            }
+/// Runs to the last step, stopping on the way to compare with the link's fingerprints.
+fn train(race: &mut Race, replay: Option<&Replay>, csv: Option<&mut Output>) -> io::Result<()> {
+    let steps = race.experiment().steps;
+    let bar = progress_bar(steps, "steps");
+    let mut csv = csv.map(|out| StepsCsv::new(out, race)).transpose()?;
+    let mut go_to = |race: &mut Race, step| -> io::Result<()> {
+        while !match &mut csv {
+            Some(csv) => csv.advance(race, step, CHUNK)?,
+            None => race.advance(step, CHUNK),
+        } {
+            bar.set_position(race.step());
         }
-        go_to(race, steps)?;
-        bar.finish_and_clear();
-        csv.map(StepsCsv::finish).transpose().map(drop).map_err(&csv_failed)
+        Ok(())
+    };
+    if let Some(replay) = replay {
+        go_to(race, replay.step)?;
+        let confirmation = race.confirm(replay);
+        if confirmation != Confirmation::Unchecked {
+            bar.suspend(|| note(&confirmation.sentence(replay.step)));
+        }
     }
+    go_to(race, steps)?;
+    bar.finish_and_clear();
+    csv.map(StepsCsv::finish).transpose().map(drop)
 }
 
 fn describe(report: &Report, racers: &[Description]) -> String {

@@ -8,12 +8,14 @@ use crate::problem::ProblemKind;
 use crate::{Error, ErrorKind, Result, refuse};
 
 use crate::cli::flags::Flags;
-use crate::cli::io::read_bytes;
+use crate::cli::io::{STDIN, input_name, read_bytes};
+use crate::cli::output::note;
 use crate::cli::table::TableFlags;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A link from the page or its part after `#` (quote it, since it holds `&`), or a saved experiment file
+    /// A link from the page or its part after `#` (quote it, since it holds `&`), or a saved experiment file;
+    /// `-` reads either from standard input
     link: Option<String>,
 
     /// Run a link that fails its check
@@ -70,8 +72,8 @@ impl Source {
 /// Says so if the link that is about to be printed cannot be replayed alone.
 pub fn warn_if_table_stays_behind(experiment: &Experiment) {
     if experiment.table_outside_link().is_some() {
-        eprintln!(
-            "The table is too large to travel in the link; `magrad run --save FILE.magrad` keeps the two together."
+        note(
+            "The table is too large to travel in the link; `magrad run --save FILE.magrad` keeps the two together.",
         );
     }
 }
@@ -81,12 +83,20 @@ fn open(argument: &str) -> Result<ExperimentFile> {
     let path = Path::new(argument);
     let is_file_name =
         !argument.contains(['=', '#', '%', ':']) && path.extension().is_some_and(|end| end != "html");
-    if !path.is_file() && !is_file_name {
+    if !path.is_file() && !is_file_name && argument != STDIN {
         return Ok(ExperimentFile { link: argument.to_owned(), table: None });
     }
     let bytes = read_bytes(path, MAX_FILE_BYTES as u64)?;
-    if !ExperimentFile::is_signed(&bytes) {
+    if ExperimentFile::is_signed(&bytes) {
+        return ExperimentFile::read(&bytes).map_err(|error| error.within(&input_name(path)));
+    }
+    if argument != STDIN {
         refuse!("{argument} is not an experiment file; if it is a table, give it as --data {argument}");
     }
-    ExperimentFile::read(&bytes).map_err(|error| error.within(argument))
+    // A link may be longer than the system allows an argument to be.
+    let link = crate::import::decode(&bytes).into_owned();
+    if link.trim().is_empty() {
+        refuse!("standard input is empty; `-` takes a link or an experiment file from it");
+    }
+    Ok(ExperimentFile { link, table: None })
 }

@@ -8,7 +8,8 @@ use crate::problem::Table;
 use crate::{Error, Result, refuse};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 
-use crate::cli::io::{print, print_json, read_bytes};
+use crate::cli::io::read_bytes;
+use crate::cli::output::{note, print, print_json};
 
 /// A column is given by its name, whatever the case and spacing, or by its number from 1.
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ impl TableFlags {
     pub fn load(&self, path: &Path) -> Result<Table> {
         let (table, preview) = self.read(path)?;
         for line in preview.notes.iter().chain(&preview.summary) {
-            eprintln!("{}", printable(line));
+            note(&printable(line));
         }
         check(&preview, path)?;
         Table::new(table.dataset(&preview.choices)?)

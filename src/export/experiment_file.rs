@@ -17,10 +17,28 @@ pub const MAX_FILE_BYTES: usize = 200_000_000;
 const SIGNATURE: &str = "MAGrad Lab experiment ";
 const VERSION: &str = "1";
 
+/// Refuses a link that would not open again once it is printed or saved, such as one that is too long.
+pub fn check_reopens(link: &Link) -> Result<()> {
+    let reopen = || {
+        let (text, table) = (link.to_fragment(), link.experiment.table_outside_link());
+        let table_bytes = table.map_or(0, |table| table.to_bytes().len());
+        ExperimentFile::check_size((head(&text).len() + table_bytes) as u64)?;
+        ExperimentFile { link: text, table: table.cloned() }.open().map(drop)
+    };
+    reopen().map_err(|error| error.within("this experiment could not be opened again from its link or file"))
+}
+
+/// The lines before the table.
+fn head(link: &str) -> String {
+    format!("{SIGNATURE}{VERSION}\n{link}\n")
+}
+
+/// What an experiment file holds.
 #[derive(Clone, Debug)]
 pub struct ExperimentFile {
     /// Opens with [`Link::parse_with`], given `table`.
     pub link: String,
+    /// The table, if the link only names it.
     pub table: Option<Table>,
 }
 
@@ -67,12 +85,14 @@ impl ExperimentFile {
         Ok(())
     }
 
+    /// The file's link, with its table in place.
     pub fn open(&self) -> Result<Link> {
         Link::parse_with(&self.link, Reading { tables: self.table.as_slice(), despite_damage: false })
     }
 
+    /// The file's bytes. Call [`check_reopens`] first, before any long work.
     pub fn write(link: &Link) -> Vec<u8> {
-        let mut bytes = format!("{SIGNATURE}{VERSION}\n{}\n", link.to_fragment()).into_bytes();
+        let mut bytes = head(&link.to_fragment()).into_bytes();
         if let Some(table) = link.experiment.table_outside_link() {
             bytes.extend(table.to_bytes());
         }

@@ -1,8 +1,8 @@
 //! NumPy's `.npz` format: a zip of `.npy` arrays. None needs `allow_pickle`.
 
-use std::io::{Cursor, Write};
+use std::io::{self, Write};
 
-use zip::write::SimpleFileOptions;
+use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipWriter};
 
 /// A type that NumPy has too.
@@ -22,43 +22,61 @@ impl Element for bool {
     const DTYPE: &str = "|b1";
 }
 
-pub struct Npz(ZipWriter<Cursor<Vec<u8>>>);
+/// Streams arrays to a writer, which may be a pipe.
+pub struct Npz<W: Write>(ZipWriter<StreamWriter<W>>);
 
-impl Default for Npz {
-    fn default() -> Self {
-        Self(ZipWriter::new(Cursor::default()))
+impl<W: Write> Npz<W> {
+    pub fn new(out: W) -> Self {
+        Self(ZipWriter::new_stream(out))
     }
-}
 
-impl Npz {
     /// Adds a row-major array; an empty `shape` is a scalar.
-    pub fn array<T: Element>(&mut self, name: &str, shape: &[usize], values: &[T]) {
-        assert_eq!(shape.iter().product::<usize>(), values.len(), "the shape of {name}");
-        self.add(name, T::DTYPE, shape, bytemuck::cast_slice(values));
+    pub fn array<T: Element>(&mut self, name: &str, shape: &[usize], values: &[T]) -> io::Result<()> {
+        self.array_in_pieces(name, shape, [values])
     }
 
-    pub fn text(&mut self, name: &str, text: &str) {
-        self.add_texts(name, &[], &[text]);
+    /// Adds the array that `pieces` make end to end, without joining them in memory.
+    pub fn array_in_pieces<T: Element>(
+        &mut self,
+        name: &str,
+        shape: &[usize],
+        pieces: impl IntoIterator<Item = impl AsRef<[T]>>,
+    ) -> io::Result<()> {
+        self.start(name, T::DTYPE, shape)?;
+        let mut written = 0;
+        for piece in pieces {
+            self.0.write_all(bytemuck::cast_slice(piece.as_ref()))?;
+            written += piece.as_ref().len();
+        }
+        assert_eq!(shape.iter().product::<usize>(), written, "the shape of {name}");
+        Ok(())
     }
 
-    pub fn texts(&mut self, name: &str, texts: &[impl AsRef<str>]) {
-        self.add_texts(name, &[texts.len()], texts);
+    pub fn text(&mut self, name: &str, text: &str) -> io::Result<()> {
+        self.add_texts(name, &[], &[text])
     }
 
-    pub fn finish(self) -> Vec<u8> {
-        self.0.finish().expect("memory takes any write").into_inner()
+    pub fn texts(&mut self, name: &str, texts: &[impl AsRef<str>]) -> io::Result<()> {
+        self.add_texts(name, &[texts.len()], texts)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0.finish()?;
+        Ok(())
     }
 
     /// NumPy's strings are UTF-32, padded to one length.
-    fn add_texts(&mut self, name: &str, shape: &[usize], texts: &[impl AsRef<str>]) {
+    fn add_texts(&mut self, name: &str, shape: &[usize], texts: &[impl AsRef<str>]) -> io::Result<()> {
         let width = texts.iter().map(|text| text.as_ref().chars().count()).max().unwrap_or(0).max(1);
-        let padded =
-            texts.iter().flat_map(|text| text.as_ref().chars().chain(std::iter::repeat('\0')).take(width));
-        let bytes: Vec<u8> = padded.flat_map(|letter| u32::from(letter).to_le_bytes()).collect();
-        self.add(name, &format!("<U{width}"), shape, &bytes);
+        self.start(name, &format!("<U{width}"), shape)?;
+        texts.iter().try_for_each(|text| {
+            let padded = text.as_ref().chars().chain(std::iter::repeat('\0')).take(width);
+            self.0.write_all(&padded.flat_map(|letter| u32::from(letter).to_le_bytes()).collect::<Vec<_>>())
+        })
     }
 
-    fn add(&mut self, name: &str, dtype: &str, shape: &[usize], data: &[u8]) {
+    /// Writes an array's header; its data comes next.
+    fn start(&mut self, name: &str, dtype: &str, shape: &[usize]) -> io::Result<()> {
         const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
         const BEFORE_HEADER: usize = MAGIC.len() + size_of::<u16>();
         let shape: String = shape.iter().map(|length| format!("{length},")).collect();
@@ -68,9 +86,7 @@ impl Npz {
         let header = format!("{header:0$}\n", length - 1);
 
         let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        self.0.start_file(format!("{name}.npy"), stored).expect("each array has its own name");
-        for part in [MAGIC, &(length as u16).to_le_bytes(), header.as_bytes(), data] {
-            self.0.write_all(part).expect("memory takes any write");
-        }
+        self.0.start_file(format!("{name}.npy"), stored)?;
+        self.0.write_all(&[MAGIC, &(length as u16).to_le_bytes(), header.as_bytes()].concat())
     }
 }

@@ -52,7 +52,9 @@ impl DrawingBackend for Svg<'_> {
         const SHRINKAGE: f64 = 1.24;
         let font = FontDesc::new(style.family(), style.size() * SHRINKAGE, style.style());
         let font = font.transform(style.transform());
-        self.inner.draw_text(text, &TextStyle { font, color: style.color(), pos: style.anchor() }, at)
+        // plotters escapes markup, but XML has no way at all to write these characters.
+        let text = text.replace(|letter| matches!(letter, ..' ' | '\u{fffe}' | '\u{ffff}'), " ");
+        self.inner.draw_text(&text, &TextStyle { font, color: style.color(), pos: style.anchor() }, at)
     }
 }
 

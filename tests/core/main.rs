@@ -12,6 +12,7 @@ mod links;
 mod maps;
 mod math;
 mod optimizers;
+mod outputs;
 mod paper_numbers;
 mod plot;
 mod problems;

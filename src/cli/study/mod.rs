@@ -8,12 +8,14 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use crate::experiment::Link;
+use crate::export::experiment_file::check_reopens;
 use crate::plot::Theme;
 use crate::report::{self, Document};
 use crate::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
 use crate::{Result, refuse};
 
-use crate::cli::io::{check_outputs, print, svg_path, write_file};
+use crate::cli::io::svg_path;
+use crate::cli::output::{all_written, check_outputs, note, print, write_text};
 use crate::cli::source::{Source, warn_if_table_stays_behind};
 use flags::StudyFlags;
 
@@ -72,10 +74,10 @@ impl Paper {
         let link = Link::parse(self.link.as_deref().unwrap_or_default())?;
         let mut options = Options::from_link(&link, Some(Kind::Paper))?;
         if self.link.is_some() && Options::from_link(&link, None)?.kind != Kind::Paper {
-            eprintln!(
+            note(&format!(
                 "This is a link to a race. The paper's study takes only its {}.",
                 PAPER_SETTINGS.join(", ")
-            );
+            ));
             for key in PAPER_SETTINGS.into_iter().filter(|key| link.extra(&format!("study.{key}")).is_none())
             {
                 options.set(key, &link.experiment.get(key)?)?;
@@ -116,6 +118,7 @@ struct Running {
 impl Running {
     fn run(self, mut study: Study, inputs: &[&Path]) -> Result<()> {
         check_outputs(&[&self.csv, &self.plot, &self.report], inputs)?;
+        check_reopens(&study.link())?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = self.threads.map_or(cores, usize::from);
         let estimate = study.estimate(threads.min(cores));
@@ -128,10 +131,10 @@ impl Running {
         self.deliver(&study)?;
         ending?;
         if !study.is_complete() {
-            eprintln!(
+            note(&format!(
                 "Stopped after {}; these results are from the finished ones.",
                 study.progress(0.0).counted()
-            );
+            ));
             std::process::exit(INTERRUPTED);
         }
         Ok(())
@@ -139,19 +142,16 @@ impl Running {
 
     fn deliver(&self, study: &Study) -> Result<()> {
         let (document, link) = (Document::of(study), format!("#{}", study.link().to_fragment()));
-        let printed = if self.json {
-            print(&report::json(study))
-        } else {
-            print(format!("{}\n\nLink: {link}", document.plain_text()).trim_start())
-        };
-        let write = |path: &Option<PathBuf>, contents: &dyn Fn() -> String| {
-            path.as_ref().map_or(Ok(()), |path| write_file(path, contents()))
-        };
-        // Each is tried even if another has failed.
-        printed
-            .and(write(&self.csv, &|| report::csv(study)))
-            .and(write(&self.plot, &|| document.svg(Theme::default())))
-            .and(write(&self.report, &|| document.markdown(&link)))
+        all_written([
+            write_text(&self.csv, || report::csv(study)),
+            write_text(&self.plot, || document.svg(Theme::default())),
+            write_text(&self.report, || document.markdown(&link)),
+            if self.json {
+                print(&report::json(study))
+            } else {
+                print(format!("{}\n\nLink: {link}", document.plain_text()).trim_start())
+            },
+        ])
     }
 }
 
@@ -159,7 +159,7 @@ fn ask_first(estimate: Estimate) -> Result<()> {
     if !stdin().is_terminal() {
         refuse!("this study takes {estimate}; add --yes to run it");
     }
-    eprint!("This study takes {estimate}. Ctrl-C stops it and keeps what has finished. Run it? [y/N] ");
+    note(&format!("This study takes {estimate}. Ctrl-C stops it and keeps what has finished. Run it? [y/N]"));
     let answer = stdin().lines().next().and_then(Result::ok).unwrap_or_default();
     if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
         refuse!("the study was not started");

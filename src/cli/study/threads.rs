@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Instant;
 
+use crate::cli::interrupt::on_next_ctrl_c;
 use crate::study::{Job, Outcome, Study};
 use crate::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -20,8 +21,7 @@ enum Event {
 pub fn run(study: &mut Study, most_threads: usize) -> Result<()> {
     let (report, events) = mpsc::channel();
     let interrupt = report.clone();
-    ctrlc::set_handler(move || drop(interrupt.send(Event::Interrupted)))
-        .map_err(|error| Error::new(format!("cannot listen for Ctrl-C: {error}")))?;
+    on_next_ctrl_c(move || drop(interrupt.send(Event::Interrupted)));
 
     let (hand_out, jobs) = mpsc::channel::<Job>();
     let (jobs, start) = (Arc::new(Mutex::new(jobs)), Instant::now());
