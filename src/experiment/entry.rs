@@ -36,15 +36,22 @@ pub struct Entry {
     pub optimizer: OptimizerSpec,
     /// In order of step.
     pub edits: Vec<Edit>,
+    /// The length of its own run, when a study has given it fewer steps than the race has. Its schedule spans these.
+    pub stop: Option<u64>,
 }
 
 impl From<OptimizerSpec> for Entry {
     fn from(optimizer: OptimizerSpec) -> Self {
-        Self { optimizer, edits: Vec::new() }
+        Self { optimizer, edits: Vec::new(), stop: None }
     }
 }
 
 impl Entry {
+    /// How many steps it takes in a race of `race_steps`.
+    pub fn steps(&self, race_steps: u64) -> u64 {
+        self.stop.map_or(race_steps, |stop| stop.min(race_steps))
+    }
+
     /// Records a change, in place of any to the same parameter at the same step. On an error nothing changes.
     pub fn edit(&mut self, step: u64, param: &str, value: f64) -> Result<()> {
         self.optimizer.clone().set(param, value)?;
@@ -69,7 +76,7 @@ impl Entry {
 
     /// How many steps this entry and `other` are sure to take alike.
     pub fn steps_in_common(&self, other: &Self) -> u64 {
-        if self.optimizer != other.optimizer {
+        if self.optimizer != other.optimizer || self.stop != other.stop {
             return 0;
         }
         let shared = self.edits.iter().zip(&other.edits).take_while(|(mine, theirs)| mine == theirs).count();
@@ -82,6 +89,9 @@ impl Entry {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
+        if self.stop == Some(0) {
+            refuse!("a racer takes at least one step");
+        }
         if !self.edits.is_sorted_by_key(|edit| edit.step) {
             refuse!("mid-run edits must be in order of step");
         }

@@ -1,6 +1,7 @@
 //! The one description of a racer, for every label, table and file.
 
 use super::{Edit, Entry, Experiment};
+use crate::number::grouped;
 
 /// A label spells out this many mid-run changes, and counts the rest.
 const CHANGES_IN_A_LABEL: usize = 2;
@@ -25,14 +26,23 @@ pub struct Description {
     pub opt: String,
     /// The mid-run changes that the race is long enough to reach.
     pub edits: Vec<Edit>,
+    /// Its last step, if that comes before the race's.
+    pub stop: Option<u64>,
 }
 
 impl Description {
     /// All that it runs, for a person to read: `opt`, then every change.
     pub fn recipe(&self) -> String {
-        let parts: Vec<String> =
-            [self.opt.clone()].into_iter().chain(self.edits.iter().map(Edit::to_string)).collect();
+        let parts: Vec<String> = [self.opt.clone()]
+            .into_iter()
+            .chain(self.edits.iter().map(Edit::to_string))
+            .chain(self.ending())
+            .collect();
         parts.join(", then ")
+    }
+
+    fn ending(&self) -> Option<String> {
+        self.stop.map(|step| format!("stops at step {}", grouped(step)))
     }
 
     /// Each `name=value` that it starts with.
@@ -50,11 +60,17 @@ impl Experiment {
     /// The same for a study that sets the `varied` parameters itself, and so overrides their mid-run changes.
     pub fn describe_racers_without<'a>(&self, varied: impl IntoIterator<Item = &'a str>) -> Vec<Description> {
         let varied: Vec<&str> = varied.into_iter().collect();
-        let happens = |edit: &&Edit| edit.step < self.steps && !varied.contains(&edit.param.as_str());
-        let titled = |Entry { optimizer, edits }: &Entry| Description {
-            label: optimizer.title(),
-            opt: optimizer.to_string(),
-            edits: edits.iter().filter(happens).cloned().collect(),
+        let happens = |edit: &Edit, steps: u64| edit.step < steps && !varied.contains(&edit.param.as_str());
+        let titled = |entry: &Entry| Description {
+            label: entry.optimizer.title(),
+            opt: entry.optimizer.to_string(),
+            edits: entry
+                .edits
+                .iter()
+                .filter(|edit| happens(edit, entry.steps(self.steps)))
+                .cloned()
+                .collect(),
+            stop: entry.stop.filter(|&stop| stop < self.steps),
         };
         let racers: Vec<Description> = self.racers.iter().map(titled).collect();
         let labels = numbered(racers.iter().map(|racer| label(racer, &racers, &varied)).collect());
@@ -86,6 +102,7 @@ fn label(racer: &Description, all: &[Description], varied: &[&str]) -> String {
         }
         few => stages.extend(few.iter().map(Edit::to_string)),
     }
+    stages.extend(racer.ending());
     stages.retain(|stage| !stage.is_empty());
     if stages.is_empty() {
         racer.label.clone()

@@ -64,6 +64,7 @@ impl Link {
         let mut pairs = fragment::read(text, reading.despite_damage)?;
         let racers = take_all(&mut pairs, |key| key == "opt" || key == "rule");
         let edits = take_all(&mut pairs, |key| key == "edit");
+        let stops = take_all(&mut pairs, |key| key == "stop");
         check_each_once(&pairs)?;
         let extras = take_all(&mut pairs, |key| EXTRA_PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
         let replay = read_replay(&mut pairs)?;
@@ -78,6 +79,9 @@ impl Link {
 
         for (_, text) in &edits {
             experiment.add_edit(text)?;
+        }
+        for (_, text) in &stops {
+            experiment.add_stop(text).map_err(|error| error.within(&format!("stop `{}`", excerpt(text))))?;
         }
 
         let as_written = experiment.clone();
@@ -106,10 +110,13 @@ impl Link {
         for (key, value) in &self.extras {
             add(&key.to_ascii_lowercase(), value.clone());
         }
-        for (number, Entry { optimizer, edits }) in (1..).zip(&experiment.racers) {
+        for (number, Entry { optimizer, edits, stop }) in (1..).zip(&experiment.racers) {
             add("opt", optimizer.to_string());
             if let Some(rule) = optimizer.custom_rule() {
                 add("rule", rule.into());
+            }
+            if let Some(steps) = stop {
+                add("stop", format!("{number}@{steps}"));
             }
             for edit in edits {
                 add("edit", format!("{number}@{}:{}={}", edit.step, edit.param, shortest(edit.value)));
@@ -141,6 +148,17 @@ impl Experiment {
         if self.racers.is_empty() {
             self.racers = Self::default_racers();
         }
+    }
+
+    /// Reads `RACER@STEPS`, with racers numbered from 1.
+    fn add_stop(&mut self, text: &str) -> Result<()> {
+        self.ensure_racers();
+        let Some((racer, steps)) = text.split_once('@') else {
+            refuse!("it takes RACER@STEPS, as in 2@1000")
+        };
+        let racer = Kind::Whole { min: 1, max: self.racers.len() as u64 }.whole(racer)?;
+        self.racers[racer as usize - 1].stop = Some(Kind::Whole { min: 1, max: MAX_STEPS }.whole(steps)?);
+        Ok(())
     }
 
     /// Adds `RACER@STEP:param=value,...`, with racers numbered from 1, and gives its step.

@@ -124,7 +124,7 @@ impl Experiment {
         let table = problem.learning().and_then(|learning| learning.table());
         let mut bytes =
             4 * (units * MAX_TILE + table.map_or(0, |table| table.x.len() + 2 * table.y.len())) as u64;
-        for Entry { optimizer, edits } in &self.racers {
+        for Entry { optimizer, edits, .. } in &self.racers {
             // An edit can bring to life a part of a rule that a parameter at zero had left out.
             let values = if edits.is_empty() { Values::Current } else { Values::Any };
             // The next weights, and the weights and gradient at each point where a gradient is taken.

@@ -23,7 +23,7 @@ impl Setting {
             return Ok(setting);
         }
         let keys: Vec<_> =
-            SETTINGS.iter().map(|setting| setting.key).chain(["opt", "rule", "edit"]).collect();
+            SETTINGS.iter().map(|setting| setting.key).chain(["opt", "rule", "edit", "stop"]).collect();
         let hint = suggestion(key, keys.iter().copied());
         refuse!("unknown key `{}`.{hint} The keys are {}", excerpt(key), keys.join(", "))
     }

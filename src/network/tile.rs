@@ -72,6 +72,11 @@ impl Tile {
         self.units(self.levels.len() - 1)
     }
 
+    /// Each sample's loss, once [`Task::loss`](super::Task::loss) has been taken.
+    pub fn losses(&self) -> &[f32] {
+        &self.losses[..self.len]
+    }
+
     pub(super) fn rows(&self, level: usize) -> &[f32] {
         self.levels[level].get(self.width())
     }

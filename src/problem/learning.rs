@@ -173,8 +173,11 @@ impl Learning {
         if self.task() != Task::Regression {
             *tally.correct.get_or_insert(0) += self.task().correct(tile);
         }
-        tally.count += tile.len();
         tally.loss += f64::from(self.task().loss(tile, 0.0));
+        for (point, &loss) in (tally.count..).zip(tile.losses()) {
+            tally.half_losses[point % 2] += f64::from(loss);
+        }
+        tally.count += tile.len();
     }
 
     /// Counts of the test points by true class (rows) and predicted class (columns); empty for a regression.

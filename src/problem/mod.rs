@@ -51,12 +51,16 @@ pub struct Score {
     pub cost: f64,
     /// From 0 to 1; only a classification has one.
     pub accuracy: Option<f64>,
+    /// The cost on the even and on the odd test points, so that one half can choose a step for the other to score.
+    #[serde(skip)]
+    pub halves: [f64; 2],
 }
 
 /// Running totals towards a [`Score`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ScoreTally {
     loss: f64,
+    half_losses: [f64; 2],
     correct: Option<usize>,
     count: usize,
 }
@@ -68,6 +72,7 @@ impl ScoreTally {
         (self.count > 0).then(|| Score {
             cost: self.loss / count,
             accuracy: self.correct.map(|correct| correct as f64 / count),
+            halves: [0, 1].map(|half| self.half_losses[half] / ((self.count + 1 - half) / 2).max(1) as f64),
         })
     }
 }
@@ -178,7 +183,7 @@ impl Problem {
             Self::Learning(learning) => learning.add_score(tile, weights, tally, workspace, pieces),
             Self::Landscape(landscape) => {
                 let loss = landscape.height([weights[0].into(), weights[1].into()]);
-                *tally = ScoreTally { loss, correct: None, count: 1 };
+                *tally = ScoreTally { loss, count: 1, ..ScoreTally::default() };
             }
         }
     }

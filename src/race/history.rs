@@ -13,6 +13,13 @@ const BUCKETS: u64 = 4096;
 const TESTS: u64 = 100;
 const LAYER_SAMPLES: u64 = 400;
 
+/// Whether a run is tested at `step`: at each of the first 16, then eight times a doubling until that is every 1% of
+/// the run, and at the last. Tests are dense early on because a fast learner may be at its best there.
+pub fn is_test_step(step: u64, total_steps: u64) -> bool {
+    let interval = (step.next_power_of_two() / 16).clamp(1, total_steps.div_ceil(TESTS));
+    step == total_steps || step.is_multiple_of(interval)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TestPoint {
     pub step: u64,
@@ -82,7 +89,7 @@ impl History {
             .chain(self.tally.open_bucket)
     }
 
-    /// The test score at step 0, at the last step, and at about 100 between.
+    /// The test score at step 0, at the last step, and between: see [`is_test_step`].
     pub fn tests(&self) -> &[TestPoint] {
         self.until_now(&self.tests, |test| test.step)
     }
@@ -138,8 +145,8 @@ impl History {
     /// Whether the test curve lacks a point that belongs at the current step.
     pub(super) fn wants_test(&self) -> bool {
         let step = self.steps();
-        self.recording == Recording::Everything
-            && (step == self.total_steps || step.is_multiple_of(self.total_steps.div_ceil(TESTS)))
+        self.recording >= Recording::Tests
+            && is_test_step(step, self.total_steps)
             && self.tests.last().is_none_or(|test| test.step < step)
     }
 

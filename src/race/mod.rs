@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod history;
+mod judge;
 mod layer_steps;
 mod racer;
 mod report;
@@ -9,7 +10,8 @@ mod suiting;
 mod tally;
 mod under_way;
 
-pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint};
+pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
+pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict, listed, padded};
 pub use layer_steps::{LayerSample, LayerStep};
 pub use racer::Racer;
 pub use report::{Confirmation, Report, RunReport};
@@ -22,18 +24,30 @@ use crate::optimizer::ExplainedLine;
 use crate::problem::{Problem, Score, Workspace};
 
 /// What a race keeps beside its costs. It never changes the weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Recording {
-    /// The cost and r alone: the fastest. Going back starts again from step 0.
+    /// The cost and r alone, for timing the training. A score that needs the test curve stays unknown.
+    Timing,
+    /// Also the test curve, if the score needs it. Going back starts again from step 0.
     Costs,
-    /// Also the test curve, each layer's step sizes, a landscape's trail, and checkpoints for going back.
+    /// The test curve, whatever the score.
+    Tests,
+    /// Also each layer's step sizes, a landscape's trail, and checkpoints for going back.
     Everything,
+}
+
+impl Recording {
+    fn enough_for(self, judge: &Judge) -> Self {
+        if self == Self::Costs && judge.needs_tests() { Self::Tests } else { self }
+    }
 }
 
 pub struct Race {
     experiment: Experiment,
     problem: Problem,
     recording: Recording,
+    choice: ScoreChoice,
+    judge: Judge,
     racers: Vec<Racer>,
     workspace: Workspace,
     /// The step last asked for.
@@ -43,13 +57,29 @@ pub struct Race {
 impl Race {
     /// Validates the experiment, and stands every racer at step 0.
     pub fn new(experiment: Experiment, recording: Recording) -> Result<Self> {
+        Self::judged(experiment, recording, ScoreChoice::default())
+    }
+
+    /// The same, with a chosen score. It refuses one that the problem does not have.
+    pub fn judged(experiment: Experiment, recording: Recording, choice: ScoreChoice) -> Result<Self> {
         let problem = experiment.checked_problem()?;
+        let judge = Judge::new(&problem, choice)?;
+        let recording = recording.enough_for(&judge);
         let racers = experiment
             .racers
             .iter()
             .map(|entry| Racer::new(entry, &experiment, &problem, recording))
             .collect();
-        Ok(Self { experiment, problem, recording, racers, workspace: Workspace::default(), target: 0 })
+        Ok(Self {
+            experiment,
+            problem,
+            recording,
+            choice,
+            judge,
+            racers,
+            workspace: Workspace::default(),
+            target: 0,
+        })
     }
 
     pub fn experiment(&self) -> &Experiment {
@@ -64,9 +94,10 @@ impl Race {
         &self.racers
     }
 
-    /// The step that every racer has reached, unless it diverged first.
+    /// The step that every racer has reached, unless it diverged or came to its own end first.
     pub fn step(&self) -> u64 {
-        let running = self.racers.iter().filter(|racer| racer.diverged_at().is_none());
+        let running =
+            self.racers.iter().filter(|racer| racer.diverged_at().is_none() && !racer.is_finished());
         running.map(Racer::step).fold(self.target, u64::min)
     }
 
@@ -124,6 +155,13 @@ impl Race {
     /// On an error the race is as it was.
     pub fn revise(&mut self, experiment: Experiment) -> Result<()> {
         let problem = experiment.checked_problem()?;
+        // A chosen score gives way to the usual one while the problem does not have it.
+        self.judge =
+            Judge::new(&problem, self.choice).or_else(|_| Judge::new(&problem, ScoreChoice::default()))?;
+        if self.recording != self.recording.enough_for(&self.judge) {
+            self.recording = Recording::Tests;
+            self.racers.clear();
+        }
         let before = &self.experiment;
         if (before.seed, before.steps, &before.problem)
             != (experiment.seed, experiment.steps, &experiment.problem)
@@ -152,6 +190,13 @@ impl Race {
         self.target = self.target.min(experiment.steps);
         self.experiment = experiment;
         Ok(())
+    }
+
+    /// Switches to another score, as [`Self::revise`] does to another experiment.
+    pub fn choose_score(&mut self, choice: ScoreChoice) -> Result<()> {
+        choice.metric.map_or(Ok(()), |metric| metric.check(&self.problem))?;
+        self.choice = choice;
+        self.revise(self.experiment.clone())
     }
 
     /// Makes the next [`Self::advance`] score every racer where it stands, within its budget.

@@ -40,20 +40,21 @@ impl Racer {
         problem: &Problem,
         recording: Recording,
     ) -> Self {
+        let total_steps = entry.steps(experiment.steps);
         let mut racer = Self {
             entry: entry.clone(),
             seed: experiment.seed,
-            total_steps: experiment.steps,
+            total_steps,
             weights: problem.initial_weights(),
-            optimizer: entry.optimizer.build(problem.layers(), experiment.seed, experiment.steps),
+            optimizer: entry.optimizer.build(problem.layers(), experiment.seed, total_steps),
             update_work: entry.optimizer.work(problem.layers()),
             diverged_at: None,
             history: History::new(
-                experiment.steps,
+                total_steps,
                 recording,
                 problem.landscape().map(|landscape| landscape.start()),
             ),
-            checkpoints: Checkpoints::new(&entry.optimizer, problem.layers(), experiment.steps, recording),
+            checkpoints: Checkpoints::new(&entry.optimizer, problem.layers(), total_steps, recording),
             under_way: StepUnderWay::default(),
             training_turns: Turns::default(),
             scoring: Scoring::Unasked,
@@ -70,6 +71,11 @@ impl Racer {
     /// How many steps it has completed.
     pub fn step(&self) -> u64 {
         self.history.steps()
+    }
+
+    /// Whether it has taken its last step, which may come before the race's.
+    pub fn is_finished(&self) -> bool {
+        self.step() == self.total_steps
     }
 
     /// The step that the optimizer's state has reached, or has begun to reach.
@@ -181,7 +187,7 @@ impl Racer {
 
     pub(super) fn has_work(&self, target: u64) -> bool {
         matches!(self.scoring, Scoring::UnderWay { .. })
-            || (self.step() < target && self.diverged_at.is_none())
+            || (self.step() < target.min(self.total_steps) && self.diverged_at.is_none())
     }
 
     /// Takes one turn at scoring or training, and says roughly how many multiply-adds that took.

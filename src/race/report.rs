@@ -2,14 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Race, Racer};
+use super::{Assessment, Judge, Metric, Outcome, Race, Racer, ScoreChoice, Verdict};
 use crate::experiment::{Description, Edit, Link, NUMERICS_REVISION, Replay};
 use crate::number::grouped;
 
 /// What `magrad run --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
+    /// Replays the race, and scores it in the same way.
     pub link: String,
+    /// What each run's `score` is.
+    pub score: Metric,
+    /// The cost that a `to-target` score times the racers to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<f64>,
+    /// Who leads on this seed.
+    pub verdict: Verdict,
     pub runs: Vec<RunReport>,
 }
 
@@ -23,6 +31,10 @@ pub struct RunReport {
     pub edits: Vec<Edit>,
     /// The steps completed, which is one less than `diverged_at` after a divergence.
     pub steps: u64,
+    /// The number that the verdict rests on.
+    pub score: Option<f64>,
+    /// Whether it blew up or diverged.
+    pub outcome: Outcome,
     pub first_cost: Option<f64>,
     pub last_cost: Option<f64>,
     pub cost_last100: Option<f64>,
@@ -74,13 +86,52 @@ impl Confirmation {
 }
 
 impl Race {
+    /// The score that was asked for, if any.
+    pub fn score_choice(&self) -> ScoreChoice {
+        self.choice
+    }
+
+    /// The race's judge. Unless a target was chosen, a `to-target` score takes one from the racers as they stand.
+    pub fn judge(&self) -> Judge {
+        let start = self.racers.iter().find_map(|racer| racer.history().tests().first());
+        let judge = start.map_or(self.judge, |start| self.judge.held_to(start));
+        if judge.metric != Metric::ToTarget || judge.target.is_some() {
+            return judge;
+        }
+        let running = self.racers.iter().filter(|racer| racer.diverged_at().is_none());
+        let lowest =
+            |racer: &Racer| racer.history().tests().iter().map(|test| test.score.cost).reduce(f64::min);
+        judge.with_target(judge.target_among(running.filter_map(lowest)))
+    }
+
+    /// A racer's score and outcome. It computes nothing: a test score is the latest known, as on the page's cards.
+    pub fn assess(&self, racer: usize) -> Assessment {
+        self.judge().assess(&self.racers[racer])
+    }
+
+    /// Who leads, by [`Self::assess`], in one sentence.
+    pub fn verdict(&self) -> Verdict {
+        let (judge, labels) = (self.judge(), self.experiment.racer_labels());
+        let runs: Vec<_> =
+            labels.into_iter().zip(self.racers.iter().map(|racer| judge.assess(racer))).collect();
+        judge.verdict(&runs, self.step(), self.experiment.steps)
+    }
+
+    /// A sentence on the racers that overfit, if any do.
+    pub fn overfitting(&self) -> Option<String> {
+        let labels = self.experiment.racer_labels();
+        let overfit = |racer: usize| Some((labels[racer].as_str(), self.assess(racer).overfit_after?));
+        Judge::overfitting(&(0..labels.len()).filter_map(overfit).collect::<Vec<_>>())
+    }
+
     /// The link to this race as it stands, with its step and fingerprints.
     pub fn link(&self) -> Link {
         // Fingerprints mean something only when the racers stand at the link's step.
+        let is_there = |racer: &Racer| racer.step() == racer.entry().steps(self.target);
         let arrived = self
             .racers
             .iter()
-            .all(|racer| racer.diverged_at().map_or(racer.step() == self.target, |at| at <= self.target));
+            .all(|racer| racer.diverged_at().map_or(is_there(racer), |at| at <= self.target));
         let fingerprints = self.racers.iter().filter(|_| arrived).map(Racer::fingerprint).collect();
         let replay = Replay { revision: NUMERICS_REVISION, step: self.target, fingerprints };
         Link { replay: Some(replay), ..self.experiment.clone().into() }
@@ -101,18 +152,23 @@ impl Race {
     /// The results at the current step.
     pub fn report(&mut self, with_weights: bool) -> Report {
         let runs = (0..self.racers.len()).map(|racer| self.run_report(racer, with_weights)).collect();
-        Report { link: self.link().to_fragment(), runs }
+        let (mut link, Judge { metric, target, .. }) = (self.link(), self.judge());
+        self.choice.write_to(&mut link);
+        let target = target.filter(|_| metric == Metric::ToTarget);
+        Report { link: link.to_fragment(), score: metric, target, verdict: self.verdict(), runs }
     }
 
     pub fn run_report(&mut self, racer: usize, with_weights: bool) -> RunReport {
-        let Description { label, opt, edits } = self.experiment.describe_racers().swap_remove(racer);
-        let (score, racer) = (self.score(racer), &self.racers[racer]);
+        let Description { label, opt, edits, .. } = self.experiment.describe_racers().swap_remove(racer);
+        let (score, assessment, racer) = (self.score(racer), self.assess(racer), &self.racers[racer]);
         let summary = racer.history().summary();
         RunReport {
             label,
             opt,
             edits,
             steps: racer.step(),
+            score: assessment.score,
+            outcome: assessment.outcome,
             first_cost: summary.map(|summary| summary.first_cost),
             last_cost: summary.map(|summary| summary.last_cost),
             cost_last100: summary.map(|summary| summary.cost_last100),

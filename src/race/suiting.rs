@@ -84,7 +84,7 @@ fn calmed(trial: &Experiment, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
         Some(optimizer)
     };
     let is_calm = |share: f64| {
-        let mut race = Race::new(trial.solo(scaled(share)?), Recording::Costs).ok()?;
+        let mut race = Race::new(trial.solo(scaled(share)?), Recording::Timing).ok()?;
         race.advance_to(trial.steps);
         let summary = race.racers()[0].history().summary()?;
         Some(race.racers()[0].diverged_at().is_none() && summary.last_cost < BLOW_UP * summary.first_cost)
@@ -129,7 +129,7 @@ impl Descent {
 
     /// The cost over the last 100 steps, in units of the first cost; nothing if the trail is not tidy.
     fn share_of_cost_left(&self, optimizer: &OptimizerSpec) -> Option<f64> {
-        let mut race = Race::new(self.race.solo(optimizer.clone()), Recording::Costs).ok()?;
+        let mut race = Race::new(self.race.solo(optimizer.clone()), Recording::Timing).ok()?;
         let place = |race: &Race| [0, 1].map(|axis| f64::from(race.racers()[0].weights()[axis]));
         let (width, mut trail) = (self.window.size[0].max(self.window.size[1]), 0.0);
         for step in 1..=self.race.steps {

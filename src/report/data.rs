@@ -26,9 +26,8 @@ struct Run<'a> {
     seed: u64,
     /// What the study varied.
     changes: BTreeMap<&'a str, f64>,
-    score: f64,
     #[serde(flatten)]
-    report: &'a RunReport,
+    report: RunReport,
     seconds: f64,
 }
 
@@ -43,8 +42,7 @@ fn runs(study: &Study) -> impl Iterator<Item = Run<'_>> {
             .iter()
             .filter_map(|(name, text)| Some((&**name, text.parse().ok()?)))
             .collect(),
-        score: outcome.score(study.metric()),
-        report: &outcome.report,
+        report: RunReport { score: Some(outcome.score(study.metric())), ..outcome.report.clone() },
         seconds: outcome.seconds,
     })
 }
@@ -75,10 +73,10 @@ pub fn csv(study: &Study) -> String {
     varied.sort_unstable();
     varied.dedup();
     let rows = runs.iter().map(|run| {
-        let it = run.report;
+        let it = &run.report;
         let mut row: Vec<Field> = vec![run.name.into(), (&it.opt).into(), run.role.into(), run.seed.into()];
         row.extend(varied.iter().map(|name| Field::from(run.changes.get(name).copied())));
-        row.extend([run.score.into(), it.steps.into()]);
+        row.extend([it.score.unwrap_or(f64::INFINITY).into(), it.steps.into()]);
         let costs = [it.first_cost, it.last_cost, it.cost_last100, it.peak_cost, it.test_cost];
         row.extend(costs.into_iter().chain([it.test_accuracy, it.mean_r, it.geometric_r]).map(Field::from));
         row.extend([it.diverged_at.into(), (&it.fingerprint).into(), run.seconds.into()]);

@@ -43,7 +43,7 @@ pub struct Outcome {
 impl Job {
     /// `clock` gives the time in seconds. It affects nothing but [`Outcome::seconds`].
     pub fn run(&self, base: &Experiment, clock: impl Fn() -> f64) -> Result<Outcome> {
-        let mut race = Race::new(self.entrant.experiment(base, self.seed)?, Recording::Costs)?;
+        let mut race = Race::new(self.entrant.experiment(base, self.seed)?, Recording::Timing)?;
         let (last_step, metric) = (race.experiment().steps, Metric::of(race.problem()));
         let curve_steps = if self.detail == Detail::Final { Vec::new() } else { curve_steps(last_step) };
         let mut watcher = (self.detail == Detail::Course).then(|| CourseWatcher::new(last_step));

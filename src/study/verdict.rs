@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::compare::{Pair, Standing, is_one_race};
 use super::digits::cost_text;
 use super::stats::seeds_needed;
+pub use crate::race::listed;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Verdict {
@@ -93,13 +94,4 @@ fn seeds_won(racers: &[Standing], racer: usize, other: usize) -> usize {
 
 fn median_text(racer: &Standing) -> String {
     if racer.score.median.is_finite() { cost_text(racer.score.median) } else { "divergence".into() }
-}
-
-/// "A", "A and B", "A, B and C".
-pub fn listed(names: &[impl AsRef<str>]) -> String {
-    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    match names.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
-    }
 }

@@ -4,6 +4,7 @@ mod command;
 mod formula;
 mod fuzzed;
 mod gradients;
+mod judge;
 mod labels;
 mod landscapes;
 mod layering;

@@ -228,7 +228,7 @@ fn a_long_history_is_bounded_and_agrees_with_every_step() {
     let history = race.racers()[0].history();
     let (spans, summary): (Vec<Span>, _) = (history.spans().collect(), history.summary().unwrap());
     assert!(spans.len() as u64 <= EXACT_STEPS + 4096 && history.trail().len() <= spans.len() + 1);
-    assert!(history.tests().len() <= 102 && history.layer_samples().len() <= 800);
+    assert!(history.tests().len() <= 240 && history.layer_samples().len() <= 800);
     assert!(
         spans.windows(2).all(|pair| pair[1].first == pair[0].last + 1) && spans.last().unwrap().last == STEPS
     );

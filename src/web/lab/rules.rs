@@ -21,7 +21,7 @@ pub fn set_rule(racer: usize, text: &str, as_rival: bool) -> Result<()> {
     change(|lab| {
         lab.edit(|experiment| {
             let mut entry = experiment.racers.get(racer).ok_or_else(no_such_racer)?.clone();
-            let Entry { optimizer, edits } = &mut entry;
+            let Entry { optimizer, edits, .. } = &mut entry;
             *optimizer = optimizer.with_rule(text)?;
             edits.retain(|edit| optimizer.get(&edit.param).is_some());
             if as_rival {

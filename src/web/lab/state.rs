@@ -120,7 +120,12 @@ fn controls(experiment: &Experiment) -> Vec<Field> {
     typed.map(field).collect()
 }
 
-fn racer_state(index: usize, Entry { optimizer, edits }: &Entry, label: String, theme: Theme) -> RacerState {
+fn racer_state(
+    index: usize,
+    Entry { optimizer, edits, .. }: &Entry,
+    label: String,
+    theme: Theme,
+) -> RacerState {
     let edits =
         edits.iter().map(|it| format!("{} {} after step {}", it.param, shortest(it.value), grouped(it.step)));
     RacerState {

@@ -48,7 +48,7 @@ impl Trial {
         optimizer.set("lr", 0.0).ok()?;
         let mut alone = race.experiment().solo(Entry::from(optimizer));
         alone.steps = MAX_STEPS;
-        let race = Race::new(alone, Recording::Costs).ok()?;
+        let race = Race::new(alone, Recording::Timing).ok()?;
         Some(Self { race, laps: 0, best: f64::NAN, lap_ms: 0.0, lap_start: 0 })
     }
 

@@ -1,7 +1,7 @@
 //! The jobs that workers do for races and studies.
 
 use magrad::Result;
-use magrad::race::{Race, Recording};
+use magrad::race::{Race, Recording, ScoreChoice};
 use magrad::study::{Job, WORK_PER_CALL};
 use magrad::web::json;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -18,7 +18,9 @@ extern "C" {
 /// What `magrad run --json` prints.
 #[wasm_bindgen]
 pub fn run_link(link: &str, dataset: TableBytes, weights: bool) -> Result<String> {
-    let mut race = Race::new(read_link(link, dataset)?.experiment, Recording::Costs)?;
+    let link = read_link(link, dataset)?;
+    let choice = ScoreChoice::from_link(&link)?;
+    let mut race = Race::judged(link.experiment, Recording::Costs, choice)?;
     while !race.advance(u64::MAX, WORK_PER_CALL) {}
     Ok(json(&race.report(weights)))
 }
