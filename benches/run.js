@@ -14,15 +14,17 @@ const SUITES = {
   views: script("views"),
   classroom: script("classroom"),
 };
+const ON_REQUEST = { change: script("change") };
+const ALL = { ...SUITES, ...ON_REQUEST };
 
 const [chosen, ...args] = process.argv.slice(2);
-if (chosen && !(chosen in SUITES)) {
-  console.error(`No benchmark is called ${chosen}. Use ${Object.keys(SUITES).join(", ")}.`);
+if (chosen && !(chosen in ALL)) {
+  console.error(`No benchmark is called ${chosen}. Use ${Object.keys(ALL).join(", ")}.`);
   process.exit(2);
 }
 console.log(`# ${cpus().length} cores of ${cpus()[0].model}`);
 for (const name of chosen ? [chosen] : Object.keys(SUITES)) {
   console.log(`# ${name}`);
-  const [program, ...leading] = SUITES[name];
+  const [program, ...leading] = ALL[name];
   if (spawnSync(program, [...leading, ...args], { stdio: "inherit" }).status !== 0) process.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-// The networks that are timed, and the batches that the peers draw. Every job is tanh, with Adam at 0.01.
+// The networks that are timed, and the batches that the peers draw. A job is tanh with Adam unless it says.
 export const LR = 0.01;
 
 /** `steps` is enough for the product to run about a tenth of a second. */
@@ -6,9 +6,12 @@ export const JOBS = {
   paper: { widths: [2, 100, 1], batch: 100, steps: 10_000 },
   tiny: { widths: [2, 8, 1], batch: 10, steps: 200_000 },
   wide: { widths: [2, 1000, 1], batch: 1000, steps: 200 },
-  deep: { widths: [2, 64, 64, 64, 1], batch: 100, steps: 1000 },
+  deep: { widths: [2, 64, 64, 64, 1], batch: 100, steps: 2000 },
   table: { widths: [64, 128, 10], batch: 100, steps: 1500 },
-  large: { widths: [2, 256, 256, 1], batch: 256, steps: 100 },
+  large: { widths: [2, 256, 256, 1], batch: 256, steps: 200 },
+  relu: { widths: [40, 100, 100, 10], batch: 100, steps: 1500, activation: "relu" },
+  muon: { widths: [2, 100, 1], batch: 100, steps: 10_000, optimizer: "muon" },
+  "deep-muon": { widths: [2, 64, 64, 64, 1], batch: 100, steps: 1000, optimizer: "muon" },
 };
 
 /** 1,000 rows of 64 values, each -1 or 1, in ten classes; small enough to travel in a link. */

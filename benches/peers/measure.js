@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { onOneCore } from "../timing.js";
 
 const HERE = "benches/peers";
 const BUILT = "target/peers";
@@ -35,9 +36,9 @@ export async function installPeers() {
   );
 }
 
-/** Microseconds a step on the paper's job. */
-export const timeJax = () =>
-  JSON.parse(run(`${BUILT}/python/bin/python`, `${HERE}/native_jax.py`)).us_per_step;
+/** Microseconds a step. */
+export const timeJax = (job) =>
+  Number(onOneCore(`${BUILT}/python/bin/python`, `${HERE}/native_jax.py`, JSON.stringify(job)));
 
 /** `{peer: {us, cost}}` for one job, each peer in a new page. `root` is the address of the checkout. */
 export async function timeBrowserPeers(browser, root, job) {
