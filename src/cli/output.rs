@@ -40,8 +40,8 @@ pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[&Path]) -> Result<(
         {
             refuse!("this command already writes {}; name another file", path.display());
         }
-        // Only files are tried: opening and closing a named pipe would end its reader's input.
-        if is_file {
+        // Opening and closing a named pipe just to try it would end its reader's input.
+        if !is_pipe(path) {
             destination.open().map_err(failed)?;
         }
         STDOUT_IS_TAKEN.fetch_or(destination == Destination::Stdout, Ordering::Relaxed);
@@ -53,6 +53,13 @@ pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[&Path]) -> Result<(
 /// Whether two names lead to one regular file, through any symbolic or hard links.
 fn is_same_file(one: &Path, other: &Path) -> bool {
     one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+fn is_pipe(path: &Path) -> bool {
+    cfg_select! {
+        unix => path.metadata().is_ok_and(|found| std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type())),
+        _ => path.to_string_lossy().starts_with(r"\\.\pipe\"),
+    }
 }
 
 /// Writes what `contents` streams to the file that a flag names, if the flag was given.

@@ -169,6 +169,7 @@ fn an_output_that_cannot_be_right_is_refused_before_any_work() {
         "magrad run --steps 1 --save k.magrad; ln k.magrad twin; magrad run k.magrad --save k.magrad",
     );
     folder.succeeds("ln -f k.magrad twin");
+    std::os::unix::net::UnixListener::bind(folder.0.path().join("socket")).unwrap();
     let before = (folder.names(), folder.text("k.magrad"));
     for (arguments, cause) in [
         ("--rule rule --csv hard", "already reads hard"),
@@ -183,6 +184,8 @@ fn an_output_that_cannot_be_right_is_refused_before_any_work() {
         ("--csv .", "is a directory"),
         ("--csv new/", "is a directory"),
         ("--csv absent/new", "cannot write absent/new"),
+        ("--csv /dev/fd/9 9>&-", "cannot write /dev/fd/9"),
+        ("--csv socket", "cannot write socket"),
         ("--csv loop", "form a loop"),
     ] {
         folder.fails(&format!("magrad run {ENDLESS} {arguments}"), cause);
