@@ -13,7 +13,7 @@ fn a_class_reads_like_its_rule_and_keeps_its_settings() {
     for expected in [
         "class MAGrad(torch.optim.Optimizer):",
         "def __init__(self, params, lr=2, eps=1e-8):",
-        "lr = lr * torch.minimum(number(1), t / 10)  # warm-up",
+        "lr = lr * at_most(number(1), t / 10)  # warm-up",
         "v = net.per_layer(torch.mean, v) + g**2",
         "w = w - lr * g / (torch.sqrt(v) + eps)",
     ] {
