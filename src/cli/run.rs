@@ -58,7 +58,11 @@ impl Run {
         check_outputs(&[&self.csv, &self.plot, &self.npz], &self.source.inputs())?;
         // An experiment file may be saved over itself.
         check_outputs(&[&self.csv, &self.plot, &self.npz, &self.save], &self.source.added_files())?;
-        let recording = if self.plot.is_some() { Recording::Everything } else { Recording::Costs };
+        let recording = match (&self.plot, &self.csv) {
+            (Some(_), _) => Recording::Everything,
+            (None, Some(_)) => Recording::Tests,
+            (None, None) => Recording::Costs,
+        };
         let mut race = Race::new(link.experiment, recording)?;
         check_reopens(&final_link(&race, &link.extras))?;
         if self.save.is_none() {

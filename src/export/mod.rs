@@ -1,5 +1,6 @@
 //! CSV, experiment files, NumPy arrays and PyTorch code, as bytes and text.
 
+pub mod chart;
 pub mod csv;
 pub mod experiment_file;
 mod npz;

@@ -13,12 +13,12 @@ pub struct StepsCsv<W: Write> {
 }
 
 impl<W: Write> StepsCsv<W> {
-    /// Writes the header.
+    /// Writes the header. Rows have the test cost at the steps where `race` records it.
     pub fn new(out: W, race: &Race) -> io::Result<Self> {
         Ok(Self {
             writer: CsvWriter::new(
                 out,
-                &["step", "racer", "opt", "cost", "r", "mean_r", "geometric_r", "label"],
+                &["step", "racer", "opt", "cost", "r", "mean_r", "geometric_r", "label", "test_cost"],
             )?,
             racers: race.experiment().describe_racers(),
         })
@@ -36,6 +36,7 @@ impl<W: Write> StepsCsv<W> {
                 if let Some(now) = racer.history().summary().filter(|_| racer.step() == next) {
                     let (cost, r) = (now.last_cost as f32, now.last_r.map(|r| r as f32));
                     let [mean_r, geometric_r] = [now.mean_r, now.geometric_r].map(Into::into);
+                    let test = racer.history().tests().last().filter(|test| test.step == next);
                     self.writer.row(&[
                         next.into(),
                         number.into(),
@@ -45,6 +46,7 @@ impl<W: Write> StepsCsv<W> {
                         mean_r,
                         geometric_r,
                         label.into(),
+                        test.map(|test| test.score.cost).filter(|cost| cost.is_finite()).into(),
                     ])?;
                 }
             }

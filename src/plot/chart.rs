@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::clip::{cropped, inside, visible_runs};
-use super::labels::{draw_end_labels, draw_guide_label, draw_notes};
+use super::layout::Layout;
+use super::notes::FreeSpace;
 use super::{Align, Axis, Figure, Frame, Image, Ink, Pen, Point, Rect, Sheet, Type};
+use crate::experiment::Edit;
+use crate::number::shortest;
 use crate::{Error, Result};
 
 /// Any number in it may be NaN, infinite or out of range: such points are left out, never clamped.
@@ -31,6 +34,10 @@ pub struct Series {
     /// `[x, low, high]`, shaded faintly.
     pub band: Vec<[f64; 3]>,
     pub dots: Vec<Point>,
+    /// Where points of the line and the band sum up a range of x: each one's first and last x.
+    pub covers: Vec<[f64; 2]>,
+    /// It ended early and a note says so, so its label does not stand among the others'.
+    pub stopped: bool,
 }
 
 impl Series {
@@ -38,7 +45,7 @@ impl Series {
         Self { label: label.to_owned(), pen, line, ..Self::default() }
     }
 
-    fn points(&self) -> impl Iterator<Item = Point> {
+    pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         let band = self.band.iter().flat_map(|&[x, low, high]| [[x, low], [x, high]]);
         self.line.iter().chain(&self.dots).copied().chain(band)
     }
@@ -92,24 +99,42 @@ impl Figure for Chart {
     }
 }
 
-type Ticks = Vec<(f64, String)>;
-
 impl Chart {
     /// Draws the chart, and tells where the data went.
     pub fn plot(&self, sheet: &Sheet) -> Frame {
-        let (frame, [x_ticks, y_ticks]) = self.lay_out(sheet);
+        let layout = Layout::new(self, sheet);
+        let frame = layout.frame;
         if let Some(image) = &self.backdrop {
             sheet.image(frame.plot, image);
         }
-        self.draw_axes(sheet, &frame, &x_ticks, &y_ticks);
+        layout.draw(self, sheet);
         self.cells.iter().for_each(|cell| draw_cell(sheet, &frame, cell));
         self.series.iter().for_each(|series| draw_band(sheet, &frame, series));
         self.guides.iter().for_each(|guide| draw_guide(sheet, &frame, guide));
         self.series.iter().for_each(|series| draw_series(sheet, &frame, series));
-        let taken = draw_end_labels(sheet, &frame, &self.series);
-        self.guides.iter().for_each(|guide| draw_guide_label(sheet, &frame, guide, &self.series, &taken));
-        draw_notes(sheet, &frame, &self.notes, taken);
+        let (taken, endings) =
+            layout.end_labels.map(|it| it.draw(sheet, &frame, &self.series)).unwrap_or_default();
+        let mut space = FreeSpace::new(sheet, &frame, taken);
+        space.draw_notes(endings.iter().chain(&self.notes));
+        self.guides.iter().for_each(|guide| space.draw_guide_label(guide, &self.series));
         frame
+    }
+
+    /// Puts a dot on a racer's `line` at each of its mid-run changes. A few also get words and an upright guide.
+    pub fn mark_changes(&mut self, edits: &[Edit], ink: Ink, line: &[Point], x_per_step: f64) {
+        const MOST_IN_WORDS: usize = 4;
+        let moments: Vec<&[Edit]> = edits.chunk_by(|a, b| a.step == b.step).collect();
+        for together in &moments {
+            let x = together[0].step as f64 * x_per_step;
+            let Some(y) = height_at(line, x) else { continue };
+            let mut text = String::new();
+            if moments.len() <= MOST_IN_WORDS {
+                let words = together.iter().map(|edit| format!("{}={}", edit.param, shortest(edit.value)));
+                text = words.collect::<Vec<_>>().join(", ");
+                self.guides.push(Guide::upright(x));
+            }
+            self.notes.push(Note { at: [x, y], text, ink });
+        }
     }
 
     /// All but the backdrop, for another of the page's modules to draw.
@@ -120,69 +145,13 @@ impl Chart {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         postcard::from_bytes(bytes).map_err(|_| Error::new("the chart is damaged"))
     }
+}
 
-    pub(super) fn lay_out(&self, sheet: &Sheet) -> (Frame, [Ticks; 2]) {
-        let (area, em) = (sheet.area, sheet.theme.font());
-        let points = || {
-            let corners = self.cells.iter().flat_map(|cell| cell.corners);
-            self.series.iter().flat_map(Series::points).chain(corners)
-        };
-        let has_dots = self.series.iter().any(|series| !series.dots.is_empty());
-        let x = self.x.scale(&mut points().map(|[x, _]| x), if has_dots { 0.03 } else { 0.0 });
-        let y = self.y.scale(&mut points().map(|[_, y]| y), if self.cells.is_empty() { 0.05 } else { 0.0 });
-
-        let room_for = |text: &str, ems: f64| if text.is_empty() { 0.0 } else { ems * em };
-        let top = area.top + 1.4 * em + room_for(&self.title, 1.7);
-        let height = (area.bottom() - top - 2.0 * em - room_for(&self.x.label, 1.3)).max(1.0);
-        let y_ticks = self.y.ticks(y, (height / (2.4 * em)) as usize);
-
-        let widest = |texts: &mut dyn Iterator<Item = &String>| {
-            texts.map(|text| sheet.text_width(text)).fold(0.0, f64::max).min(0.28 * area.width)
-        };
-        // A floor under the ticks' width stops the plot from jittering while a race changes them.
-        let tick_room = widest(&mut y_ticks.iter().map(|(_, text)| text)).max(2.3 * em);
-        let left = area.left + tick_room + 0.9 * em + room_for(&self.y.label, 1.5);
-        let label_room = widest(&mut self.series.iter().map(|series| &series.label)).min(13.0 * em);
-        let width = (area.right() - left - (1.08 * label_room + 1.3 * em).max(2.0 * em)).max(1.0);
-        let x_ticks = self.x.ticks(x, (width / (5.5 * em)) as usize);
-        (Frame { plot: Rect { left, top, width, height }, x, y }, [x_ticks, y_ticks])
-    }
-
-    fn draw_axes(&self, sheet: &Sheet, frame: &Frame, x_ticks: &Ticks, y_ticks: &Ticks) {
-        let (area, plot, em) = (sheet.area, frame.plot, sheet.theme.font());
-        let (grid, rule) = (Pen::new(Ink::Grid, 1.0), Pen::new(Ink::Muted, 1.0).faded(0.6));
-        let centred = Type::new(Ink::Muted, Align::Centre);
-        let mut written = f64::MAX;
-        for (value, text) in y_ticks {
-            let [_, y] = plot.at([0.0, frame.y.share(*value)]);
-            if self.backdrop.is_none() {
-                sheet.line(&[[plot.left, y], [plot.right(), y]], grid);
-            }
-            if (written - y).abs() >= em {
-                let text = sheet.fit(text, 0.28 * area.width);
-                sheet.text(&text, [plot.left - 0.6 * em, y], Type::new(Ink::Muted, Align::Right));
-                written = y;
-            }
-        }
-        let mut taken = f64::MIN;
-        for (value, text) in x_ticks {
-            let [x, y] = plot.at([frame.x.share(*value), 0.0]);
-            sheet.line(&[[x, y], [x, y + 0.3 * em]], rule);
-            let half = sheet.text_width(text) / 2.0;
-            if x - half >= taken {
-                sheet.text(text, [x.min(area.right() - half), y + 1.15 * em], centred);
-                taken = x + half + 0.3 * em;
-            }
-        }
-        sheet.line(&[plot.at([0.0, 0.0]), plot.at([1.0, 0.0])], rule);
-
-        let [middle_x, middle_y] = plot.at([0.5, 0.5]);
-        sheet.text(&sheet.fit(&self.x.label, area.width), [middle_x, plot.bottom() + 2.5 * em], centred);
-        let upright = Type { upright: true, ..centred };
-        sheet.text(&sheet.fit(&self.y.label, area.height), [area.left + 0.9 * em, middle_y], upright);
-        let title = sheet.fit(&self.title, (area.width - em) / 1.05);
-        sheet.text(&title, [area.left + 0.4 * em, area.top + 1.1 * em], Type::default().bold());
-    }
+/// How high a line is at `x`, if it has come that far. Before its first point, as high as that is.
+fn height_at(line: &[Point], x: f64) -> Option<f64> {
+    let next = line.iter().position(|point| point[0] >= x)?;
+    let ([x0, y0], [x1, y1]) = (line[next.saturating_sub(1)], line[next]);
+    Some(if x1 > x0 { y0 + (y1 - y0) * (x - x0) / (x1 - x0) } else { y1 })
 }
 
 fn draw_cell(sheet: &Sheet, frame: &Frame, cell: &Cell) {
@@ -193,7 +162,7 @@ fn draw_cell(sheet: &Sheet, frame: &Frame, cell: &Cell) {
     }
     let rect = Rect { left: from[0].min(to[0]), top: from[1].min(to[1]), width, height };
     sheet.rect(rect, cell.ink, 1.0);
-    if sheet.text_width(&cell.text) < width && sheet.theme.font() < height {
+    if sheet.regular().width(&cell.text) + 2.0 < width && sheet.theme.font() < height {
         let [red, green, blue] = sheet.theme.rgb(cell.ink).map(u32::from);
         let ink = Ink::Fixed(if 2 * red + 7 * green + blue > 1250 { [0; 3] } else { [255; 3] });
         sheet.text(&cell.text, rect.at([0.5, 0.5]), Type::new(ink, Align::Centre));

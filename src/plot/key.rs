@@ -1,7 +1,14 @@
-//! A figure's heading and key, for pictures that have no line ends to write names at.
+//! A figure's title, and the key that names what cannot be named where it is drawn.
 
-use super::{Align, Figure, Ink, Pen, Point, Rect, Sheet, Type};
+use super::font::{Block, LINE_HEIGHT};
+use super::{Align, Figure, Ink, Pen, Point, Rect, Sheet};
 
+/// Beside the title and the key, in ems.
+const MARGIN: f64 = 0.5;
+/// Between the key's rows, in ems.
+const ROW_GAP: f64 = 0.3;
+
+/// What a key explains.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
     Line(Pen),
@@ -39,30 +46,109 @@ impl Mark {
     }
 }
 
-/// Writes `title`, unless it is empty, and the key in as many rows as it takes. Gives the sheet below them.
-pub fn draw_heading<'a>(sheet: &Sheet<'a>, title: &str, key: &[(Mark, String)]) -> Sheet<'a> {
-    let (area, em) = (sheet.area, sheet.theme.font());
-    let (margin, row) = (area.left + 0.6 * em, 1.5 * em);
-    let mut top = area.top;
-    if !title.is_empty() {
-        let title = sheet.fit(title, (area.width - em) / 1.05);
-        sheet.text(&title, [margin, top + 1.1 * em], Type::default().bold());
-        top += 2.1 * em;
+/// A title and a key, measured. They take no more of a sheet than leaves room for the figure.
+pub struct Heading {
+    title: Block,
+    key: Key,
+}
+
+impl Heading {
+    /// Either may be empty.
+    pub fn new(sheet: &Sheet, title: &str, key: &[(Mark, String)]) -> Self {
+        let (area, em) = (sheet.area, sheet.theme.font());
+        let lines = (0.25 * area.height / (LINE_HEIGHT * em)).clamp(1.0, 4.0) as usize;
+        let title = sheet.bold().wrap(title, area.width - 2.0 * MARGIN * em, lines);
+        let mut heading = Self { title, key: Key::default() };
+        let room = (0.4 * area.height).min(area.height - heading.height() - 9.0 * em);
+        heading.key = Key::within(sheet, key, room.max(1.5 * em));
+        heading
     }
-    let mut left = margin;
-    for (mark, meaning) in key {
-        let meaning = sheet.fit(meaning, area.width - 4.0 * em);
-        let (indent, width) = (mark.ems() * em, sheet.text_width(&meaning));
-        if left + indent + width > area.right() {
-            (left, top) = (margin, top + row);
+
+    pub fn height(&self) -> f64 {
+        let padding = if self.title.lines.is_empty() { 0.0 } else { 0.8 * self.title.font.size };
+        self.title.height() + padding + self.key.height
+    }
+
+    /// Whether the key names everything in full.
+    pub fn has_whole_key(&self) -> bool {
+        let entries = &self.key.entries;
+        !entries.is_empty() && entries.iter().all(|entry| entry.mark.is_some() && entry.text.is_whole)
+    }
+
+    pub fn draw(&self, sheet: &Sheet) {
+        let (area, em) = (sheet.area, sheet.theme.font());
+        let (left, top) = (area.left + MARGIN * em, area.top + self.height() - self.key.height);
+        sheet.block(&self.title, [left, area.top + 0.5 * em], Ink::Text, Align::Left);
+        for KeyEntry { mark, text, offset: [x, y] } in &self.key.entries {
+            let indent = mark.map_or(0.0, Mark::ems) * em;
+            mark.inspect(|mark| mark.draw(sheet, [left + x + indent / 2.0 - 0.2 * em, top + y + 0.55 * em]));
+            let ink = if let Some(Mark::Line(pen)) = mark { pen.ink } else { Ink::Muted };
+            sheet.block(text, [left + x + indent, top + y], ink, Align::Left);
         }
-        mark.draw(sheet, [left + indent / 2.0 - 0.2 * em, top + row / 2.0]);
-        let ink = if let Mark::Line(pen) = mark { pen.ink } else { Ink::Muted };
-        sheet.text(&meaning, [left + indent, top + row / 2.0], Type::new(ink, Align::Left));
-        left += indent + width + em;
     }
-    top += if key.is_empty() { 0.0 } else { row };
-    sheet.part(Rect { top, height: (area.bottom() - top).max(1.0), ..area })
+}
+
+#[derive(Default)]
+struct Key {
+    entries: Vec<KeyEntry>,
+    height: f64,
+}
+
+struct KeyEntry {
+    /// The count of entries that were left out has none.
+    mark: Option<Mark>,
+    text: Block,
+    offset: Point,
+}
+
+impl Key {
+    /// The fullest key that is at most `height` high: names are shortened first, and then the last are left out.
+    fn within(sheet: &Sheet, key: &[(Mark, String)], height: f64) -> Self {
+        let em = sheet.theme.font();
+        let width = sheet.area.width - 2.0 * MARGIN * em;
+        let names: Vec<&str> = key.iter().map(|(_, name)| name.as_str()).collect();
+        let arranged = |shown: usize, columns: usize, lines: usize| {
+            let room = (width + em) / columns as f64 - 1.01 * em;
+            let entry = |(mark, name): &(Mark, String)| {
+                (Some(*mark), sheet.regular().wrap_name(name, &names, room - mark.ems() * em, lines))
+            };
+            let more = (shown < key.len()).then(|| format!("and {} more", key.len() - shown));
+            let more = more.map(|text| (None, sheet.regular().wrap(&text, width, 1)));
+            Self::in_rows(key[..shown].iter().map(entry).chain(more), width, em)
+        };
+        let most_columns = (width / (10.0 * em)).max(1.0) as usize;
+        let wrapped = [(key.len(), 1, 3)];
+        let shortened = (1..=most_columns).map(|columns| (key.len(), columns, 1));
+        let partial = (1..key.len()).rev().map(|shown| (shown, most_columns, 1));
+        let attempts = wrapped.into_iter().chain(shortened).chain(partial);
+        let mut keys = attempts.map(|(shown, columns, lines)| arranged(shown, columns, lines));
+        keys.find(|key| key.height <= height).unwrap_or_default()
+    }
+
+    fn in_rows(entries: impl Iterator<Item = (Option<Mark>, Block)>, width: f64, em: f64) -> Self {
+        let (mut key, [mut left, mut top]) = (Self::default(), [0.0, ROW_GAP * em]);
+        for (mark, text) in entries {
+            let length = mark.map_or(0.0, Mark::ems) * em + text.width();
+            if left > 0.0 && left + length > width {
+                (left, top) = (0.0, key.height + ROW_GAP * em);
+            }
+            key.height = key.height.max(top + text.height());
+            key.entries.push(KeyEntry { mark, text, offset: [left, top] });
+            left += length + em;
+        }
+        key
+    }
+}
+
+/// Writes a [`Heading`], and gives the sheet below it.
+pub fn draw_heading<'a>(sheet: &Sheet<'a>, title: &str, key: &[(Mark, String)]) -> Sheet<'a> {
+    let (heading, area) = (Heading::new(sheet, title, key), sheet.area);
+    heading.draw(sheet);
+    sheet.part(Rect {
+        top: area.top + heading.height(),
+        height: (area.height - heading.height()).max(1.0),
+        ..area
+    })
 }
 
 /// A figure under a title.

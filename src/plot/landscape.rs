@@ -2,7 +2,9 @@
 
 use super::clip::{inside, visible_runs};
 use super::key::{Mark, draw_heading};
-use super::labels::draw_notes;
+use super::layout::Layout;
+use super::notes::FreeSpace;
+use super::race::divergence;
 use super::terrain::{Terrain, ground_colour};
 use super::{Align, Axis, Chart, Figure, Frame, Image, Ink, Note, Pen, Point, Rect, Sheet, Type};
 use crate::number::{grouped, rounded, shortest};
@@ -66,15 +68,23 @@ impl LandscapeMap<'_> {
         let key: Vec<_> = racers.chain([(Mark::Ring, "start".into())]).chain(minimum).collect();
         let below_key = draw_heading(sheet, self.title, &key);
         let (area, theme) = (below_key.area, sheet.theme);
-        let sheet = below_key.part(Rect { width: area.width - 3.4 * theme.font(), ..area });
 
         let axes = |window: Window| {
             let axis = |name, axis| Axis { range: Some(window.range(axis)), ..Axis::linear(name) };
             Chart { x: axis("x", 0), y: axis("y", 1), ..Chart::default() }
         };
-        let room = axes(self.window).lay_out(&sheet).0.plot;
-        let window = self.window.shaped(room.width / room.height);
-        let terrain = Terrain::new(self.landscape, window, TERRAIN_SIDE);
+        let beside_scale = |number_width: f64| {
+            let sheet = below_key.part(Rect { width: area.width - number_width, ..area });
+            let room = Layout::new(&axes(self.window), &sheet).frame.plot;
+            let window = self.window.shaped(room.width / room.height);
+            (sheet, window, Terrain::new(self.landscape, window, TERRAIN_SIDE))
+        };
+        // The scale's numbers come from the terrain, whose shape depends on the room that they leave.
+        let usual = 3.4 * theme.font();
+        let first = beside_scale(usual);
+        let widths = first.2.levels.iter().map(|&level| sheet.regular().width(&level_text(level)));
+        let needed = widths.fold(usual, f64::max);
+        let (sheet, window, terrain) = if needed > usual { beside_scale(needed) } else { first };
         let backdrop = Some(terrain.image(theme, |shade| ground_colour(theme, shade)));
         let frame = Chart { backdrop, ..axes(window) }.plot(&sheet);
         for contour in &terrain.contours {
@@ -99,7 +109,7 @@ impl LandscapeMap<'_> {
         }
         self.minima.iter().copied().filter_map(place).for_each(|at| Mark::Cross.draw(sheet, at));
         place(self.landscape.start().map(f64::from)).inspect(|&at| Mark::Ring.draw(sheet, at));
-        draw_notes(sheet, frame, &notes, Vec::new());
+        FreeSpace::new(sheet, frame, Vec::new()).draw_notes(&notes);
     }
 
     /// What the map shows, for a reader who cannot see it.
@@ -148,7 +158,7 @@ fn draw_trail(sheet: &Sheet, frame: &Frame, index: usize, trail: &Trail) -> Opti
 
     let head = *units.last()?;
     let text = match trail.diverged_at {
-        Some(step) => format!("{} diverges, step {}", trail.label, grouped(step)),
+        Some(step) => divergence(&trail.label, step),
         None if inside(head) => return None,
         None => format!("{} is off the map", trail.label),
     };
@@ -173,10 +183,12 @@ fn draw_scale(sheet: &Sheet, plot: Rect, terrain: &Terrain) {
     const SHADES: usize = 64;
     let (em, levels) = (sheet.theme.font(), &terrain.levels);
     if terrain.has_gaps() {
-        let at = [plot.right(), plot.bottom() + 2.5 * em];
-        sheet.text("hatched: no value", at, Type::new(Ink::Muted, Align::Right));
+        // On the row of the axis's name, to the right of that.
+        let [right, top] = [sheet.area.right() - 0.3 * em, plot.bottom() + 1.9 * em];
+        let text = sheet.regular().wrap("hatched: no value", right - plot.at([0.5; 2])[0] - em, 1);
+        sheet.block(&text, [right, top], Ink::Muted, Align::Right);
     }
-    if levels.is_empty() {
+    if levels.is_empty() || plot.height < 3.0 * em {
         return;
     }
     let bar = Rect {
@@ -193,7 +205,13 @@ fn draw_scale(sheet: &Sheet, plot: Rect, terrain: &Terrain) {
     for (number, &level) in (1_u32..).zip(levels).step_by(stride) {
         let [x, y] = bar.at([1.0, f64::from(number) / (levels.len() + 1) as f64]);
         sheet.line(&[[bar.left, y], [x, y]], Pen::new(Ink::Muted, 0.75));
-        let text = if level.abs() < 1e5 { shortest(level) } else { format!("{level:e}") };
-        sheet.text(&sheet.fit(&text, sheet.area.right() - x - 0.3 * em), [x + 0.3 * em, y], set);
+        let text = level_text(level);
+        if x + 0.3 * em + sheet.regular().width(&text) <= sheet.area.right() {
+            sheet.text(&text, [x + 0.3 * em, y], set);
+        }
     }
+}
+
+fn level_text(level: f64) -> String {
+    if level.abs() < 1e5 { shortest(level) } else { format!("{level:e}") }
 }

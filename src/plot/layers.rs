@@ -1,6 +1,7 @@
 //! What each racer's steps do to one layer, over time.
 
-use super::{Axis, Chart, Pen, Series};
+use super::race::divergence;
+use super::{Axis, Chart, Note, Pen, Series};
 use crate::race::{LayerStep, Race};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,18 +32,23 @@ impl Measure {
 /// the methods differ most in the first steps and by orders of magnitude.
 pub fn layer_chart(race: &Race, layer: usize, measure: Measure, selected: usize) -> Chart {
     let labels = race.experiment().racer_labels();
-    let mut series = Vec::new();
+    let (mut chart, mut series) = (Chart::default(), Vec::new());
     for (index, racer) in race.racers().iter().enumerate() {
         let samples = racer.history().layer_samples().iter();
         let line =
             samples.map(|sample| [sample.step as f64, measure.of(&sample.layers[layer]).unwrap_or(f64::NAN)]);
         let pen = if index == selected { Pen::racer(index) } else { Pen { width: 1.2, ..Pen::racer(index) } };
-        series.push(Series::line(&labels[index], pen, averaged(&line.collect::<Vec<_>>())));
+        let (line, stop) = (averaged(&line.collect::<Vec<_>>()), racer.diverged_at());
+        if let (Some(step), Some(&at)) = (stop, line.iter().rfind(|point| point[1] > 0.0)) {
+            chart.notes.push(Note { at, text: divergence(&labels[index], step), ink: pen.ink });
+        }
+        chart.mark_changes(&racer.entry().edits, pen.ink, &line, 1.0);
+        series.push(Series { stopped: stop.is_some(), ..Series::line(&labels[index], pen, line) });
     }
     let boldest = series.remove(selected);
     series.push(boldest);
     let x = Axis::log("step").between(1.0, race.step().max(10) as f64);
-    Chart { title: measure.name().into(), x, y: Axis::log(""), series, ..Chart::default() }
+    Chart { title: measure.name().into(), x, y: Axis::log(""), series, ..chart }
 }
 
 /// A logarithmic axis crowds the late steps into a band of noise, so close neighbours become their mean.

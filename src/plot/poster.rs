@@ -66,10 +66,17 @@ impl Figure for Poster<'_> {
         self.draw_maps(&sheet.part(maps), &labels);
         let charts: Vec<Chart> =
             (0..labels.len()).map(|racer| ratio_chart(race, racer, experiment.steps)).collect();
-        // On one scale, the racers' noise can be compared.
-        let range = extent(charts.iter().filter_map(|chart| chart.y.range).flatten());
+        // On one scale, the racers' noise can be compared. One that would flatten the rest keeps a scale of its own.
+        let top = |chart: &Chart| chart.y.range.map_or(0.0, |[_, top]| top);
+        let mut tops: Vec<f64> = charts.iter().map(top).collect();
+        tops.sort_by(f64::total_cmp);
+        let is_tame = |chart: &Chart| top(chart) <= 3.0 * tops[(tops.len() - 1) / 2];
+        let range =
+            extent(charts.iter().filter(|it| is_tame(it)).filter_map(|chart| chart.y.range).flatten());
         for (index, (label, mut chart)) in labels.iter().zip(charts).enumerate() {
-            chart.y.range = range;
+            if is_tame(&chart) {
+                chart.y.range = range;
+            }
             let cell = ratios.cell(index, RATIOS.0, labels.len().div_ceil(RATIOS.0));
             let title = format!("{label}: r = cost / previous cost");
             Chart { title, ..chart }.draw(&sheet.part(cell));

@@ -1,9 +1,10 @@
 //! A race's cost and r, as charts.
 
+use super::cost_scale::{CostScale, is_wild};
 use super::{Axis, Chart, Guide, Ink, Note, Pen, Point, Series, extent};
 use crate::network::Task;
 use crate::number::{grouped, rounded};
-use crate::race::{History, Race, Racer, Span};
+use crate::race::{History, Outcome, Race, Racer, Span};
 
 /// What the cost is plotted against.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,59 +55,67 @@ impl Ghost {
 /// Each racer's cost, averaged over a faint band of the raw values.
 pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
     let until = view.until.unwrap_or(race.experiment().steps);
-    let labels = race.experiment().racer_labels();
+    let racers = race.experiment().describe_racers();
     let x_per_step: Vec<f64> = match &view.along {
-        Along::Steps => vec![1.0; labels.len()],
+        Along::Steps => vec![1.0; racers.len()],
         Along::Gradients => {
             race.racers().iter().map(|it| it.entry().optimizer.gradients_per_step().into()).collect()
         }
         Along::Seconds(seconds) => seconds.clone(),
     };
 
-    let mut series = Vec::new();
-    for (index, (racer, &stretch)) in race.racers().iter().zip(&x_per_step).enumerate() {
-        let mut own = racer_series(racer.history(), &labels[index], Pen::racer(index), view, until);
-        for series in &mut own {
-            series.line.iter_mut().for_each(|[x, _]| *x *= stretch);
-            series.band.iter_mut().for_each(|[x, ..]| *x *= stretch);
-        }
-        series.extend(own);
-    }
+    let (mut series, mut wild) = (Vec::new(), Vec::new());
     // A ghost's optimizer may have had another price a step, so it has a place only among steps.
     for ghost in view.ghosts.iter().filter(|_| view.along == Along::Steps) {
         let line = if view.costs == Costs::Test { &ghost.test } else { &ghost.training };
-        series.insert(0, Series::line("", Pen::new(Ink::Racer(ghost.racer), 1.5).faded(0.35), line.clone()));
+        series.push(Series::line("", Pen::new(Ink::Racer(ghost.racer), 1.5).faded(0.35), line.clone()));
+        wild.push(is_wild(&ghost.training));
+    }
+    let outcomes: Vec<Outcome> = (0..racers.len()).map(|racer| race.assess(racer).outcome).collect();
+    let mut lines_of = Vec::new();
+    for (index, (racer, &stretch)) in race.racers().iter().zip(&x_per_step).enumerate() {
+        let bins = bins(racer.history(), until, if view.narrow { 50 } else { 100 });
+        let own = racer_series(racer, &bins, &racers[index].label, Pen::racer(index), view.costs);
+        lines_of.push(series.len()..series.len() + own.len());
+        series.extend(own.into_iter().map(|series| stretched(series, stretch)));
+        wild.resize(series.len(), outcomes[index] != Outcome::Ok || is_wild(&mean_costs(&bins)));
     }
 
-    let chance = chance_cost(race);
-    let y = cost_axis(
-        &series,
-        chance.as_ref().map(|guide| guide.value),
-        view,
-        race.problem().landscape().is_some(),
-    );
+    let guess = chance_cost(race);
+    let scale = CostScale {
+        name: if view.costs == Costs::Test { "test cost" } else { "cost" },
+        series: &series,
+        wild: &wild,
+        chance: guess.as_ref().map(|guide| guide.value),
+        log: view.log,
+        landscape: race.problem().landscape().is_some(),
+    };
     let x = match view.along {
         Along::Steps => Axis::counting("step"),
         Along::Gradients => Axis::counting("gradient evaluations"),
         Along::Seconds(_) => Axis::linear("seconds on this device"),
     };
-    let mut notes = Vec::new();
-    for (index, (racer, &stretch)) in race.racers().iter().zip(&x_per_step).enumerate() {
-        notes.extend(off_scale(racer, &y).map(|(step, cost, what)| Note {
-            at: [step as f64 * stretch, cost],
-            text: format!("{} {what}, step {}", labels[index], grouped(step)),
-            ink: Ink::Racer(index),
-        }));
-    }
     let x = x.between(0.0, until as f64 * x_per_step.iter().copied().fold(0.0, f64::max));
-    Chart { x, y, series, notes, guides: chance.into_iter().collect(), ..Chart::default() }
+    let mut chart = Chart { x, y: scale.axis(), guides: guess.into_iter().collect(), ..Chart::default() };
+    for (index, (lines, &stretch)) in lines_of.into_iter().zip(&x_per_step).enumerate() {
+        let (racer, lines, ink) = (&race.racers()[index], &series[lines], Ink::Racer(index));
+        let notes =
+            off_scale(racer, outcomes[index], &racers[index].label, lines, view.costs, &chart.y).into_iter();
+        chart.notes.extend(notes.map(|(step, cost, text)| Note {
+            at: [step as f64 * stretch, cost],
+            text,
+            ink,
+        }));
+        chart.mark_changes(&racers[index].edits, ink, &lines[0].line, stretch);
+    }
+    Chart { series, ..chart }
 }
 
-fn racer_series(history: &History, label: &str, pen: Pen, view: &CostView, until: u64) -> Vec<Series> {
-    let bins = bins(history, until, if view.narrow { 50 } else { 100 });
-    let training = Series::line(label, pen, mean_costs(&bins));
-    let test = Series::line(label, pen, test_costs(history));
-    match view.costs {
+fn racer_series(racer: &Racer, bins: &[(f64, Span)], label: &str, pen: Pen, costs: Costs) -> Vec<Series> {
+    let line = |points| Series { stopped: racer.diverged_at().is_some(), ..Series::line(label, pen, points) };
+    let training = Series { covers: covered(bins), ..line(mean_costs(bins)) };
+    let test = line(test_costs(racer.history()));
+    match costs {
         Costs::Training => {
             let band = bins.iter().map(|(x, span)| [*x, span.cost.min, span.cost.max]).collect();
             vec![Series { band, ..training }]
@@ -117,6 +126,14 @@ fn racer_series(history: &History, label: &str, pen: Pen, view: &CostView, until
             Series { label: format!("{label} test"), ..test },
         ],
     }
+}
+
+/// A series in steps, on an axis that counts `x_per_step` for each.
+fn stretched(mut series: Series, x_per_step: f64) -> Series {
+    let line = series.line.iter_mut().map(|[x, _]| x);
+    let band = series.band.iter_mut().map(|[x, ..]| x);
+    line.chain(band).chain(series.covers.as_flattened_mut()).for_each(|x| *x *= x_per_step);
+    series
 }
 
 /// The steps so far in about `count` to twice `count` bins up to `until`, each with the step it is drawn at.
@@ -149,6 +166,10 @@ fn mean_costs(bins: &[(f64, Span)]) -> Vec<Point> {
     bins.iter().map(|(x, span)| [*x, span.cost.mean()]).collect()
 }
 
+fn covered(bins: &[(f64, Span)]) -> Vec<[f64; 2]> {
+    bins.iter().map(|(_, span)| [span.first as f64, span.last as f64]).collect()
+}
+
 fn test_costs(history: &History) -> Vec<Point> {
     history.tests().iter().map(|test| [test.step as f64, test.score.cost]).collect()
 }
@@ -159,65 +180,47 @@ fn chance_cost(race: &Race) -> Option<Guide> {
     Some(Guide::level(libm::log(count as f64), if count == 2 { "coin flip" } else { "blind guess" }))
 }
 
-/// A range that holds where the racers start and where they settle, but not a spike or a runaway.
-fn cost_axis(series: &[Series], chance: Option<f64>, view: &CostView, landscape: bool) -> Axis {
-    const SETTLED_AFTER: usize = 40;
-    const RUNAWAY: f64 = 100.0;
-    let costs = || series.iter().flat_map(|series| &series.line).map(|point| point[1]);
-    let settled = |series: &Series| {
-        let later =
-            series.line.get(series.line.len() * 2 / 3..).filter(|_| series.line.len() > SETTLED_AFTER)?;
-        extent(later.iter().map(|point| point[1])).map(|[low, high]| high.min(low + low.abs()))
-    };
-    let starts = series.iter().filter_map(|series| series.line.first()).map(|point| point[1]);
-    let [_, start] = extent(starts.chain(chance)).unwrap_or([0.0, 1.0]);
-    let high =
-        series.iter().filter_map(settled).filter(|&cost| cost < RUNAWAY * start.abs()).fold(start, f64::max);
-    // The top moves in a few steps, not with every batch of a racer that is still bouncing.
-    let rungs = std::iter::successors(Some(start), |rung| Some(1.5 * rung));
-    let high = rungs.take(16).find(|rung| 1.1 * rung >= high).unwrap_or(high);
-    let lows: Vec<f64> =
-        series.iter().filter_map(|it| extent(it.line.iter().map(|point| point[1]))).map(|it| it[0]).collect();
-    // The line at least as high as half of the others says how far a fall is usual.
-    let is_upper = |low: &f64| 2 * lows.iter().filter(|&other| other < low).count() + 1 >= lows.len();
-    let [usual, _] = extent(lows.iter().copied().filter(is_upper)).unwrap_or([f64::MIN; 2]);
-    let is_runaway = |low: f64| low < 0.0 && high - low > RUNAWAY * (high - usual).max(high.abs());
-    let [low, _] = extent(lows.iter().copied().filter(|&low| !is_runaway(low))).unwrap_or([0.0; 2]);
-    let [least_positive, _] = extent(costs().filter(|&cost| cost > 0.0)).unwrap_or([1.0; 2]);
-
-    let wide = high > 0.0 && costs().all(|cost| cost >= 0.0) && (landscape || high > 40.0 * least_positive);
-    let name = match view.costs {
-        Costs::Test => "test cost",
-        _ => "cost",
-    };
-    if view.log.unwrap_or(wide) {
-        // Whoever asks for a log scale wants the spike too.
-        let high = costs().filter(|&cost| view.log.is_some() && cost < RUNAWAY * start).fold(high, f64::max);
-        return Axis::log(&format!("{name} (log scale)"))
-            .between(least_positive / 2.0, 2.0 * high.max(least_positive));
-    }
-    let room = (high - low).max(0.5 * high.abs());
-    let bottom = low - 0.2 * room;
-    Axis::linear(name).between(if low >= 0.0 { bottom.max(0.0) } else { bottom }, high + 0.3 * room)
+/// How a racer that has stopped is named, on any figure.
+pub(super) fn divergence(label: &str, step: u64) -> String {
+    format!("{label} diverges, step {}", grouped(step))
 }
 
-/// What the chart cannot show of a racer: the step, a cost beyond the edge, and the words for it.
-fn off_scale(racer: &Racer, axis: &Axis) -> impl Iterator<Item = (u64, f64, String)> {
-    let [bottom, top] = axis.range.unwrap_or([f64::MIN, f64::MAX]);
-    let peak = racer.history().summary().filter(|summary| summary.peak_cost > top);
-    let last_cost = racer.history().summary().map_or(0.0, |summary| summary.last_cost);
-    let edge = match racer.diverged_at() {
-        Some(step) => Some((step, f64::INFINITY.copysign(last_cost), "diverges".into())),
-        None if last_cost < bottom.min(0.0) && !axis.log => {
-            Some((racer.step(), last_cost, format!("falls to {}", rounded(last_cost, 2))))
+/// What the chart cannot show of a racer whose `lines` it has: the step, a cost beyond the edge, and the words.
+fn off_scale(
+    racer: &Racer,
+    outcome: Outcome,
+    label: &str,
+    lines: &[Series],
+    costs: Costs,
+    axis: &Axis,
+) -> Vec<(u64, f64, String)> {
+    let ([bottom, top], history) = (axis.range.unwrap_or([f64::MIN, f64::MAX]), racer.history());
+    let Some(summary) = history.summary() else { return Vec::new() };
+    let said = |step, cost, what: String| (step, cost, format!("{label} {what}, step {}", grouped(step)));
+    let tests =
+        history.tests().iter().filter(|_| costs != Costs::Training).map(|it| (it.step, it.score.cost));
+    let training = (costs != Costs::Test).then_some((summary.peak_step, summary.peak_cost));
+    let peak = tests.chain(training).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, cost)| cost > top);
+    let ends = extent(lines.iter().filter_map(|series| series.line.last()).map(|end| end[1]));
+
+    let edge = match (racer.diverged_at(), ends) {
+        (Some(step), _) => Some((step, f64::INFINITY.copysign(summary.last_cost), divergence(label, step))),
+        (_, Some([_, end])) if let Some(advice) = outcome.advice(racer) => {
+            Some((racer.step(), end, format!("{label} {}", advice.to_lowercase())))
         }
-        None => peak.map(|it| (it.peak_step, it.peak_cost, format!("peaks at {}", rounded(it.peak_cost, 2)))),
+        (_, Some([_, end])) if end > top => {
+            Some((racer.step(), end, format!("{label} is off the scale, at {}", rounded(end, 2))))
+        }
+        _ if summary.last_cost < bottom.min(0.0) && !axis.log => {
+            Some(said(racer.step(), summary.last_cost, format!("falls to {}", rounded(summary.last_cost, 2))))
+        }
+        _ => peak.map(|(step, cost)| said(step, cost, format!("peaks at {}", rounded(cost, 2)))),
     };
-    let first_unloggable = || racer.history().spans().find(|span| span.cost.min <= 0.0);
+    let first_unloggable = || history.spans().find(|span| span.cost.min <= 0.0);
     let gap = axis.log.then(first_unloggable).flatten().map(|span| {
-        (span.last, 0.0, if span.cost.min < 0.0 { "goes below zero" } else { "reaches zero" }.into())
+        said(span.last, 0.0, if span.cost.min < 0.0 { "goes below zero" } else { "reaches zero" }.into())
     });
-    edge.into_iter().chain(gap)
+    edge.into_iter().chain(gap).collect()
 }
 
 /// One racer's r and its running mean, up to step `until`. Where the cost is not positive, r leaves a gap.
@@ -225,10 +228,10 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
     let (history, ink) = (race.racers()[racer].history(), Ink::Racer(racer));
     let bins = bins(history, until, 100);
     // Stronger than other bands, since here the band is the subject.
-    let mut raw = Series { pen: Pen::new(ink, 1.2).faded(2.6), ..Series::default() };
+    let mut raw = Series { pen: Pen::new(ink, 1.2).faded(2.6), covers: covered(&bins), ..Series::default() };
     let mut mean = Series::line("mean", Pen::new(Ink::Text, 1.5), Vec::new());
     let (mut sum, mut count) = (0.0, 0.0);
-    for &(x, Span { ratio, .. }) in &bins {
+    for &(x, Span { ratio, last, .. }) in &bins {
         raw.band.push(ratio.map_or([x, f64::NAN, f64::NAN], |r| [x, r.min, r.max]));
         // Values that never vary make a band of no height.
         raw.dots.extend(
@@ -236,6 +239,8 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
         );
         (sum, count) = ratio.map_or((sum, count), |r| (sum + r.sum, count + f64::from(r.count)));
         mean.line.push([x, if ratio.is_some() { sum / count } else { f64::NAN }]);
+        // The first r is that of step 2.
+        mean.covers.push([last.min(2) as f64, last as f64]);
     }
 
     let recent = raw.band.iter().filter(|column| 4.0 * column[0] >= history.steps() as f64);
@@ -244,12 +249,16 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
     let (bottom, top) = ((low - 0.1 * (high - low)).max(0.0), high + 0.15 * (high - low));
     let peak = raw.band.iter().filter(|column| column[2] > top).max_by(|a, b| a[2].total_cmp(&b[2]));
     let note = |&[x, _, r]: &[f64; 3]| Note { at: [x, r], text: format!("peaks at {}", rounded(r, 2)), ink };
-    Chart {
+    let described = race.experiment().describe_racers().swap_remove(racer);
+    let stop =
+        |step| Note { at: [step as f64, f64::INFINITY], text: divergence(&described.label, step), ink };
+    let mut chart = Chart {
         x: Axis::counting("step").between(0.0, until as f64),
         y: Axis::linear("ratio r").between(bottom, top),
-        notes: peak.map(note).into_iter().collect(),
-        series: vec![raw, mean],
+        notes: race.racers()[racer].diverged_at().map(stop).or(peak.map(note)).into_iter().collect(),
         guides: vec![Guide::level(1.0, "")],
         ..Chart::default()
-    }
+    };
+    chart.mark_changes(&described.edits, ink, &mean.line, 1.0);
+    Chart { series: vec![raw, mean], ..chart }
 }

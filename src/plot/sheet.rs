@@ -4,6 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters_backend::BackendCoord;
 
+use super::font::{Block, Font, LINE_HEIGHT};
 use super::surface::{Painter, Shape, Surface};
 use super::{Ink, Pen, Rgb, Theme};
 
@@ -34,6 +35,18 @@ impl Rect {
     /// The pixel at a point of the unit square, whose y runs upwards.
     pub fn at(&self, [x, y]: Point) -> Point {
         [self.left + x * self.width, self.bottom() - y * self.height]
+    }
+
+    /// Whether the two share more than an edge.
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        const ROUNDING: f64 = 1e-6;
+        self.left.max(other.left) + ROUNDING < self.right().min(other.right())
+            && self.top.max(other.top) + ROUNDING < self.bottom().min(other.bottom())
+    }
+
+    /// Its pixel that is nearest to `[x, y]`.
+    pub(super) fn nearest_to(&self, [x, y]: Point) -> Point {
+        [x.max(self.left).min(self.right()), y.max(self.top).min(self.bottom())]
     }
 
     /// Cell `index` of an even grid, row by row.
@@ -152,34 +165,31 @@ impl Sheet<'_> {
             color: self.colour(set.ink, 1.0).to_backend_color(),
             pos: Pos::new(across, VPos::Center),
         };
-        // XML has no way to write a control character.
-        self.painter.write(&text.replace(char::is_control, " "), &style, units(&at));
+        let is_barred_from_xml =
+            |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+        self.painter.write(&text.replace(is_barred_from_xml, " "), &style, units(&at));
     }
 
-    /// A generous estimate: SVG cannot know its reader's font, and a worker cannot measure one.
-    pub fn text_width(&self, text: &str) -> f64 {
-        let ems = |letter: char| match letter {
-            ' ' | '.' | ',' | ':' | 'i' | 'j' | 'l' | 'I' => 0.3,
-            'f' | 'r' | 't' | '(' | ')' => 0.41,
-            'M' | 'W' | 'm' | 'w' | '%' => 0.92,
-            'A'..='Z' => 0.72,
-            '\u{2e80}'.. => 1.0,
-            _ => 0.62,
-        };
-        text.chars().map(ems).sum::<f64>() * self.theme.font()
-    }
-
-    /// `text`, cut short with an ellipsis if it is wider than `width`.
-    pub fn fit(&self, text: &str, width: f64) -> String {
-        if self.text_width(text) <= width {
-            return text.to_owned();
+    /// Writes measured lines downwards from `[x, top]`.
+    pub(super) fn block(&self, block: &Block, [x, top]: Point, ink: Ink, align: Align) {
+        let set = Type { bold: block.font.bold, ..Type::new(ink, align) };
+        for (row, line) in block.lines.iter().enumerate() {
+            self.text(line, [x, top + (row as f64 + 0.5) * LINE_HEIGHT * block.font.size], set);
         }
-        let mut room = width - self.theme.font();
-        let fits = |letter: &char| {
-            room -= self.text_width(letter.encode_utf8(&mut [0; 4]));
-            room >= 0.0
-        };
-        text.chars().take_while(fits).chain(['…']).collect()
+    }
+
+    /// Fades whatever is drawn in `place`, so that text can be read there.
+    pub(super) fn clear(&self, place: Rect) {
+        self.rect(place, Ink::Paper, 0.8);
+    }
+
+    /// Measures and wraps ordinary text.
+    pub(super) fn regular(&self) -> Font {
+        Font { size: self.theme.font(), bold: false }
+    }
+
+    pub(super) fn bold(&self) -> Font {
+        Font { bold: true, ..self.regular() }
     }
 
     fn fill(&self, shape: Shape, ink: Ink, opacity: f64) {

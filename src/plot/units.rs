@@ -100,6 +100,10 @@ impl Figure for UnitMaps {
         let area =
             Rect { top: sheet.area.top + 0.4 * em, height: sheet.area.height - 0.4 * em, ..sheet.area };
         let (columns, rows, side) = best_grid(area, self.units.len(), [0.5 * em, 1.8 * em]);
+        // Where cells are narrower than their numbers, only some have one.
+        let widest = self.units.last().map_or(0.0, |unit| sheet.regular().width(&unit.number.to_string()));
+        let stride = ((widest + 0.4 * em) * columns as f64 / area.width).ceil().max(1.0) as usize;
+        let is_numbered = |column: usize| column % stride == stride / 2 && column + stride / 2 < columns;
         for (place, unit) in self.units.iter().enumerate() {
             let cell = area.cell(place, columns, rows);
             let square =
@@ -114,7 +118,9 @@ impl Figure for UnitMaps {
                 1.0,
             );
             let below = [square.left + side / 2.0, square.bottom() + 1.05 * em];
-            sheet.text(&unit.number.to_string(), below, Type::new(Ink::Muted, Align::Centre));
+            if is_numbered(place % columns) {
+                sheet.text(&unit.number.to_string(), below, Type::new(Ink::Muted, Align::Centre));
+            }
         }
     }
 }

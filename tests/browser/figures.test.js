@@ -99,23 +99,75 @@ browserTest("the CSV is the command's, beyond the steps that history keeps", asy
   const expected = readFileSync(scratchFile("steps.csv"), "utf8");
 
   const page = await open(link, { offline: true });
-  const whole = await downloaded(page, () => fromMenu(page, "#cost", "as CSV"));
+  const whole = await downloaded(page, () => fromMenu(page, "#cost", "every step as CSV"));
   assert.equal(whole.name, "steps.csv");
   assert.ok(expected.includes("\n20000,1,") && whole.bytes.toString() === expected);
   await page.click("#step");
   await waitForText(page, "#position", "1 / 20,000");
-  const first = await downloaded(page, () => fromMenu(page, "#ratio", "as CSV"));
+  const first = await downloaded(page, () => fromMenu(page, "#ratio", "every step as CSV"));
   assert.equal(first.bytes.toString(), expected.slice(0, expected.indexOf("\n2,") + 1));
+});
+
+browserTest("a chart's own CSV has the test costs that it shows", async ({ open }) => {
+  const link = "problem=circle&samples=50&steps=200&opt=adam&opt=sgd";
+  const page = await open(`${link}&at=200&view.cost=test`);
+  await rest(page);
+  const file = await downloaded(page, () => fromMenu(page, "#cost", "numbers as CSV"));
+  const rows = file.bytes
+    .toString()
+    .split("\n")
+    .map((row) => row.split(","));
+  const { runs } = await magradJson("run", link);
+  assert.deepEqual(
+    rows.filter((row) => row[4] === "200").map((row) => [row[0], row[1], Number(row[5])]),
+    runs.map((run) => [run.label, "test cost", run.test_cost]),
+  );
+});
+
+browserTest("the hidden units of a racer that diverged are those of its last step", async ({ open }) => {
+  const link = "problem=hills&steps=50&opt=sgd:lr=100&opt=adam";
+  const page = await open(`${link}&at=50`);
+  await rest(page);
+  await fromMenu(page, ".racer", "Hidden units");
+  const { runs } = await magradJson("run", link);
+  assert.ok(runs[0].steps < 50);
+  await waitForText(page, ".units .step", `Step ${runs[0].steps}`);
+});
+
+browserTest("a figure's text is as long as the page's font sets it", async ({ open }) => {
+  const page = await open("steps=20&at=20&opt=adamw:beta2=0.98&opt=adamw&opt=rmsprop&edit=3@5:lr=0.125");
+  await rest(page);
+  await fromMenu(page, "#cost", "Save as a figure");
+  const everyLetter = Array.from({ length: 94 }, (_, index) => String.fromCharCode(33 + index));
+  await type(page, ".figure [name=title]", everyLetter.join(" "));
+  const lengths = await page.evaluate(
+    (source) => {
+      const context = document.createElement("canvas").getContext("2d");
+      const texts = new DOMParser().parseFromString(source, "image/svg+xml").querySelectorAll("text");
+      return [...texts].map((text) => {
+        const [weight, size, family] = ["weight", "size", "family"].map((it) =>
+          text.getAttribute(`font-${it}`),
+        );
+        context.font = `${weight} ${size}px ${family}`;
+        const words = text.textContent.trim();
+        return { words, ems: (context.measureText(words).width - text.getAttribute("textLength")) / size };
+      });
+    },
+    (await save(page, "svg")).bytes.toString(),
+  );
+  // Kerning only ever takes a little off.
+  for (const { words, ems } of lengths)
+    assert.ok(ems < 0.2 && ems > -0.2 - 0.03 * words.length, `${words}: ${ems}`);
 });
 
 browserTest("a long CSV shows progress and can be cancelled, and a huge one is refused", async ({ open }) => {
   const page = await open("steps=1000000&hidden=64,64");
-  await fromMenu(page, "#cost", "as CSV");
+  await fromMenu(page, "#cost", "every step as CSV");
   await page.waitForFunction(() => document.querySelector("dialog progress")?.value > 0);
   await page.click("dialog ::-p-text(Cancel)");
   await page.waitForSelector("dialog", { hidden: true });
 
   const huge = await open("steps=10000000");
-  await fromMenu(huge, "#cost", "as CSV");
+  await fromMenu(huge, "#cost", "every step as CSV");
   await waitForText(huge, ".notice", "40,000,000 rows, and the page saves at most 5,000,000");
 });

@@ -298,11 +298,15 @@ inChromium("the cost is shown by gradients or seconds, and against the test cost
   const { runs } = await magradJson("run", link);
   const [, ...both] = await lastRow("Training against test");
   assert.deepEqual(
-    [both[1], both[3]].map(Number),
+    [both[1], both[3]].map(parseFloat),
     runs.map((run) => Number(run.test_cost.toPrecision(4))),
   );
-  assert.deepEqual((await lastRow("By gradient")).slice(0, 3), ["gradient evaluations 400", "none", "none"]);
-  assert.match((await lastRow("By seconds"))[0], /^seconds on this device [\d.]*[1-9]/);
+  assert.deepEqual((await lastRow("By gradient")).slice(0, 3), [
+    "mean over gradient evaluations 398 to 400",
+    "none",
+    "none",
+  ]);
+  assert.match((await lastRow("By seconds"))[0], /^mean over seconds on this device [\d.]*[1-9]/);
 });
 
 inChromium("costs of zero or less are drawn as they are, and give no r", async ({ open }) => {
@@ -385,5 +389,5 @@ inChromium("a phone has large targets, maps three across, and terms that answer 
   await page.waitForSelector("#ratio-chart", { visible: true });
   await rest(page);
   await page.tap("#ratio-chart");
-  await waitForText(page, "#ratio .readout", "step ");
+  await waitForText(page, "#ratio .readout", "step");
 });

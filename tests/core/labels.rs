@@ -48,7 +48,7 @@ fn files_carry_the_change_beside_the_starting_optimizer() {
     csv.advance(&mut race, 3, u64::MAX).unwrap();
     let csv = String::from_utf8(csv.finish().unwrap()).unwrap();
     let row = csv.lines().last().unwrap();
-    assert!(row.starts_with("3,1,adam:lr=0.01,") && row.ends_with(",Adam (lr=0.1 after step 2)"), "{row}");
+    assert!(row.starts_with("3,1,adam:lr=0.01,") && row.ends_with(",Adam (lr=0.1 after step 2),"), "{row}");
 
     let json = serde_json::to_value(race.run_report(0, false)).unwrap();
     assert_eq!(json["opt"], "adam:lr=0.01");

@@ -1,6 +1,7 @@
 //! Every Rust integration test, as one binary.
 mod assignments;
 mod command;
+mod figure_text;
 mod formula;
 mod fuzzed;
 mod gradients;

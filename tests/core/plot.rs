@@ -1,7 +1,9 @@
 //! Charts tell the truth about awkward data, and never hang or panic on it.
 
 use magrad::experiment::Link;
-use magrad::plot::race::{CostView, cost_chart, ratio_chart};
+use magrad::export::chart::chart_csv;
+use magrad::export::steps::StepsCsv;
+use magrad::plot::race::{CostView, Costs, cost_chart, ratio_chart};
 use magrad::plot::{Axis, Chart, Guide, Image, Ink, Map, Note, Pen, Series, Theme, contours, extent, svg};
 use magrad::race::{Race, Recording};
 use proptest::prelude::*;
@@ -159,6 +161,106 @@ fn a_band_holds_every_cost_and_the_mean_of_r_is_the_race_s() {
     let [step, mean] = *ratio_chart(&race, 0, 5001).series[1].line.last().unwrap();
     assert_eq!(step, 5001.0);
     assert!((mean - ratios.iter().sum::<f64>() / 5000.0).abs() < 1e-6);
+}
+
+/// The `x` at which `words` are written, in pixels.
+fn written_at(chart: &Chart, words: &str) -> Vec<f64> {
+    let picture = svg(chart, SIZE, Theme::default());
+    let elements = picture.split("<text").filter(|element| element.contains(words));
+    elements.map(|element| attribute(element, "x").parse::<f64>().unwrap() / 8.0).collect()
+}
+
+#[test]
+fn a_racer_that_stops_is_named_there_and_not_among_the_finishers() {
+    let race = finished("problem=landscape&formula=x^2&steps=3000&opt=sgd:lr=1.1&opt=adam:lr=0.0001");
+    let mut broken_off = chart_of(Axis::default(), vec![[0.0, 1.0], [1.0, 2.0], [9.0, f64::INFINITY]]);
+    broken_off.series[0].label = "SGD".into();
+    broken_off.series.push(Series::line("Adam", Pen::racer(1), vec![[0.0, 1.0], [9.0, 0.5]]));
+    for chart in [cost_chart(&race, &CostView::default()), broken_off] {
+        let (stopped, finisher) = (written_at(&chart, "SGD"), written_at(&chart, "Adam"));
+        assert!(stopped.len() == 1 && stopped[0] < 200.0 && finisher[0] > 500.0, "{stopped:?} {finisher:?}");
+    }
+    assert!(ratio_chart(&race, 0, 3000).notes[0].text.starts_with("SGD diverges"));
+}
+
+#[test]
+fn a_wild_racer_sets_the_scale_only_when_it_is_alone() {
+    let top = |racers: &str| {
+        let chart = cost_chart(&finished(&format!("steps=400&{racers}")), &CostView::default());
+        (chart.y.range.unwrap()[1], chart.series.last().unwrap().line.last().unwrap()[1], chart.notes)
+    };
+    let (beside_others, end, notes) = top("opt=sgd:lr=1&opt=sgd:lr=10");
+    assert!(beside_others < 1.5 && end > 1.5, "{beside_others} {end}");
+    assert!(notes.iter().any(|note| note.text.starts_with("SGD (lr=10)") && !note.text.contains("peaks")));
+    let (alone, end, _) = top("opt=sgd:lr=1000000");
+    assert!(alone > end, "{alone} {end}");
+}
+
+#[test]
+fn a_racer_that_blew_up_is_explained_in_the_judges_words() {
+    for (racers, name) in [("opt=magrad&opt=adam:lr=100", "Adam"), ("opt=sgd:lr=1000000", "SGD")] {
+        let race = finished(&format!("steps=300&{racers}"));
+        for costs in [Costs::Training, Costs::Test, Costs::Both] {
+            let picture =
+                svg(&cost_chart(&race, &CostView { costs, ..CostView::default() }), SIZE, Theme::default());
+            assert!(
+                picture.contains(&format!("{name} blew up: try a smaller step size")),
+                "{racers} {costs:?}"
+            );
+            assert!(!picture.contains(&format!("{name} peaks")) && !picture.contains("MAGrad blew"));
+        }
+    }
+}
+
+#[test]
+fn a_mid_run_change_is_marked_once_the_racer_reaches_it() {
+    let mut race = finished("steps=400&hidden=4&opt=adam&edit=1@200:lr=0.1&edit=1@200:beta1=0.5");
+    for chart in [cost_chart(&race, &CostView::default()), ratio_chart(&race, 0, 400)] {
+        assert!(chart.notes.iter().any(|note| note.at[0] == 200.0 && note.text == "lr=0.1, beta1=0.5"));
+    }
+    race.advance_to(199);
+    assert!(cost_chart(&race, &CostView::default()).notes.is_empty());
+}
+
+#[test]
+fn a_reading_names_the_steps_that_it_averages() {
+    let race = finished("steps=4000&hidden=4&batch=8&opt=adam");
+    let costs = race.racers()[0].history().costs();
+    let chart = cost_chart(&race, &CostView { costs: Costs::Both, ..CostView::default() });
+    assert_eq!(chart.read(3.0).unwrap().heading, "step 3");
+    let reading = chart.read(2064.0).unwrap();
+    assert_eq!(reading.heading, "mean over steps 2,049 to 2,080");
+    let mean = costs[2048..2080].iter().sum::<f32>() / 32.0;
+    assert!((reading.values[0].2.parse::<f32>().unwrap() - mean).abs() < 1e-4, "{reading:?}");
+    assert!(reading.values[1].2.ends_with(" (step 2,080)"), "{reading:?}");
+
+    let reading = ratio_chart(&race, 0, 4000).read(2064.0).unwrap();
+    assert_eq!(reading.heading, "steps 2,049 to 2,080");
+    assert!(reading.values[1].2.ends_with(" (mean over steps 2 to 2,080)"), "{reading:?}");
+}
+
+#[test]
+fn both_csv_files_hold_the_test_cost_that_is_drawn() {
+    let mut race = finished("problem=circle&samples=50&steps=300&opt=adam&opt=sgd");
+    let chart = cost_chart(&race, &CostView { costs: Costs::Test, ..CostView::default() });
+    let drawn: Vec<_> = chart
+        .series
+        .iter()
+        .flat_map(|it| it.line.iter().map(|&[step, cost]| (it.label.clone(), step, cost)))
+        .collect();
+    let read = |csv: &[u8], [name, step, cost]: [usize; 3]| -> Vec<(String, f64, f64)> {
+        let rows = csv::Reader::from_reader(csv).into_records().map(Result::unwrap);
+        rows.filter_map(|row| Some((row[name].into(), row[step].parse().ok()?, row[cost].parse().ok()?)))
+            .collect()
+    };
+    assert_eq!(read(chart_csv(&chart).as_bytes(), [0, 4, 5]), drawn);
+
+    race.advance_to(0);
+    let mut steps = StepsCsv::new(Vec::new(), &race).unwrap();
+    steps.advance(&mut race, 300, u64::MAX).unwrap();
+    let mut rows = read(&steps.finish().unwrap(), [7, 0, 8]);
+    rows.sort_by(|a, b| a.0.cmp(&b.0));
+    assert_eq!(rows, drawn.into_iter().filter(|&(_, step, _)| step > 0.0).collect::<Vec<_>>());
 }
 
 fn any_number() -> impl Strategy<Value = f64> {

@@ -19,6 +19,10 @@ export function addFigures() {
       chart,
       figureItem((figures) => figures.saveChart(chart)),
     );
+    addMenuItem(
+      chart,
+      figureItem((figures) => figures.saveNumbers(chart), "Save the chart’s numbers as CSV"),
+    );
     addMenuItem(chart, csv);
   }
   addMenuItem(

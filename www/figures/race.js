@@ -2,14 +2,19 @@
 import { inWorker } from "../pool.js";
 import { datasetBytes, lab, progress, state, stopRace } from "../shell.js";
 import { grouped } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { openChart, openFigure } from "./dialog.js";
 
-/** A title that says which race it is. */
-export function titled(/** @type {string} */ subject) {
+/** A title that says which race it is. A figure of one racer gives the step that it came to. */
+export function titled(/** @type {string} */ subject, step = progress.reached) {
   const { problem, seed } = state.settings;
   const problems = new Map(state.controls.find(({ name }) => name === "problem")?.choices);
-  return `${subject}. ${problems.get(problem)}, seed ${seed}, step ${grouped(progress.reached)}`;
+  return `${subject}. ${problems.get(problem)}, seed ${seed}, step ${grouped(step)}`;
 }
+
+/** The steps that a racer has taken, which are fewer than the race's if it diverged. */
+export const stepOf = (/** @type {number} */ racer) =>
+  Math.min(progress.reached, (progress.racers[racer].divergedAt ?? Infinity) - 1);
 
 /** What a worker needs in order to run the racers' networks as they are now. */
 export const networks = () =>
@@ -25,6 +30,11 @@ export async function saveChart(/** @type {"cost" | "ratio"} */ chart) {
   const subject =
     chart === "cost" ? "Cost" : `r = cost / previous cost for ${state.racers[progress.selected].label}`;
   openChart(chart, titled(subject), lab.chart_bytes(chart));
+}
+
+export async function saveNumbers(/** @type {"cost" | "ratio"} */ chart) {
+  await stopRace();
+  download(`${chart}.csv`, lab.chart_csv(chart), "text/csv");
 }
 
 /** @param {number} [racer] Only this racer's map goes beside the target. */

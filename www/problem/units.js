@@ -1,6 +1,6 @@
 // What each hidden unit responds to. A worker draws the picture, so a large network never stalls the race.
 import { openFigure, svgImage } from "../figures/dialog.js";
-import { networks, titled } from "../figures/race.js";
+import { networks, stepOf, titled } from "../figures/race.js";
 import { inWorker } from "../pool.js";
 import { lab, on, pause, play, progress, state, theme } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
@@ -50,7 +50,10 @@ export async function openUnits(first) {
     try {
       while (view.isConnected && shown !== wanted()) {
         shown = wanted();
-        const [step, subject] = [`Step ${grouped(progress.reached)}`, `${racer.value}, ${page.value}`];
+        const [step, subject] = [
+          `Step ${grouped(stepOf(racer.selectedIndex))}`,
+          `${racer.value}, ${page.value}`,
+        ];
         const look = { ...theme, title: "", width: sheet.clientWidth, height: 0 };
         const { svg, rows } = await capture()(look, closing.signal);
         sheet.replaceChildren(await svgImage(svg, `Maps of ${subject}. A table follows.`));
@@ -68,7 +71,7 @@ export async function openUnits(first) {
   toggle.onclick = () => (lab.is_playing() ? pause() : play());
   find("[name=save]", view).onclick = () => {
     const draw = capture();
-    const title = titled(`${racer.value}: ${page.value.toLowerCase()}`);
+    const title = titled(`${racer.value}: ${page.value.toLowerCase()}`, stepOf(racer.selectedIndex));
     openFigure({ name: "hidden-units", title, draw: async (look, signal) => (await draw(look, signal)).svg });
   };
 

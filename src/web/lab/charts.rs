@@ -1,9 +1,9 @@
 //! The cost and r charts on their canvases, and reading values off them.
 
 use magrad::experiment::Link;
-use magrad::number::{excerpt, grouped, rounded};
+use magrad::number::excerpt;
 use magrad::plot::race::{Along, CostView, Costs, Ghost, cost_chart, ratio_chart};
-use magrad::plot::{Chart, Frame, Ink, Series, Theme};
+use magrad::plot::{Chart, Frame, Ink, Theme};
 use magrad::web::{canvas, json};
 use magrad::{Result, refuse};
 use serde::Serialize;
@@ -209,31 +209,17 @@ pub fn read_chart(name: &str, share: f64) -> String {
 }
 
 fn read(chart: &Chart, frame: &Frame, wanted: f64) -> Option<Reading> {
-    let named = || chart.series.iter().filter(|series| !series.label.is_empty() || !series.band.is_empty());
-    let places = named().flat_map(|series| &series.line).map(|point| point[0]);
-    let x = places.min_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs()))?;
-    let value = |series: &Series| Value {
-        name: if series.label.is_empty() { chart.y.label.clone() } else { series.label.clone() },
-        value: value_at(series, x).unwrap_or_else(|| "none".into()),
-        racer: if let Ink::Racer(racer) = series.pen.ink { Some(racer) } else { None },
+    let reading = chart.read(wanted)?;
+    let value = |(name, ink, value)| Value {
+        name,
+        value,
+        racer: if let Ink::Racer(racer) = ink { Some(racer) } else { None },
     };
-    let place = if chart.x.whole { grouped(x as u64) } else { rounded(x, 3) };
-    let (heading, values) = (format!("{} {place}", chart.x.label), named().map(value).collect());
     Some(Reading {
-        x: frame.pixel([x, 0.0])[0],
+        x: frame.pixel([reading.x, 0.0])[0],
         top: frame.plot.top,
         height: frame.plot.height,
-        heading,
-        values,
+        heading: reading.heading,
+        values: reading.values.into_iter().map(value).collect(),
     })
-}
-
-/// The line's value at its first point from `x` on or, without a line, the band's range there.
-fn value_at(series: &Series, x: f64) -> Option<String> {
-    let text = |value: f64| value.is_finite().then(|| rounded(value, 4));
-    if let Some(&[_, value]) = series.line.iter().find(|point| point[0] >= x) {
-        return text(value);
-    }
-    let &[_, low, high] = series.band.iter().find(|column| column[0] >= x)?;
-    if low == high { text(low) } else { Some(format!("{} to {}", text(low)?, text(high)?)) }
 }

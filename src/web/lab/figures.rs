@@ -1,5 +1,6 @@
 //! What the `tools` module needs from the live race in order to draw it.
 
+use magrad::export::chart;
 use magrad::plot::Trail;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -9,6 +10,12 @@ use crate::session::with;
 #[wasm_bindgen]
 pub fn chart_bytes(name: &str) -> Vec<u8> {
     with(|lab| lab.chart(name).to_bytes())
+}
+
+/// The numbers of that chart, as CSV.
+#[wasm_bindgen]
+pub fn chart_csv(name: &str) -> String {
+    with(|lab| chart::chart_csv(&lab.chart(name)))
 }
 
 /// Where a racer has been on a landscape: x and y by turns.

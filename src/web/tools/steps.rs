@@ -53,7 +53,7 @@ pub fn steps_begin(link: &str, dataset: TableBytes, last: u32) -> Result<()> {
             "that is {rows} rows, and the page saves at most {limit}. `magrad run LINK --csv FILE` has no limit"
         );
     }
-    let (race, outbox) = (Race::new(experiment, Recording::Costs)?, Outbox::default());
+    let (race, outbox) = (Race::new(experiment, Recording::Tests)?, Outbox::default());
     let csv = StepsCsv::new(outbox.clone(), &race).expect("memory takes any write");
     EXPORT.set(Some(StepsExport { race, last: last.into(), csv: Some(csv), outbox }));
     Ok(())

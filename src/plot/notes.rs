@@ -1,0 +1,134 @@
+//! Text inside a plot. Each piece goes in the nearest free place, and is left out if there is none.
+
+use super::clip::inside;
+use super::font::Block;
+use super::{Align, Frame, Guide, Ink, Note, Pen, Point, Rect, Series, Sheet};
+
+/// A plot and the strip above it, with what has been written there so far.
+pub struct FreeSpace<'a> {
+    sheet: &'a Sheet<'a>,
+    frame: &'a Frame,
+    bounds: Rect,
+    taken: Vec<Rect>,
+}
+
+impl<'a> FreeSpace<'a> {
+    pub fn new(sheet: &'a Sheet<'a>, frame: &'a Frame, taken: Vec<Rect>) -> Self {
+        let (plot, em) = (frame.plot, sheet.theme.font());
+        let (inset, strip) = (0.2 * em, 1.3 * em);
+        let bounds = Rect {
+            left: plot.left + inset,
+            top: plot.top - strip,
+            width: plot.width - 2.0 * inset,
+            height: plot.height + strip,
+        };
+        Self { sheet, frame, bounds, taken }
+    }
+
+    /// Marks each note's point and writes its text. Earlier notes get the better places.
+    pub fn draw_notes<'n>(&mut self, notes: impl IntoIterator<Item = &'n Note>) {
+        let marked: Vec<_> = notes.into_iter().filter_map(|note| Some((note, self.mark(note)?))).collect();
+        for (note, at) in marked.into_iter().filter(|(note, _)| !note.text.is_empty()) {
+            let is_on_point = inside(self.frame.unit(note.at));
+            let block = self.sheet.regular().wrap(&note.text, self.bounds.width, 4);
+            // A note at an edge would rather slide along it than come in among the curves.
+            // One on a point goes a little above it, off the line that runs through.
+            let (lift, stiffness) = if is_on_point { (0.9 * block.font.size, 1.0) } else { (0.0, 12.0) };
+            let Some(place) = self.nearest(&block, [at[0], at[1] - lift], stiffness) else {
+                continue;
+            };
+            let near = place.nearest_to(at);
+            if is_on_point && (near[0] - at[0]).abs() + (near[1] - at[1]).abs() > 1.5 * block.font.size {
+                self.sheet.line(&[at, near], Pen::new(note.ink, 1.0).faded(0.45));
+            }
+            self.write(&block, place, note.ink);
+        }
+    }
+
+    /// Names a level guide as near to its end as there is room, on the side that the lines leave free.
+    pub fn draw_guide_label(&mut self, guide: &Guide, series: &[Series]) {
+        let Some([_, [x, y]]) = guide.ends(self.frame).filter(|_| !guide.label.is_empty()) else { return };
+        let block = self.sheet.regular().wrap(&guide.label, self.bounds.width, 1);
+        let beside = |side: f64| {
+            let row = y + side * 0.75 * block.font.size;
+            self.nearest(&block, [x, row], 1e3).filter(|place| (place.at([0.5; 2])[1] - row).abs() < 1.0)
+        };
+        let is_crossed = |place: &Rect| {
+            let mut pixels =
+                series.iter().flat_map(|series| &series.line).map(|&point| self.frame.pixel(point));
+            pixels.any(|pixel| place.nearest_to(pixel) == pixel)
+        };
+        if let Some(place) = [-1.0, 1.0].into_iter().filter_map(beside).min_by_key(is_crossed) {
+            self.write(&block, place, Ink::Muted);
+        }
+    }
+
+    /// Draws a dot, or an arrow at the edge for a point off the scale. Gives the pixel that its text belongs beside.
+    fn mark(&mut self, note: &Note) -> Option<Point> {
+        let ([across, up], em) = (self.frame.unit(note.at), self.sheet.theme.font());
+        if up.is_nan() || !inside([across, 0.0]) {
+            return None;
+        }
+        let ([x, y], half) = (self.frame.plot.at([across, up.clamp(0.0, 1.0)]), 0.4 * em);
+        let row = if inside([across, up]) {
+            self.sheet.dot([x, y], 3.5, note.ink, 1.0);
+            y
+        } else {
+            // Above the plot there is a strip for the arrow, and below it are the ticks.
+            let (base, tip) = if up > 0.5 { (y, y - 0.7 * em) } else { (y - 0.7 * em, y) };
+            self.sheet.polygon(&[[x, tip], [x + half, base], [x - half, base]], note.ink, 1.0);
+            y - 0.7 * em
+        };
+        self.taken.push(Rect {
+            left: x - 1.6 * half,
+            top: row - half,
+            width: 3.2 * half,
+            height: 2.0 * half,
+        });
+        Some([x, row])
+    }
+
+    /// The free place for `block` that is nearest to a pixel, when a move up or down counts `stiffness` times.
+    fn nearest(&self, block: &Block, [x, y]: Point, stiffness: f64) -> Option<Rect> {
+        let (bounds, width, height) = (self.bounds, block.width(), block.height());
+        if height > bounds.height {
+            return None;
+        }
+        // The best place either is level with the pixel, or touches something that is in the way. Likewise across.
+        let wanted = y - height / 2.0;
+        let tops = self.taken.iter().flat_map(|other| [other.bottom(), other.top - height]).chain([wanted]);
+        let mut tops: Vec<f64> = tops.map(|top| top.min(bounds.bottom() - height).max(bounds.top)).collect();
+        tops.sort_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs()));
+        tops.dedup();
+
+        let mut best: Option<(f64, Rect)> = None;
+        for top in tops {
+            let rise = stiffness * (top - wanted).abs();
+            if best.is_some_and(|(distance, _)| distance <= rise) {
+                break;
+            }
+            let row = Rect { top, height, ..bounds };
+            let neighbours: Vec<&Rect> = self.taken.iter().filter(|other| other.overlaps(&row)).collect();
+            let lefts = neighbours.iter().flat_map(|other| [other.right(), other.left - width]);
+            for left in [x].into_iter().chain(lefts) {
+                let place = Rect { left: left.min(bounds.right() - width).max(bounds.left), width, ..row };
+                // Whole pixels, so that rounding does not choose between the two sides of a mark.
+                let distance = rise + (place.nearest_to([x, y])[0] - x).abs().round();
+                if best.is_none_or(|(least, _)| distance < least)
+                    && !neighbours.iter().any(|it| it.overlaps(&place))
+                {
+                    best = Some((distance, place));
+                }
+            }
+        }
+        best.map(|(_, place)| place)
+    }
+
+    fn write(&mut self, block: &Block, place: Rect, ink: Ink) {
+        self.sheet.clear(place);
+        self.sheet.block(block, [place.left, place.top], ink, Align::Left);
+        // Without a wide gap, two notes on one row read as one.
+        let gap = 1.5 * block.font.size;
+        self.taken.push(Rect { left: place.left - gap, width: place.width + 2.0 * gap, ..place });
+    }
+}
