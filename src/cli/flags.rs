@@ -33,6 +33,14 @@ impl Flags {
         })
     }
 
+    /// Whether an `--opt` gives this optimizer with its `lr` spelled out.
+    pub fn sets_step_size_of(&self, optimizer: &OptimizerSpec) -> bool {
+        self.racers.iter().any(|racer| {
+            matches!(racer, RacerFlag::Named(text)
+                if text.to_lowercase().contains("lr") && OptimizerSpec::parse(text).as_ref() == Ok(optimizer))
+        })
+    }
+
     /// Overrides the experiment's settings and adds to its racers.
     pub fn apply(&self, experiment: &mut Experiment) -> Result<()> {
         experiment.set_all(self.settings.iter().map(|(key, text)| (*key, text.as_str())))?;

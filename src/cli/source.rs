@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::experiment::{Experiment, Link, Reading};
 use crate::export::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
 use crate::problem::ProblemKind;
+use crate::race::suit;
 use crate::{Error, ErrorKind, Result, refuse};
 
 use crate::cli::flags::Flags;
@@ -49,7 +50,9 @@ impl Source {
         let given = self.data.as_ref().map(|path| self.table.load(path)).transpose()?;
         let tables: Vec<_> = saved.into_iter().chain(given.clone()).collect();
         let reading = Reading { tables: &tables, despite_damage: self.anyway };
+        let mut is_new_table = false;
         let overridden = Link::parse_and_change(&link, reading, |experiment| {
+            is_new_table = given.is_some() && experiment.problem.table != given;
             if given.is_some() {
                 (experiment.problem.kind, experiment.problem.table) = (ProblemKind::Table, given.clone());
             }
@@ -59,13 +62,33 @@ impl Source {
             }
             Ok(())
         });
-        overridden.map_err(|error| match error.kind {
+        let mut link = overridden.map_err(|error| match error.kind {
             ErrorKind::NeedsFile if given.is_some() => Error::new(
                 "the link names another table than --data gives; the file's name, its rows and the table flags \
                  must all be as they were, or open the experiment file saved with the link",
             ),
             _ => error,
-        })
+        })?;
+        if is_new_table {
+            self.suit_step_sizes(&mut link.experiment)?;
+        }
+        Ok(link)
+    }
+
+    /// Starts as the page does when it is given a table. A step size typed in `--opt` stays, even a default one.
+    fn suit_step_sizes(&self, experiment: &mut Experiment) -> Result<()> {
+        let mut suited = experiment.clone();
+        suit(&Experiment::default(), &mut suited)?;
+        for (racer, suited) in experiment.racers.iter_mut().zip(suited.racers) {
+            if *racer != suited && !self.flags.sets_step_size_of(&racer.optimizer) {
+                note(&format!(
+                    "`{}` is unstable on this table, so it runs as `{}`.",
+                    racer.optimizer, suited.optimizer
+                ));
+                *racer = suited;
+            }
+        }
+        Ok(())
     }
 }
 

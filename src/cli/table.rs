@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::export::terminal::{printable, table};
-use crate::import::{Choices, Decimal, MAX_BYTES, Preview, RawTable, ReadOptions, Role};
+use crate::import::{Choices, DateOrder, Decimal, MAX_BYTES, Preview, RawTable, ReadOptions, Role};
 use crate::problem::Table;
 use crate::{Error, Result, refuse};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
@@ -48,13 +48,37 @@ pub struct TableFlags {
     #[arg(long, value_parser = PossibleValuesParser::new(["point", "comma"]).map(decimal))]
     decimal: Option<Decimal>,
 
+    /// What comes first, where dates such as 01/02/2024 leave it open
+    #[arg(long, value_parser = PossibleValuesParser::new(["day-first", "month-first"]).map(date_order))]
+    dates: Option<DateOrder>,
+
     /// Also count this cell as missing, such as -999, or with "not NA" keep NA as a category; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     missing: Vec<String>,
 
-    /// Keep categories apart that differ only in letter case
+    /// Keep words apart that differ only in letter case, such as Yes and yes
     #[arg(long)]
     match_case: bool,
+
+    /// Join symbols that differ only in letter case, such as M and m
+    #[arg(long, conflicts_with = "match_case")]
+    ignore_case: bool,
+
+    /// Drop each row with a gap in an input, instead of filling the gap
+    #[arg(long)]
+    drop_gaps: bool,
+
+    /// Keep exact copies of a row, even where they cannot be chance
+    #[arg(long)]
+    keep_copies: bool,
+
+    /// Skip rows with too few or too many cells, instead of stopping
+    #[arg(long)]
+    skip_uneven_rows: bool,
+}
+
+fn date_order(name: String) -> DateOrder {
+    if name == "day-first" { DateOrder::DayFirst } else { DateOrder::MonthFirst }
 }
 
 fn decimal(name: String) -> Decimal {
@@ -79,11 +103,15 @@ impl TableFlags {
             header: self.header,
             decimal: self.decimal,
             missing: self.missing.clone(),
-            match_case: self.match_case,
+            dates: self.dates,
+            match_case: (self.match_case || self.ignore_case).then_some(self.match_case),
+            drop_gaps: self.drop_gaps,
+            keep_copies: self.keep_copies,
+            skip_uneven_rows: self.skip_uneven_rows,
         };
         let read = || {
-            let table =
-                RawTable::read(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes, options)?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let table = RawTable::read(&name, &bytes, options).map_err(with_help)?;
             let preview = table.preview(&self.choices(&table)?)?;
             if self.sheet.is_some() && preview.sheets.names.is_empty() {
                 refuse!("--sheet is for a workbook, and this is a text file");
@@ -98,7 +126,8 @@ impl TableFlags {
         let (columns, categories, dropped) =
             (find(&self.columns)?, find(&self.categories)?, find(&self.drop)?);
         let label = self.label.as_ref().map(|name| table.column(name)).transpose()?;
-        let mut choices = table.choices(label.unwrap_or_else(|| table.likely_label_without(&dropped)));
+        let mut choices =
+            table.choices_without(label.unwrap_or_else(|| table.likely_label_without(&dropped)), &dropped);
         choices.regression = match &self.task {
             Some(task) => task == "regression",
             None => choices.regression && !categories.contains(&choices.label),
@@ -113,9 +142,13 @@ impl TableFlags {
     }
 }
 
+fn with_help(fault: impl std::fmt::Display) -> Error {
+    Error::new(format!("{fault} See `magrad table --help`."))
+}
+
 fn check(preview: &Preview, path: &Path) -> Result<()> {
     let Some(fault) = &preview.fault else { return Ok(()) };
-    Err(Error::new(format!("{fault} See `magrad table --help`.")).within(&path.display().to_string()))
+    Err(with_help(fault).within(&path.display().to_string()))
 }
 
 #[derive(clap::Args)]

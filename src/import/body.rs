@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
+use super::dates::{clock, is_date};
 use super::grid::{Grid, Row};
-use super::number::could_be_number;
-use super::text::{is_date, is_missing, is_missing_number, is_one_of};
+use super::number::{could_be_number, readings};
+use super::text::{is_missing, is_missing_number, is_one_of, words};
 
 /// How far down the header may be.
 const TOP_ROWS: usize = 50;
 const SAMPLE_ROWS: usize = 200;
-const TOTALS: [&str; 8] = ["total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt"];
-const UNITS: [&str; 12] = ["mm", "cm", "m", "km", "mg", "g", "kg", "ms", "s", "min", "ml", "years"];
+const TOTALS: [&str; 7] = ["total", "totals", "sum", "average", "mean", "summe", "gesamt"];
+const UNITS: [&str; 13] = ["mm", "cm", "m", "km", "mg", "g", "kg", "ms", "s", "min", "h", "ml", "years"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Holds {
@@ -33,15 +34,16 @@ struct Likeness {
     values: usize,
     known_categories: usize,
     words_among_values: usize,
+    units_among_values: usize,
     unknown_categories: usize,
 }
 
 fn is_value(cell: &str) -> bool {
-    could_be_number(cell) || is_date(cell)
+    could_be_number(cell) || clock(cell).is_some() || is_date(cell)
 }
 
 fn is_unit(cell: &str) -> bool {
-    cell.starts_with(['(', '[', '°', '%']) || UNITS.contains(&cell)
+    cell.starts_with(['(', '[', '°', '%']) || cell.split('/').all(|part| UNITS.contains(&part))
 }
 
 impl<'a> Body<'a> {
@@ -79,27 +81,30 @@ impl<'a> Body<'a> {
             return (None, start);
         }
         // More rows of words may follow: the names below their groups, or units below the names.
-        let is_words = |&index: &usize| {
-            let row = self.likeness(index);
-            row.words_among_values > 0 && row.values + row.known_categories == 0
+        let first = (start + 1..top).find(|&index| !self.is_words(index, 1)).unwrap_or(start + 1);
+        let merit = |&index: &usize| {
+            let is_names = index == start || self.likeness(index).units_among_values == 0;
+            let names = self.grid.filled(rows[index]).collect::<HashSet<_>>().len().min(self.columns.len());
+            (names + usize::from(is_names), is_names)
         };
-        let first = (start + 1..top).find(|index| !is_words(index)).unwrap_or(start + 1);
-        let names = |row: &Row| self.grid.filled(*row).collect::<HashSet<_>>().len().min(self.columns.len());
-        let is_units = |row: Row| row.number != rows[start].number && self.grid.filled(row).any(is_unit);
-        (rows[start..first].iter().copied().max_by_key(|row| (names(row), !is_units(*row))), first)
+        ((start..first).max_by_key(merit).map(|index| rows[index]), first)
+    }
+
+    /// Whether a row has words in place of numbers: units, two words, or `fewest` words and no known category.
+    fn is_words(&self, index: usize, fewest: usize) -> bool {
+        let row = self.likeness(index);
+        let enough = if row.known_categories == 0 { fewest } else { 2 };
+        row.units_among_values > row.values || (row.values == 0 && row.words_among_values >= enough)
     }
 
     fn is_title(&self, index: usize) -> bool {
         let row = self.grid.rows[index];
         let filled = self.grid.filled(row).count();
         let is_short = self.grid.separator.is_some() && (row.fields as usize) < self.usual_filled;
-        let is_remark = is_short && (self.grid.cell(row, 0).starts_with('#') || self.is_header_at(index + 1));
+        let is_above_words =
+            || index + 1 < self.grid.rows.len() && self.likeness(index + 1).words_among_values > 0;
+        let is_remark = is_short && (self.grid.cell(row, 0).starts_with('#') || is_above_words());
         is_remark || (filled * 2 <= self.usual_filled && self.likeness(index).known_categories == 0)
-    }
-
-    /// Whether there is such a row, with words where its columns hold numbers.
-    fn is_header_at(&self, index: usize) -> bool {
-        index < self.grid.rows.len() && self.likeness(index).words_among_values > 0
     }
 
     fn is_header(&self, index: usize) -> bool {
@@ -125,19 +130,47 @@ impl<'a> Body<'a> {
 
     /// The index after the last data row.
     pub fn find_end(&self, first: usize) -> usize {
-        let is_footer = |&index: &usize| {
-            let row = self.grid.rows[index];
-            let is_total = |(column, cell): (usize, &str)| {
-                is_one_of(cell.trim_end_matches(':'), &TOTALS) && !self.recurs(index, column)
-            };
-            let is_lone_remark = self.grid.filled(row).count() == 1
-                && self.grid.filled(row).all(|cell| !could_be_number(cell) && !is_missing(cell))
-                && self.usual_filled > 1
-                && self.likeness(index).known_categories == 0;
-            is_lone_remark || self.grid.cells(row).enumerate().take(3).any(is_total)
+        let rows = &self.grid.rows;
+        let is_remark = |index: usize| {
+            let is_lone = self.grid.filled(rows[index]).count() == 1
+                && self.grid.filled(rows[index]).all(|cell| !is_value(cell) && !is_missing(cell));
+            self.is_words(index, 2)
+                || (is_lone && self.usual_filled > 1 && self.likeness(index).known_categories == 0)
         };
-        self.grid.rows.len()
-            - (first..self.grid.rows.len()).rev().take(TOP_ROWS).take_while(is_footer).count()
+        let names_a_total = |index: usize| {
+            let is_total = |cell| words(cell).iter().any(|word| is_one_of(word, &TOTALS));
+            let mut cells = self.grid.cells(rows[index]).enumerate();
+            cells.any(|(column, cell)| is_total(cell) && !self.recurs(index, column))
+        };
+        let suspects =
+            (first..rows.len()).rev().take(TOP_ROWS).take_while(|&it| is_remark(it) || names_a_total(it));
+        let start = rows.len() - suspects.count();
+        // `Average` can be a class, so a total must stand where a number belongs, or add up.
+        (start..rows.len()).fold(start, |end, index| {
+            let is_footer = is_remark(index)
+                || self.likeness(index).words_among_values > 0
+                || self.sums_up(rows[index], &rows[first..end]);
+            if is_footer { end } else { index + 1 }
+        })
+    }
+
+    /// Whether one of a row's numbers is its column's sum, or each is its column's mean to the digits written.
+    fn sums_up(&self, row: Row, data: &[Row]) -> bool {
+        let is_close = |column: usize, is_mean: bool, mark: usize| {
+            let cell = self.grid.cell(row, column);
+            let numbers = data.iter().filter_map(|&above| readings(self.grid.cell(above, column))[mark]);
+            let sum: f64 = numbers.clone().sum();
+            let Some(written) = readings(cell)[mark] else { return false };
+            if !is_mean {
+                return (written - sum).abs() < 1e-3 * sum.abs();
+            }
+            let decimals = cell.split(['.', ','][mark]).nth(1).unwrap_or("").matches(char::is_numeric);
+            let last_digit = libm::exp10(-(decimals.count().min(9) as f64));
+            (written - sum / numbers.count() as f64).abs() <= last_digit / 2.0
+        };
+        let numbers = || (0..row.extent as usize).filter(|&it| could_be_number(self.grid.cell(row, it)));
+        let is = |column, is_mean| (0..2).any(|mark| is_close(column, is_mean, mark));
+        numbers().any(|column| is(column, false)) || numbers().all(|column| is(column, true))
     }
 
     fn likeness(&self, index: usize) -> Likeness {
@@ -146,7 +179,10 @@ impl<'a> Body<'a> {
         for (column, (cell, holds)) in cells.filter(|(_, (cell, _))| !is_missing_number(cell)) {
             match holds {
                 Holds::Values if is_value(cell) => likeness.values += 1,
-                Holds::Values => likeness.words_among_values += 1,
+                Holds::Values => {
+                    likeness.words_among_values += 1;
+                    likeness.units_among_values += usize::from(is_unit(cell));
+                }
                 _ if self.recurs(index, column) => likeness.known_categories += 1,
                 Holds::Categories => likeness.unknown_categories += 1,
                 Holds::Anything => {}

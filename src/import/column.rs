@@ -3,44 +3,50 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::MAX_CATEGORIES;
-use super::cells::{Categories, Cells, MANY_WORDS, Numbers};
-use super::style::{Notation, Survey};
+use super::cells::{Cells, Values};
+use super::number::Style;
+use super::style::Notation;
 use super::text::{is_one_of, quote, words};
+use super::{MAX_CATEGORIES, MAX_CELLS};
 use crate::{Error, Result};
 
-/// Past this, text is more likely names than kinds, and each value would cost an input.
+/// Up to this many values are categories if any repeat much. Past it, each needs five rows on average.
 const USUAL_CATEGORIES: usize = 100;
-/// Codes such as `1, 2, 3, 4+` are categories, not numbers with a slip among them.
+/// Codes such as `1, 2, 3, 4+` or `3G, 4G, 5G` are categories, not numbers.
 const FEW_CODES: usize = 12;
 const ROW_NAMES: [&str; 11] =
     ["", "no", "nr", "row", "rowid", "rownames", "rownumber", "index", "idx", "unnamed0", "unnamed1"];
 
-/// Only numbers and categories are used unless the user asks.
+/// What a column holds, which decides whether it is an input by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    /// Numbers, times of day or durations.
     Number,
+    /// Text or codes that repeat.
     Category,
+    /// Dates, with or without times.
     Date,
+    /// A count of the rows, from 0 or 1.
+    RowNumber,
+    /// Values that seldom repeat, or too many to give each an input.
     Identifier,
+    /// Numbers, and many cells that are not.
     MixedNumbers,
-    HugeNumbers,
+    /// One value, or none.
     Constant,
-    MostlyEmpty,
 }
 
 impl Kind {
-    pub fn describe(self) -> &'static str {
+    pub(super) fn describe(self) -> &'static str {
         match self {
             Self::Number => "numbers",
             Self::Category => "categories",
             Self::Date => "dates",
+            Self::RowNumber => "row numbers",
             Self::Identifier => "identifiers or free text",
             Self::MixedNumbers => "numbers mixed with other units or text",
-            Self::HugeNumbers => "numbers too large for float32",
             Self::Constant => "one value throughout",
-            Self::MostlyEmpty => "mostly empty",
         }
     }
 }
@@ -51,85 +57,58 @@ pub struct Column {
     pub name: String,
     pub place: usize,
     pub kind: Kind,
-    /// Whether most of its cells are numbers, whatever they stand for.
+    /// Whether its cells are numbers, whatever they stand for.
     pub is_numeric: bool,
-    looks_numeric: bool,
     pub notation: Notation,
-    numbers: OnceCell<Numbers>,
-    categories: OnceCell<Option<Categories>>,
+    numbers: OnceCell<Values>,
+    categories: OnceCell<Option<Values>>,
 }
 
 impl Column {
-    pub fn new(name: String, cells: Cells, survey: &Survey, notation: Notation, table_width: usize) -> Self {
-        let (numbers, categories) = Default::default();
-        let (place, is_numeric) = (cells.place, survey.is_numeric);
-        let mut column = Self {
-            name,
-            place,
-            kind: Kind::Date,
-            is_numeric,
-            looks_numeric: is_numeric,
-            notation,
-            numbers,
-            categories,
+    pub fn new(name: String, cells: Cells, notation: Notation) -> Self {
+        let (place, kind, (numbers, categories)) = (cells.place, Kind::Date, Default::default());
+        let mut column = Self { name, place, kind, is_numeric: false, notation, numbers, categories };
+        let has_numbers = matches!(column.notation.style, Style::Number(..) | Style::Clock);
+        column.is_numeric = has_numbers && !column.is_text_with_digits(cells);
+        let kind = if column.is_numeric { column.kind_of_numbers(cells) } else { column.kind_of_text(cells) };
+        column.kind = match column.notation.style {
+            Style::Date(_) if kind == Kind::Identifier || column.category_count(cells) > FEW_CODES => {
+                Kind::Date
+            }
+            _ if kind == Kind::Identifier && has_numbers && !column.is_numeric => Kind::MixedNumbers,
+            _ => kind,
         };
-        column.is_numeric &= !column.is_text_with_digits(cells);
-        if !survey.is_dates {
-            column.kind = if column.is_numeric {
-                column.kind_of_numbers(cells, table_width)
-            } else {
-                column.kind_of_text(cells)
-            };
-        }
-        if column.kind == Kind::Identifier
-            && let Some(row) = column.first_misfit(cells)
-        {
-            let is_huge = column.is_huge(cells.get(row));
-            column.kind = if is_huge { Kind::HugeNumbers } else { Kind::MixedNumbers };
-        }
         column
     }
 
-    /// In a column that looked like numbers and was found to be text, the first row that is no number.
-    pub fn first_misfit(&self, cells: Cells) -> Option<usize> {
-        (self.looks_numeric && !self.is_numeric).then(|| self.all_numbers(cells).first_word)?
-    }
-
-    /// Whether size alone keeps this cell, which was not read as a number, from being one.
-    fn is_huge(&self, cell: &str) -> bool {
-        self.notation.style.read(cell).is_some() || cell.parse().is_ok_and(f64::is_infinite)
-    }
-
-    pub fn all_numbers(&self, cells: Cells) -> &Numbers {
+    /// The numbers, with a gap for every cell that is none.
+    pub fn all_numbers(&self, cells: Cells) -> &Values {
         self.numbers.get_or_init(|| cells.numbers(&self.notation.style))
     }
 
-    /// The values, NaN where missing; or the cell that is no number.
-    pub fn numbers(&self, cells: Cells) -> Result<&[f32]> {
-        let at = |row: usize, cause: String| {
-            Error::new(cause).within(&format!(
-                "Row {}, column {}",
-                cells.grid.rows[row].number,
-                quote(&self.name)
-            ))
+    /// The numbers, or the cell that is none or that reads two ways.
+    pub fn numbers(&self, cells: Cells) -> Result<&Values> {
+        let values = self.all_numbers(cells);
+        let (row, cause) = match (&values.misfits[..], &self.notation.doubt) {
+            ([], None) => return Ok(values),
+            ([], Some(doubt)) => doubt.clone(),
+            (all @ &[row, ..], _) => {
+                let what = if self.kind == Kind::Date { "date" } else { "number" };
+                let others =
+                    if all.len() > 1 { format!(" ({} cells in all)", all.len()) } else { String::new() };
+                let advice =
+                    "Correct it, count it as missing, or read the column as categories or not at all.";
+                (row, format!("{} is not a {what} like the rest{others}. {advice}", quote(cells.get(row))))
+            }
         };
-        let numbers = self.all_numbers(cells);
-        if let Some(row) = numbers.first_word {
-            let cell = cells.get(row);
-            let cause =
-                if self.is_huge(cell) { "is too large for float32" } else { "is not a number like the rest" };
-            let others =
-                if numbers.words > 1 { format!(" ({} cells in all)", numbers.words) } else { String::new() };
-            let advice = "Correct it, count it as missing, or leave the column out.";
-            return Err(at(row, format!("{} {cause}{others}. {advice}", quote(cell))));
-        }
-        match &self.notation.doubt {
-            Some((row, doubt)) => Err(at(*row, doubt.clone())),
-            None => Ok(&numbers.values),
-        }
+        Err(Error::new(cause).within(&format!(
+            "Row {}, column {}",
+            cells.grid.rows[row].number,
+            quote(&self.name)
+        )))
     }
 
-    pub fn categories(&self, cells: Cells) -> Result<&Categories> {
+    pub fn categories(&self, cells: Cells) -> Result<&Values> {
         let read = || cells.categories(self.is_numeric.then_some(&self.notation.style));
         self.categories.get_or_init(read).as_ref().ok_or_else(|| {
             let name = quote(&self.name);
@@ -139,63 +118,75 @@ impl Column {
         })
     }
 
-    pub fn category_count(&self, cells: Cells) -> Option<usize> {
-        self.categories(cells).ok().map(|found| found.names.len())
+    /// `usize::MAX` past the limit.
+    pub fn category_count(&self, cells: Cells) -> usize {
+        self.categories(cells).map_or(usize::MAX, |values| values.categories.iter().flatten().count())
     }
 
-    /// Ticket numbers such as `A/5 21171`, or codes such as `4+`: words too common to be slips.
+    /// Ticket numbers such as `A/5 21171`, or a few codes.
     fn is_text_with_digits(&self, cells: Cells) -> bool {
-        if !self.is_numeric {
-            return false;
-        }
-        let numbers = self.all_numbers(cells);
-        let are_common = numbers.words >= 3 && numbers.words * 10 >= numbers.values.len() - numbers.missing;
-        let is_codes = || cells.categories(None).is_some_and(|found| found.names.len() <= FEW_CODES);
-        are_common && (numbers.distinct_words >= MANY_WORDS || is_codes())
+        let Values { numbers, misfits, .. } = self.all_numbers(cells);
+        let present = numbers.iter().filter(|number| !number.is_nan()).count() + misfits.len();
+        let are_few = |most: usize| {
+            let mut seen = HashSet::new();
+            cells.iter().all(|cell| !seen.insert(cell) || seen.len() <= most)
+        };
+        let is_lettered = matches!(&self.notation.style, Style::Number(_, unit) if unit.starts_with(char::is_alphabetic))
+            && !cells.iter().any(|cell| cell.contains(char::is_whitespace));
+        let many_words =
+            || misfits.iter().take(1000).map(|&row| cells.get(row)).collect::<HashSet<_>>().len() >= 10;
+        (is_lettered && are_few(FEW_CODES.min(present * 4 / 5)))
+            || (misfits.len() >= 3 && misfits.len() * 10 >= present && (are_few(FEW_CODES) || many_words()))
     }
 
-    fn kind_of_numbers(&self, cells: Cells, table_width: usize) -> Kind {
-        let numbers = self.all_numbers(cells);
-        let present = || numbers.values.iter().filter(|value| !value.is_nan());
-        let is_whole = || present().all(|value| value.fract() == 0.0);
-        let name = words(&self.name);
-        let has_word = |list: &[&str]| {
-            [name.first(), name.last()].into_iter().flatten().any(|word| is_one_of(word, list))
-        };
-        let counts_up = || numbers.values.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
-        // Beside a single other column, a count is the x of a curve.
-        let is_row_count = || table_width > 2 && numbers.values.len() >= 10 && counts_up();
-        // A shuffled table keeps its row names, and they can give the label away.
-        let is_row_name = || {
-            let mut seen = HashSet::new();
-            is_one_of(&name.concat(), &ROW_NAMES) && present().all(|value| seen.insert(value.to_bits()))
-        };
-        let first = present().next();
+    fn kind_of_numbers(&self, cells: Cells) -> Kind {
+        let Values { numbers, misfits, conversion, .. } = self.all_numbers(cells);
+        let present = || numbers.iter().filter(|number| !number.is_nan());
+        let are_whole = || present().all(|number| number.fract() == 0.0);
+        let (name, first, mut seen) = (words(&self.name), present().next(), HashSet::new());
+        let is_named = |word: &str| [name.first(), name.last()].into_iter().flatten().any(|it| it == word);
+        let counts_from =
+            |start: usize| (start..).zip(numbers).all(|(count, &number)| number == count as f32);
 
-        if numbers.missing * 2 > numbers.values.len() {
-            Kind::MostlyEmpty
-        } else if present().all(|value| Some(value) == first) && self.category_count(cells) == Some(1) {
-            Kind::Constant
-        } else if has_word(&["date", "datetime", "timestamp"]) && present().all(|&value| value > 10_000.0) {
+        if misfits.is_empty() && present().all(|number| Some(number) == first) {
+            self.kind_of_text(cells)
+        } else if is_named("date") && present().all(|day| (1e4..1e5).contains(day)) {
+            // A spreadsheet's dates, saved without their format.
             Kind::Date
-        } else if (has_word(&["id"]) || is_row_name() || is_row_count()) && is_whole() {
+        } else if is_named("id") && are_whole() {
+            // A store's number is a category; a customer's is not.
+            if self.has_common_values(cells) { Kind::Category } else { Kind::Identifier }
+        } else if is_one_of(&name.concat(), &ROW_NAMES)
+            && are_whole()
+            && present().all(|it| seen.insert(it.to_bits()))
+        {
+            // A shuffled table keeps its row names, and they can give the label away.
             Kind::Identifier
+        } else if numbers.len() >= 10 && conversion.is_empty() && (counts_from(0) || counts_from(1)) {
+            Kind::RowNumber
         } else {
             Kind::Number
         }
     }
 
     fn kind_of_text(&self, cells: Cells) -> Kind {
-        let present = cells.iter().filter(|cell| !cells.is_missing_text(cell)).count();
-        if present * 2 < cells.grid.rows.len() {
-            return Kind::MostlyEmpty;
-        }
-        match self.category_count(cells) {
-            Some(1) => Kind::Constant,
-            Some(count) if count == 2 || (count <= USUAL_CATEGORIES && count * 5 <= present * 4) => {
-                Kind::Category
-            }
+        let Ok(values) = self.categories(cells) else { return Kind::Identifier };
+        let (count, rows) = (self.category_count(cells), values.numbers.len());
+        let present = values.numbers.iter().filter(|number| !number.is_nan()).count();
+        // A gap is a category too, so a column of ticks and blanks has two.
+        match count + usize::from(present < rows) {
+            ..=1 => Kind::Constant,
+            _ if count == 2 && present > 2 => Kind::Category,
+            _ if count <= USUAL_CATEGORIES && count * 5 <= present * 4 => Kind::Category,
+            _ if self.has_common_values(cells) => Kind::Category,
             _ => Kind::Identifier,
         }
+    }
+
+    /// Whether values have five rows each on average, and an input for each takes at most a quarter of the limits.
+    fn has_common_values(&self, cells: Cells) -> bool {
+        let rows = cells.grid.rows.len();
+        let present = cells.iter().filter(|cell| !cells.is_missing_text(cell)).count();
+        self.category_count(cells) <= (present / 5).min(MAX_CATEGORIES / 4).min(MAX_CELLS / 4 / rows)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::ReadOptions;
 use super::body::Body;
 use super::grid::{Grid, Row, check_size};
 use super::text::{list, quote, tidy};
-use crate::{Result, refuse};
+use crate::{Error, Result, refuse};
 
 #[derive(Debug)]
 pub struct Layout {
@@ -15,13 +16,13 @@ pub struct Layout {
     pub notes: Vec<String>,
 }
 
-/// Leaves only the data rows in `grid`. `header` overrules the guess of whether there is one.
-pub fn extract(grid: &mut Grid, header: Option<bool>) -> Result<Layout> {
+/// Leaves only the data rows in `grid`.
+pub fn extract(grid: &mut Grid, options: &ReadOptions) -> Result<Layout> {
     if grid.rows.is_empty() {
         refuse!("The table is empty.");
     }
     let body = Body::survey(grid);
-    let (header, first) = body.find_top(header);
+    let (header, first) = body.find_top(options.header);
     let end = body.find_end(first);
 
     let is_header = |row: Row| header.is_some_and(|header| grid.cells(row).eq(grid.cells(header)));
@@ -34,15 +35,7 @@ pub fn extract(grid: &mut Grid, header: Option<bool>) -> Result<Layout> {
             skipped.push(row);
         }
     }
-    let mut notes = Vec::new();
-    if !skipped.is_empty() {
-        let describe =
-            |&row: &Row| format!("row {} ({})", row.number, quote(grid.filled(row).next().unwrap_or("")));
-        notes.push(format!(
-            "Skipped as titles, units, notes or totals: {}.",
-            list(skipped.iter().map(describe), 5)
-        ));
-    }
+    let mut notes = Vec::from_iter(skipped_note("as titles, units, notes or totals", grid, &skipped));
     let Some(&first_row) = data.first() else { refuse!("The table has a header, but no rows below it.") };
     if header.is_none() {
         notes.push(format!(
@@ -56,10 +49,14 @@ pub fn extract(grid: &mut Grid, header: Option<bool>) -> Result<Layout> {
         grid.rows.iter_mut().for_each(Row::drop_first_cell);
         notes.push("Left out: the row names, which have no column in the header.".into());
     }
-    let width = grid.rows.iter().chain(&header).map(|row| row.extent as usize).max().unwrap_or(0);
     if grid.separator.is_some() {
-        check_row_lengths(grid, header)?;
+        let uneven = remove_uneven_rows(grid, header);
+        if let Some(&row) = uneven.first().filter(|_| !options.skip_uneven_rows || grid.rows.is_empty()) {
+            return Err(uneven_row(grid, header, row));
+        }
+        notes.extend(skipped_note("for too few or too many cells", grid, &uneven));
     }
+    let width = grid.rows.iter().chain(&header).map(|row| row.extent as usize).max().unwrap_or(0);
     check_size(grid.rows.len(), grid.rows.len().saturating_mul(width))?;
     let columns = name_columns(grid, header, width);
     if columns.len() < 2 {
@@ -77,26 +74,45 @@ fn has_row_names(grid: &Grid, header: Row) -> bool {
     matches!(grid.separator, Some(b' ' | b'\t')) && grid.rows.iter().all(is_named)
 }
 
+fn skipped_note(reason: &str, grid: &Grid, rows: &[Row]) -> Option<String> {
+    let describe =
+        |&row: &Row| format!("row {} ({})", row.number, quote(grid.filled(row).next().unwrap_or("")));
+    (!rows.is_empty()).then(|| format!("Skipped {reason}: {}.", list(rows.iter().map(describe), 5)))
+}
+
+/// The header, or without one a row of the usual length.
+fn model_row(grid: &Grid, header: Option<Row>) -> Row {
+    header.unwrap_or_else(|| {
+        let mut rows = grid.rows[..grid.rows.len().min(100)].to_vec();
+        rows.sort_by_key(|row| (row.fields, row.extent));
+        rows[rows.len() / 2]
+    })
+}
+
 /// A cell too many or too few would shift values into the wrong columns.
-fn check_row_lengths(grid: &Grid, header: Option<Row>) -> Result<()> {
-    let (model, what) = header.map_or((grid.rows[0], "first row"), |header| (header, "header"));
-    let is_long = |row: &Row| row.extent > model.extent && row.fields > model.fields;
-    let Some(row) = grid.rows.iter().find(|row| row.fields < model.extent || is_long(row)) else {
-        return Ok(());
+fn remove_uneven_rows(grid: &mut Grid, header: Option<Row>) -> Vec<Row> {
+    let Row { extent, fields, .. } = model_row(grid, header);
+    grid.rows
+        .extract_if(.., |row| row.fields < extent || (row.extent > extent && row.fields > fields))
+        .collect()
+}
+
+fn uneven_row(grid: &Grid, header: Option<Row>, row: Row) -> Error {
+    let (model, what) = (model_row(grid, header), if header.is_some() { "the header" } else { "another" });
+    let place = if row.fields < model.fields {
+        let name =
+            header.map_or((row.fields + 1).to_string(), |it| quote(grid.cell(it, row.fields as usize)));
+        format!(" ends before column {name}")
+    } else {
+        let extra = quote(grid.cell(row, row.extent as usize - 1));
+        format!(
+            ", column {}: {extra} is past the last column (a value that holds the separator needs quotes)",
+            row.extent
+        )
     };
     let counts =
-        format!("it has {} cells where the {what} (row {}) has {}", row.fields, model.number, model.fields);
-    if row.fields < model.extent {
-        let column = row.fields as usize;
-        let name = header.map_or((column + 1).to_string(), |header| quote(grid.cell(header, column)));
-        refuse!("Row {} ends before column {name}: {counts}.", row.number);
-    }
-    let extra = quote(grid.cell(*row, row.extent as usize - 1));
-    refuse!(
-        "Row {}, column {}: {extra} is past the last column; {counts}. A value that holds the separator needs quotes.",
-        row.number,
-        row.extent
-    )
+        format!("it has {} cells where {what} (row {}) has {}", row.fields, model.number, model.fields);
+    Error::new(format!("Row {}{place}: {counts}. Correct it, or choose to skip uneven rows.", row.number))
 }
 
 /// Names are made distinct; a column with neither name nor values is no column.

@@ -15,6 +15,8 @@ mod body;
 mod cells;
 mod choices;
 mod column;
+mod copies;
+mod dates;
 mod delimited;
 mod grid;
 mod layout;
@@ -27,6 +29,7 @@ mod workbook;
 
 pub use choices::{Choices, Role};
 pub use column::Kind;
+pub use dates::DateOrder;
 pub use delimited::decode;
 pub use number::Decimal;
 pub use preview::{ColumnPreview, Preview};
@@ -36,31 +39,41 @@ use crate::{Result, refuse};
 use cells::Cells;
 use column::Column;
 use grid::Grid;
-use style::Survey;
 
 /// Bounds the file, and the text of a workbook's cells.
 pub const MAX_BYTES: usize = 200_000_000;
 /// A workbook's XML is several times the size of its cells.
-pub const MAX_UNPACKED_BYTES: u64 = 500_000_000;
-pub const MAX_ROWS: usize = 2_000_000;
-pub const MAX_COLUMNS: usize = 4096;
-pub const MAX_CELLS: usize = 40_000_000;
-pub const MAX_CATEGORIES: usize = 1024;
+const MAX_UNPACKED_BYTES: u64 = 500_000_000;
+const MAX_ROWS: usize = 2_000_000;
+const MAX_COLUMNS: usize = 4096;
+const MAX_CELLS: usize = 40_000_000;
+const MAX_CATEGORIES: usize = 1024;
 
 /// Answers to what a file may leave open. By default each is worked out from the file.
 #[derive(Clone, Debug, Default, serde::Deserialize)]
 #[serde(default)]
 pub struct ReadOptions {
+    /// A workbook's sheet, by name or by its number from 1.
     pub sheet: Option<String>,
+    /// Whether the first row names the columns.
     pub header: Option<bool>,
     /// Settles columns whose own cells do not, such as those that hold only `1,234`.
     pub decimal: Option<Decimal>,
+    /// Settles columns that hold only dates such as `01/02/2024`.
+    pub dates: Option<DateOrder>,
     /// More cells to count as missing, such as `-999`. `not NA` keeps `NA` as a category in columns of text.
     pub missing: Vec<String>,
-    /// Keeps `Aa` and `aa` apart.
-    pub match_case: bool,
+    /// Whether case tells categories apart. By default it does in symbols (`Aa`, `aa`), not in words (`Yes`, `yes`).
+    pub match_case: Option<bool>,
+    /// Drops each row with a gap in an input, instead of filling the gap.
+    pub drop_gaps: bool,
+    /// Keeps exact copies of a row, even where they cannot be chance.
+    pub keep_copies: bool,
+    /// Skips rows with too few or too many cells, instead of stopping at the first.
+    pub skip_uneven_rows: bool,
 }
 
+/// A file's rows and columns, before a label and inputs are chosen.
 #[derive(Debug)]
 pub struct RawTable {
     name: String,
@@ -89,16 +102,14 @@ impl RawTable {
         } else {
             (delimited::read(bytes)?, Sheets::default())
         };
-        let layout = layout::extract(&mut grid, options.header).map_err(|error| sheets.locate(error))?;
-        let width = layout.columns.len();
-
-        let cells = |place| Cells { grid: &grid, place, options: &options };
-        let surveys: Vec<_> = layout.columns.iter().map(|&(place, _)| Survey::of(cells(place))).collect();
-        let decimal = style::shared_decimal(&surveys);
-        let columns = (layout.columns.into_iter().zip(&surveys))
-            .map(|((place, name), survey)| {
-                Column::new(name, cells(place), survey, survey.notation(cells(place), decimal), width)
-            })
+        let layout = layout::extract(&mut grid, &options).map_err(|error| sheets.locate(error))?;
+        let cells: Vec<_> = layout
+            .columns
+            .iter()
+            .map(|&(place, _)| Cells { grid: &grid, place, options: &options })
+            .collect();
+        let columns = (layout.columns.into_iter().zip(&cells).zip(style::notations(&cells)))
+            .map(|(((_, name), &cells), notation)| Column::new(name, cells, notation))
             .collect();
 
         let mut notes = layout.notes;
@@ -106,15 +117,8 @@ impl RawTable {
             let (sheet, count) = (text::quote(&sheets.names[sheets.chosen]), sheets.names.len());
             notes.insert(0, format!("Read sheet {sheet}, one of {count}."));
         }
-        Ok(Self {
-            name: text::tidy(name),
-            grid,
-            options,
-            columns,
-            sheets,
-            has_header: layout.has_header,
-            notes,
-        })
+        let (name, has_header) = (text::tidy(name), layout.has_header);
+        Ok(Self { name, grid, options, columns, sheets, has_header, notes })
     }
 
     /// Finds a column by its name, whatever the case and spacing, or by its number from 1.

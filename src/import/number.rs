@@ -2,51 +2,58 @@
 
 use std::borrow::Cow;
 
+use super::dates::{DateOrder, clock, days};
+
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
 const LONGEST_NUMBER: usize = 64;
 const LONGEST_UNIT: usize = 12;
 
+/// What comes before the decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Decimal {
+    /// `1,234.5`
     #[default]
     Point,
+    /// `1.234,5`
     Comma,
 }
 
-/// How one column writes its numbers. Every cell must follow it, so `5 g` among kilograms is no number.
+/// How one column writes its values. Every cell must follow it, so `5 g` among kilograms is no number.
 #[derive(Clone, Debug, Default)]
-pub struct Style {
-    pub decimal: Decimal,
-    pub unit: String,
+pub enum Style {
+    #[default]
+    Text,
+    /// With this unit, if it is not empty.
+    Number(Decimal, String),
+    Clock,
+    Date(DateOrder),
 }
 
 impl Style {
     pub fn read(&self, cell: &str) -> Option<f64> {
-        if self.unit.is_empty()
-            && let Some(number) = read_plain(cell, self.decimal)
-        {
-            return number.is_finite().then_some(number);
+        let (decimal, unit) = match self {
+            Self::Text => (Decimal::Point, ""),
+            Self::Number(decimal, unit) => (*decimal, unit.as_str()),
+            Self::Clock => return clock(cell),
+            Self::Date(order) => return days(cell, *order),
+        };
+        match read_plain(cell, decimal).filter(|_| unit.is_empty()) {
+            Some(number) => number.is_finite().then_some(number),
+            None => {
+                Written::split(&plain_symbols(cell)).filter(|written| written.unit == unit)?.value(decimal)
+            }
         }
-        Written::split(&plain_symbols(cell)).filter(|written| written.unit == self.unit)?.value(self.decimal)
     }
 }
 
 /// The quick way, for a number with no grouping and an ordinary sign.
 fn read_plain(cell: &str, decimal: Decimal) -> Option<f64> {
-    if decimal == Decimal::Point {
-        return cell.parse().ok();
+    match decimal {
+        Decimal::Point => cell.parse().ok(),
+        Decimal::Comma if cell.contains('.') => None,
+        Decimal::Comma => cell.replacen(',', ".", 1).parse().ok(),
     }
-    let mut buffer = [0; LONGEST_NUMBER];
-    let swapped = buffer.get_mut(..cell.len())?;
-    for (slot, byte) in swapped.iter_mut().zip(cell.bytes()) {
-        *slot = match byte {
-            b',' => b'.',
-            b'.' => return None,
-            _ => byte,
-        };
-    }
-    str::from_utf8(swapped).ok()?.parse().ok()
 }
 
 /// What a cell is worth with a decimal point, and with a decimal comma.
@@ -176,21 +183,7 @@ mod tests {
 
     #[test]
     fn near_numbers_are_not_numbers() {
-        for cell in [
-            "",
-            ".",
-            "-",
-            "--1",
-            "(-1)",
-            "1 2",
-            "1,23,4",
-            "10²",
-            "1/2",
-            "18-25",
-            "65+",
-            "31.01.2024",
-            "1e999",
-        ] {
+        for cell in "|.|-|--1|(-1)|1 2|1,23,4|10²|1/2|18-25|65+|31.01.2024|1e999".split('|') {
             assert!(!could_be_number(cell), "{cell}");
         }
     }

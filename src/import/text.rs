@@ -5,53 +5,26 @@ use unicode_normalization::UnicodeNormalization;
 use crate::{Result, refuse, suggestion};
 
 const MISSING: [&str; 7] = ["na", "n/a", "n.a.", "nan", "null", "<na>", "?"];
-const SPREADSHEET_ERRORS: [&str; 8] =
-    ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv"];
 /// Among words these can be real answers, such as a discount of "none".
 const MISSING_NUMBER: [&str; 9] = ["none", "missing", "unknown", "nil", "-", "--", "–", "—", "."];
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 
 pub fn is_one_of(cell: &str, words: &[impl AsRef<str>]) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_ref()))
 }
 
 pub fn is_missing(cell: &str) -> bool {
-    cell.is_empty()
-        || is_one_of(cell, &MISSING)
-        || (cell.starts_with('#') && is_one_of(cell, &SPREADSHEET_ERRORS))
+    cell.is_empty() || is_one_of(cell, &MISSING) || is_spreadsheet_error(cell)
+}
+
+/// `#DIV/0!`, `#SPILL!`, `#NAME?` and their translations, or LibreOffice's `Err:502`.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    let is_shouted = || cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase);
+    (cell.starts_with('#') && (is_shouted() || is_one_of(cell, &["#n/a", "#nv", "#n/d"])))
+        || cell.starts_with("Err:5")
 }
 
 pub fn is_missing_number(cell: &str) -> bool {
     is_missing(cell) || is_one_of(cell, &MISSING_NUMBER)
-}
-
-/// A date or a time of day. Such columns are left out, so the order of day and month never matters.
-pub fn is_date(cell: &str) -> bool {
-    let first = cell.split([' ', 'T']).next().unwrap_or_default();
-    let shape = |mark| -> Option<Vec<usize>> {
-        first.split(mark).map(|part| part.bytes().all(|b| b.is_ascii_digit()).then_some(part.len())).collect()
-    };
-    let is_month = |word: &str| word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(word));
-    let is_day = |mark| matches!(shape(mark).as_deref(), Some([4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4]));
-    ['-', '/', '.'].into_iter().any(is_day)
-        || matches!(shape('-').as_deref(), Some([4, 2]))
-        || matches!(shape(':').as_deref(), Some([1 | 2, 2] | [1 | 2, 2, 2]))
-        || (cell.len() < 40
-            && cell.contains(|c: char| c.is_ascii_digit())
-            && words(cell).iter().any(|w| is_month(w)))
 }
 
 /// The lower-case words of a name: `PassengerId` and `passenger_id` give the same two.
@@ -77,12 +50,11 @@ pub fn tidy(text: &str) -> String {
     if letters.next().is_some() { name + "…" } else { name }
 }
 
-/// Equal for two spellings of one category.
-pub fn fold(text: &str, match_case: bool) -> String {
+/// Equal for spellings that differ in spacing, width, how accents are stored, or a full stop.
+pub fn fold(text: &str) -> String {
     let plain: String = text.nfkc().collect();
     let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
-    let word = plain.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(&plain);
-    if match_case { word.to_owned() } else { word.to_lowercase() }
+    plain.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(&plain).to_owned()
 }
 
 /// A number in the fewest digits of its own precision.
@@ -111,7 +83,8 @@ pub fn find_name(typed: &str, names: &[impl AsRef<str>], what: &str) -> Result<u
         let mut places = names().enumerate().filter(|(_, name)| !wanted.is_empty() && key(name) == wanted);
         places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
     };
-    let loosely = || only_match(|name| fold(name, false)).or_else(|| only_match(|name| words(name).concat()));
+    let loosely =
+        || only_match(|name| fold(name).to_lowercase()).or_else(|| only_match(|name| words(name).concat()));
     let by_number = || typed.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names().len());
     match names().position(|name| name == typed).or_else(loosely).or_else(by_number) {
         Some(index) => Ok(index),

@@ -12,13 +12,16 @@ use crate::{Error, Result, refuse};
 
 /// A sheet with this many cells is no page of notes.
 const CLEARLY_A_TABLE: usize = 500;
+const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// A workbook's sheets, and which was read. Empty for a text file.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Sheets {
+    /// The visible sheets of cells.
     pub names: Vec<String>,
+    /// The place in `names` of the one that was read.
     pub chosen: usize,
 }
 
@@ -94,22 +97,12 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
 
 /// The first sheet that is clearly a table, or else the fullest.
 fn first_table(workbook: &mut Workbook, names: &[String]) -> Result<usize> {
-    let mut fullest = None;
-    for (index, name) in names.iter().enumerate() {
-        let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-        let count = std::iter::from_fn(|| cells.next_cell().ok().flatten())
-            .take(100 * CLEARLY_A_TABLE)
-            .filter(|cell| *cell.get_value() != DataRef::Empty)
-            .take(CLEARLY_A_TABLE)
-            .count();
-        if count == CLEARLY_A_TABLE {
-            return Ok(index);
-        }
-        if fullest.is_none_or(|(_, most)| count > most) {
-            fullest = Some((index, count));
-        }
-    }
-    fullest.map(|(index, _)| index).ok_or_else(|| unreadable("it has no sheet of cells"))
+    let fullness = |&index: &usize| {
+        let Ok(mut cells) = workbook.worksheet_cells_reader(&names[index]) else { return 0 };
+        let cells = std::iter::from_fn(|| cells.next_cell().ok().flatten()).take(100 * CLEARLY_A_TABLE);
+        cells.filter(|cell| *cell.get_value() != DataRef::Empty).take(CLEARLY_A_TABLE).count()
+    };
+    (0..names.len()).rev().max_by_key(fullness).ok_or_else(|| unreadable("it has no sheet of cells"))
 }
 
 /// Cell by cell, since a whole range would allocate the rectangle out to the farthest stray cell.
@@ -143,17 +136,31 @@ fn as_text<'a>(value: &'a DataRef, scratch: &'a mut String) -> &'a str {
         DataRef::Bool(yes) => write!(scratch, "{yes}"),
         DataRef::Int(number) => write!(scratch, "{number}"),
         DataRef::Error(fault) => write!(scratch, "{fault}"),
-        DataRef::Float(number) => write!(scratch, "{number}").map(|()| {
-            // A fourth decimal, so that 1.234 can never be taken for 1234.
-            if scratch.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) {
-                scratch.push('0');
-            }
-        }),
-        DataRef::DateTime(moment) => {
-            let (year, month, day, hour, minute, ..) = moment.to_ymd_hms_milli();
-            write!(scratch, "{year}-{month:02}-{day:02} {hour:02}:{minute:02}")
+        DataRef::Float(number) => write_number(scratch, *number),
+        // A time with no date is a time of day, or a duration under a day.
+        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+            write_number(scratch, (time.as_f64() * MILLISECONDS_A_DAY).round() / 1000.0)
         }
+        DataRef::DateTime(moment) => match moment.to_ymd_hms_milli() {
+            (year, month, day, 0, 0, 0, 0) => write!(scratch, "{year}-{month:02}-{day:02}"),
+            (year, month, day, h, m, s, milli) => {
+                write!(scratch, "{year}-{month:02}-{day:02} {h:02}:{m:02}:{s:02}.{milli:03}")
+            }
+        },
     };
     written.expect("a string takes any write");
     scratch
+}
+
+/// With a fourth decimal after three, so that 1.234 can never be taken for 1234.
+fn write_number(text: &mut String, number: f64) -> std::fmt::Result {
+    if number != 0.0 && !(1e-20..1e20).contains(&number.abs()) {
+        return write!(text, "{number:e}");
+    }
+    write!(text, "{number}")?;
+    text.write_str(if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) {
+        "0"
+    } else {
+        ""
+    })
 }

@@ -9,17 +9,23 @@ use crate::network::Task;
 use crate::number::grouped;
 use crate::{Error, Result, refuse};
 
+/// The most inputs that a network takes.
 pub const MAX_INPUTS: usize = 1024;
+/// The most classes that a label has.
 pub const MAX_CLASSES: usize = 256;
 /// What a link's table may unpack to.
 pub const MAX_UNPACKED_BYTES: usize = 1 << 20;
 /// As base64 this is 32,000 characters, and every browser takes an address of that length.
 const MAX_PACKED_BYTES: usize = 24_000;
 
+/// A table as numbers, with no gaps.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dataset {
+    /// The file's name.
     pub name: String,
+    /// Each input's name.
     pub features: Vec<String>,
+    /// The name of what is predicted.
     pub label: String,
     /// Empty for a regression.
     pub classes: Vec<String>,
@@ -30,10 +36,12 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// Classification or regression.
     pub fn task(&self) -> Task {
         if self.classes.is_empty() { Task::Regression } else { Task::Classes(self.classes.len()) }
     }
 
+    /// One row's inputs.
     pub fn row(&self, index: usize) -> &[f32] {
         &self.x[index * self.features.len()..][..self.features.len()]
     }
@@ -60,6 +68,7 @@ impl Dataset {
             .filter(|packed| packed.len() <= MAX_PACKED_BYTES)
     }
 
+    /// Reads and checks what [`Self::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let read = || {
             let ((name, features, label, classes), rest) = postcard::take_from_bytes(bytes).ok()?;
@@ -110,13 +119,13 @@ pub struct Table {
 }
 
 impl Table {
+    /// Checks a dataset, and packs it if it fits in a link.
     pub fn new(dataset: Dataset) -> Result<Self> {
         let packed = dataset.packed();
         Self::with_packed(dataset, packed)
     }
 
     /// For a caller that already has [`Dataset::packed`]; with `None`, a link can only name the table.
-    /// The page's first screen makes its tables this way, and so needs no compressor.
     pub fn with_packed(dataset: Dataset, packed: Option<Vec<u8>>) -> Result<Self> {
         dataset.check()?;
         let mut hasher = Xxh64::new(0);
@@ -144,6 +153,7 @@ impl Table {
         Self::with_packed(Dataset { name, features, label, classes, x, y }, None)
     }
 
+    /// The bytes that a link carries, if the table is small enough.
     pub fn packed(&self) -> Option<&[u8]> {
         self.packed.as_deref()
     }

@@ -4,6 +4,7 @@ mod data;
 mod dataset;
 mod landscape;
 mod learning;
+mod map_inputs;
 mod painted;
 mod painting;
 mod pattern;
@@ -12,7 +13,6 @@ mod relief;
 mod spec;
 mod split;
 mod stock;
-mod telling;
 
 pub use data::Part;
 pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES, Table};
@@ -24,6 +24,8 @@ pub use pattern::{NamedPattern, PATTERNS};
 pub use plane::{Grid, Plane, PlanePoint};
 pub use relief::{Relief, Window, distance};
 pub use spec::{ProblemKind, ProblemSpec};
+#[cfg(feature = "tables")]
+pub(crate) use split::held_out;
 
 use crate::Result;
 use crate::kernels::Pieces;

@@ -51,6 +51,11 @@ impl Scale {
     }
 }
 
+/// How many of a class's `rows`, or of a regression's, are held out for testing.
+pub(crate) fn held_out(rows: usize) -> usize {
+    (rows + 2) / 5
+}
+
 /// Row numbers, each list in a seeded random order.
 #[derive(Debug)]
 pub(super) struct Split {
@@ -85,6 +90,6 @@ impl Split {
         } else {
             dataset.y.iter().for_each(|&class| counts[class as usize] += 1);
         }
-        counts.iter().map(|count| (count + 2) / 5).sum()
+        counts.iter().map(|&count| held_out(count)).sum()
     }
 }

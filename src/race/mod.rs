@@ -4,18 +4,18 @@ mod checkpoints;
 mod history;
 mod judge;
 mod layer_steps;
+mod problem_defaults;
 mod racer;
 mod report;
-mod suiting;
 mod tally;
 mod under_way;
 
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
 pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict, listed, padded};
 pub use layer_steps::{LayerSample, LayerStep};
+pub use problem_defaults::suit;
 pub use racer::Racer;
 pub use report::{Confirmation, Report, RunReport};
-pub use suiting::suit;
 pub use tally::{Span, Spread, Summary, ratio};
 
 use crate::Result;

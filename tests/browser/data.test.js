@@ -79,8 +79,8 @@ async function finish(page) {
 browserTest("a dropped table is previewed, raced, and carried by the link", async ({ open }) => {
   const page = await open(RACE);
   await drop(page, "trees.csv", trees(90));
-  await waitForText(page, ".import-summary", "from 4 inputs and 89 rows");
-  assert.match(await text(page, ".import-notes"), /Left out .*: id.*1 of 90 rows, the first being row 5/);
+  await waitForText(page, ".import-summary", "from 4 inputs and 90 rows. 18 rows are held out");
+  assert.match(await text(page, ".import-notes"), /Left out .*: id.*Gaps filled .*: 1 in girth/);
   assert.match(await text(page, ".import-cells"), /<b>elm<\/b>/);
   await page.select("[name=label]", "2");
   await waitForText(page, ".import-summary", "Learning height (a number)");
@@ -160,7 +160,13 @@ browserTest("a failed import names its cause and changes nothing", async ({ open
   await waitForText(page, ".import .error", "Row 5, column girth: wide is not a number");
   await page.click("[name=use]");
   await page.type("[name=missing]", "wide\n");
+  await waitForText(page, ".import-summary", "90 rows");
+  await page.select("[name=gaps]", "true");
   await waitForText(page, ".import-summary", "89 rows");
+  await drop(page, "short.csv", trees(90).replace(";NA", ""));
+  await waitForText(page, ".import .error", "Row 5 ends before column species");
+  await page.select("[name=uneven]", "true");
+  await waitForText(page, ".import-notes", "Skipped for too few or too many cells: row 5");
   await closeDialog(page);
   await drop(page, "cut.magrad", "MAGrad Lab experiment 1\nv=1&che");
   await waitForText(page, ".notice", "cut.magrad was not opened. The experiment file is damaged");
@@ -218,14 +224,19 @@ browserTest("a worker follows the page from one large table to the next", async 
   }
 });
 
-browserTest("a large regression gets step sizes that do not blow up", async ({ open }) => {
+browserTest("a large regression gets step sizes that do not blow up, as in the command", async ({ open }) => {
   const rows = Array.from({ length: 9000 }, (_, row) => [Math.sin(row * row), Math.cos(row)]);
   const page = await open("steps=60&opt=sgd");
-  await drop(page, "hill.csv", ["a,b,height", ...rows.map(([a, b]) => [a, b, a * b])].join("\n"));
+  const hill = ["a,b,height", ...rows.map(([a, b]) => [a, b, a * b])].join("\n");
+  await drop(page, "hill.csv", hill);
   await useTable(page);
   assert.ok(Number(await value(page, card(0, "input"))) < 0.1);
   const [run] = (await page.evaluate((link) => window.magrad.run(link), await copyLink(page))).runs;
   assert.ok(run.diverged_at === null && run.last_cost < 10 * run.first_cost);
+  assert.deepEqual(
+    [run],
+    (await magradJson("run", "steps=60&opt=sgd", "--data", scratchFile("hill.csv", hill))).runs,
+  );
 });
 
 browserTest("the offline file reads a workbook, whichever sheet is chosen", async ({ open }) => {
@@ -246,7 +257,7 @@ browserTest(
     await choose(page, "#page-menu", "Use your own table");
     const [chooser] = await Promise.all([page.waitForFileChooser(), page.locator("[name=pick]").click()]);
     await chooser.accept([scratchFile("trees.csv", trees(90))]);
-    await waitForText(page, ".import-summary", "89 rows");
+    await waitForText(page, ".import-summary", "90 rows");
     await closeDialog(page);
     await page.evaluate(
       (cells) => {
@@ -256,7 +267,7 @@ browserTest(
       },
       trees(30).replaceAll(";", "\t"),
     );
-    await waitForText(page, ".import-summary", "29 rows");
+    await waitForText(page, ".import-summary", "30 rows");
   },
   // Firefox lets a script drive neither its file chooser nor its clipboard.
   { only: "chromium" },
@@ -283,7 +294,7 @@ browserTest(
       await waitForText(page, ".import .error", "wide");
       await check("fault");
       await drop(page, "trees.csv", trees(300));
-      await waitForText(page, ".import-summary", "299 rows");
+      await waitForText(page, ".import-summary", "300 rows");
       await check("preview");
       await useTable(page);
       await finish(page);

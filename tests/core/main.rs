@@ -26,6 +26,7 @@ mod saving;
 mod statistics;
 mod studies;
 mod study_command;
+mod table_data;
 mod tables;
 mod version_1;
 mod workbooks;

@@ -25,7 +25,7 @@ pub fn noisy_csv(rows: usize) -> String {
     format!("a,b,c,d,tree\n{}", (0..rows).map(row).collect::<String>())
 }
 
-fn link_to(table: Table) -> Link {
+pub fn link_to(table: Table) -> Link {
     let mut link = Link::parse("steps=20&hidden=3&opt=adam&opt=sgd&view.pair=2,1").unwrap();
     (link.experiment.problem.kind, link.experiment.problem.table) = (ProblemKind::Table, Some(table));
     link

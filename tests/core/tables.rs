@@ -11,7 +11,7 @@ weight,sugar,field,fruit
 1234.5,7.125,north,plum
 980,-0.5,south,pêche
 2500.25,3.25,east,plum
-1100,NA,north,pêche
+1100,4,north,NA
 760.75,6,south,plum
 3010,1.75,east,pêche
 1999.5,-2.25,north,plum
@@ -98,10 +98,15 @@ fn every_dialect_gives_the_same_table() {
         format!("# Exported: 2024-09-01\n# Rows, in all: 7\n{CLEAN}"),
         format!("size,size,place,kind\n{CLEAN}"),
         format!("{header}\ng,%,,\n{rows}"),
+        format!("{header}\nlb,Brix,north,\n{rows}"),
+        format!("{header}\ng,,north,\n{rows}"),
+        format!("{CLEAN}g,%,north,\n"),
+        format!("{CLEAN}1655,2.77,,Average\n11585,19.375,,Total\n"),
+        CLEAN.replace("NA", "#SPILL!"),
         format!("{header}\nkg,°Bx,place,name\n{rows}"),
         each_line(|row, line| if row == 0 { line.into() } else { format!("\"{row}\",{line}") })
             .replace(',', " "),
-        format!("{CLEAN}11585,15.375,,Total\nSource: our scales\n"),
+        format!("{CLEAN}11585,19.375,,Total\nSource: our scales\n"),
         format!("```csv\n{CLEAN}```\n"),
         CLEAN.replace("\n760", &format!("\n{header}\n760")),
         each_line(|_, line| format!("\"{}\"", line.replace(',', "\",\""))),
@@ -151,14 +156,13 @@ fn columns_that_teach_nothing_are_left_out_and_said_to_be() {
         ("", Kind::Identifier, |row| (row * 37 % 11).to_string()),
         ("Unnamed: 0", Kind::Identifier, |row| (9 - row).to_string()),
         ("height", Kind::MixedNumbers, |row| format!("15{row}{}", if row % 2 == 0 { " cm" } else { "" })),
-        ("mass", Kind::HugeNumbers, |row| format!("{row}e40")),
         ("picker", Kind::Identifier, |row| format!("picker {row}; morning")),
         ("when", Kind::Date, |row| format!("2024-09-0{row}T10:00")),
         ("when", Kind::Date, |row| format!("{row}.9.2024")),
         ("when", Kind::Date, |row| format!("{row} Sept 2024")),
         ("date", Kind::Date, |row| (45_000 + row).to_string()),
         ("year", Kind::Constant, |_| "2024".into()),
-        ("remark", Kind::MostlyEmpty, |row| if row == 2 { "bruised" } else { "" }.into()),
+        ("remark", Kind::Identifier, |row| if row == 2 { "bruised" } else { "" }.into()),
     ] {
         let file = with_column(name, cell);
         assert_eq!(read(&file), Ok(orchard()), "{file}");
@@ -170,39 +174,34 @@ fn columns_that_teach_nothing_are_left_out_and_said_to_be() {
 
 #[test]
 fn a_cell_that_spoils_a_column_of_numbers_is_quoted() {
-    let notes = preview(with_column("mass", |row| format!("{row}e40"))).notes;
-    assert_eq!(notes[0], "Left out (numbers too large for float32): `mass` with `1e40` in row 2.");
+    let notes = preview(with_column("mass", |row| format!("{row}{}", ["", " g"][row % 2]))).notes;
+    assert_eq!(notes[0], "Left out (numbers mixed with other units or text): `mass` with `2` in row 3.");
 }
 
 #[test]
-fn a_category_called_na_can_be_kept() {
-    let file = CLEAN.replace("east", "NA");
-    let note = preview(&file).notes.concat();
-    assert!(note.contains("2 in `field` such as `NA`") && note.contains("`not NA`"), "{note}");
-    let kept = read_with(&file, ReadOptions { missing: vec!["not NA".into()], ..ReadOptions::default() });
-    // Among the numbers of `sugar` it is still missing.
-    assert_eq!(kept.map(|kept| (kept.x, kept.features[2].clone())), Ok((orchard().x, "field=NA".into())));
+fn a_class_called_na_can_be_kept() {
+    let note = preview(CLEAN).notes.concat();
+    assert!(note.contains("`not NA`"), "{note}");
+    let kept = read_with(CLEAN, ReadOptions { missing: vec!["not NA".into()], ..ReadOptions::default() });
+    assert_eq!(kept.unwrap().classes, ["NA", "plum", "pêche"]);
 }
 
 #[test]
-fn the_preview_reports_dropped_rows_and_merged_spellings() {
-    let preview = preview(CLEAN.replacen("plum", "Plum", 1));
+fn the_preview_says_what_was_done() {
+    let preview = preview(CLEAN.replacen("plum", "Plum", 1).replace("-0.5,south", "?,"));
     let expected = [
         "`Plum` is read as `plum` in `fruit`.",
-        "Dropped for missing values: 1 of 7 rows, the first being row 5 (1 in `sugar` such as `NA`).",
+        "Dropped for missing values, 1 of 7 rows: 1 in `fruit` such as `NA`.",
+        "If `NA` is a class, give `not NA` as what counts as missing.",
+        "Gaps filled with the column's median: 1 in `sugar` such as `?`.",
+        "Gaps kept as a category of their own: 1 in `field`.",
     ];
     assert_eq!(preview.notes, expected);
     assert_eq!(
         preview.summary.unwrap(),
-        "Learning `fruit` (2 classes: `plum` 4, `pêche` 2) from 5 inputs and 6 rows."
+        "Learning `fruit` (2 classes: `plum` 4, `pêche` 2) from 6 inputs and 6 rows. 1 row is held out for testing."
     );
-    assert_eq!(preview.columns[1].cells[2..4], [Some("3.25".into()), None]);
-}
-
-#[test]
-fn values_too_fine_for_float32_are_pointed_out() {
-    let notes = preview(with_column("clock", |row| (1_700_000_000 + 3 * row).to_string())).notes;
-    assert!(notes[0].starts_with("Detail is lost in `clock`"), "{notes:?}");
+    assert_eq!(preview.columns[1].cells[1..3], [None, Some("3.25".into())]);
 }
 
 #[test]
@@ -218,7 +217,6 @@ fn faults_name_their_row_column_and_cause() {
     }
     assert_refused(CLEAN.replace("1234.5", "heavy"), &["Row 2, column `weight`", "`heavy`"]);
     assert_refused(CLEAN.replace("980", "980 g"), &["Row 3, column `weight`", "`980 g`"]);
-    assert_refused(CLEAN.replace("980", "1e39"), &["Row 3, column `weight`", "too large"]);
     assert_refused(european().replace("3,25", "3.25"), &["Row 4, column `sugar`", "`3.25`"]);
     assert_refused(
         CLEAN.replace("3.25", "3,25"),
@@ -227,7 +225,7 @@ fn faults_name_their_row_column_and_cause() {
     assert_refused(CLEAN.replace("3.25,", ""), &["Row 4 ends before column `fruit`"]);
     assert_refused(CLEAN.replace("6,south,", "6,south,\""), &["Row 6, column 4", "never closed"]);
     assert_refused(
-        CLEAN.replace("pêche", "Plum").replace("fruit", "class"),
+        CLEAN.replace("pêche", "plum").replace("fruit", "class"),
         &["`class` has one class, `plum`"],
     );
     assert_refused("a,b\n1,0\n2,1\n3,0\n4,l\n5,1\n6,0\n7,1\n8,0\n9,1\n", &["Row 5, column `b`", "`l`"]);
@@ -255,25 +253,27 @@ fn a_number_that_reads_two_ways_is_asked_about() {
 #[test]
 fn options_and_choices_overrule_the_guesses() {
     let missing = ReadOptions { missing: vec!["-999".into()], ..ReadOptions::default() };
-    for file in
-        [CLEAN.replace("NA", "-999"), CLEAN.replace("NA", "-999.0"), european().replace("NA", "-999,00")]
-    {
-        assert_eq!(read_with(&file, missing.clone()), Ok(orchard()), "{file}");
+    for file in [
+        CLEAN.replace("-0.5", "-999"),
+        CLEAN.replace("-0.5", "-999.0"),
+        european().replace("-0,5", "-999,00"),
+    ] {
+        assert_eq!(read_with(&file, missing.clone()), read(CLEAN.replace("-0.5", "")), "{file}");
     }
     let rows = ["1.0", "2.0", "-999.0"].repeat(4).into_iter().enumerate().map(|(x, y)| format!("{x},{y}\n"));
     assert_eq!(read_with(format!("x,y\n{}", rows.collect::<String>()), missing).unwrap().classes, ["1", "2"]);
-    let match_case = ReadOptions { match_case: true, ..ReadOptions::default() };
+    let match_case = ReadOptions { match_case: Some(true), ..ReadOptions::default() };
     assert_eq!(
         read_with(CLEAN.replacen("plum", "Plum", 1), match_case).unwrap().classes,
-        ["Plum", "plum", "pêche"]
+        ["plum", "Plum", "pêche"]
     );
 
     let table = RawTable::read("orchard", CLEAN.as_bytes(), ReadOptions::default()).unwrap();
     let mut choices = table.choices(table.column(" WEIGHT").unwrap());
     choices.roles[1..3].fill(Role::Unused);
     let dataset = table.dataset(&choices).unwrap();
-    assert_eq!(dataset.features, ["fruit=pêche"]);
-    assert_eq!((dataset.classes.len(), dataset.y[3], dataset.x[3]), (0, 1100.0, 1.0));
+    assert_eq!(dataset.features, ["fruit=plum", "fruit=pêche", "fruit=(missing)"]);
+    assert_eq!((dataset.classes.len(), dataset.y[3], dataset.x[3]), (0, 1100.0, 0.0));
     assert!(table.column("friut").unwrap_err().message.contains("Did you mean `fruit`?"));
 }
 
@@ -322,7 +322,7 @@ proptest! {
 
     #[test]
     fn written_numbers_read_back_exactly(
-        rows in prop::collection::vec(prop::array::uniform3(prop::num::f32::NORMAL), 5..30),
+        rows in prop::collection::vec(prop::array::uniform3((-9.0_f32..9.0, -25..25).prop_map(|(digits, power)| digits * libm::exp10f(power as f32))), 5..30),
         decimal_comma: bool,
     ) {
         let lines: String = rows.iter().map(|[a, b, y]| format!("{a:e};{b:.9e};{y:.9e}\n")).collect();

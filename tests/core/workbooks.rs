@@ -1,8 +1,8 @@
-//! xlsx files: one from a spreadsheet library, and others too large or too odd to come from one.
+//! xlsx files: one from a spreadsheet library, one from LibreOffice, and others too large or too odd for either.
 
 use std::io::{Cursor, Write};
 
-use magrad::import::ReadOptions;
+use magrad::import::{RawTable, ReadOptions, Role};
 use zip::write::SimpleFileOptions;
 
 use crate::tables::{assert_refused, orchard, preview, read, read_with};
@@ -37,6 +37,28 @@ fn a_workbook_gives_the_same_table_as_csv() {
         "Left out (dates): `picked`.",
     ];
     assert_eq!(preview(ORCHARD).notes[..3], expected);
+}
+
+#[test]
+fn a_workbook_from_libreoffice_gives_its_durations_dates_and_formulas() {
+    let table =
+        RawTable::read("laps", include_bytes!("../fixtures/laps.xlsx"), ReadOptions::default()).unwrap();
+    let mut choices = table.choices(table.likely_label());
+    choices.roles[0] = Role::Number;
+    let laps = table.dataset(&choices).unwrap();
+    assert_eq!(laps.features, ["day", "time", "start", "laps", "per lap", "wet=true"]);
+    assert_eq!(laps.classes, ["3G", "4G", "5G"]);
+    assert_eq!(laps.row(0), [40_179.0, 30.0, 32_400.0, 8.0, 1.125, 1.0]);
+    // A division by zero is a gap, which takes the median.
+    assert_eq!(laps.row(2), [40_181.0, 72_030.0, 32_520.0, 0.0, 1.8, 0.0]);
+    assert_eq!(laps.row(5)[1], 180_030.0);
+}
+
+#[test]
+fn a_newer_spreadsheet_error_is_a_gap() {
+    let row = |x: &str, y: u8| format!("<row><c{x}</v></c><c><v>{y}</v></c></row>");
+    let rows = [row("><v>1", 0), row("><v>3", 1), row(" t=\"e\"><v>#SPILL!", 0), row("><v>8", 1)];
+    assert_eq!(read(with_rows(&rows.concat())).unwrap().x, [1.0, 3.0, 3.0, 8.0]);
 }
 
 #[test]

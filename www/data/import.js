@@ -50,7 +50,10 @@ class ImportDialog {
     this.#control("use").onclick = () => this.#use();
     this.#control("sheet").onchange = () => this.#read();
     this.#part("options").onchange = () => this.#read(this.#preview);
-    this.#control("label").onchange = () => this.#choose({ label: Number(this.#control("label").value) });
+    this.#control("label").onchange = () => {
+      const [earlier, label] = [this.#preview?.choices, Number(this.#control("label").value)];
+      if (earlier) this.#update(() => this.#reader.previewNewLabel(earlier, label));
+    };
     this.#control("task").onchange = () =>
       this.#choose({ regression: this.#control("task").value === "regression" });
   }
@@ -88,14 +91,19 @@ class ImportDialog {
     const file = this.#file;
     if (!file) return;
     const value = (/** @type {string} */ name) => this.#control(name).value || undefined;
+    const answer = (/** @type {string} */ name) => (value(name) ? value(name) === "true" : undefined);
     const options = {
       sheet: value("sheet"),
-      header: value("header") ? value("header") === "true" : undefined,
+      header: answer("header"),
+      dates: value("dates"),
       decimal: value("decimal"),
       missing: value("missing")
         ?.split(";")
         .map((word) => word.trim()),
-      match_case: Boolean(value("case")),
+      match_case: answer("case"),
+      drop_gaps: answer("gaps"),
+      keep_copies: answer("copies"),
+      skip_uneven_rows: answer("uneven"),
     };
     const names = (/** @type {TablePreview=} */ preview) =>
       preview?.columns.map(({ name }) => name).join("\n");
@@ -113,7 +121,7 @@ class ImportDialog {
   #choose(/** @type {Partial<TableChoices>} */ change) {
     if (!this.#preview) return;
     const choices = Object.assign(this.#preview.choices, change);
-    this.#update(() => this.#reader.preview(choices, { newLabel: "label" in change }));
+    this.#update(() => this.#reader.preview(choices));
   }
 
   async #update(/** @type {() => Promise<TablePreview>} */ ask) {
@@ -142,7 +150,7 @@ class ImportDialog {
     this.#part("options").hidden = false;
     if (preview) this.#showChoices(preview);
     find(".error", this.#form).replaceChildren(...marked(fault ?? ""));
-    if (fault && preview) this.#part("options").setAttribute("open", "");
+    if (fault) this.#part("options").setAttribute("open", "");
     this.#control("use").ariaDisabled = String(Boolean(fault));
 
     const same = /** @type {HTMLElement | null} */ (this.#form.querySelector(`[name="${focused}"]`));
@@ -197,7 +205,7 @@ class ImportDialog {
     );
     lastUsed = { file, preview, fields };
     closeDialogs();
-    const ready = "Your table is ready to race. About a fifth of its rows are held out for testing.";
+    const ready = "Your table is ready to race.";
     if (!lab.link_needs_file()) return notify(ready, { kind: "good" });
     notify(`${ready} It is too large for a link, so a reload would lose it.`, {
       kind: "good",

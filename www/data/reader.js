@@ -32,10 +32,17 @@ export class TableReader {
    * @param {TableChoices} choices
    * @returns {Promise<TablePreview>}
    */
-  async preview(choices, { newLabel = false } = {}) {
-    return JSON.parse(
-      await this.#worker.call(newLabel ? "preview_new_label" : "preview", [JSON.stringify(choices)]),
-    );
+  async preview(choices) {
+    return JSON.parse(await this.#worker.call("preview", [JSON.stringify(choices)]));
+  }
+
+  /**
+   * @param {TableChoices} earlier
+   * @param {number} label
+   * @returns {Promise<TablePreview>}
+   */
+  async previewNewLabel(earlier, label) {
+    return JSON.parse(await this.#worker.call("preview_new_label", [JSON.stringify(earlier), label]));
   }
 
   dataset(/** @type {TableChoices} */ choices) {

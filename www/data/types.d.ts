@@ -5,7 +5,11 @@ interface ReadOptions {
   header?: boolean;
   decimal?: string;
   missing?: string[];
+  dates?: string;
   match_case?: boolean;
+  drop_gaps?: boolean;
+  keep_copies?: boolean;
+  skip_uneven_rows?: boolean;
 }
 
 interface TableChoices {

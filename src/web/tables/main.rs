@@ -45,13 +45,10 @@ pub fn preview(choices: &str) -> Result<String> {
     with_table(|table| preview_json(table, &from_json(choices)?))
 }
 
-/// Previews `choices` whose label has just changed, with the task that suits it.
+/// Previews another label, with the task and inputs that suit it and the roles that the user chose `earlier`.
 #[wasm_bindgen]
-pub fn preview_new_label(choices: &str) -> Result<String> {
-    let choices: Choices = from_json(choices)?;
-    with_table(|table| {
-        preview_json(table, &Choices { regression: table.choices(choices.label).regression, ..choices })
-    })
+pub fn preview_new_label(earlier: &str, label: usize) -> Result<String> {
+    with_table(|table| preview_json(table, &table.choices_after(&from_json(earlier)?, label)))
 }
 
 /// The bytes of the `Dataset` that `choices` give and then, if it fits in a link, its packed bytes.

@@ -5,21 +5,21 @@ use super::{Dataset, Learning};
 const SAMPLE_ROWS: usize = 2000;
 
 impl Learning {
-    /// The two input columns for the maps: those `wanted`, if there are such, or else the most telling.
+    /// The two input columns for the maps: those `wanted`, if there are such, or else the most informative.
     pub fn pair(&self, wanted: Option<[usize; 2]>) -> [usize; 2] {
         let Some(table) = self.table().filter(|_| !self.data.on_unit_square) else { return [0, 1] };
         let inputs = table.features.len();
         match wanted {
             Some(pair) if pair.iter().all(|&column| column < inputs) => pair,
             _ if inputs <= 2 => [0, inputs - 1],
-            _ => table.telling_pair(),
+            _ => table.most_informative_pair(),
         }
     }
 }
 
 impl Dataset {
     /// The two inputs that each explain most of the label. Two-valued inputs come last: they draw as two lines.
-    fn telling_pair(&self) -> [usize; 2] {
+    fn most_informative_pair(&self) -> [usize; 2] {
         let rows: Vec<usize> = (0..self.y.len()).step_by(self.y.len().div_ceil(SAMPLE_ROWS)).collect();
         let labels: Vec<f64> = rows.iter().map(|&row| self.y[row].into()).collect();
         let merit = |column: usize| {

@@ -18,15 +18,17 @@ const COMPARED: usize = 8;
 /// A step size that is too large for a regression multiplies its cost by more than `BLOW_UP` within these steps.
 const TRIAL_STEPS: u64 = 100;
 const BLOW_UP: f64 = 10.0;
+/// Enough of a table to try step sizes on.
+const TRIAL_ROWS: usize = 2000;
 /// The shares of its usual step size that a racer tries on a regression.
-const SHARES: [f64; 10] = [1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5];
+const SHARES: [f64; 11] = [1.5, 1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5];
 
 /// Gives `after` the steps and step sizes that suit its problem, wherever `before` still had the defaults or the
 /// ones that suited its own. What a user has chosen stays.
 pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
-    let (old, new) = (Course::of(before)?, Course::of(after)?);
-    let steps = |course: &Option<Course>| match course {
-        Some(Course::Landscape(descent)) => descent.race.steps,
+    let (old, new) = (Trial::of(before)?, Trial::of(after)?);
+    let steps = |trial: &Option<Trial>| match trial {
+        Some(Trial::Landscape(descent)) => descent.race.steps,
         _ => Experiment::default().steps,
     };
     if [steps(&None), steps(&old)].contains(&after.steps) {
@@ -34,8 +36,8 @@ pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
     }
     for racer in after.racers.iter_mut().filter(|racer| racer.optimizer.builtin().is_some()) {
         let usual = OptimizerSpec::parse(racer.optimizer.name())?;
-        let suited = |course: &Option<Course>| -> Entry {
-            course.as_ref().and_then(|it| it.tuned(&usual)).unwrap_or_else(|| usual.clone()).into()
+        let suited = |trial: &Option<Trial>| -> Entry {
+            trial.as_ref().and_then(|it| it.tuned(&usual)).unwrap_or_else(|| usual.clone()).into()
         };
         if *racer == suited(&None) || *racer == suited(&old) {
             *racer = suited(&new);
@@ -46,13 +48,13 @@ pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
 
 /// Where step sizes are tried. It leaves out the settings that a user adjusts after picking a problem, so that they do
 /// not change what counts as untouched.
-enum Course {
+enum Trial {
     Landscape(Descent),
     /// On the default network.
     Regression(Experiment),
 }
 
-impl Course {
+impl Trial {
     fn of(experiment: &Experiment) -> Result<Option<Self>> {
         let spec = &experiment.problem;
         Ok(match experiment.checked_problem()? {
@@ -60,7 +62,8 @@ impl Course {
                 Some(Self::Landscape(Descent::new(spec, Relief::of(spec.kind, &landscape).window)))
             }
             Problem::Learning(learning) if learning.task() == Task::Regression => {
-                let (formula, table) = (spec.formula.clone(), spec.table.clone());
+                let table = spec.table.as_ref().map(|table| table.thinned(TRIAL_ROWS)).transpose()?;
+                let formula = spec.formula.clone();
                 let problem = ProblemSpec { kind: spec.kind, formula, table, ..ProblemSpec::default() };
                 Some(Self::Regression(Experiment { steps: TRIAL_STEPS, problem, ..Experiment::default() }))
             }
@@ -76,7 +79,7 @@ impl Course {
     }
 }
 
-/// `usual`, unless it blows up; then one share below the largest that does not, since a longer run meets steeper ground.
+/// One share below the largest that does not blow up, since another seed or a longer run meets steeper ground.
 fn calmed(trial: &Experiment, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
     let scaled = |share: f64| {
         let mut optimizer = usual.clone();
@@ -89,10 +92,7 @@ fn calmed(trial: &Experiment, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
         let summary = race.racers()[0].history().summary()?;
         Some(race.racers()[0].diverged_at().is_none() && summary.last_cost < BLOW_UP * summary.first_cost)
     };
-    match SHARES.iter().position(|&share| is_calm(share) == Some(true))? {
-        0 => Some(usual.clone()),
-        place => scaled(*SHARES.get(place + 1)?),
-    }
+    scaled(*SHARES.get(1 + SHARES.iter().position(|&share| is_calm(share) == Some(true))?)?)
 }
 
 /// A landscape from a fixed start and without noise.
