@@ -146,7 +146,7 @@ impl Assignment {
             // Either would bring in another optimizer.
             "racers" | "rule" => named("optimizer"),
             // These are part of what `problem` names.
-            "formula" | "points" if named("problem") => true,
+            "formula" | "points" | "modulus" | "condition" | "test-share" if named("problem") => true,
             _ if self.goal.is_some() && FIXED_BY_A_GOAL.contains(&name) => true,
             _ => named("setup") && name != "seed" && SETTINGS.iter().any(|setting| setting.key == name),
         };

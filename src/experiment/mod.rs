@@ -18,7 +18,7 @@ pub use value::Kind;
 use crate::network::{Layer, MAX_TILE};
 use crate::number::grouped;
 use crate::optimizer::{OptimizerSpec, Values};
-use crate::problem::{Problem, ProblemKind, ProblemSpec};
+use crate::problem::{Learning, Problem, ProblemKind, ProblemSpec};
 use crate::{Result, refuse};
 
 pub const MAX_RACERS: usize = 12;
@@ -121,9 +121,7 @@ impl Experiment {
         let layers = problem.layers();
         let weight_bytes = 4 * Layer::weight_count(layers) as u64;
         let units: usize = layers.iter().map(|layer| layer.inputs + layer.outputs).sum();
-        let table = problem.learning().and_then(|learning| learning.table());
-        let mut bytes =
-            4 * (units * MAX_TILE + table.map_or(0, |table| table.x.len() + 2 * table.y.len())) as u64;
+        let mut bytes = 4 * (units * MAX_TILE) as u64 + problem.learning().map_or(0, Learning::data_bytes);
         for Entry { optimizer, edits, .. } in &self.racers {
             // An edit can bring to life a part of a rule that a parameter at zero had left out.
             let values = if edits.is_empty() { Values::Current } else { Values::Any };

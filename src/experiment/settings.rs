@@ -90,7 +90,7 @@ fn with_network(kind: ProblemKind) -> bool {
 const MAX_SEED: u64 = (1 << 53) - 1;
 const MAX_SAMPLES: u64 = 10_000_000;
 
-pub static SETTINGS: [Setting; 17] = [
+pub static SETTINGS: [Setting; 20] = [
     Setting {
         key: "seed",
         label: "Seed",
@@ -147,6 +147,24 @@ pub static SETTINGS: [Setting; 17] = [
         scope: |kind| kind == ProblemKind::Painted,
         read: |it| pack_points(&it.problem.points),
         write: |it, _, text| store(&mut it.problem.points, unpack_points(text)),
+    },
+    Setting {
+        key: "modulus",
+        label: "Modulus",
+        help: "The network learns (a + b) modulo this number",
+        kind: Kind::Whole { min: 3, max: 128 },
+        scope: |kind| kind == ProblemKind::Modular,
+        read: |it| it.problem.modulus.to_string(),
+        write: |it, kind, text| store(&mut it.problem.modulus, kind.whole(text).map(|count| count as usize)),
+    },
+    Setting {
+        key: "condition",
+        label: "Condition number",
+        help: "How many times more sharply the ravine curves across its floor than along it",
+        kind: Kind::Real { min: 1.0, max: 1e6 },
+        scope: |kind| matches!(kind, ProblemKind::Landscape(landscape) if landscape.has_condition()),
+        read: |it| shortest(it.problem.condition),
+        write: |it, kind, text| store(&mut it.problem.condition, kind.real(text)),
     },
     Setting {
         key: "start",
@@ -210,11 +228,20 @@ pub static SETTINGS: [Setting; 17] = [
     Setting {
         key: "samples",
         label: "Training points",
-        help: "The size of a fixed training set; 0 is fresh points at every step, or all of a table's training rows",
+        help: "The size of a fixed training set; 0 is fresh points at every step, or all the rows that are not held out",
         kind: Kind::Whole { min: 0, max: MAX_SAMPLES },
         scope: with_network,
         read: |it| it.problem.samples.to_string(),
         write: |it, kind, text| store(&mut it.problem.samples, kind.whole(text).map(|count| count as usize)),
+    },
+    Setting {
+        key: "test-share",
+        label: "Test share",
+        help: "The share of the rows that is held out for testing",
+        kind: Kind::Real { min: 0.0, max: 0.95 },
+        scope: ProblemKind::has_rows,
+        read: |it| shortest(it.problem.test_share),
+        write: |it, kind, text| store(&mut it.problem.test_share, kind.real(text)),
     },
     Setting {
         key: "noise",

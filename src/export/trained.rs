@@ -114,10 +114,7 @@ fn add_predictions(npz: &mut Npz<impl Write>, learning: &Learning, racers: &[&[f
 }
 
 fn add_names_and_scaling(npz: &mut Npz<impl Write>, learning: &Learning) -> io::Result<()> {
-    match learning.table() {
-        Some(table) => npz.texts("features", &table.features)?,
-        None => npz.texts("features", &["x1", "x2"])?,
-    }
+    npz.texts("features", &learning.input_names())?;
     npz.texts("classes", &learning.class_names())?;
     let (inputs, target) = learning.scaling();
     for (part, name) in ["mean", "scale"].into_iter().enumerate() {

@@ -10,7 +10,7 @@ use super::text::{is_missing, list, number_name, quote, tidy};
 use super::{RawTable, Sheets};
 use crate::Result;
 use crate::number::grouped;
-use crate::problem::held_out;
+use crate::problem::{ProblemSpec, held_out};
 
 const SHOWN_ROWS: usize = 6;
 
@@ -182,16 +182,17 @@ impl RawTable {
 fn summary(Selection { label, inputs, rows, .. }: &Selection) -> String {
     let classes =
         label.found.iter().map(|&(_, name, rows)| format!("{} {}", quote(name), grouped(rows as u64)));
+    let share = ProblemSpec::default().test_share;
     let (task, tested) = match label.found.len() {
-        0 => ("a number".to_owned(), held_out(rows.len())),
+        0 => ("a number".to_owned(), held_out(rows.len(), share)),
         count => (
             format!("{count} classes: {}", list(classes, 5)),
-            label.found.iter().map(|it| held_out(it.2)).sum(),
+            label.found.iter().map(|it| held_out(it.2, share)).sum(),
         ),
     };
     let tested = match tested {
         0 => "They are too few to hold any out, so there is no test score".to_owned(),
-        count => format!("{} held out for testing", counted(count, "row is", "rows are")),
+        count => format!("By default, {} held out for testing", counted(count, "row is", "rows are")),
     };
     let (inputs, rows) = (counted(inputs.len(), "input", "inputs"), grouped(rows.len() as u64));
     format!("Learning {} ({task}) from {inputs} and {rows} rows. {tested}.", quote(&label.column.name))

@@ -1,10 +1,11 @@
-//! Numbered samples, from a pattern or a table, and the network inputs made from them.
+//! Numbered samples, from a pattern, a table or MNIST-1D, and the network inputs made from them.
 
 use std::sync::OnceLock;
 
+use super::mnist1d::{self, Signals};
 use super::pattern::Pattern;
 use super::split::{Scale, Split};
-use super::{MAX_INPUTS, ProblemKind, ProblemSpec, Table, painted};
+use super::{MAX_INPUTS, ProblemKind, ProblemSpec, Table, digits, modular, painted};
 use crate::formula::{Formula, Scratch};
 use crate::kernels::{LANES, all_finite};
 use crate::network::Task;
@@ -25,6 +26,7 @@ pub enum Part {
 pub(super) enum Source {
     Pattern(Pattern),
     Rows(Table),
+    Signals { train: Signals, test: Signals },
 }
 
 /// What is learnt from a table's training rows, on first use.
@@ -39,11 +41,12 @@ struct Fitted {
 pub(super) struct Data {
     pub source: Source,
     pub on_unit_square: bool,
+    test_share: f64,
     /// Nothing when every batch has fresh points.
     pub train_len: Option<usize>,
     pub test_len: usize,
     features: Vec<Formula>,
-    /// Roughly the time that the formulas take on one sample, in multiply-adds.
+    /// Roughly the time that making one sample takes, in multiply-adds.
     pub work: usize,
     pub noise: f32,
     seed: u64,
@@ -52,24 +55,34 @@ pub(super) struct Data {
 
 impl Data {
     pub fn new(spec: &ProblemSpec, seed: u64) -> Result<Self> {
+        let wanted = (spec.samples > 0).then_some(spec.samples);
         let source = match (spec.kind, &spec.table) {
             (ProblemKind::Table, Some(table)) => Source::Rows(table.clone()),
             (ProblemKind::Table, None) => refuse!("`problem=table` needs a table; load one first"),
             (ProblemKind::Painted, _) => Source::Rows(painted::table_of(&spec.points)?),
+            (ProblemKind::Digits, _) => Source::Rows(digits::table()?),
+            (ProblemKind::Modular, _) => Source::Rows(modular::table(spec.modulus)?),
+            (ProblemKind::Mnist1d, _) => {
+                Source::Signals { train: Signals::new(wanted), test: Signals::new(Some(TEST_POINTS)) }
+            }
             _ => Source::Pattern(Pattern::new(spec)?),
         };
-        let wanted = (spec.samples > 0).then_some(spec.samples);
         let (train_len, test_len) = match &source {
-            Source::Pattern(_) => (wanted, TEST_POINTS),
+            Source::Pattern(_) | Source::Signals { .. } => (wanted, TEST_POINTS),
             Source::Rows(table) => {
-                let held_out = Split::test_len(table);
+                let held_out = Split::test_len(table, spec.test_share);
                 (Some(wanted.unwrap_or(usize::MAX).min(table.y.len() - held_out)), held_out.min(TEST_POINTS))
             }
         };
         let mut data = Self {
-            work: if let Source::Pattern(pattern) = &source { pattern.label.work() } else { 0 },
+            work: match &source {
+                Source::Pattern(pattern) => pattern.label.work(),
+                Source::Rows(_) => 0,
+                Source::Signals { train, .. } => train.work(wanted),
+            },
+            on_unit_square: matches!(source, Source::Pattern(_)) || spec.kind == ProblemKind::Painted,
             source,
-            on_unit_square: spec.kind != ProblemKind::Table,
+            test_share: spec.test_share,
             train_len,
             test_len,
             features: Vec::new(),
@@ -114,19 +127,33 @@ impl Data {
         match &self.source {
             Source::Pattern(pattern) => pattern.task,
             Source::Rows(table) => table.task(),
+            Source::Signals { .. } => Task::Classes(mnist1d::CLASSES),
         }
     }
 
     pub fn table(&self) -> Option<&Table> {
         match &self.source {
-            Source::Pattern(_) => None,
+            Source::Pattern(_) | Source::Signals { .. } => None,
             Source::Rows(table) => Some(table),
         }
     }
 
     /// The inputs that come from the data itself, before the extra features.
     pub fn columns(&self) -> usize {
-        self.table().map_or(2, |table| table.features.len())
+        match &self.source {
+            Source::Pattern(_) => 2,
+            Source::Rows(table) => table.features.len(),
+            Source::Signals { .. } => mnist1d::LENGTH,
+        }
+    }
+
+    /// The memory that the samples come to take.
+    pub fn bytes(&self) -> usize {
+        match &self.source {
+            Source::Pattern(_) => 0,
+            Source::Rows(table) => 4 * (table.x.len() + 2 * table.y.len()),
+            Source::Signals { train, test } => train.bytes() + test.bytes(),
+        }
     }
 
     pub fn inputs(&self) -> usize {
@@ -135,7 +162,7 @@ impl Data {
 
     fn fitted(&self, table: &Table) -> &Fitted {
         self.fitted.get_or_init(|| {
-            let mut split = Split::new(table, self.seed);
+            let mut split = Split::new(table, self.test_share, self.seed);
             split.train.truncate(self.train_len.unwrap_or(usize::MAX));
             // In file order, the rows stream through the cache.
             let mut trained = vec![false; table.y.len()];
@@ -161,8 +188,9 @@ impl Data {
 
     pub fn input_scale(&self, column: usize) -> Scale {
         match self.table() {
-            Some(table) if !self.on_unit_square => self.fitted(table).inputs[column],
-            _ => Scale::UNIT_INTERVAL,
+            _ if self.on_unit_square => Scale::UNIT_INTERVAL,
+            Some(table) => self.fitted(table).inputs[column],
+            None => Scale::NONE,
         }
     }
 
@@ -195,9 +223,15 @@ impl Data {
                 for (sample, (&id, target)) in ids.iter().zip(&mut *targets).enumerate() {
                     let row = rows[id as usize] as usize;
                     *target = scale.apply(table.y[row]);
-                    for (column, &value) in inputs.chunks_exact_mut(width).zip(table.row(row)) {
-                        column[sample] = value;
-                    }
+                    set_sample(inputs, width, sample, table.row(row));
+                }
+            }
+            Source::Signals { train, test } => {
+                let signals = if part == Part::Train { train } else { test };
+                for (sample, (&id, target)) in ids.iter().zip(&mut *targets).enumerate() {
+                    let signal = signals.get(draws, id);
+                    *target = signal.class as f32;
+                    set_sample(inputs, width, sample, &signal.values);
                 }
             }
         }
@@ -237,5 +271,13 @@ impl Data {
                 values.iter_mut().for_each(|value| *value = if value.is_finite() { *value } else { 0.0 });
             }
         }
+    }
+}
+
+/// Writes one sample's `values` down the rows of `inputs`, each of which is `width` long.
+#[inline(always)]
+fn set_sample(inputs: &mut [f32], width: usize, sample: usize, values: &[f32]) {
+    for (column, &value) in inputs.chunks_exact_mut(width).zip(values) {
+        column[sample] = value;
     }
 }

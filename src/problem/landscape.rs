@@ -17,6 +17,13 @@ pub struct NamedLandscape {
     pub minima: &'static [[f64; 2]],
 }
 
+impl NamedLandscape {
+    /// Whether [`ProblemSpec::condition`] shapes it.
+    pub fn has_condition(&self) -> bool {
+        self.name == "ravine"
+    }
+}
+
 pub static LANDSCAPES: [NamedLandscape; 6] = [
     NamedLandscape {
         name: "ravine",
@@ -82,15 +89,16 @@ impl Landscape {
     pub(super) const LAYERS: [Layer; 1] = [Layer { inputs: 1, outputs: 1, start: 0 }];
 
     pub(super) fn new(spec: &ProblemSpec, seed: u64) -> Result<Self> {
-        let (text, usual_start) = match spec.kind {
-            ProblemKind::Landscape(named) => (named.formula, named.start),
+        let usual_start = match spec.kind {
+            ProblemKind::Landscape(named) => named.start,
             _ if spec.formula.is_empty() => {
                 refuse!("`problem=landscape` needs a `formula` of x and y, such as x^2 + 10*y^2")
             }
-            _ => (spec.formula.as_str(), [1.0, 1.0]),
+            _ => [1.0, 1.0],
         };
         let landscape = Self {
-            formula: Formula::parse(text, &["x", "y"]).map_err(|error| error.within("formula"))?,
+            formula: Formula::parse(&spec.height_formula(), &["x", "y"])
+                .map_err(|error| error.within("formula"))?,
             start: spec.start.unwrap_or(usual_start).map(|value| value as f32),
             noise: spec.gradient_noise as f32,
             draws: Draws::new(seed, Stream::GradientNoise),

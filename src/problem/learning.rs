@@ -45,12 +45,26 @@ impl Learning {
     pub fn class_names(&self) -> Vec<String> {
         match (self.table(), self.task()) {
             (Some(table), _) => table.classes.clone(),
+            (None, Task::Classes(count)) if !self.data.on_unit_square => {
+                (0..count).map(|digit| digit.to_string()).collect()
+            }
             (None, Task::Classes(count)) => (0..count).map(|class| format!("class {class}")).collect(),
             (None, Task::Regression) => Vec::new(),
         }
     }
 
-    /// The table, or the painted points as one.
+    /// The name of each input that comes from the data, before the extra features.
+    pub fn input_names(&self) -> Vec<String> {
+        let numbered = || (1..=self.data.columns()).map(|column| format!("x{column}")).collect();
+        self.table().map_or_else(numbered, |table| table.features.clone())
+    }
+
+    /// The memory that the samples come to take.
+    pub(crate) fn data_bytes(&self) -> u64 {
+        self.data.bytes() as u64
+    }
+
+    /// The rows of a problem that has them, as a table.
     pub fn table(&self) -> Option<&Table> {
         self.data.table()
     }

@@ -2,9 +2,12 @@
 
 mod data;
 mod dataset;
+mod digits;
 mod landscape;
 mod learning;
 mod map_inputs;
+mod mnist1d;
+mod modular;
 mod painted;
 mod painting;
 mod pattern;

@@ -51,9 +51,10 @@ impl Scale {
     }
 }
 
-/// How many of a class's `rows`, or of a regression's, are held out for testing.
-pub(crate) fn held_out(rows: usize) -> usize {
-    (rows + 2) / 5
+/// How many of a class's `rows`, or of a regression's, are held out for testing: `share` of them, to the
+/// nearest row, but never the only one left to train on.
+pub(crate) fn held_out(rows: usize, share: f64) -> usize {
+    ((rows as f64 * share + 0.5) as usize).min(rows.saturating_sub(1))
 }
 
 /// Row numbers, each list in a seeded random order.
@@ -64,16 +65,16 @@ pub(super) struct Split {
 }
 
 impl Split {
-    /// Holds out a fifth of each class, to the nearest row.
-    pub fn new(dataset: &Dataset, seed: u64) -> Self {
+    /// Holds out `share` of each class.
+    pub fn new(dataset: &Dataset, share: f64, seed: u64) -> Self {
         let rows = dataset.y.len() as u32;
         let shuffle = Shuffle::new(Draws::new(seed, Stream::TestSplit), rows);
-        let mut seen = vec![0_u32; dataset.classes.len().max(1)];
+        let mut seen = vec![0; dataset.classes.len().max(1)];
         let (mut train, mut test) = (shuffle.order(), Vec::new());
         train.retain(|&row| {
             let class = if dataset.classes.is_empty() { 0 } else { dataset.y[row as usize] as usize };
             seen[class] += 1;
-            let is_held_out = seen[class] % 5 == 3;
+            let is_held_out = held_out(seen[class], share) > held_out(seen[class] - 1, share);
             if is_held_out {
                 test.push(row);
             }
@@ -83,13 +84,13 @@ impl Split {
     }
 
     /// The length of [`Self::test`], without making the split.
-    pub fn test_len(dataset: &Dataset) -> usize {
+    pub fn test_len(dataset: &Dataset, share: f64) -> usize {
         let mut counts = vec![0; dataset.classes.len()];
         if counts.is_empty() {
             counts.push(dataset.y.len());
         } else {
             dataset.y.iter().for_each(|&class| counts[class as usize] += 1);
         }
-        counts.iter().map(|&count| held_out(count)).sum()
+        counts.iter().map(|&count| held_out(count, share)).sum()
     }
 }

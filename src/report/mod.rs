@@ -87,5 +87,6 @@ fn setting(experiment: &Experiment) -> String {
         (ProblemKind::Table, Some(table)) => format!("the table {}", excerpt(&table.name)),
         (kind, _) => kind.names().0.to_owned(),
     };
-    format!("The problem is {problem}, for {} steps{settings}.", grouped(experiment.steps))
+    let credit = experiment.problem.kind.credit().map_or_else(String::new, |credit| format!(" {credit}"));
+    format!("The problem is {problem}, for {} steps{settings}.{credit}", grouped(experiment.steps))
 }

@@ -79,7 +79,7 @@ async function finish(page) {
 browserTest("a dropped table is previewed, raced, and carried by the link", async ({ open }) => {
   const page = await open(RACE);
   await drop(page, "trees.csv", trees(90));
-  await waitForText(page, ".import-summary", "from 4 inputs and 90 rows. 18 rows are held out");
+  await waitForText(page, ".import-summary", "from 4 inputs and 90 rows. By default, 18 rows are held out");
   assert.match(await text(page, ".import-notes"), /Left out .*: id.*Gaps filled .*: 1 in girth/);
   assert.match(await text(page, ".import-cells"), /<b>elm<\/b>/);
   await page.select("[name=label]", "2");

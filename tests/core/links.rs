@@ -40,7 +40,8 @@ fn defaults_are_the_papers_job_and_never_change() {
 fn a_link_carries_everything() {
     let landscape = Link::parse("problem=beale&start=-1.5,2e-3&gradient-noise=0.5").unwrap();
     let painted = Link::parse("problem=painted&points=AAAA__8B").unwrap();
-    let links = [full_link(), landscape, painted, Link::parse("stripes=2").unwrap()];
+    let short = ["stripes=2", "problem=modular&modulus=7&test-share=0.5", "problem=ravine&condition=2.5"];
+    let links = [[full_link(), landscape, painted], short.map(|text| Link::parse(text).unwrap())].concat();
     for link in &links {
         assert_eq!(&Link::parse(&link.to_fragment()).unwrap(), link);
     }

@@ -1,5 +1,6 @@
 //! Every Rust integration test, as one binary.
 mod assignments;
+mod beyond_the_plane;
 mod command;
 mod figure_text;
 mod formula;

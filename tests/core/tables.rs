@@ -199,7 +199,7 @@ fn the_preview_says_what_was_done() {
     assert_eq!(preview.notes, expected);
     assert_eq!(
         preview.summary.unwrap(),
-        "Learning `fruit` (2 classes: `plum` 4, `pêche` 2) from 6 inputs and 6 rows. 1 row is held out for testing."
+        "Learning `fruit` (2 classes: `plum` 4, `pêche` 2) from 6 inputs and 6 rows. By default, 1 row is held out for testing."
     );
     assert_eq!(preview.columns[1].cells[1..3], [None, Some("3.25".into())]);
 }
