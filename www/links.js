@@ -13,6 +13,9 @@ const BURST_MS = 250;
  */
 export const remedies = {};
 
+/** The link that has asked for its table, until the reader turns to something else. */
+export let awaitingTable = "";
+
 /** An address that the reader brought stays as it is, good or bad, until they change something. */
 let addressIsReaders = false;
 let followingAddress = false;
@@ -36,11 +39,13 @@ export function startLinks() {
     const isNew = experiment !== lastExperiment;
     lastExperiment = experiment;
     if (followingAddress || !isNew) return;
+    awaitingTable = "";
     const push = addressIsReaders || performance.now() - lastChange > BURST_MS;
     lastChange = performance.now();
     addressIsReaders = false;
     writeAddress(push);
   });
+  on("open", () => (awaitingTable = ""));
   on("move", () => (addressIsReaders = false));
   on("rest", () => addressIsReaders || writeAddress(false));
   on("progress", () => {
@@ -79,6 +84,7 @@ export function tryLink(/** @type {string} */ link) {
     openLink(link);
   } catch (error) {
     const { kind = "" } = /** @type {{kind?: string}} */ (error);
+    awaitingTable = kind === "needs_file" ? link : "";
     const runAnyway = { label: "Run anyway", run: () => openLink(link, { unchecked: true }) };
     const remedy = kind === "damaged" ? runAnyway : remedies[kind];
     notify(`This link was not opened. ${explain(error)}`, { kind: "error", actions: remedy ? [remedy] : [] });

@@ -1,14 +1,15 @@
 //! An assignment is a link whose `class.*` keys give instructions, a goal, and controls to lock or hide.
 
+use super::Goal;
+use super::goal::GOAL_KEY;
 use super::start::{pack_start, unpack_start};
-use super::{Goal, MEASURES, Measure};
 use crate::experiment::{Experiment, Link, Reading, SETTINGS};
-use crate::number::{excerpt, grouped};
+use crate::number::{excerpt, grouped, rounded};
+use crate::problem::ProblemKind;
 use crate::race::{Race, Recording, Report};
 use crate::{Result, refuse, suggestion};
 
 const TASK_KEY: &str = "class.task";
-const GOAL_KEY: &str = "class.goal";
 const LOCK_KEY: &str = "class.lock";
 const HIDE_KEY: &str = "class.hide";
 /// In a hand-in, the student's name.
@@ -39,20 +40,41 @@ pub const PAGE_PARTS: [(&str, &str); 5] = [
     ("speed", "The speed"),
 ];
 
-/// A goal means something only on one problem and one budget, so it fixes these.
-const FIXED_BY_A_GOAL: [&str; 8] =
-    ["steps", "problem", "formula", "stripes", "points", "start", "gradient-noise", "noise"];
+/// A goal's score is defined by the problem, its data and the budget. So a goal locks every setting but the network,
+const FREE_UNDER_ANY_GOAL: [&str; 3] = ["hidden", "activation", "init"];
+/// and these, which are part of a training cost but not of a test score.
+const FREE_UNDER_A_TEST_GOAL: [&str; 3] = ["batch", "l1", "l2"];
 
+/// A race to start from, and what students are to do with it.
 #[derive(Clone, Debug)]
 pub struct Assignment {
+    /// The lecturer's race.
     pub experiment: Experiment,
+    /// The instructions.
     pub task: String,
+    /// What a racer must reach.
     pub goal: Option<Goal>,
+    /// Controls that students see but cannot change.
     pub locked: Vec<&'static str>,
+    /// Controls that students do not see.
     pub hidden: Vec<&'static str>,
 }
 
 impl Assignment {
+    /// Like [`Self::from_link`], for an assignment that is being made: it must ask for something that can be done.
+    pub fn from_draft(link: &Link) -> Result<Self> {
+        if [TASK_KEY, GOAL_KEY].iter().all(|key| link.extra(key).unwrap_or_default().trim().is_empty()) {
+            refuse!("give instructions or a goal, so that students know what to do");
+        }
+        let assignment = Self::from_link(link)?;
+        if let Some(Goal { measure, threshold }) = assignment.goal.filter(|goal| !goal.measure.is_share)
+            && let Some(floor) = lowest_cost(&assignment.experiment)?.filter(|&floor| threshold <= floor)
+        {
+            refuse!("nobody can meet this goal: the {} is never under {}", measure.title, rounded(floor, 4));
+        }
+        Ok(assignment)
+    }
+
     /// Reads the assignment that a link carries, be it the lecturer's or a student's copy.
     pub fn from_link(link: &Link) -> Result<Self> {
         let mut keys = link.extras.iter().map(|(key, _)| key.as_str());
@@ -117,24 +139,34 @@ impl Assignment {
         }
     }
 
-    /// Reads a student's link, which may name the assignment's table instead of carrying it.
-    pub fn read(&self, link: &str) -> Result<Link> {
-        Link::parse_with(
-            link,
-            Reading { tables: self.experiment.problem.table.as_slice(), ..Reading::default() },
-        )
+    /// A student's link may name the assignment's table instead of carrying it.
+    pub(super) fn reading(&self) -> Reading<'_> {
+        Reading { tables: self.experiment.problem.table.as_slice(), ..Reading::default() }
+    }
+
+    /// What sets `other` apart from this assignment, in words. Their races are not compared.
+    pub(super) fn differs_from(&self, other: &Self) -> Option<String> {
+        if self.goal != other.goal {
+            Some(other.goal.map_or("no goal".into(), |goal| format!("the goal {}", goal.target())))
+        } else if self.task != other.task {
+            Some("other instructions".into())
+        } else {
+            (self.fixed() != other.fixed()).then(|| "other locks".into())
+        }
+    }
+
+    /// How the assignment that a student worked on differs from this one, if their link says which it was.
+    pub(super) fn differs_from_carried(&self, handed: &Link) -> Option<String> {
+        let carried = Self::from_link(handed).ok()?;
+        let has_other_start = handed.extra(START_KEY).is_some() && carried.start() != self.start();
+        self.differs_from(&carried).or_else(|| has_other_start.then(|| "another race to start from".into()))
     }
 
     /// Runs a student's link to its last step.
     pub fn replay(&self, link: &str) -> Result<Report> {
-        let mut race = Race::new(self.read(link)?.experiment, Recording::Costs)?;
+        let mut race = Race::new(Link::parse_with(link, self.reading())?.experiment, Recording::Costs)?;
         race.finish();
         Ok(race.report(false))
-    }
-
-    /// What racers are scored by: the goal's measure, or else the test cost.
-    pub fn measure(&self) -> &'static Measure {
-        self.goal.map_or(&MEASURES[0], |goal| goal.measure)
     }
 
     /// Every control that a student may not change: those locked or hidden, and what follows from them.
@@ -147,11 +179,29 @@ impl Assignment {
             "racers" | "rule" => named("optimizer"),
             // These are part of what `problem` names.
             "formula" | "points" | "modulus" | "condition" | "test-share" if named("problem") => true,
-            _ if self.goal.is_some() && FIXED_BY_A_GOAL.contains(&name) => true,
-            _ => named("setup") && name != "seed" && SETTINGS.iter().any(|setting| setting.key == name),
+            _ if SETTINGS.iter().all(|setting| setting.key != name) => false,
+            _ => {
+                (named("setup") && name != "seed") || self.goal.is_some_and(|goal| defines_score(name, goal))
+            }
         };
         control_names().filter(|name| named(name) || follows(name)).collect()
     }
+}
+
+/// The cost that no racer can get under, which is not known for a typed landscape.
+fn lowest_cost(experiment: &Experiment) -> Result<Option<f64>> {
+    Ok(match experiment.problem.kind {
+        ProblemKind::TypedLandscape => None,
+        ProblemKind::Landscape(named) => {
+            experiment.checked_problem()?.landscape().map(|landscape| landscape.height(named.minima[0]))
+        }
+        _ => Some(0.0),
+    })
+}
+
+fn defines_score(setting: &str, goal: Goal) -> bool {
+    !(FREE_UNDER_ANY_GOAL.contains(&setting)
+        || goal.measure.is_test() && FREE_UNDER_A_TEST_GOAL.contains(&setting))
 }
 
 fn control_names() -> impl Iterator<Item = &'static str> {

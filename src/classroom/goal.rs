@@ -2,53 +2,93 @@
 
 use std::fmt;
 
+use crate::experiment::Link;
 use crate::network::Task;
 use crate::number::{self, excerpt, grouped, rounded, shortest};
 use crate::problem::Problem;
-use crate::race::RunReport;
+use crate::race::{Metric, Racer, RunReport};
 use crate::{Result, refuse};
+
+pub(super) const GOAL_KEY: &str = "class.goal";
 
 /// One of the numbers in a racer's report.
 #[derive(Debug, serde::Serialize)]
 pub struct Measure {
+    /// Its name in a goal, a CSV file and JSON.
     pub key: &'static str,
+    /// Its name in a sentence.
     pub title: &'static str,
     /// A share from 0 to 1, of which more is better. The others are costs.
     pub is_share: bool,
+    /// The judge's score that is ranked and written in the same way.
     #[serde(skip)]
-    read: fn(&RunReport) -> Option<f64>,
+    pub(super) metric: Metric,
+    /// Its name on a racer's card.
+    #[serde(skip)]
+    short_title: &'static str,
+    #[serde(skip)]
+    pub(super) in_report: fn(&RunReport) -> Option<f64>,
+    #[serde(skip)]
+    so_far: fn(&Racer) -> Option<f64>,
 }
 
+impl PartialEq for Measure {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+/// Every measure that a goal can be set on.
 pub static MEASURES: [Measure; 4] = [
-    Measure { key: "test_cost", title: "test cost", is_share: false, read: |run| run.test_cost },
-    Measure { key: "test_accuracy", title: "test accuracy", is_share: true, read: |run| run.test_accuracy },
+    Measure {
+        key: "test_cost",
+        title: "test cost",
+        is_share: false,
+        metric: Metric::Test,
+        short_title: "test cost",
+        in_report: |run| run.test_cost,
+        so_far: |racer| Some(racer.latest_score()?.score.cost),
+    },
+    Measure {
+        key: "test_accuracy",
+        title: "test accuracy",
+        is_share: true,
+        metric: Metric::Accuracy,
+        short_title: "accuracy",
+        in_report: |run| run.test_accuracy,
+        so_far: |racer| racer.latest_score()?.score.accuracy,
+    },
     Measure {
         key: "cost_last100",
         title: "mean of the last 100 costs",
         is_share: false,
-        read: |run| run.cost_last100,
+        metric: Metric::Train,
+        short_title: "mean cost",
+        in_report: |run| run.cost_last100,
+        so_far: |racer| Some(racer.history().summary()?.cost_last100),
     },
-    Measure { key: "last_cost", title: "last cost", is_share: false, read: |run| run.last_cost },
+    Measure {
+        key: "last_cost",
+        title: "last cost",
+        is_share: false,
+        metric: Metric::Train,
+        short_title: "last cost",
+        in_report: |run| run.last_cost,
+        so_far: |racer| Some(racer.history().summary()?.last_cost),
+    },
 ];
 
 impl Measure {
-    /// The best of the racers that did not diverge, with its value.
-    pub fn best<'a>(&self, runs: &'a [RunReport]) -> Option<(&'a RunReport, f64)> {
-        let finished = runs.iter().filter(|run| run.diverged_at.is_none());
-        let badness = |value: f64| if self.is_share { -value } else { value };
-        finished
-            .filter_map(|run| Some((run, (self.read)(run)?)))
-            .min_by(|one, other| badness(one.1).total_cmp(&badness(other.1)))
-    }
-
-    pub fn show(&self, value: f64) -> String {
-        if self.is_share { format!("{}%", rounded(100.0 * value, 4)) } else { rounded(value, 4) }
-    }
-
+    /// Whether a race on `problem` has this number.
     pub fn exists_for(&self, problem: &Problem) -> bool {
         let Some(learning) = problem.learning() else { return !self.is_share };
-        let can_be_tested = learning.test_len() > 0 || !self.key.starts_with("test_");
+        let can_be_tested = learning.test_len() > 0 || !self.is_test();
         can_be_tested && !(self.is_share && learning.task() == Task::Regression)
+    }
+
+    /// Whether it is measured on the test points, and not on a training batch.
+    pub(super) fn is_test(&self) -> bool {
+        self.metric != Metric::Train
     }
 
     fn sign(&self) -> char {
@@ -56,9 +96,12 @@ impl Measure {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A number to beat.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Goal {
+    /// What is measured.
     pub measure: &'static Measure,
+    /// A cost must end under this, and a share over it.
     pub threshold: f64,
 }
 
@@ -85,22 +128,39 @@ impl Goal {
         Ok(Self { measure, threshold })
     }
 
+    /// The goal that a link carries, if it has a valid one.
+    pub fn of_link(link: &Link) -> Option<Self> {
+        Self::parse(link.extra(GOAL_KEY)?).ok()
+    }
+
+    /// A value with enough digits to show on which side of the threshold it is.
+    pub fn figure(&self, value: f64) -> String {
+        let [figure, _] = self.measure.metric.texts_apart([value, self.threshold]);
+        figure
+    }
+
+    /// The name and the figure of the goal's number, for the card of a racer where it stands.
+    pub fn on_card(&self, racer: &Racer) -> (&'static str, String) {
+        let value = (self.measure.so_far)(racer).filter(|it| it.is_finite() && racer.diverged_at().is_none());
+        (self.measure.short_title, self.figure(value.unwrap_or(f64::NAN)))
+    }
+
+    /// Equalling the threshold is not enough.
     pub fn is_met_by(&self, value: f64) -> bool {
         if self.measure.is_share { value > self.threshold } else { value < self.threshold }
     }
 
+    /// "test cost under 0.25"
+    pub(super) fn target(&self) -> String {
+        match self.measure.is_share {
+            true => format!("{} over {}%", self.measure.title, rounded(100.0 * self.threshold, 12)),
+            false => format!("{} under {}", self.measure.title, shortest(self.threshold)),
+        }
+    }
+
     /// "test cost under 0.25 after 10,000 steps"
     pub fn in_words(&self, steps: u64) -> String {
-        let target = match self.measure.is_share {
-            true => format!("over {}%", rounded(100.0 * self.threshold, 12)),
-            false => format!("under {}", shortest(self.threshold)),
-        };
-        format!(
-            "{} {target} after {} step{}",
-            self.measure.title,
-            grouped(steps),
-            if steps == 1 { "" } else { "s" }
-        )
+        format!("{} after {} step{}", self.target(), grouped(steps), if steps == 1 { "" } else { "s" })
     }
 }
 

@@ -19,7 +19,6 @@ mod assignment;
 mod goal;
 mod hand_in;
 mod lesson;
-mod mail;
 mod marking;
 mod qr;
 mod rules;
@@ -27,7 +26,7 @@ mod start;
 
 pub use assignment::{Assignment, NAME_KEY, PAGE_PARTS, RACER_CONTROLS, START_KEY};
 pub use goal::{Goal, MEASURES, Measure};
-pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, check_hand_in_size};
+pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, check_hand_in_size, student_name};
 pub use lesson::{Lesson, Part};
 pub use marking::{Marking, Row, Status};
 pub use qr::qr_svg;

@@ -43,16 +43,20 @@ impl Assignment {
     }
 
     /// Choosing an optimizer gives it its defaults, which the locks may forbid and leave no way to change.
-    /// For each such racer: its place, and the optimizer as the assignment set it.
-    pub fn restorations(&self, handed: &Experiment) -> Vec<(usize, &OptimizerSpec)> {
-        let (fixed, models) = (self.fixed(), &self.experiment.racers);
-        let restore = |(place, racer): (usize, &Entry)| {
-            racer_departure(racer, models, &fixed)
-                .filter(|_| with_defaults(racer).as_ref() == Some(racer))?;
-            let mut nearest_first = models.get(place).into_iter().chain(models).map(|model| &model.optimizer);
-            Some((place, nearest_first.find(|model| model.name() == racer.optimizer.name())?))
-        };
-        handed.racers.iter().enumerate().filter_map(restore).collect()
+    /// This gives each such racer the assignment's values and mid-run changes back, and says whether there was any.
+    pub fn restore_locked(&self, handed: &mut Experiment) -> bool {
+        let (fixed, models, mut any) = (self.fixed(), &self.experiment.racers, false);
+        for (place, racer) in handed.racers.iter_mut().enumerate() {
+            let is_fresh = with_defaults(racer).as_ref() == Some(racer);
+            let mut nearest_first = models.get(place).into_iter().chain(models);
+            if is_fresh
+                && racer_departure(racer, models, &fixed).is_some()
+                && let Some(model) = nearest_first.find(|it| it.optimizer.name() == racer.optimizer.name())
+            {
+                (*racer, any) = (model.clone(), true);
+            }
+        }
+        any
     }
 }
 
@@ -63,6 +67,10 @@ fn with_defaults(racer: &Entry) -> Option<Entry> {
 
 fn racer_departure(racer: &Entry, models: &[Entry], fixed: &[&str]) -> Option<String> {
     let optimizer = &racer.optimizer;
+    if fixed.contains(&"steps") && racer.stop.is_some() && models.iter().all(|model| model.stop != racer.stop)
+    {
+        return Some("stops early".into());
+    }
     let same_method = |other: &OptimizerSpec| {
         (other.name(), other.custom_rule()) == (optimizer.name(), optimizer.custom_rule())
     };

@@ -17,7 +17,7 @@ use crate::cli::source::Source;
 #[derive(clap::Args)]
 #[command(mut_arg("link", |link| link.required(true).value_name("ASSIGNMENT")))]
 pub struct Check {
-    /// A text or CSV file of the class's links, each with or without a name before it
+    /// Any text with the class's links in it: a list, a CSV file, mails or a chat
     hand_ins: PathBuf,
 
     /// Also write the table as CSV
@@ -51,13 +51,17 @@ impl Check {
 
     fn print(&self, marking: &Marking) -> Result<()> {
         if self.json {
-            return print_json(
-                &serde_json::json!({ "score": marking.assignment().measure().key, "hand_ins": marking.rows() }),
-            );
+            return print_json(&serde_json::json!({
+                "score": marking.score_key(),
+                "goal": marking.assignment().goal.map(|goal| goal.to_string()),
+                "hand_ins": marking.rows(),
+                "passed_over": marking.passed_over(),
+            }));
         }
         let rows = marking.rows().iter().map(|row| marking.cells(row));
         let rows: Vec<_> = [marking.header()].into_iter().chain(rows).map(Vec::from).collect();
-        print(&format!("{}\n\n{}", table(&rows), marking.summary()))
+        let closing = [marking.passed_over(), marking.standard(), marking.summary()].join("\n");
+        print(&format!("{}\n\n{}", table(&rows), closing.trim_start()))
     }
 }
 

@@ -79,12 +79,16 @@ impl Run {
             write_file(&self.save, |out| out.write_all(&ExperimentFile::write(&link))),
             write_file(&self.npz, |out| write_npz(out, &link, &race)),
             write_text(&self.plot, || svg(&Poster(&race), Poster(&race).size(), Theme::default())),
-            self.print(&mut race),
+            self.print(&mut race, &link.extras),
         ])
     }
 
-    fn print(&self, race: &mut Race) -> Result<()> {
-        let report = race.report(self.weights);
+    fn print(&self, race: &mut Race, extras: &[(String, String)]) -> Result<()> {
+        // The printed link can be handed in, so it keeps the assignment.
+        let class_keys: Vec<_> =
+            extras.iter().filter(|(key, _)| key.starts_with("class.")).cloned().collect();
+        let report =
+            Report { link: final_link(race, &class_keys).to_fragment(), ..race.report(self.weights) };
         if self.json || self.weights {
             print_json(&report)
         } else {

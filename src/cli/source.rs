@@ -1,10 +1,12 @@
 //! Where a subcommand's experiment comes from: a link or an experiment file, a table, and flags on top of them.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::experiment::{Experiment, Link, Reading};
 use crate::export::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
-use crate::problem::ProblemKind;
+use crate::problem::{ProblemKind, Table};
 use crate::race::suit;
 use crate::{Error, ErrorKind, Result, refuse};
 
@@ -26,7 +28,8 @@ pub struct Source {
     #[command(flatten)]
     flags: Flags,
 
-    /// Learn from a CSV, TSV or xlsx file; `magrad table FILE` shows how it is read
+    /// Learn from a CSV, TSV or xlsx file; `magrad table FILE` shows how it is read. An experiment file
+    /// gives its table alone
     #[arg(long, value_name = "FILE", help_heading = "Table")]
     data: Option<PathBuf>,
 
@@ -47,7 +50,7 @@ impl Source {
 
     pub fn link(&self) -> Result<Link> {
         let ExperimentFile { link, table: saved } = open(self.link.as_deref().unwrap_or_default())?;
-        let given = self.data.as_ref().map(|path| self.table.load(path)).transpose()?;
+        let given = self.data.as_ref().map(|path| self.load_table(path)).transpose()?;
         let tables: Vec<_> = saved.into_iter().chain(given.clone()).collect();
         let reading = Reading { tables: &tables, despite_damage: self.anyway };
         let mut is_new_table = false;
@@ -65,7 +68,11 @@ impl Source {
         let mut link = overridden.map_err(|error| match error.kind {
             ErrorKind::NeedsFile if given.is_some() => Error::new(
                 "the link names another table than --data gives; the file's name, its rows and the table flags \
-                 must all be as they were, or open the experiment file saved with the link",
+                 must all be as they were, or give --data the experiment file saved with the link",
+            ),
+            ErrorKind::NeedsFile => Error::new(
+                "this link's table is too large to travel in a link; add --data FILE.magrad, the experiment file \
+                 saved with it",
             ),
             _ => error,
         })?;
@@ -90,6 +97,16 @@ impl Source {
         }
         Ok(())
     }
+
+    fn load_table(&self, path: &Path) -> Result<Table> {
+        if !is_experiment_file(path) {
+            return self.table.load(path);
+        }
+        let file =
+            ExperimentFile::read(&read_bytes(path, MAX_FILE_BYTES as u64)?).and_then(|file| file.open());
+        let table = file.map_err(|error| error.within(&input_name(path)))?.experiment.problem.table;
+        table.ok_or_else(|| Error::new(format!("the experiment in {} has no table", path.display())))
+    }
 }
 
 /// Says so if the link that is about to be printed cannot be replayed alone.
@@ -99,6 +116,14 @@ pub fn warn_if_table_stays_behind(experiment: &Experiment) {
             "The table is too large to travel in the link; `magrad run --save FILE.magrad` keeps the two together.",
         );
     }
+}
+
+/// Looks only at a regular file, since a pipe can be read only once.
+fn is_experiment_file(path: &Path) -> bool {
+    let mut start = [0; 32];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && ExperimentFile::is_signed(&start)
 }
 
 /// The argument as a link, or the experiment file that it names.

@@ -1,12 +1,16 @@
-//! A link's text as `key=value` pairs: escaping, the check, and undoing what mail does to a link.
+//! A link's text as `key=value` pairs: their escaping, and the check that notices damage.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use xxhash_rust::xxh64::Xxh64;
 
+use super::SETTINGS;
 use crate::number::{excerpt, grouped};
 use crate::{Error, ErrorKind, Result, refuse};
 
-const MAX_LINK_LEN: usize = 500_000;
+/// Keys that start with one of these belong to a later layer, which checks them.
+pub const EXTRA_PREFIXES: [&str; 3] = ["study.", "class.", "view."];
+
+pub(super) const MAX_LINK_LEN: usize = 500_000;
 const VERSION: u64 = 1;
 const OPENING: &str = "v=1&check=";
 
@@ -36,62 +40,48 @@ pub(super) fn write(pairs: &Pairs) -> String {
     text
 }
 
-/// The pairs after `v` and `check`. With `despite_damage`, a failed check is let through.
-pub(super) fn read(text: &str, despite_damage: bool) -> Result<Pairs> {
+pub(super) fn check_len(text: &str) -> Result<()> {
     if text.len() > MAX_LINK_LEN {
         refuse!("the link is longer than the limit of {} characters", grouped(MAX_LINK_LEN as u64));
     }
-    // Mail may escape a link again, once or twice. Only the check can tell which reading is the one sent.
-    let repaired = unwrapped(text);
-    let once = decoded(&repaired);
-    // An address bar escapes the breaks of a wrapped link that is pasted into it.
-    let unbroken = repaired.replace("%0D%0A", "");
-    let readings = [unbroken.replace("%0A", "").replace("%20", ""), unbroken, decoded(&once), once, repaired];
-    let mut checked = None;
-    for reading in readings.iter().rev().filter(|reading| has_check(reading)) {
-        let mut pairs = split(fragment_of(reading));
-        let claimed = take(&mut pairs, "check");
-        let version = take(&mut pairs, "v");
-        if claimed.is_some_and(|claimed| claimed.eq_ignore_ascii_case(&check_of(&pairs))) {
-            return check_version(version).map(|()| pairs);
-        }
-        checked.get_or_insert((version, pairs));
-    }
-    let Some((version, pairs)) = checked else { return read_typed(text) };
-    check_version(version)?;
-    if despite_damage { Ok(pairs) } else { Err(damaged()) }
+    Ok(())
 }
 
-/// A link with no check is taken as typed: its formulas may hold spaces and brackets, and its rules line breaks.
-fn read_typed(text: &str) -> Result<Pairs> {
-    let mut text = text.trim().trim_end_matches('.').to_owned();
-    for (opening, closing) in [('<', '>'), ('(', ')'), ('[', ']'), ('"', '"')] {
-        if let Some(inside) = text.strip_prefix(opening).and_then(|text| text.strip_suffix(closing)) {
-            text = inside.into();
-        }
-    }
-    if !text.contains("rule=") {
-        text = lines_joined(&text);
-    }
-    if !text.contains('=') {
-        text = decoded(&text);
-    }
-    if text.split_once('=').is_some_and(|(start, _)| start.contains(['/', '?'])) && !text.contains('#') {
-        refuse!("a link's settings come after `#`, and this link has none");
-    }
-    let fragment = fragment_of(&text);
+/// The pairs after `v` and `check`. With `despite_damage`, a failed check is let through.
+pub(super) fn read(fragment: &str, despite_damage: bool) -> Result<Pairs> {
+    check_len(fragment)?;
     if fragment.len() > "v=1".len() && OPENING.starts_with(fragment) {
         return Err(damaged());
+    }
+    let mut pairs = split(fragment);
+    let (claimed, version) = (take(&mut pairs, "check"), take(&mut pairs, "v"));
+    check_version(version)?;
+    if let Some(claimed) = claimed {
+        let is_whole = claimed.eq_ignore_ascii_case(&check_of(&pairs));
+        return if is_whole || despite_damage { Ok(pairs) } else { Err(damaged()) };
     }
     if let Some(bare) = fragment.split('&').find(|part| !part.trim().is_empty() && !part.contains('=')) {
         refuse!("`{}` in the link is not of the form key=value", excerpt(bare));
     }
-    let mut pairs = split(&fragment.replace("&amp;", "&"));
-    check_version(take(&mut pairs, "v"))?;
     Ok(pairs)
 }
 
-fn damaged() -> Error {
+/// The start of `text` that matches the check in it: a whole written link, without whatever follows.
+pub(super) fn checked_start(text: &str) -> Option<&str> {
+    // A written link ends with `rev`, `at` and `fp`, which for 12 racers take fewer bytes than this.
+    const LONGEST_ENDING: usize = 300;
+    let ending = text.find("&rev=")?;
+    let mut pairs = split(&text[..ending]);
+    let claimed = take(&mut pairs, "check")?.to_ascii_lowercase();
+    check_version(take(&mut pairs, "v")).ok()?;
+    let opening = hashed(Xxh64::new(0), &pairs);
+    let mut starts = (ending..=ending + LONGEST_ENDING).filter_map(|end| text.get(..end));
+    // From the longest down, since most links end where the text does.
+    let matches = |start: &&str| digest(&hashed(opening.clone(), &split(&start[ending..]))) == claimed;
+    starts.rfind(matches).map(|start| start.trim_end_matches(['&', ' ']))
+}
+
+pub(super) fn damaged() -> Error {
     let message = "this link is damaged or edited: it does not match its check. It may have been cut short; \
                    if you changed it on purpose, delete its `check=` part";
     Error { kind: ErrorKind::Damaged, message: message.into() }
@@ -111,50 +101,41 @@ fn check_version(version: Option<String>) -> Result<()> {
 
 /// A hash of the unescaped pairs, so that it holds however a browser chooses to escape them.
 fn check_of(pairs: &Pairs) -> String {
-    let mut hasher = Xxh64::new(0);
+    digest(&hashed(Xxh64::new(0), pairs))
+}
+
+fn hashed(mut hasher: Xxh64, pairs: &Pairs) -> Xxh64 {
     for text in pairs.iter().flat_map(|(key, value)| [key, value]) {
         hasher.update(text.as_bytes());
         hasher.update(&[0xff]);
     }
+    hasher
+}
+
+fn digest(hasher: &Xxh64) -> String {
     format!("{:08x}", hasher.digest() >> 32)
 }
 
-fn has_check(text: &str) -> bool {
-    fragment_of(text)
-        .split('&')
-        .any(|part| part.get(..6).is_some_and(|key| key.eq_ignore_ascii_case("check=")))
+pub(super) fn has_check(fragment: &str) -> bool {
+    fragment.split('&').any(|part| part.get(..6).is_some_and(|key| key.eq_ignore_ascii_case("check=")))
 }
 
-/// What follows an address's `#`. Text that starts with a pair is a fragment already, and may hold a rule's `#`.
-fn fragment_of(text: &str) -> &str {
-    let starts_with_pair = text.split_once('=').is_some_and(|(key, _)| !key.contains(['#', '/', '?']));
-    match text.split_once('#') {
-        _ if starts_with_pair => text,
-        Some((_, fragment)) => fragment,
-        None if text.contains("://") || text.ends_with(".html") => "",
-        None => text,
-    }
+/// The keys that a link may have, apart from the extras.
+pub(super) fn keys() -> impl Iterator<Item = &'static str> {
+    let others = ["v", "check", "table", "opt", "rule", "edit", "stop", "rev", "at", "fp"];
+    SETTINGS.iter().map(|setting| setting.key).chain(others)
 }
 
-/// A written link has no white space, and no punctuation at either end.
-fn unwrapped(text: &str) -> String {
-    let text: String = lines_joined(text).chars().filter(|letter| !letter.is_whitespace()).collect();
-    let inside = text.trim_start_matches(['<', '(', '[', '"', '\'', '“']);
-    inside
-        .trim_end_matches(['.', ',', ';', ':', '!', '?', '>', ')', ']', '"', '\'', '”'])
-        .replace("&amp;", "&")
+pub(super) fn is_key(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    keys().any(|known| known == key) || EXTRA_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
 }
 
-/// Joins wrapped lines, without the `>` marks of a quoted reply.
-fn lines_joined(text: &str) -> String {
-    text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end()).collect()
-}
-
-fn decoded(text: &str) -> String {
+pub(super) fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
-fn split(fragment: &str) -> Pairs {
+pub(super) fn split(fragment: &str) -> Pairs {
     let pairs = fragment
         .split('&')
         .filter(|part| !part.trim().is_empty())

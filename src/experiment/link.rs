@@ -1,22 +1,23 @@
 //! An experiment as a link, with what is needed to confirm its replay.
 
-use super::fragment::{self, Pairs, take};
+use super::finding::{self, FoundLink};
+use super::fragment::{self, EXTRA_PREFIXES, Pairs, take};
 use super::packing::{pack_table, unpack_table};
 use super::{Entry, Experiment, Kind, MAX_RACERS, MAX_STEPS, SETTINGS};
 use crate::number::{self, excerpt, shortest};
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{ProblemKind, Table};
-use crate::{Result, refuse};
+use crate::{ErrorKind, Result, refuse};
 
 /// Goes up when a change to the arithmetic changes fingerprints, so that a replay can say why they differ.
 pub const NUMERICS_REVISION: u32 = 1;
 
-/// Keys that start with one of these belong to a later layer, which checks them.
-pub const EXTRA_PREFIXES: [&str; 3] = ["study.", "class.", "view."];
-
+/// An experiment, with everything else that its link carries.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Link {
+    /// What to run.
     pub experiment: Experiment,
+    /// Where the race stood, if the link was copied from one.
     pub replay: Option<Replay>,
     /// Lower-case keys with one of the [`EXTRA_PREFIXES`], each once.
     pub extras: Vec<(String, String)>,
@@ -25,12 +26,15 @@ pub struct Link {
 /// Where the race stood when the link was copied.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
+    /// The [`NUMERICS_REVISION`] that made the fingerprints.
     pub revision: u32,
+    /// The steps that were done.
     pub step: u64,
     /// One for each racer, or none in a typed link.
     pub fingerprints: Vec<String>,
 }
 
+/// What reading a link may draw on, and let pass.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reading<'a> {
     /// Tables that a link may name instead of carrying.
@@ -46,17 +50,35 @@ impl From<Experiment> for Link {
 }
 
 impl Link {
-    /// Reads a whole address or its fragment, and validates the experiment.
+    /// Reads an address or its fragment, however mail or chat has wrapped it, and validates the experiment.
     pub fn parse(text: &str) -> Result<Self> {
         Self::parse_with(text, Reading::default())
     }
 
+    /// Like [`Self::parse`], with tables at hand or despite damage.
     pub fn parse_with(text: &str, reading: Reading) -> Result<Self> {
         Self::parse_and_change(text, reading, |_| Ok(()))
     }
 
     /// Lets `change` override settings and add racers. The default racers join only if there are still none.
     pub fn parse_and_change(
+        text: &str,
+        reading: Reading,
+        change: impl FnOnce(&mut Experiment) -> Result<()>,
+    ) -> Result<Self> {
+        Self::from_fragment(&finding::only_link(text, reading.despite_damage, is_valid)?, reading, change)
+    }
+
+    /// Every link in a text, in order, and the lines of the other web addresses in it.
+    pub(crate) fn find_all(text: &str, most: usize) -> (Vec<FoundLink>, Vec<usize>) {
+        finding::find_links(text, most, is_valid)
+    }
+
+    pub(crate) fn from_found(found: &FoundLink, reading: Reading) -> Result<Self> {
+        Self::from_fragment(found.whole_fragment()?, reading, |_| Ok(()))
+    }
+
+    fn from_fragment(
         text: &str,
         reading: Reading,
         change: impl FnOnce(&mut Experiment) -> Result<()>,
@@ -132,6 +154,7 @@ impl Link {
         fragment::write(&pairs)
     }
 
+    /// The value of one of the extras.
     pub fn extra(&self, key: &str) -> Option<&str> {
         self.extras.iter().find(|extra| extra.0 == key).map(|extra| extra.1.as_str())
     }
@@ -183,6 +206,12 @@ impl Experiment {
         };
         add().map_err(|error: crate::Error| error.within(&format!("edit `{}`", excerpt(text))))
     }
+}
+
+/// Whether a fragment would open, given its table.
+fn is_valid(fragment: &str) -> bool {
+    let link = Link::from_fragment(fragment, Reading::default(), |_| Ok(()));
+    link.err().is_none_or(|error| error.kind == ErrorKind::NeedsFile)
 }
 
 fn take_all(pairs: &mut Pairs, wanted: impl Fn(&str) -> bool) -> Pairs {

@@ -1,16 +1,22 @@
 //! What to run. An [`Experiment`] is the only state worth saving, and a [`Link`] is its text.
 
 mod entry;
+mod finding;
 mod fragment;
 mod labels;
 mod link;
 mod packing;
 mod settings;
+mod typed;
+mod unwrapping;
 mod value;
+mod words;
 
 pub use entry::{Edit, Entry};
+pub(crate) use finding::FoundLink;
+pub use fragment::EXTRA_PREFIXES;
 pub use labels::Description;
-pub use link::{EXTRA_PREFIXES, Link, NUMERICS_REVISION, Reading, Replay};
+pub use link::{Link, NUMERICS_REVISION, Reading, Replay};
 pub use packing::fits_in_link;
 pub use settings::{SETTINGS, Setting};
 pub use value::Kind;

@@ -3,6 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// Where the decimal mark is a comma, a spreadsheet starts a new cell after one of these, even within our quotes.
+const OTHER_SEPARATORS: [char; 4] = [';', '\t', '\r', '\n'];
+
 /// One cell, made with `.into()` from text, a number, or an `Option` of either.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Field<'a>(Value<'a>);
@@ -17,11 +21,18 @@ enum Value<'a> {
 
 impl<'a> From<Cow<'a, str>> for Field<'a> {
     fn from(text: Cow<'a, str>) -> Self {
-        const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
-        let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(FORMULA_STARTS);
         // A label such as "-1" is a number to a spreadsheet, and must read back as itself.
-        let is_number = || text.parse::<f64>().is_ok_and(f64::is_finite);
-        Self(Value::Text(if is_formula && !is_number() { format!("'{text}").into() } else { text }))
+        if !text.contains(FORMULA_STARTS) && !text.starts_with(['\t', '\r'])
+            || text.parse::<f64>().is_ok_and(f64::is_finite)
+        {
+            return Self(Value::Text(text));
+        }
+        let mut safe = String::from(if text.starts_with(['\t', '\r']) { "'" } else { "" });
+        for cell in text.split_inclusive(OTHER_SEPARATORS) {
+            let start = cell.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
+            safe.extend([if start.starts_with(FORMULA_STARTS) { "'" } else { "" }, cell]);
+        }
+        Self(Value::Text(safe.into()))
     }
 }
 
@@ -57,16 +68,21 @@ impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
 pub struct CsvWriter<W: Write>(csv::Writer<W>);
 
 impl<W: Write> CsvWriter<W> {
+    /// Writes the header.
     pub fn new(out: W, header: &[impl AsRef<str>]) -> io::Result<Self> {
-        let mut writer = Self(csv::WriterBuilder::new().has_headers(false).flexible(true).from_writer(out));
+        let mut builder = csv::WriterBuilder::new();
+        // A field that holds the comment character is quoted, which is the crate's one way to quote a semicolon.
+        let mut writer = Self(builder.has_headers(false).flexible(true).comment(Some(b';')).from_writer(out));
         writer.row(&header.iter().map(|name| name.as_ref().into()).collect::<Vec<_>>())?;
         Ok(writer)
     }
 
+    /// Writes one row.
     pub fn row(&mut self, fields: &[Field]) -> io::Result<()> {
         Ok(self.0.serialize(fields)?)
     }
 
+    /// Flushes, and gives `out` back.
     pub fn finish(self) -> io::Result<W> {
         self.0.into_inner().map_err(csv::IntoInnerError::into_error)
     }
@@ -85,6 +101,16 @@ pub fn csv_text<'a>(
     String::from_utf8(write().expect("memory takes any write")).expect("fields are text")
 }
 
+/// Like [`csv_text`], with the byte-order mark without which Excel garbles every letter outside ASCII.
+///
+/// For tables that people open. Many programs would take the mark for part of the first column's name.
+pub(crate) fn spreadsheet_text<'a>(
+    header: &[impl AsRef<str>],
+    rows: impl IntoIterator<Item = impl AsRef<[Field<'a>]>>,
+) -> String {
+    format!("\u{feff}{}", csv_text(header, rows))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -94,6 +120,22 @@ mod tests {
         let rows = ["=1+1", " @SUM(A1)", "-2+3", "\tx", "-1", "a,\"b\""].map(|text| [text.into()]);
         let expected = "'+name\n'=1+1\n' @SUM(A1)\n'-2+3\n'\tx\n-1\n\"a,\"\"b\"\"\"\n";
         assert_eq!(csv_text(&["+name"], rows), expected);
+    }
+
+    #[test]
+    fn no_separator_splits_a_formula_out_of_text() {
+        let texts = ["x;=1+1", "x; @A1", "x\t=1", "x\n-A1", "x;\"=1", "a;b"];
+        let written = csv_text(&["n", "name"], texts.map(|text| [1u64.into(), text.into()]));
+        assert!(written.contains("1,\"x;'=1+1\"\n") && written.ends_with("1,\"a;b\"\n"), "{written}");
+        for separator in *b",;\t" {
+            let mut builder = csv::ReaderBuilder::new();
+            for row in builder.delimiter(separator).flexible(true).from_reader(written.as_bytes()).records() {
+                assert!(
+                    row.unwrap().iter().all(|cell| !cell.trim().starts_with(FORMULA_STARTS)),
+                    "{written}"
+                );
+            }
+        }
     }
 
     #[test]

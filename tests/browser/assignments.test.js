@@ -22,6 +22,8 @@ async function handIn(page, name) {
 browserTest("an assignment goes from the lecturer to students and back to a table", async ({ open }) => {
   const lecturer = await open("problem=ravine&steps=100&opt=sgd");
   await openTool(lecturer, "make");
+  await lecturer.click(".make .primary");
+  await waitForText(lecturer, '.make [data-part="error"]', "instructions or a goal");
   await lecturer.type("#assignment-task", `Tune it. ${MARKUP}`);
   await lecturer.select('[name="measure"]', "last_cost");
   await lecturer.type('[name="threshold"]', "low");
@@ -40,7 +42,13 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   await mapAt(student, 0);
   await finishRace(student);
   const [{ last_cost }] = (await magradJson("run", assignment)).runs;
-  await waitForText(student, ".assignment", `Not yet: your best is ${Number(last_cost.toPrecision(4))}`);
+  await waitForText(student, ".assignment", `Not yet: your best is ${last_cost.toPrecision(3)}`);
+  await waitForText(student, card(0, ".scores"), last_cost.toPrecision(3));
+  await (await shown(student, "hand-in")).click();
+  await paste(student, "dialog input", "  ");
+  await student.click("dialog .primary");
+  await waitForText(student, "dialog", "Type your name");
+  await closeDialog(student);
   const missed = await handIn(student, `=1+1 ${MARKUP}`);
   await student.click(".racer .stepper input", { count: 3 });
   await student.keyboard.type("0.19\n");
@@ -50,7 +58,7 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
     .replace(/&check=\w+/, "")
     .replace("steps=100", "steps=900")
     .replace("Ada", "Eve");
-  const handIns = [met, missed, `Cy ${met.slice(0, -9)}`, longer].join("\n");
+  const handIns = [met, missed, missed.replace("name=", "name=Cy"), longer].join("\n");
 
   await lecturer.bringToFront();
   await closeDialog(lecturer);
@@ -70,19 +78,33 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   const [list, csv] = [scratchFile("links.txt", handIns), scratchFile("marks.csv")];
   assert.equal((await magrad("check", list, assignment, "--csv", csv)).code, 0);
   assert.equal(bytes.toString(), readFileSync(csv, "utf8"), "the page and the command agree");
-  assert.match(bytes.toString(), /\n2,'=1\+1/);
-  await paste(lecturer, "#check-hand-ins", "");
-  await (await lecturer.$('.check input[type="file"]')).uploadFile(list);
+  assert.match(bytes.toString(), /\n2,"'=1\+1/);
+  const western = `Zoë Müller ${met}`;
+  await (
+    await lecturer.$('.check input[type="file"]')
+  ).uploadFile(scratchFile("western.csv", Buffer.from(western, "latin1")));
   await lecturer.waitForFunction(
     (text) => document.querySelector("#check-hand-ins").value === text,
     {},
-    handIns,
+    western,
   );
 
   await paste(lecturer, "#check-assignment", met);
   await lecturer.click(".check .primary");
   await waitForText(lecturer, '.check [data-part="error"]', "a hand-in from `Ada`");
   assert.equal((await lecturer.$$(".check tbody tr")).length, 4, "a refusal keeps the last table");
+
+  await closeDialog(lecturer);
+  await openTool(lecturer, "make");
+  await paste(lecturer, '[name="threshold"]', "0.001");
+  const harder = await copied(lecturer, () => lecturer.click(".make .primary"));
+  await closeDialog(lecturer);
+  await openTool(lecturer, "check");
+  assert.equal(await lecturer.$eval("#check-assignment", (field) => field.value), harder);
+  assert.equal(await lecturer.$eval(".check table", (table) => table.checkVisibility()), false);
+  await lecturer.click(".check .primary");
+  await waitForText(lecturer, '.check [data-part="standard"]', "last cost under 0.001");
+  await waitForText(lecturer, ".check .summary", "Goal missed: 1. Of these, made for another assignment: 1.");
 });
 
 const PICK =
@@ -132,11 +154,11 @@ browserTest("an assignment on a table is marked, and Back undoes a change to it"
   const link = (await copyLink(lecturer)).replace(/&(check|fp|at)=[^&]*/g, "");
   const page = await open(`${link}&class.goal=test_cost<9&class.lock=setup,params`);
   await page.waitForSelector("#setup:disabled");
-  await page.click("#new-seed");
+  await type(page, card(0, "input"), 0.2);
   await scrubTo(page, 50);
   await waitForText(page, ".assignment", "Goal met");
   await page.evaluate(() => history.back());
-  await page.waitForFunction(() => document.querySelector("#seed").value === "1");
+  await page.waitForFunction(() => document.querySelector(".racer input").value === "0.5");
   await rest(page);
   await scrubTo(page, 50);
   await waitForText(page, ".assignment", "Goal met");
@@ -175,4 +197,79 @@ browserTest("a large class is shown in pieces, and saved whole", async ({ open }
   assert.equal(bytes.toString().match(/Within the rules/g).length, 130);
   await page.click('[data-part="more"]');
   assert.equal((await page.$$('.check [data-status="replayed"]')).length, 130);
+});
+
+browserTest("an assignment is reopened from its link, to be corrected", async ({ open }) => {
+  const page = await open();
+  await openTool(page, "make");
+  await page.click(".make details:last-of-type summary");
+  await paste(page, "#assignment-earlier", PICK);
+  await page.click('[data-part="reopen"]');
+  await page.waitForFunction(() => document.querySelector("dialog[open] #assignment-task")?.value === "Pick");
+  await paste(page, 'dialog[open] [name="threshold"]', "0.3");
+  const corrected = await copied(page, () => page.click("dialog[open] .make .primary"));
+  assert.match(corrected, /steps=500&problem=circle&hidden=10&class.task=Pick&class.goal=test_cost%3C0.3&/);
+  assert.match(corrected, /class.lock=seed,steps,.*,params&opt=sgd:lr=0.3&opt=adam/);
+});
+
+browserTest(
+  "switching back restores a mid-run change, and a hidden choice keeps its name",
+  async ({ open }) => {
+    const race = "problem=ravine&steps=100&opt=sgd&edit=1@50:lr=0.19&class.goal=last_cost<0.05";
+    const page = await open(`${race}&class.lock=lr`);
+    await page.waitForSelector(".racer input:disabled");
+    await page.select(card(0, "select"), "adam");
+    await page.waitForSelector('.racer[aria-label*="Adam"]');
+    await page.select(card(0, "select"), "sgd");
+    await scrubTo(page, 100);
+    await waitForText(page, ".assignment", "your best is");
+    assert.match(await copyLink(page), /edit=1@50:lr=0.19/);
+
+    const hidden = await open(`${race}&class.hide=optimizer`);
+    await hidden.waitForSelector(".racer select:disabled", { visible: true });
+  },
+);
+
+browserTest("an experiment file supplies its table to the link that asked for it", async ({ open }) => {
+  const rows = Array.from({ length: 6000 }, (_, row) => `${Math.sin(row)},${Math.cos(7 * row)},${row % 2}`);
+  const [table, file] = [
+    scratchFile("large.csv", ["a,b,y", ...rows].join("\n")),
+    scratchFile("large.magrad"),
+  ];
+  await magrad("run", "steps=5", "--data", table, "--save", file);
+  const linkWith = async (keys) =>
+    (await magradJson("run", `steps=20&opt=adam&${keys}`, "--data", table)).link;
+  const assignment = await linkWith("class.task=Large&class.goal=test_cost<9");
+  const supply = async (page) => {
+    await waitForText(page, ".notice", "too large");
+    await page.evaluate(
+      (bytes) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.from(bytes)], "large.magrad"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      [...readFileSync(file)],
+    );
+  };
+
+  const student = await open(assignment);
+  await supply(student);
+  await waitForText(student, ".assignment", "test cost under 9 after 20 steps");
+  const handed = await handIn(student, "Ada");
+
+  const reader = await open(
+    `${assignment.replace(/&(check|class\.\w+)=[^&]*/g, "")}&study.kind=compare&study.seeds=3`,
+  );
+  await supply(reader);
+  await reader.waitForSelector("#pair");
+  assert.match(await copyLink(reader), /steps=20&.*table=file.*study.seeds=3/);
+
+  const lecturer = await open();
+  await openTool(lecturer, "check");
+  await paste(lecturer, "#check-assignment", assignment);
+  await paste(lecturer, "#check-hand-ins", handed);
+  await lecturer.click(".check .primary");
+  await waitForText(lecturer, '.check [data-part="error"]', "Read a file");
+  await (await lecturer.$('.check input[type="file"]')).uploadFile(file);
+  await waitForText(lecturer, ".check .summary", "Goal met: 1.");
 });

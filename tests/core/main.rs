@@ -22,6 +22,7 @@ mod problems;
 mod psgd;
 mod pytorch;
 mod race;
+mod rewritten_links;
 mod rules;
 mod saving;
 mod statistics;

@@ -117,7 +117,7 @@ fn the_command_learns_a_table_and_reopens_what_it_saved() {
     assert!(run("table trees.csv --columns a,B,3 --drop a").1.contains("from 2 inputs"));
 
     for (arguments, cause) in [
-        (format!("run {}", report.link), "open the experiment file"),
+        (format!("run {}", report.link), "add --data FILE.magrad"),
         (format!("run {} --data trees.csv --drop a", report.link), "another table than --data"),
         ("table trees.csv --label a --categories a".into(), "too many for categories"),
         ("table trees.csv --sheet 2".into(), "--sheet is for a workbook"),

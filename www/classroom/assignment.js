@@ -7,6 +7,7 @@ import {
   lab,
   on,
   openLink,
+  play,
   progress,
   report,
   setExtras,
@@ -16,10 +17,10 @@ import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, iconButton, setText } from "../ui/dom.js";
 import { field } from "../ui/field.js";
-import { attempt, notify } from "../ui/notices.js";
+import { attempt, explain, notify } from "../ui/notices.js";
 import { restrict } from "../ui/restrict.js";
 import markup from "./assignment.html";
-import { onChange, view, without } from "./parts.js";
+import { onChange, rememberAssignment, view, without } from "./parts.js";
 
 /** @typedef {{link: string, task: string, goal: string | null, locked: string[], hidden: string[]}} Assignment */
 
@@ -30,18 +31,23 @@ import { onChange, view, without } from "./parts.js";
 export function showAssignment(tools) {
   /** @returns {Assignment} */
   const read = () => JSON.parse(tools.read_assignment(lab.plain_fragment(), datasetBytes()));
-  const { task, goal, locked, hidden } = read();
   const { element, part } = view(markup);
-  part("task").textContent = task;
-  part("goal").hidden = !goal;
-  find("span", part("goal")).textContent = `${goal}.`;
   part("again").onclick = () => attempt(() => openLink(read().link, { keep: ["class.name", "view.embed"] }));
   part("hand-in").onclick = () => {
     judge();
-    openHandIn(part("standing").textContent || (goal ? NOT_FINISHED : ""));
+    openHandIn(tools, part("standing").textContent || (part("goal").hidden ? "" : NOT_FINISHED));
   };
   element.append(iconButton("close", "Leave the assignment", () => setExtras(without("class."))));
-  restrict({ locked, hidden });
+
+  /** Two assignments can differ in their races alone, so this follows every link that is opened. */
+  function show() {
+    const { link, task, goal, locked, hidden } = read();
+    part("task").textContent = task;
+    part("goal").hidden = !goal;
+    find("span", part("goal")).textContent = `${goal}.`;
+    restrict({ locked, hidden });
+    if (!("class.name" in state.extras)) rememberAssignment(link);
+  }
 
   /** Announces no change, since that would add an entry to the browser's history. */
   function keepStart() {
@@ -49,12 +55,18 @@ export function showAssignment(tools) {
     if (start) lab.set_extra("class.start", (state.extras["class.start"] = start));
   }
 
+  function followOpened() {
+    keepStart();
+    if ("class.start" in state.extras) attempt(show);
+  }
+
   function restoreLocked() {
-    /** @type {[number, string][]} */
-    const restored = JSON.parse(tools.restored_racers(lab.plain_fragment(), datasetBytes()));
-    const differing = restored.filter(([racer, opt]) => state.racers[racer].opt !== opt);
-    for (const [racer, opt] of differing) lab.set_optimizer(racer, opt);
-    if (differing.length) changed();
+    const restored = tools.restored_link(fragment(), datasetBytes());
+    if (!restored) return;
+    const { playing } = progress;
+    lab.open(restored, undefined, false);
+    changed();
+    if (playing) play();
   }
 
   let judged = "";
@@ -72,10 +84,11 @@ export function showAssignment(tools) {
     part("hand-in").classList.toggle("primary", status === "met");
   }
 
+  show();
   keepStart();
   judge();
   const listeners = [
-    onChange((byLink) => (byLink ? keepStart() : restoreLocked())),
+    onChange((byLink) => (byLink ? followOpened() : restoreLocked())),
     on("progress", () => {
       // The banner outlives its assignment by a moment. And writing the link is too slow for every frame.
       if ("class.start" in state.extras && (wasOver || lab.is_resting())) attempt(judge);
@@ -92,7 +105,11 @@ export function showAssignment(tools) {
 
 const NOT_FINISHED = "This race has not been run to its end, so you have not seen whether it meets the goal.";
 
-function openHandIn(/** @type {string} */ standing) {
+/**
+ * @param {import("./banner.js").Tools} tools
+ * @param {string} standing
+ */
+function openHandIn(tools, standing) {
   const help =
     "It goes into the link. Your lecturer replays the link, and the best racer at the last step counts.";
   const name = field({ name: "student", label: "Your name", help, value: state.extras["class.name"] ?? "" });
@@ -114,7 +131,11 @@ function openHandIn(/** @type {string} */ standing) {
   const dialog = openDialog({ title: "Hand in", content: form });
   form.onsubmit = async (event) => {
     event.preventDefault();
-    setExtras({ "class.name": name.input.value.trim() });
+    try {
+      setExtras({ "class.name": tools.student_name(name.input.value) });
+    } catch (error) {
+      return name.setError(explain(error));
+    }
     dialog.close();
     if (await copyText(addressOf(fragment()))) {
       notify("Your link is copied. Nothing has been sent: paste it where your lecturer asked.", {

@@ -1,7 +1,9 @@
 // Checking a class's hand-ins: each is replayed in a worker and held to the assignment's own link.
 import { addressOf } from "../links.js";
-import { warmUp } from "../pool.js";
-import { lab, state } from "../shell.js";
+import { isExperimentFile } from "../data/files.js";
+import { OwnWorker } from "../own-worker.js";
+import { inWorker, warmUp } from "../pool.js";
+import { datasetBytes } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -9,9 +11,8 @@ import { attempt, explain } from "../ui/notices.js";
 import { headerRow } from "../ui/table.js";
 import { loadWasm } from "../wasm.js";
 import markup from "./check.html";
-import { lastMade } from "./make.js";
 import { Marking } from "./marking.js";
-import { view } from "./parts.js";
+import { latestAssignment, view } from "./parts.js";
 import "./classroom.css";
 
 /** Every result makes the browser lay out the whole table again, so a long one is shown in pieces. */
@@ -19,15 +20,18 @@ const ROWS_AT_ONCE = 100;
 
 /** Made once, so that closing the dialog loses neither the links nor the results. @type {HTMLElement | undefined} */
 let content;
+/** The assignment that was last put in its field for the lecturer. */
+let offered = "";
 
 export function openCheck() {
   warmUp();
   content ??= createChecker();
   const assignment = /** @type {HTMLInputElement} */ (find("#check-assignment", content));
-  const keys = Object.keys(state.extras).filter((key) => key.startsWith("class."));
-  const isOpen = keys.length && !keys.includes("class.name") && !keys.includes("class.lesson");
-  const known = lastMade || (isOpen && lab.plain_fragment());
-  if (known) assignment.value ||= addressOf(known);
+  if (offered !== latestAssignment) {
+    offered = latestAssignment;
+    assignment.value = addressOf(offered);
+    assignment.dispatchEvent(new Event("input"));
+  }
   openDialog({ title: "Check hand-ins", content, wide: true });
   find(assignment.value ? "#check-hand-ins" : "#check-assignment", content).focus();
 }
@@ -43,6 +47,8 @@ function createChecker() {
   ];
   /** The one on screen, and the one whose hand-ins are being read. @type {(Marking | undefined)[]} */
   let [marking, reading] = [];
+  /** The table of an experiment file that was read here. @type {Uint8Array | undefined} */
+  let fileTable;
 
   function showMoreRows(/** @type {Marking} */ { rows }) {
     body.append(...rows.slice(body.children.length, body.children.length + ROWS_AT_ONCE).map(tableRow));
@@ -53,13 +59,16 @@ function createChecker() {
 
   async function check() {
     reading?.close();
-    const next = (reading = new Marking());
+    const dataset = await tableFor(assignment.value, [fileTable, datasetBytes()]);
+    const next = (reading = new Marking(dataset));
     await next.read(assignment.value, handIns.value);
     marking?.close();
     [marking, reading] = [next, undefined];
     find("thead", element).replaceChildren(headerRow(next.header));
     body.replaceChildren();
     showMoreRows(next);
+    part("standard").textContent = next.standard;
+    part("passed-over").textContent = next.passedOver;
     part("results").hidden = false;
     Object.assign(bar, { value: 0, max: next.jobs.length || 1 });
     showStatus(next, true);
@@ -94,6 +103,12 @@ function createChecker() {
       part("error").textContent = explain(error);
     }
   };
+  // Marks must never stand under an assignment that they were not made against.
+  assignment.oninput = () => {
+    for (const stale of [marking, reading]) stale?.close();
+    marking = reading = undefined;
+    part("results").hidden = true;
+  };
   part("more").onclick = () => {
     if (marking) showMoreRows(marking);
     if (part("more").hidden) find(".scrolls", element).focus();
@@ -102,14 +117,49 @@ function createChecker() {
   part("csv").onclick = () =>
     attempt(async () => marking && download("hand-ins.csv", await marking.csv(), "text/csv"));
   part("choose").onclick = () => file.click();
-  file.onchange = () =>
-    attempt(async () => {
-      const [chosen] = file.files ?? [];
-      file.value = "";
-      (await loadWasm("tools")).check_hand_in_size(chosen.size);
-      handIns.value = await chosen.text();
-    });
+  file.onchange = () => {
+    const [chosen] = file.files ?? [];
+    file.value = "";
+    attempt(() => readFile(chosen));
+  };
+  element.ondrop = (event) => {
+    const [dropped] = event.dataTransfer?.files ?? [];
+    if (!dropped) return;
+    event.preventDefault();
+    attempt(() => readFile(dropped));
+  };
+
+  /** Takes the hand-ins, or the experiment file that has the assignment's table. */
+  async function readFile(/** @type {File} */ chosen) {
+    const isExperiment = await isExperimentFile(chosen);
+    if (!isExperiment) (await loadWasm("tools")).check_hand_in_size(chosen.size);
+    const bytes = new Uint8Array(await chosen.arrayBuffer());
+    part("error").textContent = "";
+    if (isExperiment) {
+      const [link, table] = await inWorker("read_experiment_file", [bytes]);
+      fileTable = table;
+      assignment.value ||= addressOf(link);
+      if (handIns.value) /** @type {HTMLFormElement} */ (find("form", element)).requestSubmit();
+    } else {
+      const reader = new OwnWorker("tables", "The file was not read, most likely for lack of memory.");
+      handIns.value = await reader.call("decode", [bytes]).finally(() => reader.close());
+    }
+  }
   return element;
+}
+
+/**
+ * The one of `tables` that the assignment's link names, if it names any.
+ * @param {string} assignment
+ * @param {(Uint8Array | undefined)[]} tables
+ */
+async function tableFor(assignment, tables) {
+  for (const table of new Set(tables)) {
+    if (!(await inWorker("lacks_table", [assignment, table]))) return table;
+  }
+  throw new Error(
+    "This assignment’s table is too large for its link. Choose “Read a file…”, and give the experiment file saved with it.",
+  );
 }
 
 function tableRow(/** @type {import("./marking.js").Row} */ { status, link, cells }) {

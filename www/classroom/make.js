@@ -1,17 +1,19 @@
 // Making an assignment from the race on screen.
-import { addressOf } from "../links.js";
+import { addressOf, remedies } from "../links.js";
 import { datasetBytes, lab, openLink, state } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped, options } from "../ui/dom.js";
 import { field } from "../ui/field.js";
-import { explain, notify } from "../ui/notices.js";
+import { attempt, explain, notify } from "../ui/notices.js";
 import { loadWasm } from "../wasm.js";
 import markup from "./make.html";
-import { view, withExtras } from "./parts.js";
+import { latestAssignment, rememberAssignment, view, withExtras } from "./parts.js";
 import "./classroom.css";
 
 /** @typedef {{key: string, title: string, is_share: boolean}} Measure */
+
+/** @typedef {Record<string, FormDataEntryValue>} Fields */
 
 /** @type {[string, string][]} */
 const ACCESS = [
@@ -20,14 +22,17 @@ const ACCESS = [
   ["hide", "Hidden"],
 ];
 
-/** The last assignment made here, for checking its hand-ins. */
-export let lastMade = "";
-
-/** The form as it was left, so that closing it to adjust the race loses nothing. @type {FormData | undefined} */
-let draft;
+/** The form as it was left, so that closing it to adjust the race loses nothing. @type {Fields} */
+let draft = {};
+/** The assignment whose values the draft started from, or that it made. */
+let drafted = "";
 
 export async function openMake() {
   const tools = await loadWasm("tools");
+  if ("class.start" in state.extras && latestAssignment && latestAssignment !== drafted) {
+    [, draft] = JSON.parse(tools.assignment_form(lab.plain_fragment(), datasetBytes()));
+    drafted = latestAssignment;
+  }
   const { element, part } = view(markup);
   const form = /** @type {HTMLFormElement} */ (element);
   const choices = JSON.parse(tools.assignment_choices(lab.experiment_fragment(), datasetBytes()));
@@ -39,7 +44,8 @@ export async function openMake() {
   part("racers").append(...switches(choices.racers, "free"));
   part("settings").append(...switches(choices.settings, "lock"));
   part("page").append(...switches(choices.page, "free"));
-  if (draft) restore(form, draft);
+  for (const [name, value] of Object.entries(draft))
+    Object.assign(form.elements.namedItem(name) ?? {}, { value });
   goal.update();
 
   /** @param {string} access */
@@ -53,24 +59,40 @@ export async function openMake() {
       "class.lock": controls("lock").join(),
       "class.hide": controls("hide").join(),
     });
-    return JSON.parse(tools.read_assignment(link, datasetBytes())).link;
+    return tools.make_assignment(link, datasetBytes());
   }
 
   const dialog = openDialog({ title: "Make an assignment", content: form, wide: true });
-  form.oninput = () => (draft = new FormData(form));
+  form.oninput = () => (draft = Object.fromEntries(new FormData(form)));
+  const earlier = /** @type {HTMLInputElement} */ (part("earlier"));
+  part("reopen").onclick = () =>
+    attempt(async () => {
+      const [race, fields] = JSON.parse(tools.assignment_form(earlier.value, datasetBytes()));
+      draft = fields;
+      dialog.close();
+      openLink(race, { dataset: datasetBytes() });
+      await openMake();
+    });
+  earlier.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    part("reopen").click();
+  };
   form.onsubmit = async (event) => {
     event.preventDefault();
     part("error").textContent = "";
     try {
-      lastMade = assignmentLink();
+      drafted = assignmentLink();
+      rememberAssignment(drafted);
     } catch (error) {
       return void (part("error").textContent = explain(error));
     }
     if (event.submitter?.getAttribute("value") === "open") {
       dialog.close();
-      openLink(lastMade, { dataset: datasetBytes() });
-    } else if (await copyText(addressOf(lastMade))) {
-      notify(`The assignment’s link is copied. ${lab.link_note()}`, { kind: "good" });
+      openLink(drafted, { dataset: datasetBytes() });
+    } else if (await copyText(addressOf(drafted))) {
+      const actions = lab.link_needs_file() ? [remedies.too_large] : [];
+      notify(`The assignment’s link is copied. ${lab.link_note()}`, { kind: "good", actions });
     }
   };
 }
@@ -85,7 +107,7 @@ function goalFields(measures) {
   const measure = field({
     name: "measure",
     label: "Goal",
-    help: `For the best racer after ${steps} steps. A goal also locks the steps and the problem.`,
+    help: `For the best racer after ${steps} steps. A goal also locks the seed, the steps, the problem and its data.`,
     value: "",
     choices: /** @type {[string, string][]} */ ([["", "No goal"], ...titles]),
   });
@@ -112,12 +134,4 @@ function switches(controls, access) {
   return controls.map(([name, title]) =>
     el("label", {}, title, el("select", { name, value: access }, ...options(ACCESS))),
   );
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {FormData} values
- */
-function restore(form, values) {
-  for (const [name, value] of values) Object.assign(form.elements.namedItem(name) ?? {}, { value });
 }

@@ -1,14 +1,13 @@
 // One check of a class's hand-ins. Reading thousands of links takes seconds, so even that is done in a worker.
 import { OwnWorker } from "../own-worker.js";
 import { inWorker, POOL_SIZE } from "../pool.js";
-import { datasetBytes } from "../shell.js";
 
 /** @typedef {{place: number, status: string, link: string | null, cells: string[]}} Row */
 /** @typedef {{rows: Row[], summary: string}} News */
 
 export class Marking {
   #worker = new OwnWorker("tools", "The check stopped, most likely for lack of memory.");
-  #dataset = datasetBytes();
+  #dataset;
   #cancellation = new AbortController();
   /** @type {string[]} */
   header = [];
@@ -17,6 +16,13 @@ export class Marking {
   /** @type {Row[]} */
   rows = [];
   summary = "";
+  standard = "";
+  passedOver = "";
+
+  /** @param {Uint8Array | undefined} dataset The table, if the assignment's link only names it. */
+  constructor(dataset) {
+    this.#dataset = dataset;
+  }
 
   /**
    * @param {string} assignment
@@ -24,7 +30,8 @@ export class Marking {
    */
   async read(assignment, handIns) {
     const begun = await this.#worker.call("marking_begin", [assignment, this.#dataset, handIns]);
-    [this.header, this.jobs, { rows: this.rows, summary: this.summary }] = JSON.parse(begun);
+    [this.header, this.standard, this.passedOver, this.jobs, { rows: this.rows, summary: this.summary }] =
+      JSON.parse(begun);
   }
 
   /** Replays the jobs until they are done or it is stopped. @param {(settled: Row[]) => void} onResult */

@@ -2,6 +2,11 @@
 import { datasetBytes, on, state } from "../shell.js";
 import { find, fromMarkup } from "../ui/dom.js";
 
+/** The link of the assignment last made or opened here, which is the one that a lecturer means to check. */
+export let latestAssignment = "";
+
+export const rememberAssignment = (/** @type {string} */ link) => void (latestAssignment = link);
+
 /**
  * A partial's element, and a way to find what it marks with `data-part`.
  * @param {string} markup

@@ -1,4 +1,5 @@
 // Files in and out: tables, experiment files, and weights for NumPy.
+import { awaitingTable } from "../links.js";
 import { inWorker } from "../pool.js";
 import { datasetBytes, fragment, lab, openLink, progress, stopRace } from "../shell.js";
 import { closeDialogs } from "../ui/dialog.js";
@@ -16,16 +17,30 @@ export function pickFile() {
   input.click();
 }
 
+/** @param {File} file */
+export const isExperimentFile = async (file) =>
+  lab.is_experiment_file(await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size);
+
 /** Opens an experiment file or previews a table, by what the file holds and not by its name. */
 export async function openFile(/** @type {File} */ file) {
   try {
-    if (!lab.is_experiment_file(await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size)) {
+    if (!(await isExperimentFile(file))) {
       return (await import("./import.js")).showImport(file);
     }
     const [link, dataset] = await inWorker("read_experiment_file", [await bytesOf(file)]);
-    clearNotices();
-    openLink(link, { dataset });
-    closeDialogs();
+    const open = (/** @type {string} */ text) => {
+      clearNotices();
+      openLink(text, { dataset });
+      closeDialogs();
+    };
+    // A link that has asked for its table keeps its own race, assignment or study.
+    const asking = awaitingTable;
+    if (!asking || !(await inWorker("lacks_table", [asking, dataset]))) return open(asking || link);
+    const actions = [
+      { label: "Choose another file…", run: pickFile },
+      { label: "Open this file alone", run: () => open(link) },
+    ];
+    notify(`${file.name} does not hold the table that the link needs.`, { kind: "error", actions });
   } catch (error) {
     notify(`${file.name} was not opened. ${explain(error)}`, { kind: "error" });
   }

@@ -1,5 +1,6 @@
 //! How the race stands, in numbers and in words. The types are mirrored in www/types.d.ts.
 
+use magrad::classroom::Goal;
 use magrad::number::rounded;
 use magrad::race::{Race, Racer};
 use serde::Serialize;
@@ -42,7 +43,8 @@ pub fn progress() -> String {
 impl Progress {
     pub fn of(lab: &Lab, replay: Option<ReplayOutcome>) -> Self {
         let (race, step) = (&lab.race, lab.playback.goal);
-        let racers: Vec<_> = race.racers().iter().map(|racer| RacerProgress::of(race, racer)).collect();
+        let goal = Goal::of_link(&lab.link);
+        let racers: Vec<_> = race.racers().iter().map(|racer| RacerProgress::of(race, racer, goal)).collect();
         let slack = if lab.playback.playing { lab.stride() } else { 0 };
         Self {
             step,
@@ -60,7 +62,7 @@ impl Progress {
 }
 
 impl RacerProgress {
-    fn of(race: &Race, racer: &Racer) -> Self {
+    fn of(race: &Race, racer: &Racer, goal: Option<Goal>) -> Self {
         let score = racer.latest_score().map(|test| test.score);
         let (test_cost, accuracy) = (score.map(|score| score.cost), score.and_then(|score| score.accuracy));
         let batch_cost =
@@ -85,7 +87,11 @@ impl RacerProgress {
         } else {
             ("cost", cost)
         };
-        let scores = [shown(name, first.filter(|_| diverged_at.is_none())), second];
+        let mut scores = [shown(name, first.filter(|_| diverged_at.is_none())), second];
+        if let Some(figure) = goal.map(|goal| goal.on_card(racer)) {
+            let place = usize::from(scores[1].0 == figure.0);
+            scores[place] = figure;
+        }
         Self { cost, test_cost, diverged_at, scores }
     }
 }

@@ -35,6 +35,12 @@ pub fn read(name: &str, bytes: &[u8], options: &str) -> Result<String> {
     with_table(|table| preview_json(table, &table.choices(table.likely_label())))
 }
 
+/// A text file's contents, in whichever encoding it was saved.
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> String {
+    magrad::import::decode(bytes).into_owned()
+}
+
 #[wasm_bindgen]
 pub fn sheet_names(bytes: &[u8]) -> Vec<String> {
     magrad::import::sheet_names(bytes)

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use magrad::Result;
-use magrad::classroom::{
-    self, Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS, START_KEY, Status,
-};
+use magrad::classroom::{self, Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS, START_KEY};
 use magrad::experiment::{Link, SETTINGS};
+use magrad::number::shortest;
 use magrad::web::json;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -52,6 +51,32 @@ pub fn assignment_choices(link: &str, dataset: TableBytes) -> Result<String> {
     ))
 }
 
+/// The link to give out, for an assignment that is being made.
+#[wasm_bindgen]
+pub fn make_assignment(draft: &str, dataset: TableBytes) -> Result<String> {
+    Ok(Assignment::from_draft(&read_link(draft, dataset)?)?.to_link().to_fragment())
+}
+
+/// As JSON: an assignment's race alone, and the value of each field in the form that would make it.
+#[wasm_bindgen]
+pub fn assignment_form(link: &str, dataset: TableBytes) -> Result<String> {
+    let Assignment { experiment, task, goal, locked, hidden } =
+        Assignment::from_link(&read_link(link, dataset)?)?;
+    let mut fields = BTreeMap::from([
+        ("task", task),
+        ("measure", goal.map(|goal| goal.measure.key.into()).unwrap_or_default()),
+        ("threshold", goal.map(|goal| shortest(goal.threshold)).unwrap_or_default()),
+    ]);
+    let settings = SETTINGS.iter().map(|setting| (setting.key, setting.key != "seed"));
+    let others = RACER_CONTROLS.into_iter().chain(PAGE_PARTS).map(|(name, _)| (name, false));
+    for (name, is_in_setup) in settings.chain(others) {
+        let is_in = |list: &[&str]| list.contains(&name) || (is_in_setup && list.contains(&"setup"));
+        let access = [("hide", &hidden), ("lock", &locked)].into_iter().find(|(_, list)| is_in(list));
+        fields.insert(name, access.map_or("free", |(access, _)| access).into());
+    }
+    Ok(json(&(Link::from(experiment).to_fragment(), fields)))
+}
+
 /// The assignment that a link carries, as the page shows it.
 #[wasm_bindgen]
 pub fn read_assignment(link: &str, dataset: TableBytes) -> Result<String> {
@@ -72,13 +97,18 @@ pub fn assignment_start(link: &str, dataset: TableBytes) -> Option<String> {
     Some(Assignment::from_link(&link).ok()?.start())
 }
 
-/// As JSON: the place of each racer whose locked values should be put back, and its `opt` with them.
+/// The link with the locked values of freshly chosen optimizers put back, if there are any.
 #[wasm_bindgen]
-pub fn restored_racers(link: &str, dataset: TableBytes) -> Result<String> {
-    let link = read_link(link, dataset)?;
-    let assignment = Assignment::from_link(&link).ok();
-    let restored = assignment.iter().flat_map(|assignment| assignment.restorations(&link.experiment));
-    Ok(json(&restored.map(|(place, optimizer)| (place, optimizer.to_string())).collect::<Vec<_>>()))
+pub fn restored_link(link: &str, dataset: TableBytes) -> Result<Option<String>> {
+    let mut link = read_link(link, dataset)?;
+    let is_changed = Assignment::from_link(&link).is_ok_and(|it| it.restore_locked(&mut link.experiment));
+    link.replay.iter_mut().for_each(|replay| replay.fingerprints.clear());
+    Ok(is_changed.then(|| link.to_fragment()))
+}
+
+#[wasm_bindgen]
+pub fn student_name(typed: &str) -> Result<String> {
+    classroom::student_name(typed)
 }
 
 /// What the checker would say of a student's link. `report` is that of the last step, if the race is there.
@@ -86,18 +116,9 @@ pub fn restored_racers(link: &str, dataset: TableBytes) -> Result<String> {
 pub fn judge_race(link: &str, dataset: TableBytes, report: Option<String>) -> Result<String> {
     let link = read_link(link, dataset)?;
     let assignment = Assignment::from_link(&link)?;
-    let (measure, report) = (assignment.measure(), report.as_deref().map(from_json).transpose()?);
-    let row = Marking::preview(assignment, link.experiment, report);
-    let best = row.score.map(|score| format!("your best is {}", measure.show(score)));
-    let best = best.as_deref().unwrap_or("no racer has a result");
-    let sentence = match row.status {
-        Status::Met => format!("Goal met: {best}."),
-        Status::Missed => format!("Not yet: {best}."),
-        Status::OutsideRules => format!("Outside the rules: {}.", row.notes.join("; ")),
-        Status::NotRun => format!("This would not be marked: {}.", row.notes.join("; ")),
-        Status::Replayed | Status::Waiting => String::new(),
-    };
-    Ok(json(&json!({ "status": row.status, "sentence": sentence })))
+    let (goal, report) = (assignment.goal, report.as_deref().map(from_json).transpose()?);
+    let row = Marking::preview(assignment, link.experiment, report)?;
+    Ok(json(&json!({ "status": row.status, "sentence": row.standing(goal) })))
 }
 
 #[wasm_bindgen]

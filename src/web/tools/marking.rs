@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use magrad::classroom::{self, Assignment, Marking};
 use magrad::web::json;
-use magrad::{Error, Result};
+use magrad::{Error, ErrorKind, Result};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -32,12 +32,24 @@ pub fn check_hand_in_size(bytes: f64) -> Result<()> {
     classroom::check_hand_in_size(bytes as u64)
 }
 
-/// As JSON: the table's header, the links to run, and the news of every row.
+/// Whether the link names a table that `dataset` is not.
+#[wasm_bindgen]
+pub fn lacks_table(link: &str, dataset: TableBytes) -> bool {
+    read_link(link, dataset).is_err_and(|error| error.kind == ErrorKind::NeedsFile)
+}
+
+/// As JSON: the table's header, what it is marked against, what was passed over, the links to run, and the news of every row.
 #[wasm_bindgen]
 pub fn marking_begin(assignment: &str, dataset: TableBytes, hand_ins: &str) -> Result<String> {
     let assignment = read_link(assignment, dataset).and_then(|link| Assignment::from_lecturers_link(&link));
     let marking = Marking::new(assignment.map_err(|error| error.within("the assignment"))?, hand_ins)?;
-    let begun = json(&(marking.header(), marking.jobs(), news(&marking, 0..marking.rows().len())));
+    let begun = json(&(
+        marking.header(),
+        marking.standard(),
+        marking.passed_over(),
+        marking.jobs(),
+        news(&marking, 0..marking.rows().len()),
+    ));
     MARKING.set(Some(marking));
     Ok(begun)
 }
