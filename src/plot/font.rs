@@ -94,7 +94,7 @@ impl Font {
         if end.trim_end_matches('…').is_empty() {
             return self.shortened(text, "", width);
         }
-        format!("{}…{end}", start(before, room - self.width(&end)))
+        format!("{}…{end}", start(before, room - self.width(&end)).trim_end_matches('('))
     }
 
     /// The longest start of `text` that is no wider than `width`.

@@ -84,7 +84,10 @@ impl Layout {
         let ([middle_x, middle_y], half) = (plot.at([0.5, 0.5]), self.x_name.width() / 2.0);
         let at = [middle_x.min(area.right() - half).max(area.left + half), plot.bottom() + 1.9 * em];
         sheet.block(&self.x_name, at, Ink::Muted, Align::Centre);
-        for name in sheet.regular().wrap(&chart.y.label, plot.height + 1.2 * em, 1).lines {
+        // A short axis gives up a remark such as "(log scale)" before its name is cut.
+        let (name, room) = (chart.y.label.as_str(), plot.height + 1.2 * em);
+        let without_remark = name.split_once(" (").filter(|_| sheet.regular().width(name) > room);
+        for name in sheet.regular().wrap(without_remark.map_or(name, |(name, _)| name), room, 1).lines {
             sheet.text(&name, [area.left + 0.9 * em, middle_y], Type { upright: true, ..centred });
         }
         self.heading.draw(sheet);

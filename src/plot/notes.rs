@@ -28,15 +28,21 @@ impl<'a> FreeSpace<'a> {
     /// Marks each note's point and writes its text. Earlier notes get the better places.
     pub fn draw_notes<'n>(&mut self, notes: impl IntoIterator<Item = &'n Note>) {
         let marked: Vec<_> = notes.into_iter().filter_map(|note| Some((note, self.mark(note)?))).collect();
+        // Notes at the edges only add to the picture, so together they may not hide much of it.
+        let mut room_at_edges = 0.25 * self.bounds.width * self.bounds.height;
         for (note, at) in marked.into_iter().filter(|(note, _)| !note.text.is_empty()) {
             let is_on_point = inside(self.frame.unit(note.at));
             let block = self.sheet.regular().wrap(&note.text, self.bounds.width, 4);
+            if !is_on_point && room_at_edges <= 0.0 {
+                continue;
+            }
             // A note at an edge would rather slide along it than come in among the curves.
             // One on a point goes a little above it, off the line that runs through.
             let (lift, stiffness) = if is_on_point { (0.9 * block.font.size, 1.0) } else { (0.0, 12.0) };
             let Some(place) = self.nearest(&block, [at[0], at[1] - lift], stiffness) else {
                 continue;
             };
+            room_at_edges -= if is_on_point { 0.0 } else { place.width * place.height };
             let near = place.nearest_to(at);
             if is_on_point && (near[0] - at[0]).abs() + (near[1] - at[1]).abs() > 1.5 * block.font.size {
                 self.sheet.line(&[at, near], Pen::new(note.ink, 1.0).faded(0.45));

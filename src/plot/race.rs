@@ -97,7 +97,11 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
     };
     let x = x.between(0.0, until as f64 * x_per_step.iter().copied().fold(0.0, f64::max));
     let mut chart = Chart { x, y: scale.axis(), guides: guess.into_iter().collect(), ..Chart::default() };
-    for (index, (lines, &stretch)) in lines_of.into_iter().zip(&x_per_step).enumerate() {
+    // Where there is no room for every note, those on racers in trouble come first.
+    let mut order: Vec<usize> = (0..racers.len()).collect();
+    order.sort_by_key(|&index| outcomes[index] == Outcome::Ok);
+    for index in order {
+        let (lines, stretch) = (lines_of[index].clone(), x_per_step[index]);
         let (racer, lines, ink) = (&race.racers()[index], &series[lines], Ink::Racer(index));
         let notes =
             off_scale(racer, outcomes[index], &racers[index].label, lines, view.costs, &chart.y).into_iter();

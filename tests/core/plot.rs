@@ -213,6 +213,13 @@ fn a_racer_that_blew_up_is_explained_in_the_judges_words() {
 }
 
 #[test]
+fn on_a_phone_a_blow_up_is_explained_before_any_peak() {
+    let race = finished(&format!("steps=200&{}opt=adam:lr=100", "opt=magrad&".repeat(7)));
+    let picture = svg(&cost_chart(&race, &CostView::default()), [360, 200], Theme::default());
+    assert!(picture.contains("Adam blew up") && picture.matches("peaks at").count() < 5, "{picture}");
+}
+
+#[test]
 fn a_mid_run_change_is_marked_once_the_racer_reaches_it() {
     let mut race = finished("steps=400&hidden=4&opt=adam&edit=1@200:lr=0.1&edit=1@200:beta1=0.5");
     for chart in [cost_chart(&race, &CostView::default()), ratio_chart(&race, 0, 400)] {
