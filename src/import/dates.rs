@@ -37,9 +37,11 @@ pub fn days(cell: &str, order: DateOrder) -> Option<f64> {
     let Some((before, _)) = cell.split_once(':') else { return midnight(cell) };
     let (day, time) = cell.split_at(before.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let (time, zone) = time.split_at(time.find(['+', '-', 'Z', 'U', 'G']).unwrap_or(time.len()));
-    let zone: i32 = zone.replace([':', 'Z', 'U', 'T', 'C', 'G', 'M', ' '], "").parse().unwrap_or(0);
+    let zone: i32 =
+        zone.replace([':', 'Z', 'U', 'T', 'C', 'G', 'M', ' '], "").parse::<i16>().unwrap_or(0).into();
     let minutes = clock(time)? / if time.matches(':').count() == 2 { 60.0 } else { 1.0 };
-    let minutes = minutes - f64::from(zone / 100 * 60 + zone % 100);
+    // A zone is written as hours, or as hours and minutes.
+    let minutes = minutes - f64::from(if zone.abs() < 15 { 60 * zone } else { zone / 100 * 60 + zone % 100 });
     Some(midnight(day.trim_end_matches('T'))? + minutes / (24.0 * 60.0))
 }
 

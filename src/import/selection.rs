@@ -2,7 +2,7 @@
 
 use super::cells::Values;
 use super::choices::{Choices, Role};
-use super::column::Column;
+use super::column::{Column, Kind};
 use super::copies::without_copies;
 use super::text::quote;
 use super::{MAX_CELLS, RawTable};
@@ -117,9 +117,13 @@ impl RawTable {
                 );
             }
         }
-        let (labelled, columns) = (rows.len(), used.iter().map(|(_, values)| &values.numbers[..]));
+        let labelled = rows.len();
         if !self.options.keep_copies {
-            let distinct = without_copies(&columns.collect::<Vec<_>>(), &rows);
+            // A copy has a row number of its own, and is a copy all the same.
+            let compared =
+                used.iter().filter(|(column, _)| column.kind != Kind::RowNumber || used.len() == 2);
+            let columns: Vec<_> = compared.map(|(_, values)| &values.numbers[..]).collect();
+            let distinct = without_copies(&columns, &rows);
             rows = distinct.filter(|distinct| distinct.len() >= FEWEST_ROWS).unwrap_or(rows);
         }
 

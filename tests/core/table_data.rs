@@ -69,6 +69,7 @@ fn copies_that_cannot_be_chance_count_once() {
             let file =
                 csv(&format!("id,{names}label"), rows, |index| format!("{index},{}", row(index % 200)));
             assert_eq!(read(&file), once, "{columns} columns, {rows} rows");
+            assert_eq!(read(file.replacen("id", "specimen", 1)).unwrap().y.len(), 200);
             assert!(preview(&file).notes.concat().contains("exact copies"));
             assert_eq!(read_with(&file, options(|it| it.keep_copies = true)).unwrap().y.len(), rows);
         }
@@ -145,7 +146,12 @@ fn a_date_is_the_input_when_there_is_no_other() {
         (["1.1.2010", "2.1.2010", "13.1.2010", "1.2.2010"], days),
         (["Fri, Jan 1, 2010", "2nd of January 2010", "13-Jan-10", "2010年2月1日"], days),
         (
-            ["2010-01-01T06:00:00Z", "2010-01-01 14:00+02:00", "2010/1/1 6:00 PM", "2010-01-02 00:00:00.0"],
+            [
+                "2010-01-01T06:00:00Z",
+                "2010-01-01 14:00+02:00",
+                "2010/1/1 6:00 PM",
+                "2010-01-01 19:00:00.0-05",
+            ],
             [0.25, 0.5, 0.75, 1.0],
         ),
     ] {
