@@ -39,7 +39,8 @@ pub struct Part {
     pub about_r: bool,
     /// Names for results: JSON pointers into what the command prints with `--json`.
     pub numbers: BTreeMap<String, String>,
-    /// Formulas of the numbers, which `min:`, `max:` or `sum:` in front takes over the seeds.
+    /// Formulas of the numbers, which `min:`, `max:` or `sum:` in front takes over the seeds, and `first:` on the seed
+    /// that the screen shows.
     #[serde(default)]
     pub derived: BTreeMap<String, String>,
     /// Comparisons that must hold on every seed for the answer and the explanation to be true.
@@ -125,10 +126,11 @@ impl Numbers<'_> {
         let values = values.into_iter().map(f64::from);
         let over_seeds = match statistic {
             "" => return Ok(values.collect()),
+            "first" => values.take(1).sum(),
             "min" => values.fold(f64::INFINITY, f64::min),
             "max" => values.fold(f64::NEG_INFINITY, f64::max),
             "sum" => values.sum(),
-            _ => refuse!("{text}: `{statistic}` is not one of min, max, sum"),
+            _ => refuse!("{text}: `{statistic}` is not one of first, min, max, sum"),
         };
         Ok(vec![over_seeds; self.seeds])
     }

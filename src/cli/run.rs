@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::Result;
 use crate::experiment::{Description, Link, Replay};
 use crate::export::experiment_file::{ExperimentFile, check_reopens};
 use crate::export::steps::StepsCsv;
-use crate::export::terminal::table;
+use crate::export::terminal::{printable, table};
 use crate::export::trained::write_npz;
-use crate::number::{grouped, rounded};
+use crate::number::{self, rounded};
 use crate::plot::{Poster, Theme, svg};
-use crate::race::{Confirmation, Race, Recording, Report, RunReport};
+use crate::race::{Confirmation, Metric, Race, Recording, Report, RunReport, ScoreChoice};
+use crate::{Result, refuse};
 
 use crate::cli::io::{progress_bar, svg_path};
 use crate::cli::output::{
@@ -48,13 +48,25 @@ pub struct Run {
     #[arg(long, value_name = "FILE.magrad")]
     save: Option<PathBuf>,
 
+    /// What the racers are ranked by: train, test, early-stopped, accuracy or to-target [default: train on fresh
+    /// batches, early-stopped on a fixed set or a table]
+    #[arg(long, value_name = "SCORE", value_parser = |text: &str| Metric::parse(text).map_err(|error| error.message))]
+    score: Option<Metric>,
+
+    /// The test cost that `--score to-target` times the racers to [default: one that the good racers reach]
+    #[arg(long, value_name = "COST", allow_hyphen_values = true)]
+    #[arg(value_parser = |text: &str| number::parse(text).map_err(|error| error.message))]
+    target: Option<f64>,
+
     #[command(flatten)]
     source: Source,
 }
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let link = self.source.link()?;
+        let mut link = self.source.link()?;
+        let choice = self.score_choice(&link)?;
+        choice.write_to(&mut link);
         check_outputs(&[&self.csv, &self.plot, &self.npz], &self.source.inputs())?;
         // An experiment file may be saved over itself.
         check_outputs(&[&self.csv, &self.plot, &self.npz, &self.save], &self.source.added_files())?;
@@ -63,7 +75,7 @@ impl Run {
             (None, Some(_)) => Recording::Tests,
             (None, None) => Recording::Costs,
         };
-        let mut race = Race::new(link.experiment, recording)?;
+        let mut race = Race::judged(link.experiment, recording, choice)?;
         check_reopens(&final_link(&race, &link.extras))?;
         if self.save.is_none() {
             warn_if_table_stays_behind(race.experiment());
@@ -83,17 +95,25 @@ impl Run {
         ])
     }
 
+    /// The link's score and target, overridden by the flags.
+    fn score_choice(&self, link: &Link) -> Result<ScoreChoice> {
+        let linked = ScoreChoice::from_link(link)?;
+        let choice =
+            ScoreChoice { metric: self.score.or(linked.metric), target: self.target.or(linked.target) };
+        if self.target.is_some() && !choice.metric.is_some_and(Metric::needs_target) {
+            refuse!("--target has no effect without --score to-target");
+        }
+        Ok(choice)
+    }
+
     fn print(&self, race: &mut Race, extras: &[(String, String)]) -> Result<()> {
         // The printed link can be handed in, so it keeps the assignment.
         let class_keys: Vec<_> =
             extras.iter().filter(|(key, _)| key.starts_with("class.")).cloned().collect();
-        let report =
-            Report { link: final_link(race, &class_keys).to_fragment(), ..race.report(self.weights) };
-        if self.json || self.weights {
-            print_json(&report)
-        } else {
-            print(&describe(&report, &race.experiment().describe_racers()))
-        }
+        let mut link = final_link(race, &class_keys);
+        race.score_choice().write_to(&mut link);
+        let report = Report { link: link.to_fragment(), ..race.report(self.weights) };
+        if self.json || self.weights { print_json(&report) } else { print(&describe(&report, race)) }
     }
 }
 
@@ -130,10 +150,11 @@ fn train(race: &mut Race, replay: Option<&Replay>, csv: Option<&mut Output>) -> 
     csv.map(StepsCsv::finish).transpose().map(drop)
 }
 
-fn describe(report: &Report, racers: &[Description]) -> String {
+fn describe(report: &Report, race: &Race) -> String {
     let header = [
         "Racer",
         "Optimizer",
+        &format!("Score ({})", report.score.name()),
         "First cost",
         "Peak",
         "Last 100",
@@ -143,30 +164,34 @@ fn describe(report: &Report, racers: &[Description]) -> String {
         "Geometric r",
         "Fingerprint",
     ];
-    let rows: Vec<Vec<String>> =
-        [header.map(Into::into).into()].into_iter().chain(report.runs.iter().zip(racers).map(row)).collect();
+    let racers = race.experiment().describe_racers();
+    let rows: Vec<Vec<String>> = [header.map(Into::into).into()]
+        .into_iter()
+        .chain(report.runs.iter().zip(&racers).map(|(run, racer)| row(run, racer, report.score)))
+        .collect();
     let mut lines = vec![table(&rows), String::new()];
-    for run @ RunReport { label, .. } in &report.runs {
-        if let Some(step) = run.diverged_at {
-            lines.push(format!(
-                "{label} diverged at step {}: its numbers stopped being finite, so its row shows the step before. Try a smaller lr.",
-                grouped(step)
-            ));
-        }
+    lines.extend(
+        [&report.verdict.sentence].into_iter().chain(&report.overfitting).map(|line| printable(line)),
+    );
+    for (run, racer) in report.runs.iter().zip(race.racers()) {
+        let row = if run.diverged_at.is_some() { " Its row shows the step before." } else { "" };
+        lines.extend(
+            run.outcome.advice(racer).map(|advice| printable(&format!("{}. {advice}.{row}", run.label))),
+        );
     }
     lines.push(format!("Link: #{}", report.link));
     lines.join("\n")
 }
 
-fn row((run, racer): (&RunReport, &Description)) -> Vec<String> {
+fn row(run: &RunReport, racer: &Description, metric: Metric) -> Vec<String> {
     let label = &racer.label;
     let shown = |text: Option<String>| text.unwrap_or_else(|| "-".into());
     let number = |value: Option<f64>, digits| shown(value.map(|value| rounded(value, digits)));
     let costs = [run.first_cost, run.peak_cost, run.cost_last100, run.test_cost].map(|cost| number(cost, 4));
     let accuracy = shown(run.test_accuracy.map(|share| format!("{:.1}%", 100.0 * share)));
     let ratios = [run.mean_r, run.geometric_r].map(|r| number(r, 6));
-    let name = if run.diverged_at.is_some() { format!("{label} (diverged)") } else { label.clone() };
-    [name, racer.recipe()]
+    let name = run.outcome.words().map_or(label.clone(), |words| format!("{label} ({words})"));
+    [name, racer.recipe(), metric.text(run.score.unwrap_or(metric.worst()))]
         .into_iter()
         .chain(costs)
         .chain([accuracy])

@@ -41,6 +41,15 @@ impl Description {
         parts.join(", then ")
     }
 
+    /// The [recipe](Self::recipe) without the starting values of the `varied` parameters.
+    pub fn recipe_without(&self, varied: &[&str]) -> String {
+        let is_fixed = |own: &&str| own.split_once('=').is_none_or(|(name, _)| !varied.contains(&name));
+        let name = self.opt.split(':').next().unwrap_or_default();
+        let fixed = self.settings().filter(is_fixed).collect::<Vec<_>>().join(",");
+        let opt = if fixed.is_empty() { name.to_owned() } else { format!("{name}:{fixed}") };
+        Self { opt, ..self.clone() }.recipe()
+    }
+
     fn ending(&self) -> Option<String> {
         self.stop.map(|step| format!("stops at step {}", grouped(step)))
     }

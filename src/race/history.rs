@@ -16,8 +16,21 @@ const LAYER_SAMPLES: u64 = 400;
 /// Whether a run is tested at `step`: at each of the first 16, then eight times a doubling until that is every 1% of
 /// the run, and at the last. Tests are dense early on because a fast learner may be at its best there.
 pub fn is_test_step(step: u64, total_steps: u64) -> bool {
-    let interval = (step.next_power_of_two() / 16).clamp(1, total_steps.div_ceil(TESTS));
-    step == total_steps || step.is_multiple_of(interval)
+    step == total_steps || step.is_multiple_of(test_interval(step, total_steps))
+}
+
+fn test_interval(step: u64, total_steps: u64) -> u64 {
+    (step.next_power_of_two() / 16).clamp(1, total_steps.div_ceil(TESTS))
+}
+
+/// Every step that [`is_test_step`], from 0.
+pub(crate) fn test_steps(total_steps: u64) -> impl Iterator<Item = u64> {
+    // The interval changes only after a power of two, so no test lies before the nearer of these.
+    let candidate = move |step: u64| {
+        step.next_multiple_of(test_interval(step, total_steps)).min(step.next_power_of_two()).min(total_steps)
+    };
+    std::iter::successors(Some(0), move |&step| (step < total_steps).then(|| candidate(step + 1)))
+        .filter(move |&step| is_test_step(step, total_steps))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,6 +10,7 @@ mod report;
 mod tally;
 mod under_way;
 
+pub(crate) use history::test_steps;
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
 pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict, listed, padded};
 pub use layer_steps::{LayerSample, LayerStep};

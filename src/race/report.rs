@@ -18,6 +18,9 @@ pub struct Report {
     pub target: Option<f64>,
     /// Who leads on this seed.
     pub verdict: Verdict,
+    /// A sentence on the racers that overfit, if any do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overfitting: Option<String>,
     pub runs: Vec<RunReport>,
 }
 
@@ -155,7 +158,14 @@ impl Race {
         let (mut link, Judge { metric, target, .. }) = (self.link(), self.judge());
         self.choice.write_to(&mut link);
         let target = target.filter(|_| metric == Metric::ToTarget);
-        Report { link: link.to_fragment(), score: metric, target, verdict: self.verdict(), runs }
+        Report {
+            link: link.to_fragment(),
+            score: metric,
+            target,
+            verdict: self.verdict(),
+            overfitting: self.overfitting(),
+            runs,
+        }
     }
 
     pub fn run_report(&mut self, racer: usize, with_weights: bool) -> RunReport {

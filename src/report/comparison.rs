@@ -4,7 +4,7 @@ use super::document::{Document, Entry, Picture, Table};
 use super::wording::{interval, p_value, range, seconds, seed_range, signed};
 use crate::number::{grouped, shortest};
 use crate::plot::study::{differences, median_curves, seed_dots};
-use crate::study::{Comparison, Count, Pair, Standing, cost_text};
+use crate::study::{Comparison, Count, Pair, Standing};
 
 /// More would swamp the page; the CSV and JSON files hold every seed.
 const MOST_SEED_ROWS: usize = 200;
@@ -12,6 +12,17 @@ const MOST_SEED_ROWS: usize = 200;
 pub(super) fn verdict(document: &mut Document, comparison: &Comparison) {
     if !comparison.seeds.is_empty() {
         document.verdict(&comparison.verdict.sentence);
+        warnings(document, comparison);
+    }
+}
+
+/// What went wrong for some of the racers.
+pub(super) fn warnings(document: &mut Document, comparison: &Comparison) {
+    comparison.overfitting.iter().for_each(|sentence| document.warning(sentence));
+    for Standing { name, failures, .. } in comparison.racers.iter().filter(|racer| racer.failures.total() > 0)
+    {
+        let (words, count, seeds) = (failures.words(), failures.total(), comparison.seeds.len());
+        document.warning(format!("{name} {words} on {count} of {seeds} seeds: try a smaller step size."));
     }
 }
 
@@ -22,20 +33,18 @@ pub(super) fn describe(document: &mut Document, comparison: &Comparison) {
     }
     document.pictures([curves(comparison), Picture { height: tall(comparison), ..dots(comparison) }]);
     document.table(standings(comparison));
-    let ranked =
-        comparison.racers.iter().enumerate().min_by(|a, b| a.1.score.median.total_cmp(&b.1.score.median));
-    if let (Some((leader, _)), false) = (ranked, comparison.pairs.is_empty()) {
+    if !comparison.pairs.is_empty() {
         let description =
             "The leader's paired differences from the others. The next table gives the numbers.";
         document.pictures([Picture::chart(
             description,
             rows_height(comparison) - 40,
-            differences(comparison, leader),
+            differences(comparison, comparison.leader()),
         )]);
     }
     let pairs = paired_differences(comparison);
     document.table(if comparison.racers.len() > 5 { pairs.folded() } else { pairs });
-    if let Some(target) = comparison.target {
+    if let Some(target) = comparison.judge.target {
         document.table(arrivals(comparison, target));
     }
     document.table(every_seed(comparison));
@@ -55,33 +64,39 @@ pub(super) fn curves(comparison: &Comparison) -> Picture {
 }
 
 pub(super) fn dots(comparison: &Comparison) -> Picture {
-    let description = "Each seed's final score as a dot. The tables give the numbers.";
+    let description = "Each seed's score as a dot. The tables give the numbers.";
     Picture::chart(description, rows_height(comparison), seed_dots(comparison))
 }
 
 pub(super) fn standings(comparison: &Comparison) -> Table {
-    let seeds = comparison.seeds.len();
+    let (seeds, metric) = (comparison.seeds.len(), comparison.judge.metric);
     let row = |racer: &Standing| {
         let took = seconds(racer.seconds_per_step * racer.steps as f64);
-        let cells = [racer.name.clone(), cost_text(racer.score.median), range(racer.score)];
+        let cells = [racer.name.clone(), metric.text(racer.score.median), range(racer.score, metric)];
         cells
             .into_iter()
-            .chain([format!("{} of {seeds}", racer.diverged), grouped(racer.steps), took, racer.opt.clone()])
+            .chain([
+                format!("{} of {seeds}", racer.failures.diverged),
+                grouped(racer.steps),
+                took,
+                racer.recipe.clone(),
+            ])
             .map(Entry::from)
             .collect()
     };
     let columns = ["Racer", "Median", "Middle 90%", "Diverged", "Steps", "Seconds", "Settings"];
-    let caption = format!("Final {} on {}", comparison.metric.label(), seed_range(&comparison.seeds));
+    let caption = format!("The {} on {}", comparison.judge.label(), seed_range(&comparison.seeds));
     Table::new(caption, &columns, comparison.racers.iter().filter(|_| seeds > 0).map(row))
 }
 
 pub(super) fn paired_differences(comparison: &Comparison) -> Table {
     let name = |racer: usize| comparison.racers[racer].name.as_str();
+    let signed = |difference| signed(difference, comparison.judge.metric);
     let row = |pair: &Pair| {
         let (evidence, test) = (pair.difference, pair.difference.test);
         let cells = [
             format!("{} − {}", name(pair.first), name(pair.second)),
-            pair.winner.map_or("too close to call", name).to_owned(),
+            pair.winner.map_or(pair.finding.text(), name).to_owned(),
             signed(evidence.median),
             interval(evidence.interval, signed),
             format!("{} / {} / {}", test.below, test.above, test.ties),
@@ -106,13 +121,15 @@ fn arrivals(comparison: &Comparison, target: f64) -> Table {
         Some([racer.name.clone(), reached].into_iter().chain(amounts).map(Entry::from).collect())
     };
     let columns = ["Racer", "Seeds that reach it", "Steps", "Gradients", "Seconds"];
-    let caption = format!("Median effort to reach a {} of {}", comparison.metric.label(), shortest(target));
+    let caption =
+        format!("Median effort to reach a {} of {}", comparison.judge.running().label(), shortest(target));
     Table::new(caption, &columns, comparison.racers.iter().filter_map(row))
 }
 
 pub(super) fn every_seed(comparison: &Comparison) -> Table {
     let row = |(index, &seed): (usize, &u64)| {
-        let scores = comparison.racers.iter().map(|racer| cost_text(racer.scores[index]).into());
+        let scores =
+            comparison.racers.iter().map(|racer| comparison.judge.metric.text(racer.scores[index]).into());
         [Entry::opening(format!("Seed {seed}"), comparison.opening(seed))].into_iter().chain(scores).collect()
     };
     let columns: Vec<&str> =
@@ -129,14 +146,15 @@ pub(super) fn method(comparison: &Comparison) -> Vec<String> {
             "Every racer gets the same number of gradient evaluations, so one that needs more a step takes fewer steps."
         }
         Count::Seconds => {
-            "Every racer is scored where it stood when the fastest finished, so the results depend on the machine."
+            "Every racer gets the steps that fit in the time of the fastest, as timed on three other seeds, so the results depend on the machine."
         }
     };
     let steps = [
         &format!("On each seed, all racers start from the same weights and see the same batches. {effort}"),
-        &format!("{} A run that diverges ranks last, and is never dropped.", comparison.metric.explanation()),
-        "Each pair of racers is compared by an exact two-sided sign test on its differences, seed by seed, at the 5% level \
-         with Holm's correction over all pairs. A winner must beat every other racer.",
+        &format!("{} A run that diverges ranks last, and is never dropped.", comparison.judge.explanation()),
+        "Two racers are compared by an exact two-sided sign test on their differences, seed by seed, at the 5% level \
+         with Holm's correction over the pairs in their table. A difference under 1% of the score, or half a point of \
+         accuracy, is a tie. A winner must beat every other racer, and beat guessing.",
         "An interval is a pair of order statistics that holds the median difference with a chance of at least 95%, for that pair alone.",
         "A target is checked about every 1% of the run, and more often near the start. Seconds count training only, and vary from run to run.",
     ];

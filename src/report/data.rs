@@ -1,5 +1,6 @@
 //! A study for other programs: every run as a row of CSV, and the findings too as JSON.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -25,25 +26,21 @@ struct Run<'a> {
     role: &'static str,
     seed: u64,
     /// What the study varied.
-    changes: BTreeMap<&'a str, f64>,
+    changes: BTreeMap<String, f64>,
     #[serde(flatten)]
     report: RunReport,
     seconds: f64,
 }
 
 fn runs(study: &Study) -> impl Iterator<Item = Run<'_>> {
-    study.runs().map(|(job, outcome)| Run {
-        name: study.name(&job.entrant),
-        role: if study.is_tuning(job) { "tuning" } else { "result" },
-        seed: job.seed,
-        changes: job
-            .entrant
-            .changes
-            .iter()
-            .filter_map(|(name, text)| Some((&**name, text.parse().ok()?)))
-            .collect(),
-        report: RunReport { score: Some(outcome.score(study.metric())), ..outcome.report.clone() },
-        seconds: outcome.seconds,
+    study.runs().map(|(job, run)| {
+        let (name, role) =
+            (study.name(&job.entrant), if study.is_tuning(&job) { "tuning" } else { "result" });
+        let changes =
+            job.entrant.changes.into_iter().filter_map(|(name, text)| Some((name, text.parse().ok()?)));
+        // A run takes place alone, where nothing tells it from its namesakes.
+        let report = RunReport { label: name.to_owned(), ..run.report.clone() };
+        Run { name, role, seed: job.seed, changes: changes.collect(), report, seconds: run.seconds }
     })
 }
 
@@ -60,26 +57,28 @@ pub fn json(study: &Study) -> String {
     serde_json::to_string_pretty(&whole).expect("a study's keys are all text")
 }
 
-/// A diverged run's score is `inf`, so that a reader's median ranks it last too.
+/// A run without a score has an infinite one, so that a reader's median ranks it last too.
 pub fn csv(study: &Study) -> String {
     const BEFORE: [&str; 4] = ["name", "opt", "role", "seed"];
     #[rustfmt::skip]
-    const AFTER: [&str; 13] = [
+    const AFTER: [&str; 15] = [
         "score", "steps_done", "first_cost", "last_cost", "cost_last100", "peak_cost", "test_cost", "test_accuracy",
-        "mean_r", "geometric_r", "diverged_at", "fingerprint", "seconds",
+        "mean_r", "geometric_r", "diverged_at", "fingerprint", "seconds", "outcome", "edits",
     ];
     let runs: Vec<Run> = runs(study).collect();
-    let mut varied: Vec<&str> = runs.iter().flat_map(|run| run.changes.keys().copied()).collect();
+    let mut varied: Vec<&str> = runs.iter().flat_map(|run| run.changes.keys().map(String::as_str)).collect();
     varied.sort_unstable();
     varied.dedup();
     let rows = runs.iter().map(|run| {
         let it = &run.report;
         let mut row: Vec<Field> = vec![run.name.into(), (&it.opt).into(), run.role.into(), run.seed.into()];
-        row.extend(varied.iter().map(|name| Field::from(run.changes.get(name).copied())));
-        row.extend([it.score.unwrap_or(f64::INFINITY).into(), it.steps.into()]);
+        row.extend(varied.iter().map(|&name| Field::from(run.changes.get(name).copied())));
+        row.extend([it.score.unwrap_or(study.metric().worst()).into(), it.steps.into()]);
         let costs = [it.first_cost, it.last_cost, it.cost_last100, it.peak_cost, it.test_cost];
         row.extend(costs.into_iter().chain([it.test_accuracy, it.mean_r, it.geometric_r]).map(Field::from));
         row.extend([it.diverged_at.into(), (&it.fingerprint).into(), run.seconds.into()]);
+        let edits: Vec<String> = it.edits.iter().map(ToString::to_string).collect();
+        row.extend([it.outcome.name().into(), Cow::from(edits.join(", ")).into()]);
         row
     });
     csv_text(&[&BEFORE[..], &varied, &AFTER].concat(), rows)

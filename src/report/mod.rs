@@ -12,10 +12,10 @@ mod wording;
 pub use data::{csv, json};
 pub use document::{Block, Content, Document, Entry, Picture, Table};
 
-use crate::experiment::{Experiment, SETTINGS};
+use crate::experiment::SETTINGS;
 use crate::number::{excerpt, grouped};
 use crate::problem::ProblemKind;
-use crate::study::{Findings, Job, Outcome, Study, cost_text};
+use crate::study::{Detail, Findings, Job, Run, Study};
 
 impl Document {
     /// The report on whatever has finished so far.
@@ -27,14 +27,14 @@ impl Document {
             Findings::Map(_) => "A heat map over two settings",
             Findings::Paper(_) => "The MAGrad paper, checked",
         });
-        document.method.push(setting(study.experiment()));
+        document.method.push(setting(study));
         match &findings {
             Findings::Compare(found) => {
                 comparison::verdict(&mut document, found);
                 comparison::describe(&mut document, found);
             }
-            Findings::Sweep(found) => tuning::describe_sweep(&mut document, found),
-            Findings::Map(found) => tuning::describe_map(&mut document, found, study.is_complete()),
+            Findings::Sweep(found) => tuning::describe_sweep(&mut document, found, study),
+            Findings::Map(found) => tuning::describe_map(&mut document, found, study),
             Findings::Paper(found) => paper::describe(&mut document, found, study.options()),
         }
         if document.blocks.is_empty() {
@@ -65,28 +65,33 @@ impl Document {
 
 /// What there is to show before enough runs have finished to set any side by side.
 fn first_runs(study: &Study) -> Table {
-    let row = |(job, outcome): (&Job, &Outcome)| {
-        let score = cost_text(outcome.score(study.metric()));
-        [study.name(&job.entrant).to_owned(), job.seed.to_string(), score, outcome.report.opt.clone()]
-            .map(Entry::from)
-            .into()
+    const MOST_ROWS: usize = 200;
+    let row = |(job, run): (Job, &Run)| {
+        let (name, score) = (study.name(&job.entrant), study.metric().text(run.score(study.metric())));
+        [name.to_owned(), job.seed.to_string(), score, study.recipe(&job.entrant)].map(Entry::from).into()
     };
-    Table::new("Finished so far", &["Racer", "Seed", "Score", "Settings"], study.runs().map(row))
+    let runs = study.runs().filter(|(job, _)| job.detail != Detail::Pilot);
+    Table::new("Finished so far", &["Racer", "Seed", "Score", "Settings"], runs.take(MOST_ROWS).map(row))
 }
 
-/// The problem and its settings, as one sentence.
-fn setting(experiment: &Experiment) -> String {
+/// The problem and those of its settings that every run shares, as one sentence.
+fn setting(study: &Study) -> String {
     const ALWAYS: [&str; 2] = ["hidden", "batch"];
     const NEVER: [&str; 4] = ["seed", "steps", "problem", "points"];
+    let (experiment, varied) = (study.experiment(), study.varied_settings());
+    let is_fixed = |key: &str| !varied.contains(&key);
     let shown =
-        SETTINGS.iter().filter(|setting| setting.applies(experiment) && !NEVER.contains(&setting.key));
+        SETTINGS.iter().filter(|it| it.applies(experiment) && !NEVER.contains(&it.key) && is_fixed(it.key));
     let shown = shown.filter(|setting| ALWAYS.contains(&setting.key) || !setting.is_default(experiment));
     let settings: String =
         shown.map(|setting| format!(", {} {}", setting.key, setting.get(experiment))).collect();
+    let steps =
+        if is_fixed("steps") { format!(", for {} steps", grouped(experiment.steps)) } else { String::new() };
+    let network = if is_fixed("hidden") { "" } else { ", with one hidden layer of each width" };
     let problem = match (experiment.problem.kind, &experiment.problem.table) {
         (ProblemKind::Table, Some(table)) => format!("the table {}", excerpt(&table.name)),
         (kind, _) => kind.names().0.to_owned(),
     };
     let credit = experiment.problem.kind.credit().map_or_else(String::new, |credit| format!(" {credit}"));
-    format!("The problem is {problem}, for {} steps{settings}.{credit}", grouped(experiment.steps))
+    format!("The problem is {problem}{steps}{settings}{network}.{credit}")
 }

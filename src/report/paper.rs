@@ -6,10 +6,11 @@ use super::tuning;
 use super::wording::{interval, p_value, range, seconds, seed_range};
 use crate::number::{grouped, rounded, shortest};
 use crate::plot::study::{Stripes, cost_trace, ratio_trace};
+use crate::race::{Metric, listed, padded};
 use crate::study::stats::Spread;
 use crate::study::{
-    Beside, CITATION, Claim, Comparison, Method, OPEN_CHOICES, OPTIONS, Options, Paper, Part, Ruling,
-    Threshold, cost_text, listed, padded,
+    Beside, CITATION, Claim, ClaimPart, Comparison, Method, OPEN_CHOICES, OPTIONS, Options, Paper, Ruling,
+    Threshold,
 };
 
 pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options) {
@@ -34,6 +35,13 @@ pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options
             "These results are for {departures}, which is not our usual reading of the paper."
         ));
     }
+    let (seeds, needed) = (paper.race.seeds.len(), paper.claims.iter().map(|claim| claim.seeds_needed).max());
+    if let Some(needed) = needed.filter(|&needed| seeds < needed) {
+        document.warning(format!(
+            "Too few seeds: testing every claim takes at least {needed}, and there are {seeds}."
+        ));
+    }
+    comparison::warnings(document, &paper.race);
     document.table(overview(paper));
     recomputed(document, paper);
     document.heading("The claims");
@@ -45,7 +53,8 @@ pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options
 
 fn overview(paper: &Paper) -> Table {
     let row = |claim: &Claim| {
-        vec![claim.claim.into(), Entry { ruling: Some(claim.verdict), ..claim.verdict.text().into() }]
+        let text = format!("{}{}", claim.claim, if claim.is_timing { " (on this machine)" } else { "" });
+        vec![text.into(), Entry { ruling: Some(claim.verdict), ..claim.verdict.text().into() }]
     };
     Table::new("The claims at a glance", &["Claim", "Verdict"], paper.claims.iter().map(row)).prose()
 }
@@ -60,7 +69,9 @@ fn open_choices(options: &Options) -> Table {
 }
 
 fn summary(paper: &Paper) -> String {
-    let count = |ruling: Ruling| paper.claims.iter().filter(|claim| claim.verdict == ruling).count();
+    // Every reader of a link must get the same count, so the claim that rests on a clock stands apart.
+    let claims = || paper.claims.iter().filter(|claim| !claim.is_timing);
+    let count = |ruling: Ruling| claims().filter(|claim| claim.verdict == ruling).count();
     let tally = [
         (Ruling::Holds, ["holds", "hold"]),
         (Ruling::DoesNotHold, ["does not hold", "do not hold"]),
@@ -72,32 +83,12 @@ fn summary(paper: &Paper) -> String {
     let tally = listed(&tally.iter().filter_map(phrase).collect::<Vec<_>>());
     let tuned = paper.tuning.tuned.iter().filter(|tuned| !tuned.seeds.is_empty());
     let tuned: String =
-        tuned.map(|tuned| format!(" With equal tuning, {}", first_against_rest(tuned))).collect();
-    let (claims, seeds) = (paper.claims.len(), seed_range(&paper.race.seeds));
+        tuned.map(|tuned| format!(" With equal tuning: {}", tuned.verdict.sentence)).collect();
     format!(
-        "Of the paper's {claims} claims, {tally} ({seeds}). At its step sizes, {}{tuned}",
-        first_against_rest(&paper.race)
-    )
-}
-
-/// Where the first racer stands against each of the others.
-fn first_against_rest(comparison: &Comparison) -> String {
-    if comparison.pairs.is_empty() {
-        return format!("{} and the rest repeat themselves on every seed.", comparison.racers[0].name);
-    }
-    let phrase = |(words, first_wins): (&str, Option<bool>)| {
-        let pairs = comparison
-            .pairs
-            .iter()
-            .filter(|pair| pair.first == 0 && pair.winner.map(|winner| winner == 0) == first_wins);
-        let names: Vec<&str> = pairs.map(|pair| &*comparison.racers[pair.second].name).collect();
-        (!names.is_empty()).then(|| format!("{words} {}", listed(&names)))
-    };
-    let outcomes = [("beats", Some(true)), ("is too close to call against", None), ("loses to", Some(false))];
-    format!(
-        "{} {}.",
-        comparison.racers[0].name,
-        outcomes.into_iter().filter_map(phrase).collect::<Vec<_>>().join("; it ")
+        "Of the paper's {} claims about costs, {tally} ({}); its claim about time is counted apart. At its step sizes: {}{tuned}",
+        claims().count(),
+        seed_range(&paper.race.seeds),
+        paper.race.verdict.sentence
     )
 }
 
@@ -107,14 +98,14 @@ fn recomputed(document: &mut Document, paper: &Paper) {
     let description =
         "Figure 4.1: curved stripes of two classes, which narrow towards the top and the right.".into();
     let stripes = Picture { description, height: 280, content: Content::Other(Box::new(Stripes)) };
-    let untargeted = Comparison { target: None, ..paper.race.clone() };
+    let untargeted = Comparison { judge: paper.race.judge.with_target(None), ..paper.race.clone() };
     let [curves, dots] =
         [curves(&untargeted), dots(&paper.race)].map(|picture| Picture { height: 280, ..picture });
     document.pictures([stripes, curves, dots]);
 
     let cost_row = |method: &Method, step: u64, cost: Beside<Spread>| {
         let inside = if cost.is_inside() { "yes" } else { "no" };
-        let ours = [cost_text(cost.ours.median), range(cost.ours), inside.into()];
+        let ours = [Metric::Train.text(cost.ours.median), range(cost.ours, Metric::Train), inside.into()];
         [method.name.clone(), grouped(step), shortest(cost.printed)]
             .into_iter()
             .chain(ours)
@@ -180,7 +171,7 @@ fn describe_claim(document: &mut Document, claim: &Claim, methods: &[Method]) {
     document.blocks.push(Block::Claim { text: claim.claim.into(), ruling: claim.verdict });
     let remark = remark(claim, methods).unwrap_or_default();
     document.text(format!("Statistic: {}. Window: {}.{remark}", claim.statistic, claim.window));
-    let row = |part: &Part| {
+    let row = |part: &ClaimPart| {
         let (evidence, test) = (part.evidence, part.evidence.test);
         let (side, value, agreeing) = match part.threshold {
             Threshold::Below(value) => ("below", value, test.below),
@@ -225,12 +216,7 @@ fn untried(document: &mut Document, paper: &Paper) {
     ] {
         if !comparison.seeds.is_empty() {
             document.heading(title);
-            let is_duel = comparison.racers.len() == 2;
-            document.text(if is_duel {
-                comparison.verdict.sentence.clone()
-            } else {
-                first_against_rest(comparison)
-            });
+            document.text(&comparison.verdict.sentence);
             document.pictures([dots(comparison)]);
             document.table(standings(comparison));
             details(document, comparison);
@@ -239,9 +225,7 @@ fn untried(document: &mut Document, paper: &Paper) {
     if paper.tuning.has_results() {
         document.heading("Not in the paper: equal tuning");
         let tuned = paper.tuning.tuned.as_ref().filter(|tuned| !tuned.seeds.is_empty());
-        tuned.inspect(|tuned| {
-            document.text(format!("{} {}", first_against_rest(tuned), tuned.verdict.sentence))
-        });
+        tuned.inspect(|tuned| document.text(&tuned.verdict.sentence));
         document.pictures([tuning::sensitivity(&paper.tuning)].into_iter().chain(tuned.map(dots)));
         tuning::describe_best(document, &paper.tuning);
         document.table(tuning::every_value(&paper.tuning));

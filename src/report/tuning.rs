@@ -5,15 +5,24 @@ use super::document::{Document, Entry, Picture, Table};
 use super::wording::{interval, range, seed_range};
 use crate::number::{rounded, shortest};
 use crate::plot::study::{best_per_row, heat_map, sensitivity_curves};
-use crate::study::{Best, Curve, HeatMap, Row, Sweep, Trial, cost_text, listed, padded, setting_label};
+use crate::race::{listed, padded};
+use crate::study::{Best, Comparison, Curve, HeatMap, PowerLaw, Row, Study, Sweep, Trial, setting_label};
 
-pub(super) fn describe_sweep(document: &mut Document, sweep: &Sweep) {
+pub(super) fn describe_sweep(document: &mut Document, sweep: &Sweep, study: &Study) {
     document.method.push(sweep_method(sweep));
     match (&sweep.best[..], &sweep.tuned) {
-        ([Best { name, value: Some(value), cost, tuning_cost: Some(_), .. }], _) if !cost.is_nan() => {
-            let (label, value, cost) = (setting_label(&sweep.param), shortest(*value), cost_text(*cost));
-            document
-                .verdict(format!("The best {label} for {name} is {value} (median on fresh seeds: {cost})."));
+        (
+            [Best { name, value: Some(value), cost, tuning_cost: Some(_), .. }],
+            Some(tuned @ Comparison { judge, .. }),
+        ) if judge.beats_guessing(*cost) => {
+            let (label, value, cost) =
+                (setting_label(&sweep.param), shortest(*value), judge.metric.text(*cost));
+            document.verdict(format!(
+                "The best {label} for {name} is {value} (median {} on fresh seeds: {cost}).{}",
+                judge.label(),
+                study.scope()
+            ));
+            comparison::warnings(document, tuned);
         }
         (_, Some(tuned)) => comparison::verdict(document, tuned),
         (_, None) => {}
@@ -37,21 +46,21 @@ pub(super) fn sensitivity(sweep: &Sweep) -> Picture {
 
 /// The winners, and whatever casts doubt on them.
 pub(super) fn describe_best(document: &mut Document, sweep: &Sweep) {
-    let label = setting_label(&sweep.param);
+    let (label, metric) = (setting_label(&sweep.param), sweep.judge.metric);
     let row = |best: &Best| {
         let curve = sweep.curves.iter().find(|curve| curve.name == best.name);
         let [untuned, value] =
             [curve.map(|curve| curve.untuned), best.value].map(|value| value.map_or("–".into(), shortest));
         let tried = curve.map_or(0, |curve| curve.sensitivity.trials.len()).to_string();
         let value = if best.at_edge { format!("{value} (at the edge)") } else { value };
-        let on_tuning_seeds = cost_text(best.tuning_cost.unwrap_or(f64::NAN));
-        [best.name.clone(), untuned, value, tried, on_tuning_seeds, cost_text(best.cost)]
+        let on_tuning_seeds = metric.text(best.tuning_cost.unwrap_or(f64::NAN));
+        [best.name.clone(), untuned, value, tried, on_tuning_seeds, metric.text(best.cost)]
             .map(Entry::from)
             .into()
     };
     let columns = ["Racer", "Before", "Best", "Values tried", "Tuning seeds", "Fresh seeds"];
     document.table(Table::new(
-        format!("The best {label}, and its median score"),
+        format!("The best {label}, and its median {}", sweep.judge.label()),
         &columns,
         sweep.best.iter().map(row),
     ));
@@ -65,28 +74,40 @@ pub(super) fn describe_best(document: &mut Document, sweep: &Sweep) {
     };
     warn(|best| best.value.is_none(), &|names| format!("There is no {label} to tune for {names}."));
     warn(|best| best.value.is_some() && best.tuning_cost.is_none(), &|names| {
-        format!("Every {label} tried diverged for {names}, so none was chosen.")
+        let missed = if metric.needs_target() { "missed the target" } else { "blew up or diverged" };
+        format!("Every {label} tried {missed} for {names}, so none was chosen.")
     });
     warn(|best| best.at_edge && best.tuning_cost.is_some(), &|names| {
         format!(
             "The best {label} for {names} is at the edge of the values tried, so a better one may lie beyond."
         )
     });
+    for best in sweep.best.iter().filter(|best| !best.left_out.is_empty()) {
+        let applying = if best.tuning_cost.is_some() {
+            ", and applying the winners removes it from the race"
+        } else {
+            ""
+        };
+        let (name, edits) =
+            (&best.name, listed(&best.left_out.iter().map(ToString::to_string).collect::<Vec<_>>()));
+        document.warning(format!("The sweep leaves out {name}'s mid-run change ({edits}){applying}."));
+    }
 }
 
 pub(super) fn every_value(sweep: &Sweep) -> Table {
     let row = |curve: &Curve, trial: &Trial| {
         let score = trial.score?;
         let race = format!("{} at {}", curve.name, shortest(trial.value));
-        let diverged = format!("{} of {}", trial.diverged, sweep.tuning_seeds.len());
-        let race = Entry::opening(race, trial.opening(sweep.tuning_seeds[0]));
-        Some(vec![race, cost_text(score.median).into(), range(score).into(), diverged.into()])
+        let diverged = format!("{} of {}", trial.failures.total(), sweep.tuning_seeds.len());
+        let race = Entry::opening(race, curve.sensitivity.opening(trial, sweep.tuning_seeds[0]));
+        let metric = sweep.judge.metric;
+        Some(vec![race, metric.text(score.median).into(), range(score, metric).into(), diverged.into()])
     };
     let rows = sweep
         .curves
         .iter()
         .flat_map(|curve| curve.sensitivity.trials.iter().filter_map(move |trial| row(curve, trial)));
-    Table::new("Every value tried", &["Race", "Median", "Middle 90%", "Diverged"], rows).folded()
+    Table::new("Every value tried", &["Race", "Median", "Middle 90%", "Blew up or diverged"], rows).folded()
 }
 
 pub(super) fn sweep_method(sweep: &Sweep) -> String {
@@ -99,15 +120,15 @@ pub(super) fn sweep_method(sweep: &Sweep) -> String {
         false => "",
     };
     format!(
-        "Every racer starts on the same grid for its {label}. {rounds}The lowest median on {seeds} is chosen. \
+        "Every racer starts on the same grid for its {label}. {rounds}The best median on {seeds} is chosen. \
          The results come from other seeds, since the choice flatters those. Mid-run edits to it are left out."
     )
 }
 
-pub(super) fn describe_map(document: &mut Document, map: &HeatMap, is_complete: bool) {
-    let (param, against) = (setting_label(&map.param), setting_label(&map.against));
-    if is_complete {
-        document.verdict(power_law_sentence(map));
+pub(super) fn describe_map(document: &mut Document, map: &HeatMap, study: &Study) {
+    let (param, against, metric) = (setting_label(&map.param), setting_label(&map.against), map.judge.metric);
+    if study.is_complete() {
+        document.verdict(map_sentence(map) + study.scope());
     }
     document.pictures([
         Picture::chart(
@@ -116,31 +137,29 @@ pub(super) fn describe_map(document: &mut Document, map: &HeatMap, is_complete: 
             heat_map(map),
         ),
         Picture::chart(
-            format!("The best {param} of each row, with the fitted power law."),
+            format!("The best {param} of each row. The next table gives the numbers."),
             360,
             best_per_row(map),
         ),
     ]);
     let best = |row: &Row| {
-        let (value, cost) = row.sensitivity.winner().filter(|_| row.sensitivity.is_whole())?;
-        let in_fit = if row.sensitivity.at_edge { "no: at the edge" } else { "yes" };
-        Some([shortest(row.value), shortest(value), cost_text(cost), in_fit.into()].map(Entry::from).into())
+        let (value, score) = row.sensitivity.winner().filter(|_| row.sensitivity.is_whole())?;
+        let doubt = match row.point_of_fit() {
+            Some(_) => "–",
+            None if row.sensitivity.best_trial()?.beats_guessing => "at the edge of the grid",
+            None => "no better than guessing",
+        };
+        Some([shortest(row.value), shortest(value), metric.text(score), doubt.into()].map(Entry::from).into())
     };
-    let columns = [
-        &*map.against,
-        &format!("Best {param}"),
-        &format!("Median {}", map.metric.label()),
-        "Inside the grid",
-    ];
+    let columns =
+        [&*map.against, &format!("Best {param}"), &format!("Median {}", map.judge.label()), "Caveat"];
     document.table(Table::new("The best of each row", &columns, map.rows.iter().filter_map(best)));
 
-    let cell = |trial: &Trial| {
-        Entry::opening(
-            cost_text(trial.score.map_or(f64::NAN, |score| score.median)),
-            trial.opening(map.seeds[0]),
-        )
-    };
     let row = |row: &Row| {
+        let cell = |trial: &Trial| {
+            let text = metric.text(trial.score.map_or(f64::NAN, |score| score.median));
+            Entry::opening(text, row.sensitivity.opening(trial, map.seeds[0]))
+        };
         [shortest(row.value).into()].into_iter().chain(row.sensitivity.trials.iter().map(cell)).collect()
     };
     let values: Vec<String> =
@@ -149,28 +168,65 @@ pub(super) fn describe_map(document: &mut Document, map: &HeatMap, is_complete: 
     document
         .table(Table::new(format!("Every cell, by {param}"), &columns, map.rows.iter().map(row)).folded());
 
+    let (opt, seeds) = (&map.opt, seed_range(&map.seeds));
     document.method.extend([
-        format!("Each cell is the median for {} on {}. {}", map.opt, seed_range(&map.seeds), map.metric.explanation()),
+        format!(
+            "Each cell is the median on {seeds} for {opt}, with its column's {param} and its row's {against}. {}",
+            map.judge.explanation()
+        ),
         "A run that diverges ranks last, and is never dropped. Cells are shaded by rank, and the best of each row is outlined.".into(),
-        "The power law is a least-squares line through the best of each row, on logarithmic axes, with Student's 95% interval for \
-         its slope. Rows whose best is at an edge are left out. A best is known only to the spacing of the grid.".into(),
     ]);
+    if map.power_law.is_some() {
+        document.method.push(
+            "The power law is a least-squares line through the best of each row, on logarithmic axes, with Student's 95% interval for \
+             its slope. Rows with a caveat are left out. A best is known only to the spacing of the grid.".into(),
+        );
+    }
 }
 
-fn power_law_sentence(map: &HeatMap) -> String {
-    let (param, against) = (setting_label(&map.param), setting_label(&map.against));
-    let Some(law) = map.power_law else {
-        if map.rows.iter().all(|row| row.sensitivity.winner().is_none()) {
-            return "Every cell diverged, so no row has a best; try smaller step sizes.".into();
-        }
-        return format!(
-            "No power law is fitted: that takes three positive rows whose best {param} is inside the grid."
-        );
+fn map_sentence(map: &HeatMap) -> String {
+    let (param, against, judge) = (setting_label(&map.param), setting_label(&map.against), &map.judge);
+    let Some((row, best, score)) =
+        map.best_cell().and_then(|(row, best)| Some((row, best, best.score?.median)))
+    else {
+        return match judge.metric.needs_target() {
+            true => judge.nobody_beats_guessing(judge.metric.worst()),
+            false => "Every cell blew up or diverged, so no row has a best; try smaller step sizes.".into(),
+        };
     };
+    let (label, text) = (judge.label(), judge.metric.text(score));
+    if !best.beats_guessing {
+        return format!(
+            "No cell beats guessing, so none is the best: by {label}, the nearest has a median of {text}."
+        );
+    }
+    if let Some(law) = map.power_law {
+        return power_law_sentence(map, law);
+    }
+    let cells = map.rows.iter().flat_map(|row| &row.sensitivity.trials).filter(|cell| cell.is_sound);
+    let level =
+        match cells.filter_map(|cell| cell.score).filter(|cell| !judge.beats(score, cell.median)).count() {
+            ..=1 => String::new(),
+            2 => "; one other cell ties with it".into(),
+            count => format!("; {} other cells tie with it", count - 1),
+        };
+    let no_law = match map.asks_for_power_law() {
+        true => format!(" A power law takes three positive rows whose best {param} is inside the grid."),
+        false => String::new(),
+    };
+    let [across, down] = [best.value, row.value].map(shortest);
+    format!(
+        "By {label}, the best cell for {} is {param} {across} with {against} {down}, at a median of {text}{level}.{no_law}",
+        map.name
+    )
+}
+
+fn power_law_sentence(map: &HeatMap, law: PowerLaw) -> String {
+    let (param, against, label) = (setting_label(&map.param), setting_label(&map.against), map.judge.label());
     if law.exponent_interval.low == 0.0 && law.exponent_interval.high == 0.0 {
         let (name, best) = (&map.name, shortest(law.coefficient));
         return format!(
-            "The best {param} for {name} is {best} at every {against} where it is inside the grid."
+            "By {label}, the best {param} for {name} is {best} at every {against} where it is inside the grid."
         );
     }
     let trend = match (law.exponent_interval.low > 0.0, law.exponent_interval.high < 0.0) {
@@ -179,7 +235,7 @@ fn power_law_sentence(map: &HeatMap) -> String {
         _ => "follows no clear power of",
     };
     format!(
-        "The best {param} for {} {trend} {against}: the fit is {} × {}^{} (95% interval for the exponent: {}).",
+        "By {label}, the best {param} for {} {trend} {against}: the fit is {} × {}^{} (95% interval for the exponent: {}).",
         map.name,
         rounded(law.coefficient, 2),
         map.against,

@@ -1,14 +1,12 @@
 //! Statistics as text.
 
 use crate::number::rounded;
+use crate::race::{Metric, padded};
 use crate::study::stats::{Interval, Spread};
-use crate::study::{cost_text, padded};
 
-pub(super) fn range(spread: Spread) -> String {
-    if spread.p05 == spread.p95 {
-        return cost_text(spread.p05);
-    }
-    format!("{} to {}", cost_text(spread.p05), cost_text(spread.p95))
+pub(super) fn range(spread: Spread, metric: Metric) -> String {
+    let [low, high] = [spread.p05, spread.p95].map(|score| metric.text(score));
+    if spread.p05 == spread.p95 { low } else { format!("{low} to {high}") }
 }
 
 pub(super) fn interval(interval: Interval, end: impl Fn(f64) -> String) -> String {
@@ -18,8 +16,8 @@ pub(super) fn interval(interval: Interval, end: impl Fn(f64) -> String) -> Strin
     format!("{} to {}", end(interval.low), end(interval.high))
 }
 
-pub(super) fn signed(value: f64) -> String {
-    format!("{}{}", if value > 0.0 { "+" } else { "" }, padded(value, 3))
+pub(super) fn signed(value: f64, metric: Metric) -> String {
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, metric.difference_text(value))
 }
 
 pub(super) fn p_value(p: f64) -> String {

@@ -8,6 +8,7 @@ use crate::experiment::{Entry, Experiment};
 use crate::number::{self, shortest};
 use crate::{Result, refuse};
 
+/// One of an experiment's racers, as a study enters it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Entrant {
     /// Its place among the experiment's racers.
@@ -19,20 +20,19 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    pub fn new(racer: usize) -> Self {
+    pub(super) fn new(racer: usize) -> Self {
         Self { racer, changes: BTreeMap::new(), steps: None }
     }
 
-    pub fn with(&self, name: &str, value: f64) -> Self {
+    pub(super) fn with(&self, name: &str, value: f64) -> Self {
         let mut changed = self.clone();
         changed.changes.insert(name.to_owned(), shortest(value));
         changed
     }
 
     /// `base` with this entrant alone in it.
-    pub fn experiment(&self, base: &Experiment, seed: u64) -> Result<Experiment> {
-        let alone = Opening { seed, entrants: vec![self.clone()] }.experiment(base)?;
-        Ok(Experiment { steps: self.steps.unwrap_or(alone.steps), ..alone })
+    pub(super) fn experiment(&self, base: &Experiment, seed: u64) -> Result<Experiment> {
+        Opening { seed, entrants: vec![self.clone()] }.experiment(base)
     }
 
     /// Its racer with the parameters changed. Changes to settings go into `experiment`.
@@ -40,6 +40,7 @@ impl Entrant {
         let Some(mut entry) = base.racers.get(self.racer).cloned() else {
             refuse!("the experiment has no racer {}", self.racer + 1);
         };
+        entry.stop = self.steps.or(entry.stop);
         for (name, text) in &self.changes {
             if entry.optimizer.get(name).is_some() {
                 entry.optimizer.set(name, number::parse(text)?)?;
@@ -56,12 +57,14 @@ impl Entrant {
 /// A race that a seed or a cell of a study stands for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
+    /// The seed to run on.
     pub seed: u64,
+    /// Who takes part.
     pub entrants: Vec<Entrant>,
 }
 
 impl Opening {
-    pub fn experiment(&self, base: &Experiment) -> Result<Experiment> {
+    pub(super) fn experiment(&self, base: &Experiment) -> Result<Experiment> {
         let mut experiment = Experiment {
             seed: self.seed,
             steps: base.steps,

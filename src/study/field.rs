@@ -1,60 +1,117 @@
 //! The experiment under study: its racers' names, its seeds, and what can be varied.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::entrant::Entrant;
 use super::grid::Grid;
-use super::metric::Metric;
+use super::job::Detail;
 use super::options::{Kind, MEANINGS, MOST_SEEDS, Options, READINGS, StudyOption};
-use crate::experiment::{self, Experiment, MAX_MEMORY, SETTINGS, Setting};
+use crate::experiment::{self, Description, Experiment, MAX_MEMORY, SETTINGS, Setting};
+use crate::network::Layer;
 use crate::number::{self, excerpt};
 use crate::optimizer::{Allowed, OptimizerSpec};
-use crate::problem::{Problem, ProblemSpec};
+use crate::problem::{Problem, ProblemKind, ProblemSpec};
+use crate::race::{Judge, Metric, ScoreChoice};
 use crate::{Result, refuse, suggestion};
 
 /// Seeds wrap round here, where JavaScript's numbers stop being exact.
 const SEED_COUNT: u64 = 1 << 53;
 
+/// Roughly the time, in multiply-adds, to set a run up: for each weight, for each value of a table, and besides.
+const SET_UP_WORK: [f64; 3] = [1000.0, 100.0, 1e7];
+
 pub(super) struct Field {
     pub experiment: Experiment,
-    /// One for each racer, all different.
+    /// One for each racer, all different. They leave out what the study varies.
     pub names: Vec<String>,
-    pub metric: Metric,
-    sizes: RefCell<BTreeMap<Entrant, Size>>,
+    /// Every run is scored as this judge scores the first seed.
+    pub judge: Judge,
 }
 
+/// What one run takes.
 #[derive(Clone, Copy, Default)]
-struct Size {
-    work: f64,
+pub(super) struct Size {
+    /// Roughly its multiply-adds: set-up, training and tests.
+    pub work: f64,
     bytes: u64,
+}
+
+impl Size {
+    /// How many such runs fit in twice the memory that one race may take.
+    pub fn runs_at_once(self) -> usize {
+        (2 * MAX_MEMORY / self.bytes.max(1)) as usize
+    }
 }
 
 impl Field {
     pub fn new(experiment: Experiment, options: &Options) -> Result<Self> {
-        let metric = Metric::of(&experiment.checked_problem()?);
-        let names =
-            experiment.racer_labels_without((options.kind == Kind::Sweep).then(|| options.text("param")));
-        Ok(Self { experiment, names, metric, sizes: RefCell::default() })
+        let (problem, mut choice, varied) =
+            (experiment.checked_problem()?, options.score_choice()?, options.varied());
+        // Training cost on a small set says nothing beside training cost on a large one.
+        if options.kind == Kind::Map && varied.contains(&"samples") && choice.metric.is_none() {
+            let fixed_set =
+                Problem::new(&ProblemSpec { samples: 1, ..experiment.problem.clone() }, experiment.seed)?;
+            choice.metric = Some(Metric::usual(&fixed_set));
+            if choice.metric == Some(Metric::Train) {
+                refuse!(
+                    "a heat map over `samples` needs test points, and there are too few points to hold any out"
+                );
+            }
+        }
+        let (names, judge) = (experiment.racer_labels_without(varied), Judge::new(&problem, choice)?);
+        Ok(Self { experiment, names, judge })
     }
 
-    pub fn entrants(&self) -> Vec<Entrant> {
-        (0..self.names.len()).map(Entrant::new).collect()
+    /// How each job is to be scored.
+    pub fn score_choice(&self) -> ScoreChoice {
+        ScoreChoice { metric: Some(self.judge.metric), target: self.judge.target }
+    }
+
+    /// What a verdict must add when seeds do not bring new data.
+    pub fn scope(&self) -> &'static str {
+        match self.experiment.problem.kind {
+            ProblemKind::Table | ProblemKind::Digits | ProblemKind::Modular => {
+                " This is about this table alone, since every seed splits the same rows."
+            }
+            ProblemKind::Painted => {
+                " This is about this painting alone, since every seed splits the same points."
+            }
+            _ => "",
+        }
     }
 
     /// Seeds from the experiment's own upwards, so that the race on screen is the first.
-    pub fn seeds(&self, count: u64) -> Vec<u64> {
+    pub fn seeds(&self, count: u64) -> Arc<[u64]> {
         (0..count).map(|offset| (self.experiment.seed + offset) % SEED_COUNT).collect()
     }
 
     /// Seeds that no result is ever reported on.
-    pub fn tuning_seeds(&self, count: u64) -> Vec<u64> {
-        self.seeds(count).into_iter().map(|seed| (seed + MOST_SEEDS) % SEED_COUNT).collect()
+    pub fn tuning_seeds(&self, count: u64) -> Arc<[u64]> {
+        self.seeds(count).iter().map(|seed| (seed + MOST_SEEDS) % SEED_COUNT).collect()
+    }
+
+    /// The entrant's own experiment. Plans check their entrants, so its changes apply.
+    fn alone(&self, entrant: &Entrant) -> Experiment {
+        let unchanged = || self.experiment.solo(self.experiment.racers[entrant.racer].clone());
+        entrant.experiment(&self.experiment, self.experiment.seed).unwrap_or_else(|_| unchanged())
+    }
+
+    pub fn describe(&self, entrant: &Entrant) -> Description {
+        self.alone(entrant).describe_racers().swap_remove(0)
+    }
+
+    pub fn steps(&self, entrant: &Entrant) -> u64 {
+        let alone = self.alone(entrant);
+        alone.racers[0].steps(alone.steps)
+    }
+
+    /// This is the one place where a study learns how many gradients a step takes.
+    pub fn gradients_per_step(&self, entrant: &Entrant) -> u32 {
+        self.optimizer(entrant).gradients_per_step()
     }
 
     pub fn optimizer(&self, entrant: &Entrant) -> OptimizerSpec {
-        let changed = entrant.experiment(&self.experiment, 0).ok().and_then(|mut alone| alone.racers.pop());
-        changed.unwrap_or_else(|| self.experiment.racers[entrant.racer].clone()).optimizer
+        self.alone(entrant).racers.swap_remove(0).optimizer
     }
 
     pub fn param(&self, entrant: &Entrant, name: &str) -> Option<f64> {
@@ -114,7 +171,7 @@ impl Field {
     }
 
     pub fn allows(&self, entrant: &Entrant) -> bool {
-        self.measure(entrant).is_ok()
+        self.check(entrant).is_ok()
     }
 
     /// Refuses to vary what makes no difference, since some value would still be called the best.
@@ -126,34 +183,30 @@ impl Field {
     }
 
     pub fn check_grid(&self, entrant: &Entrant, name: &str, grid: &Grid) -> Result<()> {
-        grid.values.iter().try_for_each(|&value| self.measure(&entrant.with(name, value)).map(drop))
+        grid.values.iter().try_for_each(|&value| self.check(&entrant.with(name, value)))
     }
 
-    /// Roughly the multiply-adds in one run.
-    pub fn work(&self, entrant: &Entrant) -> f64 {
-        self.measure(entrant).unwrap_or_default().work
+    fn check(&self, entrant: &Entrant) -> Result<()> {
+        let problem = entrant.experiment(&self.experiment, self.experiment.seed)?.checked_problem()?;
+        self.judge.metric.check(&problem)
     }
 
-    /// How many such runs fit in twice the memory that one race may take.
-    pub fn runs_at_once(&self, entrant: &Entrant) -> usize {
-        (2 * MAX_MEMORY / self.measure(entrant).unwrap_or_default().bytes.max(1)) as usize
-    }
-
-    fn measure(&self, entrant: &Entrant) -> Result<Size> {
-        if let Some(&size) = self.sizes.borrow().get(entrant) {
-            return Ok(size);
-        }
-        let alone = entrant.experiment(&self.experiment, self.experiment.seed)?;
-        let (problem, optimizer) = (alone.checked_problem()?, &alone.racers[0].optimizer);
-        let gradient = problem.gradient_work();
-        let step = u64::from(optimizer.gradients_per_step()) * gradient + optimizer.work(problem.layers());
-        let scoring = problem.score_work();
-        let size = Size {
-            work: step as f64 * alone.steps as f64 + scoring as f64,
-            bytes: alone.memory_bytes(&problem)?,
-        };
-        self.sizes.borrow_mut().insert(entrant.clone(), size);
-        Ok(size)
+    pub fn size(&self, entrant: &Entrant, detail: Detail) -> Size {
+        let alone = self.alone(entrant);
+        let Ok(problem) = alone.checked_problem() else { return Size::default() };
+        let (optimizer, steps) = (&alone.racers[0].optimizer, alone.racers[0].steps(alone.steps));
+        let gradients = u64::from(optimizer.gradients_per_step()) * problem.gradient_work();
+        let training = (gradients + optimizer.work(problem.layers())) as f64 * steps as f64;
+        let testing = problem.score_work() as f64 * detail.tests(self.judge.metric, steps) as f64;
+        let table = problem.learning().and_then(|learning| learning.table());
+        let amounts = [
+            Layer::weight_count(problem.layers()),
+            table.map_or(0, |table| table.x.len() + table.y.len()),
+            usize::from(problem.learning().is_some()),
+        ];
+        let set_up: f64 =
+            amounts.into_iter().zip(SET_UP_WORK).map(|(amount, each)| amount as f64 * each).sum();
+        Size { work: set_up + training + testing, bytes: alone.memory_bytes(&problem).unwrap_or(0) }
     }
 }
 
@@ -186,6 +239,16 @@ pub fn choices(option: &StudyOption, experiment: &Experiment, kind: Kind) -> Vec
     match option.key {
         "racer" => (1..).map(|number: usize| number.to_string()).zip(experiment.racer_labels()).collect(),
         "reading" => READINGS.map(String::from).into_iter().zip(MEANINGS.map(String::from)).collect(),
+        "score" => {
+            let problem = experiment.checked_problem().ok();
+            let is_offered = |metric: &Metric| match kind {
+                Kind::Paper => metric.is_cost(),
+                _ => problem.as_ref().is_none_or(|problem| metric.check(problem).is_ok()),
+            };
+            let named =
+                Metric::ALL.into_iter().filter(is_offered).map(|it| (it.name().into(), it.name().into()));
+            [(String::new(), "automatic".into())].into_iter().chain(named).collect()
+        }
         "param" | "against" => variables(experiment, kind == Kind::Map).into_iter().map(titled).collect(),
         _ => option.choices.iter().map(|&choice| (choice.to_owned(), choice.to_owned())).collect(),
     }

@@ -119,6 +119,11 @@ impl Grid {
         }
     }
 
+    /// The smallest and the largest value.
+    pub fn ends(&self) -> [f64; 2] {
+        [self.values[0], self.values[self.values.len() - 1]]
+    }
+
     pub fn is_edge(&self, index: usize) -> bool {
         index == 0 || index + 1 == self.values.len()
     }

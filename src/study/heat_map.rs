@@ -1,55 +1,91 @@
 //! One racer over two settings, with the best column of each row and a power law through them.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::entrant::Entrant;
 use super::field::Field;
 use super::fit::PowerLaw;
-use super::grid::Grid;
-use super::metric::Metric;
+use super::grid::{Grid, Scale};
 use super::options::Options;
-use super::sensitivity::{Probe, Sensitivity};
+use super::sensitivity::{Probe, Sensitivity, Trial};
 use super::survey::Survey;
 use super::sweep::usual_grid;
+use super::terms::Terms;
 use crate::number::excerpt;
+use crate::race::Judge;
 use crate::{Result, refuse};
 
 /// How many times the columns may grow past an edge.
 const MOST_EXTENSIONS: usize = 2;
 
+/// One racer's median score over two settings.
 #[derive(Clone, Debug, Serialize)]
 pub struct HeatMap {
+    /// What charts call the racer.
     pub name: String,
+    /// What the racer runs in every cell. It leaves out the two settings.
     pub opt: String,
     /// The setting along the columns.
     pub param: String,
     /// The setting along the rows.
     pub against: String,
-    #[serde(rename = "score")]
-    pub metric: Metric,
+    /// What the cells are ranked by.
+    #[serde(flatten)]
+    pub judge: Judge,
+    /// The seeds of every cell.
     pub seeds: Vec<u64>,
+    /// In order of value.
     pub rows: Vec<Row>,
-    /// The best column as a power of the row, over the rows whose best is not at an edge.
+    /// The best column as a power of the row, over the [rows that count](Row::point_of_fit). It is fitted only where
+    /// the map [asks for one](Self::asks_for_power_law), and once every cell has finished.
     pub power_law: Option<PowerLaw>,
 }
 
+/// One value of the second setting.
 #[derive(Clone, Debug, Serialize)]
 pub struct Row {
+    /// That value.
     pub value: f64,
+    /// Its cells.
     #[serde(flatten)]
     pub sensitivity: Sensitivity,
 }
 
+impl Row {
+    /// Its value and its best column, unless that lies at an edge or learns nothing, and so tells little.
+    pub fn point_of_fit(&self) -> Option<(f64, f64)> {
+        let best =
+            self.sensitivity.best_trial().filter(|best| best.beats_guessing && !self.sensitivity.at_edge)?;
+        Some((self.value, best.value))
+    }
+}
+
+impl HeatMap {
+    /// Whether a power law means something: for a size, such as a step size, against an amount of data.
+    pub fn asks_for_power_law(&self) -> bool {
+        ["samples", "batch"].contains(&&*self.against) && self.rows[0].sensitivity.scale == Scale::Log
+    }
+
+    /// The sound cell with the best median, with its row.
+    pub fn best_cell(&self) -> Option<(&Row, &Trial)> {
+        let badness =
+            |cell: &Trial| cell.score.map_or(f64::INFINITY, |it| self.judge.metric.badness(it.median));
+        let bests = self.rows.iter().filter_map(|row| Some((row, row.sensitivity.best_trial()?)));
+        bests.min_by(|a, b| badness(a.1).total_cmp(&badness(b.1)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct HeatMapPlan {
-    entrant: Entrant,
+    pub entrant: Entrant,
     param: String,
     columns: Grid,
     against: String,
     rows: Grid,
     extends: bool,
-    seeds: Vec<u64>,
-    pub metric: Metric,
+    seeds: Arc<[u64]>,
 }
 
 impl HeatMapPlan {
@@ -65,16 +101,14 @@ impl HeatMapPlan {
         [param, against].into_iter().try_for_each(|name| field.check_effect(&entrant, name))?;
         let columns = axis(field, &entrant, param, options.parsed("grid", Grid::parse)?)?;
         let rows = axis(field, &entrant, against, options.parsed("rows", Grid::parse)?)?;
-        for &row in &rows.values {
-            field.check_grid(&entrant.with(against, row), param, &columns)?;
-        }
-        // Training cost on a small set says nothing beside training cost on a large one.
-        let metric = if [param, against].contains(&"samples") { Metric::TestCost } else { field.metric };
-        let problem = field.experiment.checked_problem()?;
-        if metric == Metric::TestCost && problem.learning().is_some_and(|learning| learning.test_len() == 0) {
-            refuse!(
-                "a heat map over `samples` needs test points, and there are too few points to hold any out"
-            );
+        // Limits grow with each setting, so a cell can only be too large if one on the rim is.
+        for (name, grid, other, other_grid) in
+            [(param, &columns, against, &rows), (against, &rows, param, &columns)]
+        {
+            other_grid
+                .ends()
+                .into_iter()
+                .try_for_each(|end| field.check_grid(&entrant.with(other, end), name, grid))?;
         }
         let (extends, seeds) =
             (options.text("refine") == "yes", field.seeds(options.seed_count("seeds", 5, 21)?));
@@ -86,13 +120,12 @@ impl HeatMapPlan {
             rows,
             extends,
             seeds,
-            metric,
         })
     }
 
-    pub fn survey(&self, field: &Field, survey: &mut Survey) -> HeatMap {
+    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> HeatMap {
         let mut columns = self.columns.clone();
-        let mut rows = self.survey_rows(field, &columns, survey);
+        let mut rows = self.survey_rows(field, terms, &columns, survey);
         for _ in 0..if self.extends { MOST_EXTENSIONS } else { 0 } {
             if !rows.iter().all(|row| row.sensitivity.is_whole()) {
                 break;
@@ -104,29 +137,35 @@ impl HeatMapPlan {
                 .flat_map(outside)
                 .map(|value| field.snap(&self.entrant, &self.param, value))
                 .collect();
-            let suits = |row: &Row, value| {
-                field.allows(&self.entrant.with(&self.against, row.value).with(&self.param, value))
-            };
-            let allowed = |&value: &f64| columns.is_new(value) && rows.iter().all(|row| suits(row, value));
+            wanted.sort_by(f64::total_cmp);
+            wanted.dedup();
+            let suits =
+                |row, value| field.allows(&self.entrant.with(&self.against, row).with(&self.param, value));
+            let allowed =
+                |&value: &f64| columns.is_new(value) && self.rows.ends().iter().all(|&row| suits(row, value));
             wanted.retain(allowed);
             wanted.into_iter().for_each(|value| columns.insert(value));
-            rows = self.survey_rows(field, &columns, survey);
+            rows = self.survey_rows(field, terms, &columns, survey);
         }
-        let inner = rows.iter().filter(|row| row.sensitivity.is_whole() && !row.sensitivity.at_edge);
-        HeatMap {
+        let varied = [&*self.param, &self.against];
+        let mut map = HeatMap {
             name: field.names[self.entrant.racer].clone(),
-            opt: field.optimizer(&self.entrant).to_string(),
+            opt: field.experiment.describe_racers_without(varied)[self.entrant.racer].recipe_without(&varied),
             param: self.param.clone(),
             against: self.against.clone(),
-            metric: self.metric,
-            seeds: self.seeds.clone(),
-            power_law: PowerLaw::fit(inner.filter_map(|row| Some((row.value, row.sensitivity.winner()?.0)))),
+            judge: terms.judge,
+            seeds: self.seeds.to_vec(),
             rows,
+            power_law: None,
+        };
+        if map.asks_for_power_law() && map.rows.iter().all(|row| row.sensitivity.is_whole()) {
+            map.power_law = PowerLaw::fit(map.rows.iter().filter_map(Row::point_of_fit));
         }
+        map
     }
 
-    fn survey_rows(&self, field: &Field, columns: &Grid, survey: &mut Survey) -> Vec<Row> {
-        let probe = Probe { setting: &self.param, seeds: &self.seeds, metric: self.metric };
+    fn survey_rows(&self, field: &Field, terms: &Terms, columns: &Grid, survey: &mut Survey) -> Vec<Row> {
+        let probe = Probe { setting: &self.param, seeds: &self.seeds, judge: terms.judge };
         let usual = field.value(&self.entrant, &self.param).unwrap_or(0.0);
         let row = |&value: &f64| Row {
             value,

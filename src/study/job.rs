@@ -3,95 +3,132 @@
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Entrant;
-use super::metric::Metric;
-use super::paper::{Course, CourseWatcher};
+use super::measurements::{LATE_TESTS, Measurements, Watcher};
 use crate::Result;
 use crate::experiment::Experiment;
-use crate::race::{Race, Recording, RunReport};
+use crate::race::{Metric, Outcome, Race, Recording, RunReport, ScoreChoice, TestPoint, test_steps};
 
 /// A browser swaps in its optimised code only between calls, so no call may be long.
 pub const WORK_PER_CALL: u64 = 40_000_000;
 
-/// How much of a run is kept.
+/// What a run is for, and so how much of it is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Detail {
+    /// The results at the end.
     Final,
-    /// Also the score along the way.
+    /// Also the curve, from which the terms of the study are set before it begins.
+    Pilot,
+    /// Also the curve, to be reported.
     Curve,
-    /// Also what the paper's claims and figures need.
-    Course,
+    /// Also the curve and what the paper's claims and figures need.
+    Paper,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Job {
-    pub entrant: Entrant,
-    pub seed: u64,
-    pub detail: Detail,
+impl Detail {
+    /// Whether a run is tested along the way, and not only at its end.
+    fn takes_test_curve(self, metric: Metric) -> bool {
+        metric.needs_test_curve() || (self != Self::Final && metric != Metric::Train)
+    }
+
+    /// How many times a run of `steps` is tested.
+    pub(super) fn tests(self, metric: Metric, steps: u64) -> usize {
+        let along_the_way = if self.takes_test_curve(metric) { test_steps(steps).count() } else { 1 };
+        along_the_way + if self == Self::Paper { LATE_TESTS as usize } else { 0 }
+    }
 }
 
+/// A run to be made. It is small enough to send to a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct Job {
+    /// Who runs.
+    pub entrant: Entrant,
+    /// On which seed.
+    pub seed: u64,
+    /// How much is kept.
+    pub detail: Detail,
+    /// How it is scored.
+    pub choice: ScoreChoice,
+}
+
+/// A finished [`Job`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// What `magrad run` would report, with its score and outcome.
     pub report: RunReport,
+    /// What guessing scores on this seed.
+    pub guessing: f64,
+    /// The step of its lowest test cost, if it went on to overfit.
+    pub overfit_after: Option<u64>,
     /// Time spent training, without the measuring.
     pub seconds: f64,
-    /// The score at each of [`curve_steps`], until the run diverged.
+    /// The [running score](Metric::running) at each test step from 1, until the run diverged.
     pub curve: Vec<f64>,
-    pub course: Option<Course>,
+    /// Only with [`Detail::Paper`].
+    pub measurements: Option<Measurements>,
 }
 
 impl Job {
-    /// `clock` gives the time in seconds. It affects nothing but [`Outcome::seconds`].
-    pub fn run(&self, base: &Experiment, clock: impl Fn() -> f64) -> Result<Outcome> {
-        let mut race = Race::new(self.entrant.experiment(base, self.seed)?, Recording::Timing)?;
-        let (last_step, metric) = (race.experiment().steps, Metric::of(race.problem()));
-        let curve_steps = if self.detail == Detail::Final { Vec::new() } else { curve_steps(last_step) };
-        let mut watcher = (self.detail == Detail::Course).then(|| CourseWatcher::new(last_step));
-        let mut stops: Vec<u64> = watcher.iter().flat_map(CourseWatcher::stops).chain([last_step]).collect();
-        stops.extend(&curve_steps);
+    /// `clock` gives the time in seconds. It affects nothing but [`Run::seconds`].
+    pub fn run(&self, base: &Experiment, clock: impl Fn() -> f64) -> Result<Run> {
+        // The job takes the tests itself, so that they stay out of its timing.
+        let mut race =
+            Race::judged(self.entrant.experiment(base, self.seed)?, Recording::Timing, self.choice)?;
+        let (judge, last_step) = (race.judge(), race.racers()[0].entry().steps(race.experiment().steps));
+        let (is_tested, keeps_curve) =
+            (self.detail.takes_test_curve(judge.metric), self.detail != Detail::Final);
+        let checks: Vec<u64> = test_steps(last_step).filter(|_| is_tested || keeps_curve).collect();
+        let mut watcher = (self.detail == Detail::Paper).then(|| Watcher::new(last_step));
+        let mut stops: Vec<u64> = watcher.iter().flat_map(Watcher::stops).chain([last_step]).collect();
+        stops.extend(&checks);
         stops.sort_unstable();
         stops.dedup();
 
-        let (mut curve, mut seconds) = (Vec::new(), 0.0);
+        let (mut tests, mut curve, mut seconds) = (Vec::new(), Vec::new(), 0.0);
         for step in stops {
             let start = clock();
             while !race.advance(step, WORK_PER_CALL) {}
             seconds += clock() - start;
-            if curve_steps.get(curve.len()) == Some(&step) {
-                curve.extend(metric.read(&mut race));
+            if race.racers()[0].diverged_at().is_some() {
+                break;
+            }
+            if let Ok(place) = checks.binary_search(&step) {
+                if is_tested {
+                    tests.extend(race.score(0).map(|score| TestPoint { step, score }));
+                }
+                // The curve ends at its first gap, so that its places keep to their steps.
+                if keeps_curve && place == curve.len() + 1 {
+                    curve.extend(judge.running().assess(&race.racers()[0]).score);
+                }
             }
             watcher.iter_mut().for_each(|watcher| watcher.look(step, &mut race));
         }
-        let course = watcher.map(|watcher| watcher.course(race.racers()[0].history()));
-        Ok(Outcome { report: race.run_report(0, false), seconds, curve, course })
+        let (report, racer) = (race.run_report(0, false), &race.racers()[0]);
+        let assessment = judge.assess_with(racer, &tests);
+        Ok(Run {
+            report: RunReport { score: assessment.score, ..report },
+            guessing: judge.guessing,
+            overfit_after: assessment.overfit_after,
+            seconds,
+            curve,
+            measurements: watcher.map(|watcher| watcher.finish(racer.history())),
+        })
     }
 }
 
-/// Every step at first, then ever further apart up to 1% of the run, and always the last.
-pub(super) fn curve_steps(last_step: u64) -> Vec<u64> {
-    let widest = last_step.div_ceil(100);
-    let next = |&step: &u64| {
-        let stride = (step / 8).clamp(1, widest);
-        let next = if stride == widest { (step / widest + 1) * widest } else { step + stride };
-        (step < last_step).then(|| next.min(last_step))
-    };
-    std::iter::successors(Some(1), next).collect()
-}
-
-impl Outcome {
-    /// One number about the run. A diverged run ranks last on every measure.
-    pub fn read(&self, measure: impl Fn(&Self) -> Option<f64>) -> f64 {
-        measure(self).filter(|_| self.report.diverged_at.is_none()).unwrap_or(f64::INFINITY)
-    }
-
+impl Run {
+    /// Its score, or [`Metric::worst`] if it has none.
     pub fn score(&self, metric: Metric) -> f64 {
-        self.read(
-            |run| if metric == Metric::CostLast100 { run.report.cost_last100 } else { run.report.test_cost },
-        )
+        self.report.score.unwrap_or(metric.worst())
     }
 
-    pub(super) fn score_at(&self, point: usize) -> f64 {
-        self.curve.get(point).copied().unwrap_or(f64::INFINITY)
+    /// A cost or a ratio of the run. A diverged run ranks last, and a measure that it was too short for is NaN.
+    pub(super) fn read(&self, measure: impl Fn(&Self) -> Option<f64>) -> f64 {
+        if self.report.outcome == Outcome::Diverged {
+            f64::INFINITY
+        } else {
+            measure(self).unwrap_or(f64::NAN)
+        }
     }
 
     pub(super) fn first_cost(&self) -> f64 {
@@ -100,5 +137,38 @@ impl Outcome {
 
     pub(super) fn seconds_per_step(&self) -> f64 {
         self.seconds / self.report.diverged_at.unwrap_or(self.report.steps) as f64
+    }
+}
+
+/// How many of some runs went wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Failures {
+    /// Their costs stopped being finite.
+    pub diverged: usize,
+    /// They ended far above where they began.
+    pub blew_up: usize,
+}
+
+impl Failures {
+    pub(super) fn of(runs: &[&Run]) -> Self {
+        let count = |outcome| runs.iter().filter(|run| run.report.outcome == outcome).count();
+        Self { diverged: count(Outcome::Diverged), blew_up: count(Outcome::BlewUp) }
+    }
+
+    /// How many did either.
+    pub fn total(self) -> usize {
+        self.diverged + self.blew_up
+    }
+
+    /// Whether they are at least half of `runs`, so that the racer cannot be recommended.
+    pub fn are_usual(self, runs: usize) -> bool {
+        self.total() > 0 && 2 * self.total() >= runs
+    }
+
+    /// "diverged", "blew up", or both.
+    pub fn words(self) -> String {
+        let happened = [(self.blew_up, Outcome::BlewUp), (self.diverged, Outcome::Diverged)];
+        let words = happened.into_iter().filter(|&(count, _)| count > 0).filter_map(|(_, it)| it.words());
+        words.collect::<Vec<_>>().join(" or ")
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::{self, Link};
-use crate::number::excerpt;
+use crate::number::{self, excerpt};
+use crate::race::{Metric, ScoreChoice};
 use crate::{Result, refuse, suggestion};
 
 pub const MOST_SEEDS: u64 = 1000;
@@ -97,10 +98,12 @@ pub const OPTIONS: &[StudyOption] = {
             "How many seeds the results rest on: 20, or 5 for each cell of a heat map."),
         option("tuning-seeds", "Tuning seeds", &[Sweep, Paper], "",
             "How many other seeds choose the step sizes: 7 in a sweep, 3 for the paper."),
+        StudyOption { choices: &Metric::NAMES, ..option("score", "Score", &Kind::ALL, "",
+            "What runs are ranked by: by default, train on fresh batches and early-stopped on a fixed set or a table.") },
         choice("count", "Give each the same", &[Compare, Sweep], &["steps", "gradients", "seconds"],
             "What every racer gets equally: steps, gradient evaluations, or seconds on this machine."),
-        option("target", "Target cost", &[Compare, Sweep], "",
-            "The cost to time the racers to; by default, where the last racer ends."),
+        option("target", "Target", &[Compare, Sweep, Map], "",
+            "The cost or accuracy to time the racers to; by default, one that the good racers reach."),
         option("racer", "Racer", &[Map], "1", "The racer that a heat map is for."),
         option("param", "Parameter", &[Sweep, Map], "lr",
             "The parameter to vary; in a heat map, any numeric setting too."),
@@ -169,6 +172,14 @@ impl Options {
     /// An option of another kind of study is passed over, so that one link serves them all.
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
         let (option, text) = (find(key)?, text.trim());
+        if key == "score" {
+            // A race reads this key too, so it is spelt by the same rules.
+            let metric = (!text.is_empty()).then(|| Metric::parse(text)).transpose();
+            self.given.remove(key);
+            self.given
+                .extend(metric.map_err(|error| error.within(key))?.map(|it| (option.key, it.name().into())));
+            return Ok(());
+        }
         if !option.choices.is_empty() && !option.choices.contains(&text) {
             refuse!("{key}: `{}` is not one of {}", excerpt(text), option.choices.join(", "));
         }
@@ -192,6 +203,22 @@ impl Options {
 
     pub(super) fn parsed<T>(&self, key: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
         self.given.get(key).map(|text| parse(text).map_err(|error| error.within(key))).transpose()
+    }
+
+    /// The parameters and settings that the study sets itself.
+    pub fn varied(&self) -> Vec<&str> {
+        match self.kind {
+            Kind::Sweep => vec![self.text("param")],
+            Kind::Map => vec![self.text("param"), self.text("against")],
+            Kind::Compare | Kind::Paper => Vec::new(),
+        }
+    }
+
+    pub(super) fn score_choice(&self) -> Result<ScoreChoice> {
+        Ok(ScoreChoice {
+            metric: self.parsed("score", Metric::parse)?,
+            target: self.parsed("target", number::parse)?,
+        })
     }
 
     /// A number of seeds, from the option or else from the budget.

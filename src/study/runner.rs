@@ -1,30 +1,35 @@
-//! A study as a state machine: it hands out jobs and takes their outcomes, in any order.
+//! A study as a state machine: it hands out jobs and takes their results, in any order.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
-use super::compare::{ComparePlan, Comparison};
-use super::entrant::Entrant;
+use super::compare::{ComparePlan, Comparison, Pairing};
+use super::entrant::{Entrant, Opening};
 use super::field::Field;
 use super::heat_map::{HeatMap, HeatMapPlan};
-use super::job::{Detail, Job, Outcome};
-use super::metric::Metric;
+use super::job::{Detail, Job, Run};
 use super::options::{Kind, Options};
 use super::paper::{self, Paper, PaperPlan};
 use super::progress::{Estimate, Progress};
-use super::survey::Survey;
+use super::survey::{Finished, Request, Survey};
 use super::sweep::{Sweep, SweepPlan};
+use super::terms::{Count, Terms};
 use crate::Result;
 use crate::experiment::{Experiment, Link};
+use crate::race::{Metric, ScoreChoice};
 
 /// What the finished runs show.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Findings {
+    /// Of the racers over many seeds.
     Compare(Comparison),
-    Sweep(Sweep),
+    /// Of equal tuning.
+    Sweep(Box<Sweep>),
+    /// Of one racer over two settings.
     Map(HeatMap),
+    /// Of the paper's claims.
     Paper(Box<Paper>),
 }
 
@@ -35,18 +40,39 @@ enum Plan {
     Paper(PaperPlan),
 }
 
+/// A request whose jobs are being handed out.
+struct Queued {
+    request: Request,
+    handed_out: usize,
+    /// The mean work of its jobs.
+    work: f64,
+}
+
+/// A number of runs, and their work.
+#[derive(Clone, Copy, Default)]
+struct Amount {
+    runs: usize,
+    work: f64,
+}
+
+/// Many runs of one experiment, and what they show.
 pub struct Study {
     options: Options,
     field: Field,
     plan: Plan,
-    finished: BTreeMap<Job, Outcome>,
-    running: BTreeSet<Job>,
-    queue: VecDeque<Job>,
-    /// The runs and the work that later stages are expected to add.
-    later: (usize, f64),
-    /// The work of the queued and running jobs.
-    work_in_hand: f64,
-    work_done: f64,
+    /// How runs are scored, with the target that a pilot has set.
+    choice: ScoreChoice,
+    finished: Finished,
+    /// Each job that has been handed out, with its work.
+    running: BTreeMap<(Entrant, Detail, u64), f64>,
+    queue: VecDeque<Queued>,
+    /// How many jobs of this stage have not finished.
+    unfinished: usize,
+    /// How many runs at once the memory allows.
+    most_workers: usize,
+    done: Amount,
+    /// This stage's unfinished jobs, and those that later stages are expected to add.
+    left: Amount,
     work_done_at_begin: f64,
 }
 
@@ -56,30 +82,34 @@ impl Study {
         let experiment = if options.kind == Kind::Paper { paper::experiment(&options)? } else { experiment };
         let field = Field::new(experiment, &options)?;
         let plan = match options.kind {
-            Kind::Compare => Plan::Compare(ComparePlan::new(&field, &options)?),
+            Kind::Compare => Plan::Compare(ComparePlan::new(&field, &options, Pairing::EveryPair)?),
             Kind::Sweep => {
+                let racers: Vec<usize> = (0..field.names.len()).collect();
                 let tuning_seeds = options.seed_count("tuning-seeds", 7, 31)?;
-                Plan::Sweep(SweepPlan::new(&field, &options, field.entrants(), tuning_seeds)?)
+                Plan::Sweep(SweepPlan::new(&field, &options, &racers, Pairing::EveryPair, tuning_seeds)?)
             }
             Kind::Map => Plan::Map(HeatMapPlan::new(&field, &options)?),
             Kind::Paper => Plan::Paper(PaperPlan::new(&field, &options)?),
         };
         let mut study = Self {
+            choice: field.score_choice(),
             options,
             field,
             plan,
-            finished: BTreeMap::new(),
-            running: BTreeSet::new(),
+            finished: Finished::new(),
+            running: BTreeMap::new(),
             queue: VecDeque::new(),
-            later: (0, 0.0),
-            work_in_hand: 0.0,
-            work_done: 0.0,
+            unfinished: 0,
+            most_workers: usize::MAX,
+            done: Amount::default(),
+            left: Amount::default(),
             work_done_at_begin: 0.0,
         };
         study.begin();
         Ok(study)
     }
 
+    /// The study that a link's `study.*` keys name.
     pub fn from_link(link: Link) -> Result<Self> {
         let options = Options::from_link(&link, None)?;
         Self::new(link.experiment, options)
@@ -96,19 +126,51 @@ impl Study {
         link
     }
 
-    pub fn metric(&self) -> Metric {
-        if let Plan::Map(plan) = &self.plan { plan.metric } else { self.field.metric }
+    /// The link to the race behind a seed or a cell, which scores it as the study did.
+    pub fn race_link(&self, opening: &Opening) -> Result<Link> {
+        let mut link = Link::from(opening.experiment(self.experiment())?);
+        let (metric, usual) = (self.metric(), Metric::usual(&link.experiment.checked_problem()?));
+        let target = self.choice.target.filter(|_| metric.needs_target());
+        ScoreChoice { metric: (metric != usual).then_some(metric), target }.write_to(&mut link);
+        Ok(link)
     }
 
+    /// What every run is scored by.
+    pub fn metric(&self) -> Metric {
+        self.field.judge.metric
+    }
+
+    /// What the study's tables call an entrant.
     pub fn name(&self, entrant: &Entrant) -> &str {
         &self.field.names[entrant.racer]
     }
 
-    /// Whether a run serves to choose a value, rather than to report on one.
-    pub fn is_tuning(&self, job: &Job) -> bool {
-        job.detail == Detail::Final && self.options.kind != Kind::Map
+    /// All that an entrant runs, for a person to read.
+    pub fn recipe(&self, entrant: &Entrant) -> String {
+        self.field.describe(entrant).recipe()
     }
 
+    /// The settings of the experiment, as against the racers' parameters, that differ from run to run.
+    pub fn varied_settings(&self) -> Vec<&str> {
+        let Plan::Map(plan) = &self.plan else { return Vec::new() };
+        self.options
+            .varied()
+            .into_iter()
+            .filter(|name| self.field.param(&plan.entrant, name).is_none())
+            .collect()
+    }
+
+    /// What a verdict must add when seeds do not bring new data; else empty.
+    pub fn scope(&self) -> &'static str {
+        self.field.scope()
+    }
+
+    /// Whether a run serves to choose a value, rather than to report on one.
+    pub fn is_tuning(&self, job: &Job) -> bool {
+        job.detail == Detail::Pilot || (job.detail == Detail::Final && self.options.kind != Kind::Map)
+    }
+
+    /// The options that it was given.
     pub fn options(&self) -> &Options {
         &self.options
     }
@@ -121,91 +183,114 @@ impl Study {
     /// Starts afresh after a stop: jobs that were handed out and never recorded are handed out again.
     pub fn begin(&mut self) {
         self.running.clear();
-        self.work_done_at_begin = self.work_done;
+        self.work_done_at_begin = self.done.work;
         self.refill();
     }
 
     /// `None` until the running jobs are recorded, or for good when the study is complete.
     pub fn next_job(&mut self) -> Option<Job> {
-        let job = self.queue.pop_front()?;
-        self.running.insert(job.clone());
-        Some(job)
+        loop {
+            let queued = self.queue.front_mut()?;
+            let Some(job) = queued.request.job(queued.handed_out) else {
+                self.queue.pop_front();
+                continue;
+            };
+            queued.handed_out += 1;
+            let runs = self.finished.get(&(job.entrant.clone(), job.detail));
+            if runs.is_none_or(|runs| !runs.contains_key(&job.seed)) {
+                self.running.insert((job.entrant.clone(), job.detail, job.seed), queued.work);
+                return Some(job);
+            }
+        }
     }
 
-    pub fn record(&mut self, job: Job, outcome: Outcome) {
-        if !self.running.remove(&job) {
-            return;
-        }
-        let work = self.field.work(&job.entrant);
-        self.work_in_hand -= work;
-        self.work_done += work;
-        self.finished.insert(job, outcome);
+    /// Takes the result of a job from [`Self::next_job`]. Any other is passed over.
+    pub fn record(&mut self, job: Job, run: Run) {
+        let Some(work) = self.running.remove(&(job.entrant.clone(), job.detail, job.seed)) else { return };
+        self.finished.entry((job.entrant, job.detail)).or_default().insert(job.seed, run);
+        self.done = Amount { runs: self.done.runs + 1, work: self.done.work + work };
+        self.left = Amount { runs: self.left.runs - 1, work: self.left.work - work };
+        self.unfinished -= 1;
         // A later stage needs the whole of this one, so nothing new can be asked for sooner.
-        if self.queue.is_empty() && self.running.is_empty() {
+        if self.unfinished == 0 {
             self.refill();
         }
     }
 
     fn refill(&mut self) {
-        let (_, Survey { missing, expected, .. }) = self.survey();
-        let mut seen = BTreeSet::new();
-        self.queue = missing.into_iter().filter(|job| seen.insert(job.clone())).collect();
-        self.work_in_hand = seen.iter().map(|job| self.field.work(&job.entrant)).sum();
-        let later_work = expected.iter().map(|(entrant, runs)| self.field.work(entrant) * *runs as f64).sum();
-        self.later = (expected.iter().map(|(_, runs)| runs).sum(), later_work);
+        let (_, Survey { wanted, expected, choice, .. }) = self.survey();
+        (self.choice, self.left, self.most_workers) = (choice, Amount::default(), usize::MAX);
+        self.unfinished = wanted.iter().map(|request| request.missing).sum();
+        self.queue = wanted.into_iter().map(|request| self.count_in(request)).collect();
+        for request in expected {
+            self.count_in(request);
+        }
+    }
+
+    /// Adds a request to what is left to do.
+    fn count_in(&mut self, request: Request) -> Queued {
+        let sizes: Vec<_> =
+            request.sample().iter().map(|entrant| self.field.size(entrant, request.detail)).collect();
+        let work = sizes.iter().map(|size| size.work / sizes.len() as f64).sum::<f64>();
+        self.most_workers = sizes.iter().map(|size| size.runs_at_once()).fold(self.most_workers, usize::min);
+        self.left.runs += request.missing;
+        self.left.work += work * request.missing as f64;
+        Queued { request, handed_out: 0, work }
     }
 
     fn survey(&self) -> (Findings, Survey<'_>) {
-        let (field, mut survey) = (&self.field, Survey::new(&self.finished));
+        let (field, mut survey) = (&self.field, Survey::new(&self.finished, self.field.score_choice()));
+        let racers = match &self.plan {
+            Plan::Map(plan) => vec![plan.entrant.racer],
+            _ => (0..field.names.len()).collect(),
+        };
+        let terms = Terms::settle(field, Count::named(self.options.text("count")), &racers, &mut survey);
         let findings = match &self.plan {
-            Plan::Compare(plan) => {
-                let entrants: Vec<_> =
-                    field.entrants().into_iter().map(|entrant| plan.handicapped(field, entrant)).collect();
-                Findings::Compare(plan.survey(field, &entrants, &mut survey))
-            }
-            Plan::Sweep(plan) => Findings::Sweep(plan.survey(field, &mut survey)),
-            Plan::Map(plan) => Findings::Map(plan.survey(field, &mut survey)),
-            Plan::Paper(plan) => Findings::Paper(Box::new(plan.survey(field, &mut survey))),
+            Plan::Compare(plan) => Findings::Compare(plan.survey(field, &terms, &[], &mut survey)),
+            Plan::Sweep(plan) => Findings::Sweep(Box::new(plan.survey(field, &terms, &mut survey))),
+            Plan::Map(plan) => Findings::Map(plan.survey(field, &terms, &mut survey)),
+            Plan::Paper(plan) => Findings::Paper(Box::new(plan.survey(field, &terms, &mut survey))),
         };
         (findings, survey)
     }
 
+    /// What the runs that have finished so far show.
     pub fn findings(&self) -> Findings {
         self.survey().0
     }
 
     /// Every finished run, in an order that does not depend on when it finished.
-    pub fn runs(&self) -> impl Iterator<Item = (&Job, &Outcome)> {
-        self.finished.iter()
+    pub fn runs(&self) -> impl Iterator<Item = (Job, &Run)> {
+        self.finished.iter().flat_map(move |((entrant, detail), runs)| {
+            let job =
+                move |seed| Job { entrant: entrant.clone(), seed, detail: *detail, choice: self.choice };
+            runs.iter().map(move |(&seed, run)| (job(seed), run))
+        })
     }
 
+    /// Whether nothing is left to run.
     pub fn is_complete(&self) -> bool {
-        self.queue.is_empty() && self.running.is_empty()
+        self.unfinished == 0
     }
 
     /// `seconds` is the time since [`Self::begin`].
     pub fn progress(&self, seconds: f64) -> Progress {
-        let (done, work_left) = (self.finished.len(), self.work_in_hand + self.later.1);
-        let recent_work = self.work_done - self.work_done_at_begin;
+        let (done, left, recent_work) = (self.done, self.left, self.done.work - self.work_done_at_begin);
         Progress {
-            done,
-            total: done + self.queue.len() + self.running.len() + self.later.0,
-            share: self.work_done / (self.work_done + work_left),
-            seconds_left: (recent_work > 0.0).then(|| seconds * work_left / recent_work),
+            done: done.runs,
+            total: done.runs + left.runs,
+            share: done.work / (done.work + left.work),
+            seconds_left: (recent_work > 0.0).then(|| seconds * left.work / recent_work),
         }
     }
 
     /// What is left to do, judged from the size of the runs.
     pub fn estimate(&self, cores: usize) -> Estimate {
-        let Progress { done, total, .. } = self.progress(0.0);
-        Estimate::new(total - done, self.work_in_hand + self.later.1, self.workers(cores))
+        Estimate::new(self.left.runs, self.left.work, self.workers(cores))
     }
 
     /// How many jobs to run at once, which is fewer than `cores` when each needs much memory.
     pub fn workers(&self, cores: usize) -> usize {
-        let mut entrants: Vec<_> = self.queue.iter().map(|job| &job.entrant).collect();
-        entrants.sort();
-        entrants.dedup();
-        entrants.into_iter().map(|entrant| self.field.runs_at_once(entrant)).fold(cores, usize::min).max(1)
+        cores.min(self.most_workers).max(1)
     }
 }

@@ -1,79 +1,106 @@
 //! How one racer's score depends on one setting.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::entrant::{Entrant, Opening};
 use super::grid::{Grid, Scale};
-use super::job::Detail;
-use super::metric::Metric;
+use super::job::{Failures, Run};
+use super::standing::over_seeds;
 use super::stats::Spread;
 use super::survey::Survey;
+use crate::race::Judge;
 
 /// One value of the setting, over several seeds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Trial {
+    /// The setting's value.
     pub value: f64,
-    #[serde(skip)]
-    pub entrant: Entrant,
     /// Absent until every seed has finished.
     pub score: Option<Spread>,
-    pub diverged: usize,
+    /// How many of its runs went wrong.
+    #[serde(flatten)]
+    pub failures: Failures,
+    /// Whether it has finished with a score, and most of its runs neither blew up nor diverged.
+    #[serde(skip)]
+    pub is_sound: bool,
+    /// Whether its median does.
+    pub beats_guessing: bool,
 }
 
+/// One racer's scores along a grid of values.
 #[derive(Clone, Debug, Serialize)]
 pub struct Sensitivity {
+    /// How the values are spaced.
     pub scale: Scale,
+    /// In order of value.
     pub trials: Vec<Trial>,
-    /// The finished trial with the lowest median.
+    /// The finished trial with the best median, of the sound ones if there are any.
     pub best: Option<usize>,
     /// The best is the smallest or largest value tried, so a better one may lie outside.
     pub at_edge: bool,
+    #[serde(skip)]
+    entrant: Entrant,
+    #[serde(skip)]
+    setting: String,
 }
 
 /// What stays the same along a sensitivity curve.
 pub(super) struct Probe<'a> {
     pub setting: &'a str,
-    pub seeds: &'a [u64],
-    pub metric: Metric,
+    pub seeds: &'a Arc<[u64]>,
+    pub judge: Judge,
 }
 
 impl Probe<'_> {
     /// Of equally good values, the one nearest to `usual` is taken.
     pub fn survey(&self, entrant: &Entrant, grid: &Grid, usual: f64, survey: &mut Survey) -> Sensitivity {
-        let trial = |&value: &f64| {
-            let entrant = entrant.with(self.setting, value);
-            let runs = survey.ask(std::slice::from_ref(&entrant), self.seeds, Detail::Final);
-            let scores = || runs.by_entrant[0].iter().map(|outcome| outcome.score(self.metric));
-            let diverged = scores().filter(|score| score.is_infinite()).count();
-            Trial { value, entrant, score: runs.is_whole.then(|| Spread::of(scores())), diverged }
-        };
-        let trials: Vec<Trial> = grid.values.iter().map(trial).collect();
+        let runs = survey.ask_grid(entrant, self.setting, &grid.values, self.seeds);
+        let trials: Vec<Trial> =
+            grid.values.iter().zip(runs).map(|(&value, runs)| self.trial(value, &runs)).collect();
         let ranking = |(index, trial): (usize, &Trial)| {
-            let median = trial.score?.median;
-            // Where everything diverges, the smallest value is the one to search on from.
-            let distance = if median.is_finite() { (trial.value - usual).abs() } else { 0.0 };
-            Some((median, trial.diverged, distance, index))
+            let badness = self.judge.metric.badness(trial.score?.median);
+            // Where everything goes wrong, the smallest value is the one to search on from.
+            let merit =
+                trial.is_sound.then(|| (badness, trial.failures.total(), (trial.value - usual).abs()));
+            Some((merit.unwrap_or((f64::INFINITY, 0, 0.0)), index))
         };
         let lowest = trials.iter().enumerate().filter_map(ranking).reduce(|a, b| if b < a { b } else { a });
-        let best = lowest.map(|(.., index)| index);
-        Sensitivity { scale: grid.scale, trials, best, at_edge: best.is_some_and(|best| grid.is_edge(best)) }
+        let best = lowest.map(|(_, index)| index);
+        let (entrant, setting) = (entrant.clone(), self.setting.to_owned());
+        let at_edge = best.is_some_and(|best| grid.is_edge(best));
+        Sensitivity { scale: grid.scale, trials, best, at_edge, entrant, setting }
     }
-}
 
-impl Trial {
-    pub fn opening(&self, seed: u64) -> Opening {
-        Opening { seed, entrants: vec![self.entrant.clone()] }
+    fn trial(&self, value: f64, runs: &[&Run]) -> Trial {
+        let (scores, failures) = (runs.iter().map(|run| run.score(self.judge.metric)), Failures::of(runs));
+        let score = (runs.len() == self.seeds.len()).then(|| Spread::of(scores));
+        let is_sound = score.is_some_and(|score| score.median.is_finite()) && !failures.are_usual(runs.len());
+        let beats_guessing =
+            score.is_some_and(|score| over_seeds(&self.judge, runs).beats_guessing(score.median));
+        Trial { value, score, failures, is_sound, beats_guessing }
     }
 }
 
 impl Sensitivity {
+    /// Whether every trial has finished.
     pub fn is_whole(&self) -> bool {
         self.trials.iter().all(|trial| trial.score.is_some())
     }
 
-    /// The best value and its median score, unless even that one mostly diverges.
+    /// The best trial, unless even that one is not sound.
+    pub fn best_trial(&self) -> Option<&Trial> {
+        Some(&self.trials[self.best?]).filter(|trial| trial.is_sound)
+    }
+
+    /// The value and the median score of [`Self::best_trial`].
     pub fn winner(&self) -> Option<(f64, f64)> {
-        let trial = &self.trials[self.best?];
-        Some((trial.value, trial.score?.median)).filter(|(_, median)| median.is_finite())
+        self.best_trial().and_then(|trial| Some((trial.value, trial.score?.median)))
+    }
+
+    /// The race of one of its trials on one seed.
+    pub fn opening(&self, trial: &Trial, seed: u64) -> Opening {
+        Opening { seed, entrants: vec![self.entrant.with(&self.setting, trial.value)] }
     }
 }

@@ -38,8 +38,9 @@ pub struct SignTest {
     pub p: f64,
 }
 
+/// NaN stands for a value that does not exist, and is left out.
 fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.into_iter().collect();
+    let mut values: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
     values.sort_by(f64::total_cmp);
     values
 }

@@ -3,56 +3,138 @@
 //! Each study is a plain function of the runs that have finished. It asks for the runs it needs; the missing ones
 //! become jobs. It looks past a stage only once that stage is whole, so the order of results cannot matter.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::entrant::Entrant;
-use super::job::{Detail, Job, Outcome};
+use super::job::{Detail, Job, Run};
+use crate::race::ScoreChoice;
 
-pub(super) struct Survey<'a> {
-    finished: &'a BTreeMap<Job, Outcome>,
-    /// Unfinished jobs, the most urgent first. A job may appear twice.
-    pub missing: Vec<Job>,
-    /// Runs that later stages will ask for: about this many, of about this size.
-    pub expected: Vec<(Entrant, usize)>,
+/// The finished runs, by entrant and detail and then by seed.
+pub(super) type Finished = BTreeMap<(Entrant, Detail), BTreeMap<u64, Run>>;
+
+/// Every combination of some values, seeds and entrants. It stands for its jobs, which may be millions, and makes
+/// each only when it is handed out.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub entrants: Vec<Entrant>,
+    /// A parameter or setting, and the values that each entrant takes in turn.
+    pub varied: Option<(String, Arc<[f64]>)>,
+    pub seeds: Arc<[u64]>,
+    pub detail: Detail,
+    pub choice: ScoreChoice,
+    /// How many of its jobs have not finished.
+    pub missing: usize,
 }
 
-/// Some entrants' outcomes on the seeds that all of them have finished, so that they pair up.
+impl Request {
+    /// Its job at `place`. All entrants take one seed before the next, so that results pair up early.
+    pub fn job(&self, place: usize) -> Option<Job> {
+        let (entrant, round) = (&self.entrants[place % self.entrants.len()], place / self.entrants.len());
+        let (seed, value) = (self.seeds[round % self.seeds.len()], round / self.seeds.len());
+        let entrant = match &self.varied {
+            Some((name, values)) => entrant.with(name, *values.get(value)?),
+            None => (value == 0).then(|| entrant.clone())?,
+        };
+        Some(Job { entrant, seed, detail: self.detail, choice: self.choice })
+    }
+
+    /// Entrants that show the size of its jobs: all of them, or in a long grid a few from end to end.
+    pub fn sample(&self) -> Vec<Entrant> {
+        const MOST_VALUES: usize = 12;
+        let Some((name, values)) = &self.varied else { return self.entrants.clone() };
+        let count = values.len().min(MOST_VALUES);
+        let values = (0..count).map(|place| values[place * (values.len() - 1) / (count - 1).max(1)]);
+        values.flat_map(|value| self.entrants.iter().map(move |entrant| entrant.with(name, value))).collect()
+    }
+}
+
+pub(super) struct Survey<'a> {
+    finished: &'a Finished,
+    /// How the runs that are asked for are to be scored.
+    pub choice: ScoreChoice,
+    /// What can run now, the most urgent first.
+    pub wanted: Vec<Request>,
+    /// Roughly what later stages will ask for.
+    pub expected: Vec<Request>,
+    /// Whether requests must wait for a stage that is not whole, and so are only expected.
+    pub is_waiting: bool,
+    /// Several comparisons can share an entrant, which runs once.
+    requested: BTreeSet<(Entrant, Detail)>,
+}
+
+/// Some entrants' runs on the seeds that all of them have finished, so that they pair up.
 pub(super) struct Runs<'a> {
     pub seeds: Vec<u64>,
-    pub by_entrant: Vec<Vec<&'a Outcome>>,
+    pub by_entrant: Vec<Vec<&'a Run>>,
     pub is_whole: bool,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(finished: &'a BTreeMap<Job, Outcome>) -> Self {
-        Self { finished, missing: Vec::new(), expected: Vec::new() }
+    pub fn new(finished: &'a Finished, choice: ScoreChoice) -> Self {
+        let (wanted, expected, requested) = Default::default();
+        Self { finished, choice, wanted, expected, is_waiting: false, requested }
     }
 
-    pub fn ask(&mut self, entrants: &[Entrant], seeds: &[u64], detail: Detail) -> Runs<'a> {
-        let mut runs =
-            Runs { seeds: Vec::new(), by_entrant: vec![Vec::new(); entrants.len()], is_whole: true };
-        for &seed in seeds {
-            let jobs = entrants.iter().map(|entrant| Job { entrant: entrant.clone(), seed, detail });
-            let outcomes: Vec<&Outcome> = jobs.filter_map(|job| self.find(job)).collect();
-            if outcomes.len() == entrants.len() {
-                runs.seeds.push(seed);
-                runs.by_entrant.iter_mut().zip(outcomes).for_each(|(list, outcome)| list.push(outcome));
-            } else {
-                runs.is_whole = false;
+    /// The runs of `entrants` on `seeds`.
+    pub fn ask(&mut self, entrants: &[Entrant], seeds: &Arc<[u64]>, detail: Detail) -> Runs<'a> {
+        let found: Vec<_> =
+            entrants.iter().map(|entrant| self.finished.get(&(entrant.clone(), detail))).collect();
+        let is_paired =
+            |seed: &u64| found.iter().all(|runs| runs.is_some_and(|runs| runs.contains_key(seed)));
+        let paired: Vec<u64> = seeds.iter().copied().filter(is_paired).collect();
+        let on_paired = |runs: &Option<&'a BTreeMap<u64, Run>>| {
+            paired.iter().filter_map(|seed| (*runs)?.get(seed)).collect()
+        };
+        let by_entrant = found.iter().map(on_paired).collect();
+
+        let mut request = self.request(&[], seeds, detail);
+        for (entrant, runs) in entrants.iter().zip(found) {
+            if self.requested.insert((entrant.clone(), detail)) {
+                request.entrants.push(entrant.clone());
+                request.missing += seeds.len() - runs.map_or(0, BTreeMap::len);
             }
         }
+        self.want(request);
+        Runs { is_whole: paired.len() == seeds.len(), seeds: paired, by_entrant }
+    }
+
+    /// For each of `values` of the parameter or setting `name`, the entrant's runs on those of `seeds` that are done.
+    pub fn ask_grid(
+        &mut self,
+        entrant: &Entrant,
+        name: &str,
+        values: &[f64],
+        seeds: &Arc<[u64]>,
+    ) -> Vec<Vec<&'a Run>> {
+        let runs_at = |&value: &f64| {
+            let runs = self.finished.get(&(entrant.with(name, value), Detail::Final));
+            runs.into_iter().flat_map(BTreeMap::values).collect()
+        };
+        let runs: Vec<Vec<&Run>> = values.iter().map(runs_at).collect();
+        let unfinished = values.iter().zip(&runs).filter(|(_, runs)| runs.len() < seeds.len());
+        self.want(Request {
+            varied: Some((name.to_owned(), unfinished.map(|(&value, _)| value).collect())),
+            missing: runs.iter().map(|runs| seeds.len() - runs.len()).sum(),
+            ..self.request(std::slice::from_ref(entrant), seeds, Detail::Final)
+        });
         runs
     }
 
-    fn find(&mut self, job: Job) -> Option<&'a Outcome> {
-        let outcome = self.finished.get(&job);
-        if outcome.is_none() {
-            self.missing.push(job);
-        }
-        outcome
+    /// Notes that a later stage will run about `runs_each` of each entrant, or of others of the same size.
+    pub fn expect(&mut self, entrants: &[Entrant], runs_each: usize, detail: Detail) {
+        let request = self.request(entrants, &Arc::default(), detail);
+        self.expected.push(Request { missing: runs_each * entrants.len(), ..request });
     }
 
-    pub fn expect(&mut self, entrants: &[Entrant], runs_each: usize) {
-        self.expected.extend(entrants.iter().map(|entrant| (entrant.clone(), runs_each)));
+    fn request(&self, entrants: &[Entrant], seeds: &Arc<[u64]>, detail: Detail) -> Request {
+        let (entrants, seeds) = (entrants.to_vec(), seeds.clone());
+        Request { entrants, varied: None, seeds, detail, choice: self.choice, missing: 0 }
+    }
+
+    fn want(&mut self, request: Request) {
+        if request.missing > 0 {
+            if self.is_waiting { &mut self.expected } else { &mut self.wanted }.push(request);
+        }
     }
 }

@@ -1,16 +1,21 @@
 //! Equal tuning: every racer tries the same number of values on tuning seeds, then the winners meet on fresh ones.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use super::compare::{ComparePlan, Comparison};
-use super::entrant::Entrant;
+use super::compare::{ComparePlan, Comparison, Pairing};
+use super::entrant::{Entrant, Opening};
 use super::field::{Field, variables};
 use super::grid::{Grid, Scale};
-use super::metric::Metric;
+use super::job::Detail;
 use super::options::Options;
 use super::sensitivity::{Probe, Sensitivity};
 use super::survey::Survey;
+use super::terms::Terms;
+use crate::experiment::Edit;
 use crate::number::excerpt;
+use crate::race::{Judge, listed};
 use crate::{Result, refuse, suggestion};
 
 /// After the first grid, each round gives every racer this many more values.
@@ -20,67 +25,108 @@ const FEWEST_ROUNDS: usize = 2;
 const ROUNDS_THAT_EXTEND: usize = 3;
 const MOST_ROUNDS: usize = 10;
 
+/// Each racer's search for its best value of one parameter, and how the winners compare.
 #[derive(Clone, Debug, Serialize)]
 pub struct Sweep {
+    /// The parameter.
     pub param: String,
-    #[serde(rename = "score")]
-    pub metric: Metric,
+    /// What the values are ranked by.
+    #[serde(flatten)]
+    pub judge: Judge,
+    /// The seeds that choose.
     pub tuning_seeds: Vec<u64>,
     /// Whether values were added to the first grid.
     pub refined: bool,
     /// In racer order; empty until the search has ended.
     pub best: Vec<Best>,
+    /// One for each racer that has the parameter.
     pub curves: Vec<Curve>,
     /// The winners, on seeds that had no part in choosing them.
     pub tuned: Option<Comparison>,
 }
 
+/// What a sweep found for one racer.
 #[derive(Clone, Debug, Serialize)]
 pub struct Best {
+    /// What tables call the racer.
     pub name: String,
     /// The racer with its best value in place.
     pub opt: String,
+    /// Its step size, whether or not that was swept.
     pub lr: Option<f64>,
     /// The best value of the swept parameter; absent for a racer that has no such parameter.
     pub value: Option<f64>,
     /// The median score on the fresh seeds.
     pub cost: f64,
-    /// The median score on the tuning seeds, which the choice flatters.
+    /// The median score on the tuning seeds, which the choice flatters; absent if no value was chosen.
     pub tuning_cost: Option<f64>,
+    /// Whether the best is the smallest or largest value tried.
     pub at_edge: bool,
+    /// The racer's mid-run changes to the parameter, which the sweep leaves out.
+    pub left_out: Vec<Edit>,
 }
 
+/// One racer's search.
 #[derive(Clone, Debug, Serialize)]
 pub struct Curve {
+    /// Its place in the race.
     pub racer: usize,
+    /// What tables call it.
     pub name: String,
     /// The value that the racer came with.
     pub untuned: f64,
+    /// Every value tried.
     #[serde(flatten)]
     pub sensitivity: Sensitivity,
 }
 
 impl Sweep {
+    /// Whether any value has finished on every tuning seed.
     pub fn has_results(&self) -> bool {
         self.curves.iter().any(|curve| curve.sensitivity.best.is_some())
+    }
+
+    /// A sentence on the mid-run changes that [`Self::winners`] lacks, since they would overwrite a chosen value.
+    pub fn removed_by_winners(&self) -> Option<String> {
+        let chosen = self.best.iter().filter(|best| best.tuning_cost.is_some());
+        let of_racer = |best: &Best| {
+            best.left_out.iter().map(|edit| format!("{}'s {edit}", best.name)).collect::<Vec<_>>()
+        };
+        let edits: Vec<String> = chosen.flat_map(of_racer).collect();
+        (!edits.is_empty()).then(|| format!("The winners are applied without {}.", listed(&edits)))
+    }
+
+    /// The race with each chosen value in place, and all else as it was. Nothing if no value was chosen.
+    pub fn winners(&self, seed: u64) -> Option<Opening> {
+        let entrant = |(racer, best): (usize, &Best)| match best.value.filter(|_| best.tuning_cost.is_some())
+        {
+            Some(value) => Entrant::new(racer).with(&self.param, value),
+            None => Entrant::new(racer),
+        };
+        let entrants = self.best.iter().enumerate().map(entrant).collect();
+        self.best.iter().any(|best| best.tuning_cost.is_some()).then_some(Opening { seed, entrants })
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct SweepPlan {
-    pub entrants: Vec<Entrant>,
-    pub param: String,
-    pub grid: Grid,
-    pub refines: bool,
-    pub tuning_seeds: Vec<u64>,
-    pub finale: ComparePlan,
+    param: String,
+    grid: Grid,
+    refines: bool,
+    tuning_seeds: Arc<[u64]>,
+    finale: ComparePlan,
 }
 
 impl SweepPlan {
-    pub fn new(field: &Field, options: &Options, entrants: Vec<Entrant>, tuning_seeds: u64) -> Result<Self> {
-        let (param, finale) = (options.text("param"), ComparePlan::new(field, options)?);
-        let entrants: Vec<Entrant> =
-            entrants.into_iter().map(|entrant| finale.handicapped(field, entrant)).collect();
+    pub fn new(
+        field: &Field,
+        options: &Options,
+        racers: &[usize],
+        pairing: Pairing,
+        tuning_seeds: u64,
+    ) -> Result<Self> {
+        let (param, finale) = (options.text("param"), ComparePlan::new(field, options, pairing)?);
+        let entrants: Vec<Entrant> = racers.iter().copied().map(Entrant::new).collect();
         let swept: Vec<&Entrant> =
             entrants.iter().filter(|entrant| field.param(entrant, param).is_some()).collect();
         let Some(first) = swept.first() else {
@@ -97,51 +143,60 @@ impl SweepPlan {
             field.check_grid(entrant, param, &grid).map_err(|error| error.within("grid"))?;
         }
         let (refines, tuning_seeds) = (options.text("refine") == "yes", field.tuning_seeds(tuning_seeds));
-        Ok(Self { entrants, param: param.to_owned(), grid, refines, tuning_seeds, finale })
+        Ok(Self { param: param.to_owned(), grid, refines, tuning_seeds, finale })
     }
 
-    pub fn survey(&self, field: &Field, survey: &mut Survey) -> Sweep {
-        let (curves, has_ended) = self.search(field, survey);
-        let (param, tuning_seeds) = (self.param.clone(), self.tuning_seeds.clone());
+    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> Sweep {
+        let (curves, has_ended) = self.search(field, terms, survey);
         let mut sweep = Sweep {
-            param,
-            metric: field.metric,
-            tuning_seeds,
+            param: self.param.clone(),
+            judge: terms.judge,
+            tuning_seeds: self.tuning_seeds.to_vec(),
             refined: self.refines,
             best: Vec::new(),
             curves,
             tuned: None,
         };
         if !has_ended {
-            survey.expect(&self.entrants, self.finale.seeds.len());
+            survey.expect(&terms.entrants, self.finale.seeds.len(), Detail::Curve);
             return sweep;
         }
-        let sensitivity = |entrant: &Entrant| {
-            sweep.curves.iter().find(|curve| curve.racer == entrant.racer).map(|curve| &curve.sensitivity)
+        let curve = |entrant: &Entrant| sweep.curves.iter().find(|curve| curve.racer == entrant.racer);
+        let winner = |entrant: &Entrant| curve(entrant)?.sensitivity.winner();
+        let tune = |entrant: &Entrant| match curve(entrant) {
+            Some(curve) => {
+                entrant.with(&self.param, winner(entrant).map_or(curve.untuned, |(value, _)| value))
+            }
+            None => entrant.clone(),
         };
-        let winner = |entrant: &Entrant| sensitivity(entrant).and_then(Sensitivity::winner);
-        let tune = |entrant: &Entrant| {
-            winner(entrant).map_or(entrant.clone(), |(value, _)| entrant.with(&self.param, value))
-        };
-        let tuned = self.finale.survey(field, &self.entrants.iter().map(tune).collect::<Vec<_>>(), survey);
-        let best = tuned.racers.iter().map(|racer| Best {
+        let tries = |entrant| curve(entrant).map_or(0, |curve| curve.sensitivity.trials.len());
+        let tries: Vec<usize> = terms.entrants.iter().map(tries).collect();
+        let finalists = Terms { entrants: terms.entrants.iter().map(tune).collect(), ..*terms };
+        let tuned = self.finale.survey(field, &finalists, &tries, survey);
+        let best = terms.entrants.iter().zip(&tuned.racers).map(|(untuned, racer)| Best {
             name: racer.name.clone(),
             opt: racer.opt.clone(),
             lr: field.param(&racer.entrant, "lr"),
             value: field.param(&racer.entrant, &self.param),
             cost: racer.score.median,
-            tuning_cost: winner(&racer.entrant).map(|(_, cost)| cost),
-            at_edge: sensitivity(&racer.entrant).is_some_and(|sensitivity| sensitivity.at_edge),
+            tuning_cost: winner(untuned).map(|(_, cost)| cost),
+            at_edge: curve(untuned).is_some_and(|curve| curve.sensitivity.at_edge),
+            left_out: field
+                .describe(untuned)
+                .edits
+                .into_iter()
+                .filter(|edit| edit.param == self.param)
+                .collect(),
         });
         sweep.best = best.collect();
         Sweep { tuned: Some(tuned), ..sweep }
     }
 
     /// The sensitivity curves so far, and whether the search has ended.
-    fn search(&self, field: &Field, survey: &mut Survey) -> (Vec<Curve>, bool) {
-        let probe = Probe { setting: &self.param, seeds: &self.tuning_seeds, metric: field.metric };
+    fn search(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> (Vec<Curve>, bool) {
+        let probe = Probe { setting: &self.param, seeds: &self.tuning_seeds, judge: terms.judge };
         let start = |entrant| Some((entrant, field.param(entrant, &self.param)?, self.grid.clone()));
-        let mut searches: Vec<(&Entrant, f64, Grid)> = self.entrants.iter().filter_map(start).collect();
+        let mut searches: Vec<(&Entrant, f64, Grid)> = terms.entrants.iter().filter_map(start).collect();
         let (fewest_rounds, most_rounds) = if self.refines { (FEWEST_ROUNDS, MOST_ROUNDS) } else { (0, 0) };
         let mut round = 0;
         loop {
@@ -154,32 +209,48 @@ impl SweepPlan {
             let curves: Vec<Curve> = searches.iter().map(curve).collect();
             if !curves.iter().all(|curve| curve.sensitivity.is_whole()) {
                 let values_left = fewest_rounds.saturating_sub(round) * VALUES_PER_ROUND;
-                survey.expect(&self.entrants, values_left * self.tuning_seeds.len());
+                let searching: Vec<Entrant> = searches.iter().map(|search| search.0.clone()).collect();
+                survey.expect(&searching, values_left * self.tuning_seeds.len(), Detail::Final);
                 return (curves, false);
             }
-            let mut is_settled = round >= fewest_rounds;
-            for ((entrant, _, grid), curve) in searches.iter_mut().zip(&curves) {
-                let best = curve.sensitivity.best.unwrap_or(0);
-                let mut values = if round < ROUNDS_THAT_EXTEND {
-                    grid.beyond(best, self.grid.stride())
-                } else {
-                    Vec::new()
-                };
-                let allows = |value: &f64| field.allows(&entrant.with(&self.param, *value));
-                values.retain(allows);
-                is_settled &= values.is_empty() && grid.is_fine_around(best);
-                let middles =
-                    grid.between(best).into_iter().map(|value| field.snap(entrant, &self.param, value));
-                values.extend(
-                    middles.filter(|&value| grid.is_new(value)).filter(allows).take(VALUES_PER_ROUND),
-                );
-                values.into_iter().take(VALUES_PER_ROUND).for_each(|value| grid.insert(value));
-            }
-            if is_settled || round == most_rounds {
+            let next = |((entrant, _, grid), curve): (&(&Entrant, f64, Grid), &Curve)| {
+                self.next_values(field, entrant, grid, curve.sensitivity.best.unwrap_or(0), round)
+            };
+            let (values, settled): (Vec<Vec<f64>>, Vec<bool>) =
+                searches.iter().zip(&curves).map(next).unzip();
+            // Nobody gets a value that another has to go without, or the tuning would be unequal.
+            let count = values.iter().map(Vec::len).fold(VALUES_PER_ROUND, usize::min);
+            if (round >= fewest_rounds && !settled.contains(&false)) || round == most_rounds || count == 0 {
                 return (curves, true);
+            }
+            for ((_, _, grid), values) in searches.iter_mut().zip(values) {
+                values.into_iter().take(count).for_each(|value| grid.insert(value));
             }
             round += 1;
         }
+    }
+
+    /// The new values that a racer would try next, and whether its best is known well enough without them.
+    fn next_values(
+        &self,
+        field: &Field,
+        entrant: &Entrant,
+        grid: &Grid,
+        best: usize,
+        round: usize,
+    ) -> (Vec<f64>, bool) {
+        let mut wider = grid.clone();
+        let mut admit = |value: f64| {
+            let value = field.snap(entrant, &self.param, value);
+            let is_usable = wider.is_new(value) && field.allows(&entrant.with(&self.param, value));
+            is_usable.then(|| wider.insert(value)).map(|()| value)
+        };
+        let outside =
+            grid.beyond(best, self.grid.stride()).into_iter().filter(|_| round < ROUNDS_THAT_EXTEND);
+        let mut values: Vec<f64> = outside.filter_map(&mut admit).collect();
+        let is_settled = values.is_empty() && grid.is_fine_around(best);
+        values.extend(grid.between(best).into_iter().filter_map(admit).take(VALUES_PER_ROUND));
+        (values, is_settled)
     }
 }
 

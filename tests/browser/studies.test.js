@@ -136,6 +136,38 @@ browserTest("Tune all equally applies its winners in one click", async ({ open }
   assert.ok(best[0].opt.endsWith("beta1=0.8") && best[1].lr > 0);
 });
 
+browserTest("Apply names the mid-run change that it removes, and needs a winner", async ({ open }) => {
+  const page = await open(`${STUDIES.sweep}&opt=adam&edit=1@20:lr=0.1`);
+  await reaches(page, "sweep", "complete");
+  await page.click(part("sweep", "apply"));
+  await page.waitForSelector(".notice::-p-text(lr=0.1 after step 20)");
+
+  const hopeless = await open(`${STUDIES.sweep}&opt=sgd&study.grid=1e25,1e30&study.refine=no`);
+  await reaches(hopeless, "sweep", "complete");
+  await hopeless.waitForSelector(part("sweep", "apply"), { hidden: true });
+});
+
+browserTest("a study takes the race's score, and its seeds open with their own steps", async ({ open }) => {
+  const page = await open(
+    `${RACE}&problem=circle&opt=adam:lr=0.03&opt=psgd&study.score=accuracy&view.tab=compare`,
+  );
+  await page.click("#study-compare summary::-p-text(Options)");
+  await page.select('#study-compare [name="count"]', "gradients");
+  await page.click(part("compare", "run"));
+  await reaches(page, "compare", "complete");
+  const results = JSON.parse(await exported(page, "compare", "json"));
+  assert.equal(results.score, "accuracy");
+  await page.click("#study-compare summary::-p-text(Every seed)");
+  await page.click("#study-compare button::-p-text(Seed 17)");
+  await page.waitForSelector("#panel-race", { visible: true });
+  const { runs } = await page.evaluate((link) => window.magrad.run(link), await addressOf(page));
+  assert.deepEqual(
+    runs.map(({ steps, score }) => [steps, score]),
+    results.racers.map(({ steps, scores }) => [steps, scores[16]]),
+  );
+  assert.equal(runs[1].steps, 75);
+});
+
 browserTest("winners cannot be applied to a race that has changed", async ({ open }) => {
   const page = await open(STUDIES.sweep);
   await reaches(page, "sweep", "complete");
@@ -205,7 +237,7 @@ browserTest("a table too large for a link reaches the workers, with a typed rule
   await page.locator(part("compare", "run")).click();
   await reaches(page, "compare", "complete");
   const found = untimed(await exported(page, "compare", "json"));
-  assert.ok(found.score === "test_cost" && found.link.length < 1000);
+  assert.ok(found.score === "early-stopped" && found.link.length < 1000);
   assert.equal(await page.evaluate(() => window.tablesSent), 2, "each worker gets the table once");
   const expected = await magradJson(
     "compare",

@@ -99,7 +99,8 @@ fn bad_input_exits_2_and_divergence_exits_0() {
     }
     let diverged = magrad(&["run", "--problem", "rosenbrock", "--start", "-1.2,1", "--opt", "sgd"]);
     assert!(
-        diverged.status.success() && String::from_utf8_lossy(&diverged.stdout).contains("diverged at step 4")
+        diverged.status.success()
+            && String::from_utf8_lossy(&diverged.stdout).contains("Diverged at step 4: try a smaller")
     );
 }
 

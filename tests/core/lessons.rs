@@ -4,14 +4,15 @@ use std::fs;
 
 use magrad::classroom::{Lesson, Part};
 use magrad::experiment::Link;
-use magrad::race::{Race, Recording};
+use magrad::race::{Race, Recording, ScoreChoice};
 use magrad::report;
 use magrad::study::Study;
 use serde_json::{Value, json};
 
 fn run(link: Link) -> Value {
     if link.extra("study.kind").is_none() {
-        let mut race = Race::new(link.experiment, Recording::Costs).unwrap();
+        let choice = ScoreChoice::from_link(&link).unwrap();
+        let mut race = Race::judged(link.experiment, Recording::Costs, choice).unwrap();
         race.finish();
         return serde_json::to_value(race.report(false)).unwrap();
     }
@@ -34,7 +35,7 @@ fn every_lesson_is_borne_out_by_its_experiments() {
         for part in lesson.parts {
             let results: Vec<_> = part.links().unwrap().into_iter().map(run).collect();
             match part.explain(&results) {
-                Ok(paragraphs) => println!("{}\n{}\n", part.question, paragraphs.join("\n")),
+                Ok(text) => println!("{}\n{}\n{}\n", part.question, results[0]["verdict"], text.join("\n")),
                 Err(error) => faults.push(format!("{path:?}: {error}")),
             }
         }

@@ -1,5 +1,6 @@
 //! The statistics against SciPy (tests/fixtures/make_statistics.py), and their error rates on synthetic ties.
 
+use magrad::race::{Judge, Race, Recording};
 use magrad::study::stats::{LEVEL, Spread, holm, median_interval, seeds_needed, sign_test};
 use magrad::study::{Pair, PowerLaw};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -78,7 +79,7 @@ fn diverged_runs_rank_last_and_are_counted() {
     // The first racer is far better whenever it survives, which is seldom.
     let fragile = [vec![0.0; 3], vec![DIVERGED; 17]].concat();
     let steady = [vec![1.0; 19], vec![DIVERGED]].concat();
-    let pair = Pair::all(&[&fragile, &steady])[0];
+    let pair = Pair::family(&judge(), &[&fragile, &steady], &[(0, 1)])[0];
     let test = pair.difference.test;
     assert_eq!((test.below, test.above, test.ties, pair.winner), (3, 16, 1, Some(1)));
 }
@@ -89,10 +90,15 @@ fn a_verdict_needs_enough_seeds() {
     assert_eq!([seeds_needed(1), seeds_needed(6)], [6, 8]);
 }
 
+fn judge() -> Judge {
+    Race::new(Default::default(), Recording::Costs).unwrap().judge()
+}
+
 /// The share of seeded studies in which any pair has a winner, when the first racer is `lead` better than the rest.
 fn winner_rate(racers: usize, seeds: usize, lead: f64) -> f64 {
     const STUDIES: usize = 4000;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(11);
+    let judge = judge();
     let mut study = || {
         let luck: Vec<f64> = (0..seeds).map(|_| rng.random::<f64>() * 5.0).collect();
         // Rounding makes exact ties, and one run in twenty diverges.
@@ -103,7 +109,7 @@ fn winner_rate(racers: usize, seeds: usize, lead: f64) -> f64 {
         let mut racer =
             |index| luck.iter().map(|luck| score(if index == 0 { luck - lead } else { *luck })).collect();
         let scores: Vec<Vec<f64>> = (0..racers).map(&mut racer).collect();
-        Pair::all(&scores.iter().map(Vec::as_slice).collect::<Vec<_>>())
+        Pair::family(&judge, &scores.iter().map(Vec::as_slice).collect::<Vec<_>>(), &Pair::all_among(racers))
             .iter()
             .any(|pair| pair.winner.is_some())
     };

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use magrad::experiment::Link;
+use magrad::experiment::{Experiment, Link};
 use magrad::plot::Theme;
-use magrad::race::{Race, Recording, RunReport};
+use magrad::problem::PaintedPoint;
+use magrad::race::{Metric, Race, Recording, RunReport, ScoreChoice};
 use magrad::report::{self, Document};
+use magrad::study::stats::median;
 use magrad::study::{
-    Comparison, Findings, Grid, HeatMap, Job, Metric, Opening, Outcome, Paper, Ruling, Study, Sweep,
+    Comparison, Detail, Finding, Findings, Grid, HeatMap, Job, Opening, Paper, Ruling, Run, Standing, Study,
+    Sweep,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -23,12 +26,12 @@ fn plan(link: &str) -> magrad::Result<Study> {
 }
 
 /// With a clock that stands still, so that every result is repeatable.
-fn outcome(study: &Study, job: &Job) -> Outcome {
+fn outcome(study: &Study, job: &Job) -> Run {
     job.run(study.experiment(), || 0.0).unwrap()
 }
 
 /// Runs a study with each outcome passed through `alter`.
-fn run_altered(link: &str, alter: impl Fn(&Job, &mut Outcome)) -> Study {
+fn run_altered(link: &str, alter: impl Fn(&Job, &mut Run)) -> Study {
     let mut study = plan(link).unwrap();
     while let Some(job) = study.next_job() {
         let mut outcome = outcome(&study, &job);
@@ -54,14 +57,15 @@ macro_rules! findings {
 
 findings! {
     comparison: Compare -> Comparison,
-    sweep: Sweep -> Sweep,
+    sweep: Sweep -> Box<Sweep>,
     heat_map: Map -> HeatMap,
     paper: Paper -> Box<Paper>,
 }
 
 fn race(study: &Study, opening: &Opening) -> Vec<RunReport> {
-    let link = Link::from(opening.experiment(study.experiment()).unwrap()).to_fragment();
-    let mut race = Race::new(Link::parse(&link).unwrap().experiment, Recording::Everything).unwrap();
+    let link = Link::parse(&study.race_link(opening).unwrap().to_fragment()).unwrap();
+    let choice = ScoreChoice::from_link(&link).unwrap();
+    let mut race = Race::judged(link.experiment, Recording::Everything, choice).unwrap();
     race.finish();
     race.report(false).runs
 }
@@ -77,6 +81,7 @@ fn results_do_not_depend_on_workers_order_or_stops() {
         format!(
             "{SMALL}&study.kind=map&study.seeds=2&study.against=batch&study.rows=4,8,16&study.grid=0.01,0.02"
         ),
+        "problem=ravine&gradient-noise=1&steps=40&opt=adam&study.kind=sweep&study.score=to-target&study.seeds=2".into(),
         "study.kind=paper&study.steps=30&study.batch=8&study.seeds=2&study.tuning-seeds=1".into(),
     ] {
         let alone = run(&link);
@@ -101,7 +106,7 @@ fn results_do_not_depend_on_workers_order_or_stops() {
 #[test]
 fn each_seed_opens_as_the_race_that_was_scored() {
     let fresh = run(&format!("{SMALL}&seed=7&study.seeds=3&edit=2@50:lr=0.3"));
-    let fixed = run(&format!("{SMALL}&seed=7&study.seeds=3&samples=40"));
+    let fixed = run(&format!("{SMALL}&seed=7&study.seeds=3&samples=40&study.score=test"));
     let (on_fresh, on_fixed) = (comparison(&fresh), comparison(&fixed));
     assert_eq!(on_fresh.seeds, [7, 8, 9]);
     let scores =
@@ -118,20 +123,31 @@ fn the_verdict_is_one_plain_sentence() {
     for (link, expected) in [
         (
             format!("{circle}&opt=sgd:lr=0&opt=adam:lr=0.1"),
-            "Adam ends lowest: it beats the runner-up, SGD, on 20 of 20",
+            "Adam ends lowest in training cost: it beats the runner-up, SGD, on 20 of 20",
         ),
-        (format!("{circle}&opt=adam&opt=adam"), "too close to call between Adam #1 and Adam #2"),
+        (format!("{circle}&opt=adam:lr=0.1&opt=adam:lr=0.1"), "a tie between Adam #1 and Adam #2"),
+        (format!("{circle}&opt=adam:lr=0.1&opt=adam:lr=0.10001"), "too small to matter"),
+        (format!("{circle}&opt=sgd:lr=0&opt=sgd:lr=1e-6"), "No racer beats guessing"),
+        (format!("{circle}&opt=sgd:lr=1e6&opt=adam:lr=1000"), "Every racer blew up"),
         (
-            format!("{circle}&opt=sgd:lr=0&opt=sgd&study.seeds=5"),
-            "too close to call: a verdict on 2 racers needs at least 6",
+            format!("{circle}&opt=sgd:lr=0&opt=adam:lr=0.1&study.score=accuracy"),
+            "Adam has the highest test accuracy",
         ),
-        (format!("{circle}&opt=adam"), "add a racer"),
+        (
+            format!("{circle}&opt=sgd:lr=0&opt=adam:lr=0.1&study.score=to-target"),
+            "Adam takes the fewest steps to",
+        ),
+        (
+            format!("{circle}&opt=sgd:lr=0&opt=adam:lr=0.1&study.seeds=5"),
+            "Too few seeds: ranking 2 racers by training cost takes at least 6",
+        ),
+        (format!("{circle}&opt=adam:lr=0.1"), "add a racer"),
         (format!("{BOWL}&opt=sgd:lr=1e30&opt=sgd:lr=1e20"), "Every run diverged"),
         (
             format!("{BOWL}&opt=sgd:lr=0.1&opt=sgd:lr=0.5"),
-            "same result here, and SGD (lr=0.5) ends lowest, at 0 against 0.",
+            "same result here, and SGD (lr=0.5) ends lowest in cost: 0, against 0.107",
         ),
-        ("problem=saddle&steps=800&opt=sgd:lr=0.01&opt=adam:lr=0.1".into(), "both end at −1.00."),
+        ("problem=saddle&steps=800&opt=sgd:lr=0.01&opt=adam:lr=0.1".into(), "a tie by cost: −1.00 for"),
     ] {
         assert!(sentence(&link).contains(expected), "{link}: {}", sentence(&link));
     }
@@ -150,7 +166,47 @@ fn a_setting_that_the_schedule_ignores_is_not_varied() {
 fn a_racer_that_ends_above_its_start_does_not_set_the_target() {
     // The heights after 9 steps are 0.81^9 = 0.1501 and 1.21^9.
     let study = run("problem=landscape&formula=x^2&start=1,0&steps=9&opt=sgd:lr=0.05&opt=sgd:lr=1.05");
-    assert_eq!(comparison(&study).target, Some(0.16));
+    assert_eq!(comparison(&study).judge.target, Some(0.16));
+}
+
+#[test]
+fn a_racer_that_barely_learns_does_not_set_the_target() {
+    // The heights after 9 steps are 0.64^9 = 0.018, 0.81^9 = 0.1501 and 0.998^18 = 0.96.
+    let study = run(
+        "problem=landscape&formula=x^2&start=1,0&steps=9&opt=sgd:lr=0.1&opt=sgd:lr=0.05&opt=sgd:lr=0.001",
+    );
+    assert_eq!(comparison(&study).judge.target, Some(0.16));
+}
+
+#[test]
+fn no_winner_comes_from_unequal_tuning() {
+    let link = format!("{SMALL}&problem=circle&opt=adam:lr=0.1&opt=sgd&study.kind=sweep&study.param=beta1");
+    let tuned = sweep(&run(&format!("{link}&study.seeds=8&study.tuning-seeds=1"))).tuned.unwrap();
+    assert!(tuned.verdict.sentence.contains("the tuning was unequal: SGD had none"), "{:?}", tuned.verdict);
+    assert_eq!((tuned.verdict.winner, tuned.pairs[0].finding), (None, Finding::UnequalTuning));
+}
+
+#[test]
+fn applying_the_winners_says_which_mid_run_changes_go() {
+    let study = run(&format!("{BOWL}&opt=adam&edit=1@2:lr=0.3,beta1=0.5&study.kind=sweep&study.seeds=2"));
+    let found = sweep(&study);
+    let applied = study.race_link(&found.winners(1).unwrap()).unwrap().experiment;
+    assert_eq!(applied.racer_labels(), ["Adam (beta1=0.5 after step 2)"]);
+    assert_eq!(found.best[0].name, applied.racer_labels()[0]);
+    assert!(found.removed_by_winners().unwrap().contains("lr=0.3 after step 2"));
+    assert!(Document::of(&study).plain_text().contains("applying the winners removes it"));
+}
+
+#[test]
+fn a_mid_run_change_is_in_every_label_and_file() {
+    let study = run(&format!("{SMALL}&opt=magrad&opt=adam&edit=2@20:lr=0.1&study.seeds=2"));
+    let document = Document::of(&study);
+    for file in
+        [report::csv(&study), report::json(&study), document.markdown(""), document.svg(Theme::default())]
+    {
+        assert!(file.contains("after step 20"), "{file}");
+    }
+    assert!(document.plain_text().contains("adam:lr=0.01, then lr=0.1 after step 20"));
 }
 
 #[test]
@@ -205,7 +261,10 @@ fn a_best_at_the_edge_is_flagged() {
     assert!(Document::of(&study).plain_text().contains("at the edge of the values tried"));
 
     let hopeless = run(&format!("{BOWL}&opt=sgd&study.kind=sweep&study.grid=1e25,1e30&study.refine=no"));
-    assert!(Document::of(&hopeless).plain_text().contains("Every step size tried diverged for SGD"));
+    assert!(
+        Document::of(&hopeless).plain_text().contains("Every step size tried blew up or diverged for SGD")
+    );
+    assert_eq!(sweep(&hopeless).winners(1), None);
 }
 
 #[test]
@@ -221,26 +280,68 @@ fn any_parameter_of_a_typed_rule_can_be_swept() {
     assert!(rates.curves[0].sensitivity.trials.iter().all(|trial| (0.0..1.0).contains(&trial.value)));
 }
 
+/// A heat map against `batch` whose scores are rewritten so that the best step size is `best(batch)`.
+fn map_with_best(grid: &str, best: fn(f64) -> f64) -> Study {
+    let link = format!(
+        "steps=1&hidden=1&opt=sgd&study.kind=map&study.against=batch&study.rows=1,2,4,8&study.grid={grid}&study.seeds=2"
+    );
+    run_altered(&link, |job, run| {
+        let [lr, batch] = ["lr", "batch"].map(|name| job.entrant.changes[name].parse::<f64>().unwrap());
+        run.report.score = Some(0.1 + 0.1 * libm::log(lr / best(batch)).abs());
+    })
+}
+
 #[test]
 fn a_heat_map_recovers_a_known_power_law() {
-    // The best lr * gain is 0.5, so lr = 0.5 / gain. The columns must grow to find that for every row.
-    let rule = "param lr = 0.125%0Aparam gain = 1%0Aw = w - lr * gain * g".replace(' ', "%20");
-    let options =
-        "study.kind=map&study.against=gain&study.rows=1,2,4,8&study.grid=0.0625,0.125,0.25&study.seeds=2";
-    let study = run(&format!("{BOWL}&rule={rule}&{options}"));
+    // The columns must grow to find the best of every row.
+    let study = map_with_best("0.0625,0.125,0.25", |batch| 0.5 / batch);
     let law = heat_map(&study).power_law.unwrap();
     assert_eq!(law.points, 4);
     assert!((law.exponent + 1.0).abs() < 1e-9 && (law.coefficient - 0.5).abs() < 1e-9, "{law:?}");
-    assert!(Document::of(&study).headline().contains("falls with gain"));
+    assert!(Document::of(&study).headline().contains("falls with batch size"));
+
+    let mut unfinished = Study::from_link(study.link()).unwrap();
+    for _ in 0..3 * 3 * 2 {
+        let job = unfinished.next_job().unwrap();
+        let mut run = outcome(&unfinished, &job);
+        run.report.score = Some(if job.entrant.changes["lr"] == "0.125" { 0.1 } else { 0.2 });
+        unfinished.record(job, run);
+    }
+    assert_eq!(heat_map(&unfinished).power_law, None);
 }
 
 #[test]
 fn a_best_that_never_moves_has_no_trend() {
-    let options =
-        "study.kind=map&study.against=steps&study.rows=1..7:5&study.grid=0.1,0.47,0.9&study.seeds=2";
-    let study = run(&format!("{BOWL}&opt=sgd&{options}"));
+    let study = map_with_best("0.1,0.47,0.9", |_| 0.47);
     assert_eq!(heat_map(&study).power_law.map(|law| law.exponent), Some(0.0));
     assert!(Document::of(&study).headline().contains("is 0.47 at every"));
+}
+
+#[test]
+fn a_heat_map_against_anything_but_data_names_its_best_cell() {
+    let options =
+        "study.kind=map&study.against=momentum&study.rows=0,0.3,0.6,0.9&study.grid=0.1,0.5,0.9&study.seeds=2";
+    let study = run(&format!("{BOWL}&opt=momentum&{options}"));
+    assert_eq!(heat_map(&study).power_law, None);
+    let document = Document::of(&study);
+    assert!(
+        document.headline().contains("step size 0.5 with momentum 0, at a median of 0."),
+        "{}",
+        document.headline()
+    );
+}
+
+#[test]
+fn a_heat_maps_method_says_what_ran() {
+    let study =
+        plan("hidden=16,16&opt=adam:beta1=0.8&edit=1@9:lr=1,eps=0.1&study.kind=map&study.against=hidden")
+            .unwrap();
+    let method = Document::of(&study).method.join(" ");
+    assert!(
+        method.contains("one hidden layer") && method.contains("adam:beta1=0.8, then eps=0.1 after step 9,"),
+        "{method}"
+    );
+    assert!(!method.contains("16,16") && !method.contains("lr="), "{method}");
 }
 
 #[test]
@@ -250,10 +351,11 @@ fn a_heat_map_over_the_training_set_scores_every_row_on_test_points() {
     ));
     let map = heat_map(&study);
     let cell = &map.rows[0].sensitivity.trials[1];
-    let mut costs: Vec<f64> =
-        (1..=3).map(|seed| race(&study, &cell.opening(seed))[0].test_cost.unwrap()).collect();
+    let mut costs: Vec<f64> = (1..=3)
+        .map(|seed| race(&study, &map.rows[0].sensitivity.opening(cell, seed))[0].score.unwrap())
+        .collect();
     costs.sort_by(f64::total_cmp);
-    assert_eq!((map.metric, cell.score.unwrap().median), (Metric::TestCost, costs[1]));
+    assert_eq!((map.judge.metric, cell.score.unwrap().median), (Metric::EarlyStopped, costs[1]));
 }
 
 #[test]
@@ -269,13 +371,13 @@ fn every_claim_can_hold_fail_or_be_inconclusive() {
     // Outcomes are rewritten to be as the paper says, or the opposite, seed by seed.
     let rulings = |as_claimed: fn(u64) -> bool| {
         let study = run_altered(SHORT_PAPER, |job, outcome| {
-            let Some(course) = &mut outcome.course else { return };
+            let Some(measurements) = &mut outcome.measurements else { return };
             let (holds, is_magrad) = (as_claimed(job.seed), job.entrant.racer == 0);
             let pick = |claimed: f64, opposite: f64| Some(if holds { claimed } else { opposite });
             let magrad_lower = if is_magrad { pick(0.1, 0.9) } else { Some(0.5) };
-            (outcome.report.cost_last100, course.late_noise) = (magrad_lower, magrad_lower);
-            (course.early_peak, course.recovered_cost) = (pick(30.0, 0.01), Some(0.01));
-            (course.early_swing, course.late_swing) = (Some(0.1), pick(0.2, 0.05));
+            (outcome.report.score, measurements.late_noise) = (magrad_lower, magrad_lower);
+            (measurements.early_peak, measurements.recovered_cost) = (pick(30.0, 0.01), Some(0.01));
+            (measurements.early_swing, measurements.late_swing) = (Some(0.1), pick(0.2, 0.05));
             outcome.report.mean_r = pick(0.99, 1.01);
             outcome.seconds = if is_magrad && !holds { 2.0 } else { 1.0 };
         });
@@ -287,10 +389,35 @@ fn every_claim_can_hold_fail_or_be_inconclusive() {
 }
 
 #[test]
+fn the_papers_summary_does_not_depend_on_the_clock() {
+    let timed = |magrad: f64| {
+        let study = run_altered(SHORT_PAPER, |job, run| {
+            run.seconds = if job.entrant.racer == 0 { magrad } else { 1.0 }
+        });
+        (Document::of(&study).headline().to_owned(), paper(&study))
+    };
+    let ((idle, found), (busy, delayed)) = (timed(1.0), timed(3.0));
+    assert_eq!((found.claims[5].verdict, delayed.claims[5].verdict), (Ruling::Holds, Ruling::DoesNotHold));
+    assert_eq!(idle, busy);
+    // Eight seeds can pass the correction for MAGrad's six rivals, but not one for all 21 pairs.
+    let pairs = found.tuning.tuned.unwrap().pairs;
+    assert!(pairs.len() == 6 && pairs.iter().all(|pair| pair.finding != Finding::TooFewSeeds));
+}
+
+#[test]
+fn no_claim_holds_on_a_run_too_short_to_show_it() {
+    let study = run("study.kind=paper&study.steps=1&study.batch=8&study.seeds=8&study.tuning-seeds=1");
+    assert!(paper(&study).claims.iter().all(|claim| claim.is_timing || claim.verdict != Ruling::Holds));
+    assert!(!Document::of(&study).plain_text().contains("NaN"));
+}
+
+#[test]
 fn the_claims_measure_their_stated_windows() {
     let mut study = plan(&format!("{SHORT_PAPER}&study.reading=magrad-norm")).unwrap();
     let job = study.next_job().unwrap();
-    let Outcome { report, course: Some(course), .. } = outcome(&study, &job) else { panic!("no course") };
+    let Run { report, measurements: Some(measurements), .. } = outcome(&study, &job) else {
+        panic!("nothing measured")
+    };
     assert_eq!(report.opt, "magrad-norm:lr=1");
 
     let mut race = Race::new(
@@ -305,10 +432,10 @@ fn the_claims_measure_their_stated_windows() {
     };
     let peak = costs[..10].iter().copied().fold(0.0, f64::max);
     for (ours, expected) in [
-        (course.early_peak, peak),
-        (course.recovered_cost, costs[..10].iter().sum::<f64>() / 10.0),
-        (course.early_swing, swing(&costs[..10])),
-        (course.late_swing, swing(&costs[89..])),
+        (measurements.early_peak, peak),
+        (measurements.recovered_cost, costs[..10].iter().sum::<f64>() / 10.0),
+        (measurements.early_swing, swing(&costs[..10])),
+        (measurements.late_swing, swing(&costs[89..])),
     ] {
         assert!((ours.unwrap() / expected - 1.0).abs() < 1e-6, "{ours:?} against {expected}");
     }
@@ -322,6 +449,9 @@ fn bad_options_are_explained() {
         ("seeds=1e9", "whole number from 2 to 1,000"),
         ("sedes=5", "Did you mean `seeds`?"),
         ("kind=race", "not one of compare"),
+        ("score=best", "not one of train, test"),
+        ("score=accuracy&problem=hills", "needs classes"),
+        ("kind=paper&study.score=accuracy", "about costs"),
         ("count=laps", "not one of steps"),
         ("kind=sweep&study.grid=", "the grid is empty"),
         ("kind=sweep&study.grid=10..0.1", "reversed: 10 comes before 0.1"),
@@ -348,6 +478,19 @@ fn only_a_large_study_asks_first() {
     let is_long = |link: &str| plan(link).unwrap().estimate(2).is_long();
     assert!(!is_long("study.kind=paper") && !is_long("study.kind=sweep") && !is_long("study.kind=map"));
     assert!(is_long("steps=200000&study.seeds=1,000"));
+    let scored_often = "hidden=512,512&steps=100&batch=10&study.seeds=200";
+    assert!(!is_long(scored_often) && is_long(&format!("{scored_often}&samples=100")));
+    assert!(is_long("hidden=4096,4096&steps=1&batch=1&opt=sgd&study.seeds=1000"));
+}
+
+#[test]
+fn a_huge_study_makes_its_jobs_as_they_are_needed() {
+    let axes = "study.against=batch&study.rows=100..10000:64&study.grid=0.001..1:64";
+    let mut study = plan(&format!("steps=10000000&study.kind=map&{axes}&study.seeds=1000")).unwrap();
+    assert_eq!(study.estimate(2).runs, 64 * 64 * 1000);
+    let seeds: Vec<u64> =
+        std::iter::from_fn(|| study.next_job()).skip(999).take(2).map(|job| job.seed).collect();
+    assert_eq!(seeds, [1000, 1]);
 }
 
 #[test]
@@ -387,4 +530,109 @@ proptest! {
             prop_assert!(values.is_sorted_by(|a, b| a < b), "{values:?}");
         }
     }
+}
+
+/// A small study of any kind, problem, score and count, with racers from the useless to the wild.
+fn random_study(rng: &mut Xoshiro256PlusPlus) -> String {
+    let mut pick = |choices: &[&'static str]| choices[rng.random_range(0..choices.len())];
+    let problem = pick(&[
+        "problem=circle&hidden=4&batch=8",
+        "problem=moons&hidden=3&batch=8&samples=24&noise=0.2",
+        "problem=hills&hidden=4&batch=8&samples=40",
+        "problem=blobs&hidden=none&batch=4",
+        "problem=painted&points=PAINTED&hidden=3&batch=8",
+        "problem=ravine&gradient-noise=0.3",
+        "problem=saddle",
+    ]);
+    let mut link = format!("{problem}&steps={}&seed={}", pick(&["9", "24", "40"]), pick(&["1", "30", "500"]));
+    for _ in 0..pick(&["xx", "xx", "xxx"]).len() {
+        let method = pick(&["sgd", "adam", "magrad", "psgd", "momentum"]);
+        let schedule = pick(&["", "", ",schedule=cosine"]);
+        link +=
+            &format!("&opt={method}:lr={}{schedule}", pick(&["0", "0.003", "0.1", "0.1001", "0.5", "300"]));
+    }
+    let kind = pick(&[
+        "compare",
+        "compare",
+        "compare&edit=2@5:lr=0.2",
+        "sweep&study.grid=0.01,0.3&study.tuning-seeds=1",
+        "sweep&study.param=momentum&study.grid=0,0.9&study.tuning-seeds=1",
+        "map&study.against=steps&study.rows=5,12&study.grid=0.01,0.3&study.refine=no",
+    ]);
+    let score = pick(&["", "", "train", "test", "early-stopped", "accuracy", "to-target"]);
+    let count = pick(&["steps", "gradients", "seconds"]);
+    format!("{link}&study.kind={kind}&study.score={score}&study.count={count}&study.seeds=8")
+}
+
+/// Checks a named winner against the raw runs, and says whether there was one.
+fn check_winner(link: &str, study: &Study, found: &Comparison) -> bool {
+    let Some(winner) = found.verdict.winner else { return false };
+    let (metric, best, sentence) = (study.metric(), &found.racers[winner], &found.verdict.sentence);
+    let is_better = |a: f64, b: f64| if metric == Metric::Accuracy { a > b } else { a < b };
+    let guesses = study.runs().filter(|(job, _)| !study.is_tuning(job)).map(|(_, run)| run.guessing);
+    let reached =
+        if metric == Metric::ToTarget { found.judge.target.unwrap() } else { median(best.scores.clone()) };
+    assert!(is_better(reached, median(guesses)), "{link}: {sentence}");
+
+    let tries = |racer| {
+        let own = study.runs().filter(|(job, _)| job.entrant.racer == racer && job.detail == Detail::Final);
+        own.count()
+    };
+    let mut rivals = found.racers.iter().filter(|racer| racer.name != best.name);
+    for rival in rivals.clone() {
+        assert!(is_better(median(best.scores.clone()), median(rival.scores.clone())), "{link}: {sentence}");
+        assert_eq!(tries(rival.entrant.racer), tries(winner), "{link}");
+    }
+    let is_quoted = |rival: &Standing| {
+        let [own, theirs] = metric.texts_apart([best.score.median, rival.score.median]);
+        own != theirs
+            && sentence.replace(", against", " against").contains(&format!("{own} against {theirs}"))
+    };
+    assert!(rivals.any(is_quoted) && sentence.contains(&found.judge.label()), "{link}: {sentence}");
+    true
+}
+
+#[test]
+fn in_any_study_a_winner_has_earned_it_and_a_seed_opens_to_its_scores() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(8);
+    let mut painted = Experiment::default();
+    let point = |_| PaintedPoint::near([rng.random(), rng.random()], rng.random_range(0..2));
+    painted.problem.points = (0..60).map(point).collect();
+    let (mut winners, mut opened) = (0, 0);
+    for _ in 0..70 {
+        let link = random_study(&mut rng).replace("PAINTED", &painted.get("points").unwrap());
+        // Some combinations are refused, such as accuracy on a regression.
+        if plan(&link).is_err() {
+            continue;
+        }
+        let study = run_altered(&link, |job, run| run.seconds = [1.0, 1.7, 3.1][job.entrant.racer]);
+        let metric = study.metric();
+        let scores = |opening: &Opening| -> Vec<f64> {
+            race(&study, opening).iter().map(|run| run.score.unwrap_or(metric.worst())).collect()
+        };
+        let (comparison, curves, seeds) = match study.findings() {
+            Findings::Compare(found) => (Some(found), Vec::new(), Vec::new()),
+            Findings::Sweep(found) => {
+                (found.tuned, found.curves.into_iter().map(|it| it.sensitivity).collect(), found.tuning_seeds)
+            }
+            Findings::Map(found) => {
+                (None, found.rows.into_iter().map(|it| it.sensitivity).collect(), found.seeds)
+            }
+            Findings::Paper(_) => unreachable!(),
+        };
+        if let Some(found) = comparison {
+            winners += usize::from(check_winner(&link, &study, &found));
+            let row = rng.random_range(0..found.seeds.len());
+            let expected: Vec<f64> = found.racers.iter().map(|racer| racer.scores[row]).collect();
+            assert_eq!(scores(&found.opening(found.seeds[row])), expected, "{link}");
+        }
+        if let Some(curve) = curves.last() {
+            let trial = &curve.trials[rng.random_range(0..curve.trials.len())];
+            let each = seeds.iter().flat_map(|&seed| scores(&curve.opening(trial, seed)));
+            assert_eq!(median(each), trial.score.unwrap().median, "{link}");
+        }
+        assert!(!Document::of(&study).plain_text().contains("NaN"), "{link}");
+        opened += 1;
+    }
+    assert!(winners >= 5 && opened >= 40, "{winners} winners in {opened} studies");
 }

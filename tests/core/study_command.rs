@@ -78,3 +78,40 @@ fn ctrl_c_keeps_the_finished_runs() {
     assert_eq!(report["complete"], false);
     assert!(report["rows"][0]["best"].is_number() && report["rows"][1]["best"].is_null());
 }
+
+#[test]
+fn a_table_is_scored_early_stopped_unless_another_score_is_asked_for() {
+    let on_table = |command: &str| {
+        let arguments = format!(
+            "{command} steps=1500&hidden=32 --opt adam:lr=0.03 --opt sgd:lr=0 --data noisy-labels.csv --json"
+        );
+        json(
+            &magrad(&arguments)
+                .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"))
+                .output()
+                .unwrap(),
+        )
+    };
+    let (study, race) = (on_table("compare --seeds 8"), on_table("run"));
+    assert_eq!((&study["score"], &study["verdict"]["winner"]), (&"early-stopped".into(), &0.into()));
+    assert!(study["verdict"]["sentence"].as_str().unwrap().contains("about this table alone"));
+    assert!(study["overfitting"].as_str().unwrap().starts_with("Adam overfits"));
+    assert_eq!(
+        (&race["runs"][0]["score"], &race["runs"][0]["outcome"]),
+        (&study["racers"][0]["scores"][0], &"ok".into())
+    );
+
+    let (study, race) = (on_table("compare --seeds 8 --score test"), on_table("run --score test"));
+    assert_eq!(race["runs"][0]["score"], race["runs"][0]["test_cost"]);
+    assert_eq!(race["runs"][0]["score"], study["racers"][0]["scores"][0]);
+    assert!(race["link"].as_str().unwrap().contains("study.score=test"));
+    assert!(study["verdict"]["sentence"].as_str().unwrap().starts_with("No racer beats guessing"));
+}
+
+#[test]
+fn a_run_that_blows_up_is_told_so() {
+    let output = magrad("run steps=200&hidden=20 --opt adam:lr=100 --opt magrad").output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.contains("Adam (blew up)") && text.contains("Blew up: try a smaller step size"), "{text}");
+    assert!(!text.contains("MAGrad (blew up)"), "{text}");
+}

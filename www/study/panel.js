@@ -41,6 +41,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
   /** The last study that the address asked for, so that a refusal is not asked again. */
   let requested = "";
   let isPublishing = false;
+  let seenScore = "{}";
   /** @type {((results: unknown) => void)[]} */
   const awaitingResults = [];
 
@@ -102,12 +103,19 @@ export async function createPanel({ kind, title, introduction, action, groups })
     options.show(JSON.parse(tools.study_options(fragment(), datasetBytes(), kind)), values);
   }
 
+  /** Whether the race's score has changed since the form last took it over. */
+  function hasNewScore() {
+    const before = seenScore;
+    seenScore = JSON.stringify(raceScore());
+    return seenScore !== before;
+  }
+
   const isAddressed = () => state.extras[`${PREFIX}kind`] === kind;
 
   /** Names the study on screen in the address. That needs no following, which would plan the study twice more. */
   function publish(/** @type {Session} */ { study, link }) {
     [requested, isPublishing] = [link, true];
-    setExtras({ ...withoutStudy(), ...JSON.parse(study.extras()) });
+    setExtras({ ...withoutKeys(studyKeys()), ...JSON.parse(study.extras()) });
     isPublishing = false;
   }
 
@@ -115,7 +123,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
   function follow() {
     if (element.hidden || isPublishing) return;
     const values = isAddressed() ? addressedOptions() : undefined;
-    if (!values) showOptions();
+    if (!values) showOptions(hasNewScore() ? { ...options.read(), score: "", ...raceScore() } : undefined);
     if (session) {
       const repeat = plan(session.options);
       part("stale").hidden = repeat?.link === session.link;
@@ -146,7 +154,12 @@ export async function createPanel({ kind, title, introduction, action, groups })
     part("cancel").hidden = !session.isRunning;
     part("resume").hidden = session.isRunning || complete;
     // A stale study's link would put back the race as it was.
-    part("apply").hidden = !(complete && kind === "sweep" && part("stale").hidden);
+    part("apply").hidden = !(
+      complete &&
+      kind === "sweep" &&
+      part("stale").hidden &&
+      session.study.tuned_link()
+    );
     if (hadFocus && !document.activeElement?.checkVisibility())
       find("button:not([hidden])", part("status")).focus();
   }
@@ -182,7 +195,11 @@ export async function createPanel({ kind, title, introduction, action, groups })
   part("cancel").onclick = () => session?.cancel();
   part("resume").onclick = () => session && resume(session);
   part("apply").onclick = () =>
-    attempt(() => session && openRace(session.study.tuned_link(), session.dataset, ["class."]));
+    attempt(() => {
+      const [link, note] = [session?.study.tuned_link(), session?.study.tuned_note()];
+      if (link) openRace(link, session?.dataset, ["class."]);
+      if (note) notify(note);
+    });
   part("link").onclick = async () => {
     if (!session || !(await copyText(addressOf(session.link)))) return;
     const aboutTable = session.dataset && kind !== "paper" && part("stale").hidden ? lab.link_note() : "";
@@ -221,10 +238,10 @@ export async function createPanel({ kind, title, introduction, action, groups })
         deliver();
       });
     },
-    /** Runs the study with its default options, unless those very results are on hand. */
+    /** Runs the study with the race's score and default options, unless those very results are on hand. */
     start() {
-      showOptions({});
-      const planned = plan({});
+      showOptions(raceScore());
+      const planned = plan(raceScore());
       if (!session || planned?.link !== session.link) return void launch(planned);
       planned.close();
       if (!session.isRunning) void resume(session);
@@ -233,7 +250,14 @@ export async function createPanel({ kind, title, introduction, action, groups })
 }
 
 const studyKeys = () => Object.keys(state.extras).filter((key) => key.startsWith(PREFIX));
-const withoutStudy = () => Object.fromEntries(studyKeys().map((key) => [key, null]));
+const withoutKeys = (/** @type {string[]} */ keys) => Object.fromEntries(keys.map((key) => [key, null]));
+/** The race is scored by these options too, so they stay when the study leaves the address. */
+function raceScore() {
+  const { score, target } = addressedOptions();
+  return { ...(score && { score }), ...(score === "to-target" && target && { target }) };
+}
+const withoutStudy = () =>
+  withoutKeys(studyKeys().filter((key) => !(key.slice(PREFIX.length) in raceScore())));
 const addressedOptions = () =>
   Object.fromEntries(studyKeys().map((key) => [key.slice(PREFIX.length), state.extras[key]]));
 

@@ -28,6 +28,9 @@ impl<const KIND: usize> StudyFlags<KIND> {
                 (false, _) => refuse!("--{} is for a heat map; add --against SETTING", option.key),
             }
         }
+        if options.kind == Kind::Map && self.has("target") && options.text("score") != "to-target" {
+            refuse!("--target has no effect on a heat map without --score to-target");
+        }
         Ok(options)
     }
 }
@@ -39,6 +42,7 @@ impl<const KIND: usize> clap::Args for StudyFlags<KIND> {
                 ([], "") => String::new(),
                 ([], _) if option.key == "against" => String::new(),
                 ([], default) => format!(" [default: {default}]"),
+                (choices, "") => format!(" [{}]", choices.join(", ")),
                 (choices, default) => format!(" [{}; default: {default}]", choices.join(", ")),
             };
             // The help of the paper's choices leans on their labels.

@@ -6,15 +6,16 @@ use std::thread;
 use std::time::Instant;
 
 use crate::cli::interrupt::on_next_ctrl_c;
-use crate::study::{Job, Outcome, Study};
+use crate::study::{Job, Run, Study};
 use crate::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const ATTEMPTS: usize = 3;
+const JOBS_A_THREAD: usize = 16;
 const BAR_LENGTH: f64 = 1000.0;
 
 enum Event {
-    Finished(Job, Result<Box<Outcome>>),
+    Finished(Job, Result<Box<Run>>),
     Interrupted,
 }
 
@@ -26,7 +27,8 @@ pub fn run(study: &mut Study, most_threads: usize) -> Result<()> {
     let (hand_out, jobs) = mpsc::channel::<Job>();
     let (jobs, start) = (Arc::new(Mutex::new(jobs)), Instant::now());
     // The threads are never joined, so that Ctrl-C need not wait for a long run.
-    for _ in 0..study.workers(most_threads) {
+    let threads = study.workers(most_threads);
+    for _ in 0..threads {
         let (jobs, report, experiment) = (jobs.clone(), report.clone(), study.experiment().clone());
         let work = move || {
             while let Some(job) = jobs.lock().ok().and_then(|jobs| jobs.recv().ok()) {
@@ -41,9 +43,14 @@ pub fn run(study: &mut Study, most_threads: usize) -> Result<()> {
 
     let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("a valid template");
     let bar = ProgressBar::new(BAR_LENGTH as u64).with_style(style);
+    let mut in_hand = 0;
     while !study.is_complete() {
-        while let Some(job) = study.next_job() {
+        // A few jobs wait for each thread, so that none idles; the rest are made when their turn comes.
+        while in_hand < JOBS_A_THREAD * threads
+            && let Some(job) = study.next_job()
+        {
             hand_out.send(job).ok();
+            in_hand += 1;
         }
         let progress = study.progress(start.elapsed().as_secs_f64());
         bar.set_position((progress.share * BAR_LENGTH) as u64);
@@ -52,6 +59,7 @@ pub fn run(study: &mut Study, most_threads: usize) -> Result<()> {
             Ok(Event::Finished(job, outcome)) => study.record(job, *outcome?),
             Ok(Event::Interrupted) | Err(_) => break,
         }
+        in_hand -= 1;
     }
     bar.finish_and_clear();
     Ok(())

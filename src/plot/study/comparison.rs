@@ -1,6 +1,6 @@
 //! Racers over many seeds: curves, final costs and paired differences.
 
-use super::{Spot, StudyChart, cost_axis, cost_text, rows_axis};
+use super::{Spot, StudyChart, cost_axis, rows_axis};
 use crate::plot::{Axis, Chart, Guide, Ink, Note, Pen, Series, extent};
 use crate::study::{Comparison, Count, Pair, Standing};
 
@@ -8,6 +8,7 @@ use crate::study::{Comparison, Count, Pair, Standing};
 const MOST_DOTS: usize = 500;
 
 pub fn median_curves(comparison: &Comparison) -> StudyChart {
+    let running = comparison.judge.running();
     let per_step = |racer: &Standing| match comparison.count {
         Count::Steps => 1.0,
         Count::Gradients => f64::from(racer.gradients_per_step),
@@ -23,15 +24,17 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
     let after_start = comparison.racers.iter().flat_map(|racer| {
         let start_ends = (racer.steps / 20).max(300.min(racer.steps / 4));
         let later = racer.curve.iter().filter(move |point| point.step >= start_ends);
-        later.map(|point| point.score.median).chain([racer.score.p05, racer.curve[0].score.median])
+        let lowest = racer.curve.iter().map(|point| point.score.median).reduce(f64::min);
+        let ends = [racer.curve[0].score.median, racer.curve[racer.curve.len() - 1].score.p05];
+        later.map(|point| point.score.median).chain(ends).chain(lowest)
     });
-    let y = cost_axis(comparison.metric.label(), after_start);
+    let y = cost_axis(&running.label(), after_start);
     let spike = |racer: &Standing| {
         let finite = racer.curve.iter().filter(|point| point.score.median.is_finite());
         let peak = finite.max_by(|a, b| a.score.median.total_cmp(&b.score.median))?;
         let (at, ink) =
             ([peak.step as f64 * per_step(racer), peak.score.median], Ink::Racer(racer.entrant.racer));
-        let text = format!("{} rises to {}", racer.name, cost_text(at[1]));
+        let text = format!("{} rises to {}", racer.name, running.metric.text(at[1]));
         (at[1] > y.range?[1]).then_some(Note { at, text, ink })
     };
     let x = match comparison.count {
@@ -39,22 +42,30 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
         Count::Gradients => Axis::counting("gradient evaluations"),
         Count::Seconds => Axis::linear("seconds"),
     };
-    let chart = Chart {
+    let mut chart = Chart {
         title: "Median, and the middle 90% of seeds".into(),
         x,
         notes: comparison.racers.iter().filter_map(spike).collect(),
         y,
         series: comparison.racers.iter().map(series).collect(),
-        guides: comparison.target.iter().map(|&target| Guide::level(target, "target")).collect(),
+        guides: comparison.judge.target.iter().map(|&target| Guide::level(target, "target")).collect(),
         ..Chart::default()
     };
+    for racer in &comparison.racers {
+        chart.mark_changes(
+            &racer.edits,
+            Ink::Racer(racer.entrant.racer),
+            &series(racer).line,
+            per_step(racer),
+        );
+    }
     chart.into()
 }
 
 pub fn seed_dots(comparison: &Comparison) -> StudyChart {
     let racers = &comparison.racers;
     let x =
-        cost_axis(comparison.metric.label(), racers.iter().flat_map(|racer| racer.scores.iter().copied()));
+        cost_axis(&comparison.judge.label(), racers.iter().flat_map(|racer| racer.scores.iter().copied()));
     let right_edge = x.range.map_or(1.0, |[_, high]| high);
     let y = rows_axis(racers.iter().map(|racer| racer.name.clone()));
     let mut drawn =
@@ -66,15 +77,17 @@ pub fn seed_dots(comparison: &Comparison) -> StudyChart {
         {
             // Multiples of the golden ratio spread any number of dots evenly across the row.
             let at = [score, level + 0.5 * ((index as f64 * 0.618_034 + 0.5).fract() - 0.5)];
-            let text = format!("{}, seed {seed}: {}", racer.name, cost_text(score));
+            let text = format!("{}, seed {seed}: {}", racer.name, comparison.judge.metric.text(score));
             drawn.spots.push(Spot { at, text, opens: comparison.opening(seed) });
             dots.push(at);
         }
         let median = [-0.34, 0.34].map(|offset| [racer.score.median, level + offset]);
         drawn.chart.series.push(Series { pen: Pen::new(ink, 2.2).faded(0.85), dots, ..Series::default() });
         drawn.chart.series.push(Series::line("", Pen::new(Ink::Text, 1.5), median.into()));
-        if racer.diverged > 0 {
-            let text = format!("{} diverged", racer.diverged);
+        let (unscored, metric) =
+            (racer.scores.iter().filter(|score| score.is_infinite()).count(), comparison.judge.metric);
+        if unscored > 0 {
+            let text = format!("{unscored} {}", metric.text(metric.worst()));
             drawn.chart.notes.push(Note { at: [right_edge, level], text, ink });
         }
     }
@@ -102,9 +115,10 @@ pub fn differences(comparison: &Comparison, subject: usize) -> StudyChart {
         Series { dots: vec![[*median, level]], ..Series::line("", pen, line.into()) }
     };
     let name = &comparison.racers[subject].name;
+    let side = if comparison.judge.metric.badness(1.0) > 0.0 { "below" } else { "above" };
     let chart = Chart {
         title: format!("{name} minus each other racer"),
-        x: Axis::linear(&format!("median and 95% interval; below 0, {name} is better")).between(low, high),
+        x: Axis::linear(&format!("median and 95% interval; {side} 0, {name} is better")).between(low, high),
         y: rows_axis(rows.iter().map(|(other, _)| other.name.clone())),
         series: rows.iter().enumerate().map(series).collect(),
         guides: vec![Guide::upright(0.0)],

@@ -9,7 +9,7 @@ pub use paper::{Stripes, cost_trace, ratio_trace};
 pub use tuning::{best_per_row, heat_map, sensitivity_curves};
 
 use super::{Axis, Chart, Point, extent};
-use crate::study::{Opening, cost_text, padded};
+use crate::study::Opening;
 
 /// A chart, some of whose marks stand for races.
 #[derive(Clone, Debug)]

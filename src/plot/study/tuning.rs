@@ -1,8 +1,9 @@
 //! Scores against a swept setting: sensitivity curves, the heat map and its power law.
 
-use super::{Spot, StudyChart, cost_axis, cost_text, padded, rows_axis};
+use super::{Spot, StudyChart, cost_axis, rows_axis};
 use crate::number::{rounded, shortest};
 use crate::plot::{Axis, Cell, Chart, Ink, Note, Pen, Series, extent, ramp};
+use crate::race::padded;
 use crate::study::stats::median;
 use crate::study::{HeatMap, Scale, Sweep, setting_label};
 
@@ -23,8 +24,8 @@ pub fn sensitivity_curves(sweep: &Sweep) -> StudyChart {
     let bests = sweep.curves.iter().filter_map(|curve| Some(curve.sensitivity.winner()?.1));
     let typical = median(medians.iter().copied());
     let ceiling = bests.fold(typical, f64::max);
-    let ceiling = ceiling + 0.5 * ceiling.abs();
-    let y = cost_axis(sweep.metric.label(), medians.into_iter().filter(|&cost| cost <= ceiling));
+    let ceiling = if sweep.judge.metric.is_cost() { ceiling + 0.5 * ceiling.abs() } else { f64::INFINITY };
+    let y = cost_axis(&sweep.judge.label(), medians.into_iter().filter(|&cost| cost <= ceiling));
 
     let mut drawn =
         StudyChart::from(Chart { title: "Median on the tuning seeds".into(), x, y, ..Chart::default() });
@@ -40,9 +41,13 @@ pub fn sensitivity_curves(sweep: &Sweep) -> StudyChart {
                 curve.name,
                 sweep.param,
                 shortest(trial.value),
-                cost_text(score.median)
+                sweep.judge.metric.text(score.median)
             );
-            drawn.spots.push(Spot { at, text, opens: trial.opening(sweep.tuning_seeds[0]) });
+            drawn.spots.push(Spot {
+                at,
+                text,
+                opens: curve.sensitivity.opening(trial, sweep.tuning_seeds[0]),
+            });
         }
         let best = curve.sensitivity.winner().map(|(value, cost)| [place(value), cost]);
         drawn.chart.series.push(Series {
@@ -72,12 +77,18 @@ pub fn heat_map(map: &HeatMap) -> StudyChart {
     };
     // Shading by rank keeps the valley visible beside costs that are a thousand times larger.
     let trials = map.rows.iter().flat_map(|row| &row.sensitivity.trials);
-    let costs: Vec<f64> =
-        trials.filter_map(|trial| Some(trial.score?.median)).filter(|cost| cost.is_finite()).collect();
-    let shade = |cost: f64| costs.iter().filter(|&&other| other > cost).count() as f32 / costs.len() as f32;
+    let metric = map.judge.metric;
+    let mut ranked: Vec<f64> = trials
+        .filter_map(|trial| Some(metric.badness(trial.score?.median)))
+        .filter(|it| it.is_finite())
+        .collect();
+    ranked.sort_by(f64::total_cmp);
+    let worse_than =
+        |score: f64| ranked.len() - ranked.partition_point(|&other| other <= metric.badness(score));
+    let shade = |score: f64| worse_than(score) as f32 / ranked.len() as f32;
 
     let mut drawn = StudyChart::from(Chart {
-        title: format!("{}: {}, darker is lower", map.name, map.metric.label()),
+        title: format!("{}: {}, darker is better", map.name, map.judge.label()),
         x,
         y,
         ..Chart::default()
@@ -92,9 +103,9 @@ pub fn heat_map(map: &HeatMap) -> StudyChart {
             };
             drawn.chart.cells.push(Cell { corners: [[x - 0.49, y - 0.48], [x + 0.49, y + 0.48]], ink, text });
             let [across, down] = [trial.value, row.value].map(shortest);
-            let text = format!("{} {across}, {} {down}: {}", map.param, map.against, cost_text(cost));
-            drawn.spots.push(Spot { at, text, opens: trial.opening(map.seeds[0]) });
-            if row.sensitivity.best == Some(column) && cost.is_finite() && row.sensitivity.is_whole() {
+            let text = format!("{} {across}, {} {down}: {}", map.param, map.against, metric.text(cost));
+            drawn.spots.push(Spot { at, text, opens: row.sensitivity.opening(trial, map.seeds[0]) });
+            if row.sensitivity.best == Some(column) && trial.is_sound && row.sensitivity.is_whole() {
                 let outline = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
                 let outline = outline.map(|[dx, dy]| [x + 0.47 * dx, y + 0.45 * dy]);
                 drawn.chart.series.push(Series::line("", Pen::new(Ink::Racer(0), 2.5), outline.into()));
@@ -105,10 +116,13 @@ pub fn heat_map(map: &HeatMap) -> StudyChart {
 }
 
 pub fn best_per_row(map: &HeatMap) -> StudyChart {
-    let dots = |at_edge: bool| {
-        let rows =
-            map.rows.iter().filter(|row| row.sensitivity.is_whole() && row.sensitivity.at_edge == at_edge);
-        let pen = if at_edge { Pen::new(Ink::Muted, 3.0).faded(0.5) } else { Pen::new(Ink::Racer(0), 3.0) };
+    let dots = |is_doubtful: bool| {
+        let rows = map
+            .rows
+            .iter()
+            .filter(|row| row.sensitivity.is_whole() && row.point_of_fit().is_none() == is_doubtful);
+        let pen =
+            if is_doubtful { Pen::new(Ink::Muted, 3.0).faded(0.5) } else { Pen::new(Ink::Racer(0), 3.0) };
         let dots = rows.filter_map(|row| Some([row.value, row.sensitivity.winner()?.0])).collect();
         Series { pen, dots, ..Series::default() }
     };
@@ -120,7 +134,7 @@ pub fn best_per_row(map: &HeatMap) -> StudyChart {
     let (first, last) = (columns[0].value, columns[columns.len() - 1].value);
     let y = Axis::linear(&format!("best {}", setting_label(&map.param)));
     let chart = Chart {
-        title: "The best of each row, and the fit".into(),
+        title: format!("The best of each row{}", if fitted.is_some() { ", and the fit" } else { "" }),
         x: Axis { log: ends[0] > 0.0, ..Axis::linear(setting_label(&map.against)) },
         y: if first > 0.0 { Axis { log: true, ..y }.between(first / 1.3, last * 1.3) } else { y },
         series: fitted.into_iter().chain([dots(false), dots(true)]).collect(),

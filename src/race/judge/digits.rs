@@ -5,9 +5,12 @@ use crate::number::rounded;
 /// `value` to `digits` significant digits, with its trailing zeros, so that a column lines up. It may be infinite, as
 /// the difference from a diverged run is.
 pub fn padded(value: f64, digits: usize) -> String {
+    if value.is_nan() {
+        return "–".into();
+    }
     let sign = if value < 0.0 { "−" } else { "" };
     let text = if value.is_infinite() { "∞".into() } else { rounded(value.abs(), digits) };
-    if value == 0.0 || !value.is_finite() || text.contains('e') {
+    if value == 0.0 || value.is_infinite() || text.contains('e') {
         return format!("{sign}{text}");
     }
     let shown = text.trim_start_matches(['0', '.']).chars().filter(char::is_ascii_digit).count();

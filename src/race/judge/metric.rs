@@ -58,6 +58,34 @@ impl Metric {
         self.badness(f64::INFINITY)
     }
 
+    /// The score that is drawn along the way, and that a target is set in. It needs only the step at hand.
+    pub fn running(self) -> Self {
+        if self.needs_test_curve() { Self::Test } else { self }
+    }
+
+    /// Whether the score depends on tests taken along the way.
+    pub fn needs_test_curve(self) -> bool {
+        matches!(self, Self::EarlyStopped | Self::ToTarget)
+    }
+
+    /// Whether the score is a cost, and not a share or a number of steps.
+    pub fn is_cost(self) -> bool {
+        matches!(self, Self::Train | Self::Test | Self::EarlyStopped)
+    }
+
+    /// Whether a run has no score until there is a target.
+    pub fn needs_target(self) -> bool {
+        self == Self::ToTarget
+    }
+
+    /// The difference between two scores: `0.0712`, `−1.25 points`.
+    pub fn difference_text(self, difference: f64) -> String {
+        match self {
+            Self::Accuracy => format!("{} points", digits::padded(100.0 * difference, 3)),
+            _ => digits::padded(difference, 3),
+        }
+    }
+
     /// A score as a table or a sentence shows it: `0.311`, `97.5%`, `1,200`, `diverged`.
     pub fn text(self, score: f64) -> String {
         self.text_with(score, 0)
@@ -81,7 +109,7 @@ impl Metric {
 }
 
 /// What the user asked a race to be scored by. The default leaves it to the [`Judge`](super::Judge).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScoreChoice {
     /// The score, if not the one that suits the problem.
     pub metric: Option<Metric>,

@@ -32,18 +32,22 @@ const NEGLIGIBLE: f64 = 1e-7;
 const OVERFIT: f64 = 0.1;
 
 /// Decides what a race is scored by, and what its scores may be taken to show.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Judge {
     /// The score.
+    #[serde(rename = "score")]
     pub metric: Metric,
     /// The cost that racers are timed to, once there is one.
     pub target: Option<f64>,
     /// What ignoring the inputs scores, or the height of a landscape's start. For [`Metric::ToTarget`] it is a cost.
     pub guessing: f64,
     /// The size of an untrained cost.
+    #[serde(skip)]
     usual_cost: f64,
+    #[serde(skip)]
     is_landscape: bool,
     /// Whether `guessing` holds the score of the start.
+    #[serde(skip)]
     is_held_to_start: bool,
 }
 
@@ -98,11 +102,6 @@ impl Metric {
             _ => Ok(()),
         }
     }
-
-    /// Whether the score depends on tests taken along the way.
-    pub fn needs_test_curve(self) -> bool {
-        matches!(self, Self::EarlyStopped | Self::ToTarget)
-    }
 }
 
 impl Judge {
@@ -150,6 +149,11 @@ impl Judge {
     /// The same judge, timing racers to another cost.
     pub fn with_target(self, target: Option<f64>) -> Self {
         Self { target, ..self }
+    }
+
+    /// The judge of the [running score](Metric::running).
+    pub fn running(self) -> Self {
+        Self { metric: self.metric.running(), ..self }
     }
 
     /// A racer where it stands, with the test curve that it has recorded.
@@ -216,20 +220,20 @@ impl Judge {
         }
     }
 
-    /// A target that tells the good racers apart, from the cost that each racer gets down to: that of the last racer to
-    /// get at least half as far below guessing as the best. Nothing if no racer beats guessing.
-    pub fn target_among(&self, costs: impl Iterator<Item = f64> + Clone) -> Option<f64> {
-        let best = costs.clone().reduce(f64::min)?;
-        if !(best.is_finite() && self.guessing - best > self.cost_margin(best)) {
-            return None;
-        }
-        let cost = costs.filter(|&cost| cost <= (best + self.guessing) / 2.0).fold(best, f64::max);
-        // Rounded up to a number that is easy to read, without letting a much worse racer through.
-        let round_up = |digits: usize| {
-            let unit = libm::exp10(libm::log10(cost.abs()).floor() + 1.0 - digits as f64);
-            number::parse(&rounded((cost / unit).ceil() * unit, digits)).ok()
+    /// A target that tells the good racers apart, from the best running score of each racer: that of the last one to get
+    /// at least half as far beyond guessing as the leader. Nothing if no racer beats guessing.
+    pub fn target_among(&self, scores: impl Iterator<Item = f64> + Clone) -> Option<f64> {
+        let (judge, badness) = (self.running(), |score| self.metric.badness(score));
+        let best =
+            scores.clone().map(badness).reduce(f64::min).filter(|&it| judge.beats_guessing(badness(it)))?;
+        let guessing = badness(self.guessing);
+        let last = scores.map(badness).filter(|&score| score <= (best + guessing) / 2.0).fold(best, f64::max);
+        // Eased to a number that is easy to read, without letting a much worse racer through.
+        let eased = |digits: usize| {
+            let unit = libm::exp10(libm::log10(last.abs()).floor() + 1.0 - digits as f64);
+            number::parse(&rounded((last / unit).ceil() * unit, digits)).ok()
         };
-        let is_close = |&target: &f64| target >= cost && target - cost <= 0.05 * (self.guessing - cost);
-        Some((2..10).filter_map(round_up).find(is_close).unwrap_or(cost))
+        let is_close = |&target: &f64| target >= last && target - last <= 0.05 * (guessing - last);
+        Some(badness((2..10).filter_map(eased).find(is_close).unwrap_or(last)))
     }
 }

@@ -38,6 +38,17 @@ impl Judge {
         if self.is_landscape { "cost" } else { "test cost" }
     }
 
+    /// What a winner does, after its name: "ends lowest in training cost".
+    pub fn winning_words(&self) -> String {
+        let verb = match self.metric {
+            Metric::Train | Metric::Test => "ends lowest in",
+            Metric::EarlyStopped => "has the lowest",
+            Metric::Accuracy => "has the highest",
+            Metric::ToTarget => "takes the fewest",
+        };
+        format!("{verb} {}", self.label())
+    }
+
     /// How the score is taken, as a sentence.
     pub fn explanation(&self) -> &'static str {
         match self.metric {

@@ -2,20 +2,25 @@
 
 use serde::Serialize;
 
-use super::{ADAM, MAGRAD, RMSPROP};
-use crate::study::job::Outcome;
-use crate::study::metric::Metric;
-use crate::study::stats::{Evidence, difference, ratio};
+use super::racers::{ADAM, MAGRAD, RMSPROP};
+use crate::race::Judge;
+use crate::study::job::Run;
+use crate::study::stats::{Evidence, difference, ratio, seeds_needed};
 
+/// What the seeds say of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ruling {
+    /// They are clearly on the claimed side.
     Holds,
+    /// They are clearly on the other.
     DoesNotHold,
+    /// Neither is clear.
     Inconclusive,
 }
 
 impl Ruling {
+    /// In words.
     pub fn text(self) -> &'static str {
         match self {
             Self::Holds => "holds",
@@ -29,76 +34,98 @@ impl Ruling {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Threshold {
+    /// Under this value.
     Below(f64),
+    /// Over this value.
     Above(f64),
 }
 
+/// One of the paper's claims, tested.
 #[derive(Clone, Debug, Serialize)]
 pub struct Claim {
+    /// Its name for programs.
     pub id: &'static str,
+    /// What is claimed.
     pub claim: &'static str,
+    /// What is measured on each seed.
     pub statistic: &'static str,
+    /// In which part of the run.
     pub window: &'static str,
+    /// Whether it rests on a clock, so that two readers of one link may see different verdicts.
+    pub is_timing: bool,
+    /// With fewer seeds it can only be inconclusive.
+    pub seeds_needed: usize,
     /// It holds when every part does, and does not hold when any part clearly fails.
     pub verdict: Ruling,
-    pub parts: Vec<Part>,
+    /// The tests that make it up.
+    pub parts: Vec<ClaimPart>,
 }
 
+/// One value a seed, held against a threshold.
 #[derive(Clone, Debug, Serialize)]
-pub struct Part {
+pub struct ClaimPart {
+    /// What the value is.
     pub measure: &'static str,
+    /// Where the claim puts it.
     pub threshold: Threshold,
+    /// Where the seeds put it.
     pub evidence: Evidence,
+    /// Whether they agree.
     pub verdict: Ruling,
 }
 
 /// The three methods' runs on one seed.
 pub(super) struct Trio<'a> {
-    pub runs: [&'a Outcome; 3],
-    pub metric: Metric,
+    pub runs: [&'a Run; 3],
+    pub judge: Judge,
 }
 
 impl Trio<'_> {
-    fn read(&self, method: usize, measure: fn(&Outcome) -> Option<f64>) -> f64 {
+    fn read(&self, method: usize, measure: fn(&Run) -> Option<f64>) -> f64 {
         self.runs[method].read(measure)
     }
 
     fn lead(&self, other: usize) -> f64 {
-        difference(self.runs[MAGRAD].score(self.metric), self.runs[other].score(self.metric))
+        let [own, theirs] = [MAGRAD, other].map(|method| self.runs[method].score(self.judge.metric));
+        if self.judge.beats(own, theirs) || self.judge.beats(theirs, own) {
+            difference(own, theirs)
+        } else {
+            0.0
+        }
     }
 
-    fn against_start(&self, measure: fn(&Outcome) -> Option<f64>) -> f64 {
+    fn against_start(&self, measure: fn(&Run) -> Option<f64>) -> f64 {
         ratio(self.read(MAGRAD, measure), self.runs[MAGRAD].first_cost())
     }
 
-    fn against(&self, other: usize, measure: fn(&Outcome) -> Option<f64>) -> f64 {
+    fn against(&self, other: usize, measure: fn(&Run) -> Option<f64>) -> f64 {
         ratio(self.read(MAGRAD, measure), self.read(other, measure))
     }
 
     fn swing_growth(&self, method: usize) -> f64 {
         self.read(method, |run| {
-            Some(ratio(run.course.as_ref()?.late_swing?, run.course.as_ref()?.early_swing?))
+            Some(ratio(run.measurements.as_ref()?.late_swing?, run.measurements.as_ref()?.early_swing?))
         })
     }
 }
 
-fn early_peak(run: &Outcome) -> Option<f64> {
-    run.course.as_ref()?.early_peak
+fn early_peak(run: &Run) -> Option<f64> {
+    run.measurements.as_ref()?.early_peak
 }
 
-fn recovered_cost(run: &Outcome) -> Option<f64> {
-    run.course.as_ref()?.recovered_cost
+fn recovered_cost(run: &Run) -> Option<f64> {
+    run.measurements.as_ref()?.recovered_cost
 }
 
-fn late_noise(run: &Outcome) -> Option<f64> {
-    run.course.as_ref()?.late_noise
+fn late_noise(run: &Run) -> Option<f64> {
+    run.measurements.as_ref()?.late_noise
 }
 
-fn mean_r(run: &Outcome) -> Option<f64> {
+fn mean_r(run: &Run) -> Option<f64> {
     run.report.mean_r
 }
 
-fn seconds(run: &Outcome) -> Option<f64> {
+fn seconds(run: &Run) -> Option<f64> {
     Some(run.seconds)
 }
 
@@ -112,13 +139,15 @@ struct Test {
     measures: &'static [Measure],
 }
 
+const TIMING: &str = "comparable_time";
+
 const TESTS: [Test; 6] = {
     use Threshold::{Above, Below};
     [
         Test {
             id: "lowest_cost",
             claim: "MAGrad reaches the lowest final cost",
-            statistic: "MAGrad's score minus the other method's, on the same seed",
+            statistic: "MAGrad's score minus the other method's, on the same seed, or 0 if that is too small to matter",
             window: "the end of the run",
             measures: &[
                 ("MAGrad − Adam", |seed| seed.lead(ADAM), Below(0.0)),
@@ -168,7 +197,7 @@ const TESTS: [Test; 6] = {
             ],
         },
         Test {
-            id: "comparable_time",
+            id: TIMING,
             claim: "The three methods take comparable time",
             statistic: "MAGrad's training time over the other method's, on this machine",
             window: "the whole run",
@@ -190,7 +219,16 @@ impl Test {
     fn judge(&self, seeds: &[Trio]) -> Claim {
         let sample = |&(_, measure, threshold): &Measure| {
             let (Threshold::Below(value) | Threshold::Above(value)) = threshold;
-            (seeds.iter().map(measure).collect(), value)
+            // A run that diverged, or a ratio to nothing, is no evidence that something is large.
+            let is_void = |found: f64| found == f64::INFINITY && threshold == Threshold::Above(value);
+            (
+                seeds
+                    .iter()
+                    .map(measure)
+                    .map(|found| if is_void(found) { f64::NAN } else { found })
+                    .collect(),
+                value,
+            )
         };
         let part = |(&(measure, _, threshold), evidence): (&Measure, Evidence)| {
             let verdict = match (threshold, evidence.is_clearly_below(), evidence.is_clearly_above()) {
@@ -198,10 +236,10 @@ impl Test {
                 (Threshold::Below(_), true, _) | (Threshold::Above(_), _, true) => Ruling::Holds,
                 _ => Ruling::DoesNotHold,
             };
-            Part { measure, threshold, evidence, verdict }
+            ClaimPart { measure, threshold, evidence, verdict }
         };
         let evidence = Evidence::of_family(&self.measures.iter().map(sample).collect::<Vec<_>>());
-        let parts: Vec<Part> = self.measures.iter().zip(evidence).map(part).collect();
+        let parts: Vec<ClaimPart> = self.measures.iter().zip(evidence).map(part).collect();
         let any_part = |ruling: &Ruling| parts.iter().any(|part| part.verdict == *ruling);
         let verdict =
             [Ruling::DoesNotHold, Ruling::Inconclusive].into_iter().find(any_part).unwrap_or(Ruling::Holds);
@@ -210,6 +248,8 @@ impl Test {
             claim: self.claim,
             statistic: self.statistic,
             window: self.window,
+            is_timing: self.id == TIMING,
+            seeds_needed: seeds_needed(parts.len()),
             verdict,
             parts,
         }

@@ -1,38 +1,27 @@
 //! The paper's experiment recomputed, its claims tested, and the comparisons it did not make.
 
 mod claims;
-mod course;
 mod printed;
+mod racers;
 
 use serde::Serialize;
 
-pub use claims::{Claim, Part, Ruling, Threshold};
-pub(super) use course::CourseWatcher;
-pub use course::{Course, Stretch};
+pub use claims::{Claim, ClaimPart, Ruling, Threshold};
 pub use printed::{Beside, CITATION, Method};
 
-use super::compare::{ComparePlan, Comparison};
-use super::entrant::Entrant;
+use super::compare::{ComparePlan, Comparison, Pairing};
 use super::field::Field;
 use super::job::Detail;
 use super::options::{Options, READINGS};
 use super::survey::Survey;
 use super::sweep::{Sweep, SweepPlan};
-use crate::Result;
+use super::terms::Terms;
 use crate::experiment::{Entry, Experiment};
 use crate::number;
 use crate::optimizer::OptimizerSpec;
+use crate::{Result, refuse};
 use claims::Trio;
-
-// Places among the racers. The first four match the first screen, so that each keeps its colour.
-const MAGRAD: usize = 0;
-const ADAM: usize = 1;
-const RMSPROP: usize = 2;
-const SGD: usize = 3;
-const ADAGRAD: usize = 4;
-const NESTEROV: usize = 5;
-/// The other readings follow from here; the one with momentum comes last, unless it is the chosen one.
-const OTHER_READINGS: usize = 6;
+use racers::{ADAGRAD, ADAM, MAGRAD, NESTEROV, OTHER_READINGS, RMSPROP, SGD};
 
 /// The options of the paper's study that are settings of its experiment.
 pub const PAPER_SETTINGS: [&str; 5] = ["seed", "steps", "batch", "samples", "init"];
@@ -40,22 +29,27 @@ pub const PAPER_SETTINGS: [&str; 5] = ["seed", "steps", "batch", "samples", "ini
 /// The options that stand for what the paper leaves open.
 pub const OPEN_CHOICES: [&str; 7] = ["reading", "eps", "adam-lr", "decay", "init", "batch", "samples"];
 
+/// The paper's results recomputed, and the comparisons that it did not make. Each sets MAGrad against the rest.
 #[derive(Clone, Debug, Serialize)]
 pub struct Paper {
     /// Tables 1 and 2, and what Figures 2 to 4 are drawn from, in the paper's order.
     pub methods: Vec<Method>,
+    /// In the order in which the paper makes them.
     pub claims: Vec<Claim>,
     /// The paper's three racers.
     pub race: Comparison,
     /// MAGrad against plain AdaGrad at the same step size.
     pub adagrad: Comparison,
+    /// The chosen reading of the formula against the others.
     pub readings: Comparison,
+    /// MAGrad and its rivals, each at its best step size.
     pub tuning: Sweep,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct PaperPlan {
     compare: ComparePlan,
+    tuned: Vec<usize>,
     tuning: SweepPlan,
 }
 
@@ -94,23 +88,31 @@ impl PaperPlan {
         if options.text("reading") != "magrad-momentum" {
             tuned.push(field.names.len() - 1);
         }
-        let tuning =
-            SweepPlan::new(field, options, entrants(tuned), options.seed_count("tuning-seeds", 3, 11)?)?;
-        Ok(Self { compare: ComparePlan::new(field, options)?, tuning })
+        if !field.judge.metric.is_cost() {
+            refuse!("score: the paper's claims are about costs; use train, test or early-stopped");
+        }
+        let (pairing, tuning_seeds) = (Pairing::FirstAgainstRest, options.seed_count("tuning-seeds", 3, 11)?);
+        let tuning = SweepPlan::new(field, options, &tuned, pairing, tuning_seeds)?;
+        Ok(Self { compare: ComparePlan::new(field, options, pairing)?, tuned, tuning })
     }
 
-    pub fn survey(&self, field: &Field, survey: &mut Survey) -> Paper {
-        let mut race = |racers: Vec<usize>| {
-            let entrants = entrants(racers);
-            let runs = survey.ask(&entrants, &self.compare.seeds, Detail::Course);
-            (self.compare.judge(field, &entrants, &runs), runs)
+    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> Paper {
+        let among = |racers: &[usize]| Terms {
+            entrants: racers.iter().map(|&racer| terms.entrants[racer].clone()).collect(),
+            ..*terms
         };
-        let (three, runs) = race(vec![MAGRAD, ADAM, RMSPROP]);
-        let (adagrad, _) = race(vec![MAGRAD, ADAGRAD]);
-        let (readings, _) = race([MAGRAD].into_iter().chain(OTHER_READINGS..field.names.len()).collect());
+        let mut race = |racers: &[usize]| {
+            let terms = among(racers);
+            let runs = survey.ask(&terms.entrants, &self.compare.seeds, Detail::Paper);
+            (self.compare.compare(field, &terms, &[], &runs), runs)
+        };
+        let (three, runs) = race(&[MAGRAD, ADAM, RMSPROP]);
+        let (adagrad, _) = race(&[MAGRAD, ADAGRAD]);
+        let (readings, _) =
+            race(&[MAGRAD].into_iter().chain(OTHER_READINGS..field.names.len()).collect::<Vec<_>>());
         let trio = |seed| Trio {
             runs: std::array::from_fn(|method| runs.by_entrant[method][seed]),
-            metric: field.metric,
+            judge: three.judge,
         };
         let method = |racer: usize| Method::new(racer, &three.racers[racer], &runs.by_entrant[racer]);
         Paper {
@@ -119,11 +121,7 @@ impl PaperPlan {
             race: three,
             adagrad,
             readings,
-            tuning: self.tuning.survey(field, survey),
+            tuning: self.tuning.survey(field, &among(&self.tuned), survey),
         }
     }
-}
-
-fn entrants(racers: Vec<usize>) -> Vec<Entrant> {
-    racers.into_iter().map(Entrant::new).collect()
 }

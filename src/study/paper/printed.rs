@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Stretch;
-use crate::study::compare::Standing;
-use crate::study::job::Outcome;
+use crate::study::job::Run;
+use crate::study::measurements::Stretch;
+use crate::study::standing::Standing;
 use crate::study::stats::{Spread, mean, median};
 
 pub const CITATION: &str = "Zulkifli, Abd Rahmin and Leong, “Improved Stochastic Gradient Descent Algorithm with \
@@ -50,8 +50,8 @@ pub struct Method {
 }
 
 impl Method {
-    pub(super) fn new(racer: usize, standing: &Standing, runs: &[&Outcome]) -> Self {
-        let each = |measure: fn(&Outcome) -> Option<f64>| runs.iter().map(move |run| run.read(measure));
+    pub(super) fn new(racer: usize, standing: &Standing, runs: &[&Run]) -> Self {
+        let each = |measure: fn(&Run) -> Option<f64>| runs.iter().map(move |run| run.read(measure));
         let seconds: Vec<f64> = runs.iter().map(|run| run.seconds).collect();
         Self {
             racer,
@@ -72,13 +72,13 @@ impl Method {
             },
             mean_r: median(each(|run| run.report.mean_r)),
             geometric_r: median(each(|run| run.report.geometric_r)),
-            early_swing: median(each(|run| run.course.as_ref()?.early_swing)),
-            late_swing: median(each(|run| run.course.as_ref()?.late_swing)),
-            late_noise: median(each(|run| run.course.as_ref()?.late_noise)),
+            early_swing: median(each(|run| run.measurements.as_ref()?.early_swing)),
+            late_swing: median(each(|run| run.measurements.as_ref()?.late_swing)),
+            late_noise: median(each(|run| run.measurements.as_ref()?.late_noise)),
             trace: runs
                 .first()
-                .and_then(|run| run.course.as_ref())
-                .map_or(Vec::new(), |course| course.trace.clone()),
+                .and_then(|run| run.measurements.as_ref())
+                .map_or(Vec::new(), |measured| measured.trace.clone()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use magrad::experiment::Link;
 use magrad::plot::{Chart, Theme, Titled};
 use magrad::report::{self, Block, Content, Document, Picture};
-use magrad::study::{self, Findings, Kind, OPTIONS, Opening, Options, choices};
+use magrad::study::{self, Findings, Kind, OPTIONS, Options, choices};
 use magrad::web::json;
 use magrad::{Result, refuse};
 use serde_json::json;
@@ -115,19 +115,19 @@ impl Study {
 
     /// The link to the race behind a seed or a cell.
     pub fn race_link(&self, opening: &str) -> Result<String> {
-        self.link_to(&from_json(opening)?)
+        Ok(self.0.race_link(&from_json(opening)?)?.to_fragment())
     }
 
-    /// The link to the race with a sweep's winners in place.
-    pub fn tuned_link(&self) -> Result<String> {
-        let Findings::Sweep(study::Sweep { tuned: Some(tuned), .. }) = self.0.findings() else {
-            refuse!("the sweep has no winners yet");
-        };
-        self.link_to(&tuned.opening(self.0.experiment().seed))
+    /// The link to the race with a sweep's winners in place, if it has any.
+    pub fn tuned_link(&self) -> Option<String> {
+        let Findings::Sweep(sweep) = self.0.findings() else { return None };
+        Some(self.0.race_link(&sweep.winners(self.0.experiment().seed)?).ok()?.to_fragment())
     }
 
-    fn link_to(&self, opening: &Opening) -> Result<String> {
-        Ok(Link::from(opening.experiment(self.0.experiment())?).to_fragment())
+    /// What the race loses when the winners are applied, in words; empty if nothing.
+    pub fn tuned_note(&self) -> String {
+        let Findings::Sweep(sweep) = self.0.findings() else { return String::new() };
+        sweep.removed_by_winners().unwrap_or_default()
     }
 }
 

@@ -2,46 +2,51 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::fit::Line;
 use crate::race::{History, Race, Span, Spread};
-use crate::study::fit::Line;
-use crate::study::metric::Metric;
 
-const LATE_TESTS: u64 = 20;
+pub(super) const LATE_TESTS: u64 = 20;
 const STRETCHES: u64 = 160;
 
 /// Early is the first tenth of the run, and late the last tenth.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Course {
+pub struct Measurements {
+    /// The highest early cost.
     pub early_peak: Option<f64>,
     /// The mean of the last 100 early costs.
     pub recovered_cost: Option<f64>,
-    /// The mean of |r - 1|.
+    /// The mean of |r - 1|, early.
     pub early_swing: Option<f64>,
+    /// The same, late.
     pub late_swing: Option<f64>,
     /// The standard deviation of the test cost about its trend.
     pub late_noise: Option<f64>,
+    /// The whole run, for the figures.
     pub trace: Vec<Stretch>,
 }
 
 /// The least, the mean and the greatest over the steps that end at `step`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stretch {
+    /// The last of the steps.
     pub step: u64,
+    /// Of the cost.
     pub cost: [f64; 3],
+    /// Of r, where it has a value.
     pub r: Option<[f64; 3]>,
 }
 
-pub(in crate::study) struct CourseWatcher {
+pub(super) struct Watcher {
     last_step: u64,
     tenth: u64,
     test_steps: Vec<u64>,
     tests: Vec<(f64, f64)>,
     /// The sum and the count of |r - 1|, early and late.
     swings: [(f64, f64); 2],
-    course: Course,
+    measured: Measurements,
 }
 
-impl CourseWatcher {
+impl Watcher {
     pub fn new(last_step: u64) -> Self {
         let tenth = last_step.div_ceil(10);
         let test_steps = (0..LATE_TESTS).map(|back| last_step - back * tenth / LATE_TESTS).collect();
@@ -51,7 +56,7 @@ impl CourseWatcher {
             test_steps,
             tests: Vec::new(),
             swings: Default::default(),
-            course: Course::default(),
+            measured: Measurements::default(),
         }
     }
 
@@ -73,18 +78,25 @@ impl CourseWatcher {
             }
         }
         if step == self.tenth {
-            self.course.early_peak = Some(summary.peak_cost);
-            self.course.recovered_cost = Some(summary.cost_last100);
+            self.measured.early_peak = Some(summary.peak_cost);
+            self.measured.recovered_cost = Some(summary.cost_last100);
         }
         if self.test_steps.contains(&step) {
-            self.tests.extend(Metric::TestCost.read(race).map(|cost| (step as f64, cost)));
+            self.tests
+                .extend(race.score(0).map(|test| (step as f64, test.cost)).filter(|test| test.1.is_finite()));
         }
     }
 
-    pub fn course(self, history: &History) -> Course {
+    pub fn finish(self, history: &History) -> Measurements {
         let [early_swing, late_swing] = self.swings.map(|(sum, count)| (count > 0.0).then(|| sum / count));
         let late_noise = Line::fit(&self.tests).map(|line| line.scatter);
-        Course { early_swing, late_swing, late_noise, trace: trace(history, self.last_step), ..self.course }
+        Measurements {
+            early_swing,
+            late_swing,
+            late_noise,
+            trace: trace(history, self.last_step),
+            ..self.measured
+        }
     }
 }
 

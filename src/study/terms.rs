@@ -1,0 +1,87 @@
+//! The terms on which racers meet: how many steps each gets, and the target that they are timed to.
+
+use serde::Serialize;
+
+use super::entrant::Entrant;
+use super::field::Field;
+use super::grid::round;
+use super::job::{Detail, Run};
+use super::standing::{Standing, pace, target_for};
+use super::survey::Survey;
+use crate::race::Judge;
+
+/// Where the terms depend on results, the racers first run on this many seeds that are never reported on.
+const PILOT_SEEDS: u64 = 3;
+
+/// What every racer gets the same amount of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Count {
+    /// Updates of the weights.
+    Steps,
+    /// Evaluations of the gradient.
+    Gradients,
+    /// Training time on this machine.
+    Seconds,
+}
+
+impl Count {
+    pub(super) fn named(name: &str) -> Self {
+        match name {
+            "gradients" => Self::Gradients,
+            "seconds" => Self::Seconds,
+            _ => Self::Steps,
+        }
+    }
+
+    /// What one step of each entrant costs, where the race's own steps cost 1 each.
+    fn step_costs(self, field: &Field, entrants: &[Entrant], pilot: &[Vec<&Run>]) -> Vec<f64> {
+        match self {
+            Self::Steps => vec![1.0; entrants.len()],
+            Self::Gradients => {
+                entrants.iter().map(|entrant| field.gradients_per_step(entrant).into()).collect()
+            }
+            Self::Seconds => {
+                // A pace that the clock was too coarse for counts as the fastest.
+                let paces = pilot.iter().map(|runs| pace(runs));
+                let fastest = paces.clone().filter(|&pace| pace > 0.0).fold(f64::INFINITY, f64::min);
+                paces.map(|pace| (pace / fastest).max(1.0)).collect()
+            }
+        }
+    }
+}
+
+pub(super) struct Terms {
+    pub judge: Judge,
+    pub count: Count,
+    /// The racers that take part, each with the steps that it gets.
+    pub entrants: Vec<Entrant>,
+}
+
+impl Terms {
+    /// Until a pilot that they need is whole, these are a guess, and `survey` holds back whatever else is asked for.
+    pub fn settle(field: &Field, count: Count, racers: &[usize], survey: &mut Survey) -> Self {
+        let mut entrants: Vec<Entrant> = racers.iter().copied().map(Entrant::new).collect();
+        let (mut judge, mut pilot) = (field.judge, Vec::new());
+        let needs_target = judge.metric.needs_target() && judge.target.is_none();
+        if needs_target || count == Count::Seconds {
+            let runs = survey.ask(&entrants, &field.tuning_seeds(PILOT_SEEDS), Detail::Pilot);
+            survey.is_waiting = !runs.is_whole;
+            pilot = if runs.is_whole { runs.by_entrant } else { Vec::new() };
+        }
+        if needs_target {
+            let standing = |(entrant, runs): (_, &Vec<&Run>)| Standing::of(field, entrant, runs);
+            let standings: Vec<Standing> = entrants.iter().zip(&pilot).map(standing).collect();
+            // Racers that learn nothing as they are may yet do so when tuned.
+            let halfway = || round(judge.guessing - judge.guessing.abs() / 2.0, 2);
+            judge = judge.with_target(Some(target_for(&judge, &standings, &pilot).unwrap_or_else(halfway)));
+            survey.choice.target = judge.target;
+        }
+        let costs = count.step_costs(field, &entrants, &pilot);
+        for (entrant, cost) in entrants.iter_mut().zip(costs).filter(|(_, cost)| *cost > 1.0) {
+            entrant.steps =
+                Some(((field.experiment.steps as f64 / cost) as u64).clamp(1, field.steps(entrant)));
+        }
+        Self { judge, count, entrants }
+    }
+}
