@@ -5,7 +5,6 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use magrad::kernels;
 use magrad::network::Layer;
 use magrad::optimizer::{BUILTINS, OptimizerSpec, Step};
 
@@ -16,7 +15,12 @@ type Update = Box<dyn FnMut(&Step, &mut [f32]) -> bool>;
 
 fn from_spec(spec: &OptimizerSpec, layers: &[Layer]) -> Update {
     let mut optimizer = spec.build(layers, 1, u64::MAX);
-    Box::new(move |step, next| optimizer.update(step, next))
+    // PSGD's second gradient: that of a bowl.
+    let bowl = |at: &[f32], gradient: &mut [f32]| {
+        gradient.copy_from_slice(at);
+        0.0
+    };
+    Box::new(move |step, next| optimizer.update_on(step, bowl, next).is_ok())
 }
 
 /// One pass that does all that the rule does, flushing and checking its state included.
@@ -32,19 +36,17 @@ fn fused_adam(layers: &[Layer]) -> Update {
         let [scale, inner, beta1, beta2, eps] = [scale, inner, beta1, beta2, eps].map(|value| value as f32);
         let states = means.iter_mut().zip(&mut squares);
         let elements = next.iter_mut().zip(step.weights).zip(step.gradient).zip(states);
-        kernels::vectorized(
-            #[inline(always)]
-            move || {
-                let mut largest = 0;
-                for (((next, w), g), (m, v)) in elements {
-                    let (mean, square) = (beta1 * *m + (1.0 - beta1) * g, beta2 * *v + (1.0 - beta2) * g * g);
-                    largest = largest.max(mean.abs().to_bits()).max(square.abs().to_bits());
-                    let (mean, square) = (kernels::flush_tiny(mean), kernels::flush_tiny(square));
-                    (*m, *v, *next) = (mean, square, w - scale * mean / ((inner * square).sqrt() + eps));
-                }
-                largest < f32::INFINITY.to_bits()
-            },
-        )
+        let flush_tiny = |x: f32| if x.abs() < 1e-32 { 0.0 } else { x };
+        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => {
+            let mut largest = 0;
+            for (((next, w), g), (m, v)) in elements {
+                let (mean, square) = (beta1 * *m + (1.0 - beta1) * g, beta2 * *v + (1.0 - beta2) * g * g);
+                largest = largest.max(mean.abs().to_bits()).max(square.abs().to_bits());
+                let (mean, square) = (flush_tiny(mean), flush_tiny(square));
+                (*m, *v, *next) = (mean, square, w - scale * mean / ((inner * square).sqrt() + eps));
+            }
+            largest < f32::INFINITY.to_bits()
+        })
     })
 }
 
@@ -52,10 +54,9 @@ fn fused_adam(layers: &[Layer]) -> Update {
 /// moment falls on all of them.
 fn microseconds<const N: usize>(layers: &[Layer], mut updates: [Update; N]) -> [f64; N] {
     let count = Layer::weight_count(layers);
-    let wave =
-        |rate: f32| (0..count).map(|index| kernels::sin(rate * index as f32 + 1.0)).collect::<Vec<_>>();
-    let (weights, gradient, probe_gradient, mut next) = (wave(1.0), wave(2.0), wave(2.000_001), wave(0.0));
-    let mut step = Step { t: 0, weights: &weights, gradient: &gradient, probe_gradient: &probe_gradient };
+    let wave = |rate: f32| (0..count).map(|index| libm::sinf(rate * index as f32 + 1.0)).collect::<Vec<_>>();
+    let (weights, mut next) = (wave(1.0), wave(0.0));
+    let mut step = Step { t: 0, weights: &weights, cost: 0.0, gradient: &weights };
     let (mut best, between_clock_reads) = ([f64::INFINITY; N], 1 + 20_000 / count as u64);
     for _ in 0..9 {
         for (update, best) in updates.iter_mut().zip(&mut best) {

@@ -20,7 +20,9 @@ mod error;
 // Each module uses only those above it.
 pub mod number;
 
-pub mod kernels;
+pub mod pause;
+
+mod kernels;
 
 pub mod random;
 

@@ -34,12 +34,7 @@ pub fn decimal(text: &str) -> Option<f64> {
     if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) {
         return None;
     }
-    // Both round correctly, and the browser's reader saves the first screen 15 KB of tables.
-    #[cfg(target_arch = "wasm32")]
-    let value = js_sys::JsString::from(text).unchecked_into_f64();
-    #[cfg(not(target_arch = "wasm32"))]
-    let value: f64 = text.parse().ok()?;
-    (!value.is_nan()).then_some(value)
+    text.parse().ok()
 }
 
 /// The start of `text`, short enough to quote in a message and free of control characters.

@@ -131,12 +131,9 @@ impl Experiment {
         for Entry { optimizer, edits, .. } in &self.racers {
             // An edit can bring to life a part of a rule that a parameter at zero had left out.
             let values = if edits.is_empty() { Values::Current } else { Values::Any };
-            // The next weights, and the weights and gradient at each point where a gradient is taken.
-            let copies = 1 + 2 * u64::from(optimizer.gradients_per_step());
-            bytes += copies * weight_bytes
-                + optimizer.state_bytes(layers, values)?
-                + HISTORY_BYTES
-                + CHECKPOINT_BYTES;
+            // The weights, the next weights and the gradient.
+            bytes +=
+                3 * weight_bytes + optimizer.state_bytes(layers, values)? + HISTORY_BYTES + CHECKPOINT_BYTES;
         }
         Ok(bytes)
     }

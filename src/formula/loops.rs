@@ -153,21 +153,20 @@ fn power(base: f32, exponent: f32) -> f32 {
 /// Looks after new values of the state.
 #[derive(Default)]
 pub struct Health {
-    /// Sizes order as their bits do, and an integer maximum vectorises.
-    largest: u32,
+    largest: kernels::Largest,
 }
 
 impl Health {
     /// Flushes a tiny value, since a fading average would otherwise end among the slow denormals.
     #[inline(always)]
     pub fn settle(&mut self, value: f32) -> f32 {
-        self.largest = self.largest.max(value.abs().to_bits());
+        self.largest = self.largest.with(value);
         kernels::flush_tiny(value)
     }
 
     #[inline(always)]
     pub fn is_finite(&self) -> bool {
-        self.largest < f32::INFINITY.to_bits()
+        self.largest.size().is_finite()
     }
 }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::loops;
 use super::program::{BLOCK, CLOCK, Instruction, LAYER_SIZE, NETWORK_SIZE, Place, Program, Slot};
-use crate::kernels::{self, Pieces};
+use crate::kernels;
+use crate::pause::in_parts;
 
 /// Working memory. Reusing one means that evaluating allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -31,47 +32,42 @@ pub struct Frame<'a> {
     pub clock: f64,
     pub state: &'a mut State,
     pub scratch: &'a mut Scratch,
-    pub pieces: &'a mut Pieces,
 }
 
 impl Program {
-    /// Returns whether the state that this turn wrote is finite.
-    pub fn run(&self, mut frame: Frame) -> bool {
+    /// Returns whether the state that it wrote is finite.
+    pub async fn run(&self, mut frame: Frame<'_>) -> bool {
         let mut all_scalars = take(&mut frame.scratch.scalars);
-        if frame.pieces.takes(1) {
-            self.prepare(&mut frame, &mut all_scalars);
-        }
+        self.prepare(&mut frame, &mut all_scalars);
         let width = self.scalars.len();
         let mut finite = true;
         for stage in &self.stages {
             for (index, layer) in frame.layers.iter().enumerate() {
-                // A layer starts with its scalars, so a turn that has its first block has those too.
                 let block_work = stage.work * layer.len().min(BLOCK);
-                for block in frame.pieces.share(layer.len().div_ceil(BLOCK), block_work) {
-                    let scalars = &mut all_scalars[index * width..][..width];
-                    for &(slot, op, [a, b, c]) in if block == 0 { &stage.scalars[..] } else { &[] } {
-                        scalars[slot] = op.value([scalars[a], scalars[b], scalars[c]]);
-                    }
-                    let start = layer.start + block * BLOCK;
-                    let block = start..layer.end.min(start + BLOCK);
-                    for instruction in &stage.vectors {
-                        finite &= self.execute(instruction, &block, scalars, &mut frame);
-                    }
+                let scalars = &mut all_scalars[index * width..][..width];
+                for &(slot, op, [a, b, c]) in &stage.scalars {
+                    scalars[slot] = op.value([scalars[a], scalars[b], scalars[c]]);
                 }
+                in_parts(layer.len().div_ceil(BLOCK), block_work, |blocks| {
+                    for block in blocks {
+                        let start = layer.start + block * BLOCK;
+                        let block = start..layer.end.min(start + BLOCK);
+                        for instruction in &stage.vectors {
+                            finite &= self.execute(instruction, &block, scalars, &mut frame);
+                        }
+                    }
+                })
+                .await;
             }
-            if let Some(slot) = stage.network_total
-                && frame.pieces.takes(1)
-            {
+            if let Some(slot) = stage.network_total {
                 let total: f64 = all_scalars.iter().skip(slot).step_by(width).sum();
                 all_scalars.iter_mut().skip(slot).step_by(width).for_each(|part| *part = total);
             }
         }
-        if !frame.pieces.is_paused() {
-            for (index, kept) in frame.state.scalars.iter_mut().enumerate() {
-                let (layer, which) = (index / self.carried.len(), index % self.carried.len());
-                *kept = all_scalars[layer * width + self.carried[which].1];
-                finite &= kept.is_finite();
-            }
+        for (index, kept) in frame.state.scalars.iter_mut().enumerate() {
+            let (layer, which) = (index / self.carried.len(), index % self.carried.len());
+            *kept = all_scalars[layer * width + self.carried[which].1];
+            finite &= kept.is_finite();
         }
         frame.scratch.scalars = all_scalars;
         finite

@@ -29,7 +29,7 @@ pub(crate) use parser::{Parser, Scope};
 pub(crate) use program::Program;
 pub use syntax::{Binding, Expr, Op, REDUCTIONS, Reduction, Statistic};
 
-use crate::kernels::Pieces;
+use crate::pause::finish;
 use crate::{Result, suggestion};
 
 /// One expression in named variables.
@@ -94,8 +94,7 @@ impl Formula {
     pub fn evaluate(&self, columns: &[&[f32]], out: &mut [f32], scratch: &mut Scratch) {
         let everything = 0..out.len();
         let (layers, state) = (std::slice::from_ref(&everything), &mut State::default());
-        let pieces = &mut Pieces::unlimited();
-        self.program.run(Frame { inputs: columns, output: out, layers, clock: 0.0, state, scratch, pieces });
+        finish(self.program.run(Frame { inputs: columns, output: out, layers, clock: 0.0, state, scratch }));
     }
 
     /// The value and exact gradient of a formula in at most two variables.

@@ -1,6 +1,6 @@
 //! Elementary functions from `+ - * /` and selects alone, so that loops over them vectorise.
 //!
-//! The polynomials are minimax fits; `tests/core/math.rs` holds each to its stated error.
+//! The polynomials are minimax fits; `tests.rs` holds each to its stated error.
 
 use std::f32::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_PI_2, LOG2_E};
 
@@ -105,7 +105,7 @@ pub fn tanh(x: f32) -> f32 {
     Tanh::FIT.of(x)
 }
 
-/// The constants of [`exp`] and [`ln_1p_unit`], as a value for the same reason as [`Tanh`].
+/// The constants of [`exp`] and [`Self::ln_1p_unit`], as a value for the same reason as [`Tanh`].
 #[derive(Clone, Copy)]
 pub struct Exp {
     range: [f32; 2],
@@ -147,6 +147,7 @@ impl Exp {
         self.one / (self.one + self.of(-x))
     }
 
+    /// ln(1 + x) for x from -0.5 to 1, keeping its relative precision near 0.
     #[inline(always)]
     pub fn ln_1p_unit(&self, x: f32) -> f32 {
         let s = x / (self.two + x);
@@ -160,12 +161,6 @@ pub fn exp(x: f32) -> f32 {
     Exp::FIT.of(x)
 }
 
-/// ln(1 + x) for x from -0.5 to 1, keeping its relative precision near 0.
-#[inline(always)]
-pub fn ln_1p_unit(x: f32) -> f32 {
-    Exp::FIT.ln_1p_unit(x)
-}
-
 /// The natural logarithm, with relative error under 4e-7.
 #[inline(always)]
 pub fn ln(x: f32) -> f32 {
@@ -174,7 +169,7 @@ pub fn ln(x: f32) -> f32 {
     let twos = normal.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()).cast_signed() >> 23;
     let mantissa = f32::from_bits(normal.to_bits().wrapping_sub((twos << 23).cast_unsigned()));
     let twos = twos as f32 - borrowed;
-    let value = twos * LN_2_PARTS[0] + (twos * LN_2_PARTS[1] + ln_1p_unit(mantissa - 1.0));
+    let value = twos * LN_2_PARTS[0] + (twos * LN_2_PARTS[1] + Exp::FIT.ln_1p_unit(mantissa - 1.0));
     let value = if x < f32::INFINITY { value } else { x };
     let not_positive = if x == 0.0 { f32::NEG_INFINITY } else { f32::NAN };
     if x > 0.0 { value } else { not_positive }

@@ -15,42 +15,19 @@ use super::LANES;
 
 type Vector = [f32; LANES];
 
-/// How [`backward`] finds the activation's slope from what its destination holds.
-#[derive(Clone, Copy)]
-pub enum Slope {
-    /// It holds tanh's output h, and the slope is 1 - h².
-    OfTanh,
-    /// It holds the slope.
-    Given,
-}
-
 /// `outputs = weights · [inputs; 1]`, on rows of `width` samples.
 #[inline(never)]
 pub fn forward(weights: &[f32], inputs: &[f32], outputs: &mut [f32], width: usize) {
     let product = Product::<false>::new(weights, inputs.len() / width + 1, inputs, width);
-    dispatch!(Level::new(), simd => product.write(simd, outputs, #[inline(always)] |sum, _| sum));
+    dispatch!(Level::new(), simd => product.write(simd, outputs));
 }
 
-/// Turns a layer's `inputs`, from the one numbered `first`, into their deltas: `slope ∘ (weightsᵀ · deltas)`.
+/// Multiplies the `slopes` of a layer's inputs, from the one numbered `first`, by `weightsᵀ · deltas`.
 #[inline(never)]
-pub fn backward(
-    weights: &[f32],
-    deltas: &[f32],
-    (first, inputs): (usize, &mut [f32]),
-    width: usize,
-    slope: Slope,
-) {
+pub fn backward(weights: &[f32], deltas: &[f32], (first, slopes): (usize, &mut [f32]), width: usize) {
     let stride = weights.len() / (deltas.len() / width);
     let product = Product::<true> { first_column: first, ..Product::new(weights, stride, deltas, width) };
-    // V8 would rebuild a visible constant on every pass of the loop.
-    let one = std::hint::black_box(1.0);
-    dispatch!(Level::new(), simd => match slope {
-        Slope::OfTanh => {
-            let one = f32x8::splat(simd, one);
-            product.write(simd, inputs, #[inline(always)] |sum, h| sum * (one - h * h));
-        }
-        Slope::Given => product.write(simd, inputs, #[inline(always)] |sum, slope| sum * slope),
-    });
+    dispatch!(Level::new(), simd => product.write(simd, slopes));
 }
 
 /// `gradient += deltas · [inputs; 1]ᵀ`.
@@ -72,10 +49,6 @@ pub fn add_gradient(deltas: &[f32], inputs: &[f32], gradient: &mut [f32], width:
         }
     });
 }
-
-/// From a finished sum and what its place holds, the value to store there.
-trait Finish<S: Simd>: Fn(f32x8<S>, f32x8<S>) -> f32x8<S> {}
-impl<S: Simd, F: Fn(f32x8<S>, f32x8<S>) -> f32x8<S>> Finish<S> for F {}
 
 /// Each term's number, its source row and, if transposed, its row of weights.
 type Terms<'a> = Zip<Range<usize>, Zip<ChunksExact<'a, Vector>, ChunksExact<'a, f32>>>;
@@ -103,23 +76,24 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
     }
 
     #[inline(always)]
-    fn write<S: Simd>(&self, simd: S, rows: &mut [f32], finish: impl Finish<S>) {
+    fn write<S: Simd>(&self, simd: S, rows: &mut [f32]) {
         let rows = rows.as_chunks_mut().0;
         match (TRANSPOSED, self.terms) {
-            (true, 1) => self.write_few_terms::<S, 1>(simd, rows, &finish),
-            (false, 2) => self.write_few_terms::<S, 2>(simd, rows, &finish),
-            _ => self.write_blocks(simd, rows, &finish),
+            (true, 1) => self.write_few_terms::<S, 1>(simd, rows),
+            (false, 2) => self.write_few_terms::<S, 2>(simd, rows),
+            _ => self.write_blocks(simd, rows),
         }
+    }
+
+    /// On the way back, a sum is multiplied by the slope that is in its place.
+    #[inline(always)]
+    fn store<S: Simd>(simd: S, sum: f32x8<S>, to: &mut Vector) {
+        *to = if TRANSPOSED { sum * f32x8::load_array_ref(simd, to) } else { sum }.into();
     }
 
     /// With few terms, a row's weights stay in registers while its samples stream past.
     #[inline(always)]
-    fn write_few_terms<S: Simd, const TERMS: usize>(
-        &self,
-        simd: S,
-        rows: &mut [Vector],
-        finish: &impl Finish<S>,
-    ) {
+    fn write_few_terms<S: Simd, const TERMS: usize>(&self, simd: S, rows: &mut [Vector]) {
         let source: [_; TERMS] = from_fn(|term| &self.source[term * self.vectors..][..self.vectors]);
         for (row, values) in rows.chunks_exact_mut(self.vectors).enumerate() {
             let weights = if TRANSPOSED {
@@ -140,20 +114,20 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
                 for term in 1..TERMS {
                     sum += weights[term] * f32x8::load_array_ref(simd, &source[term][at]);
                 }
-                values[at] = finish(sum, f32x8::load_array_ref(simd, &values[at])).into();
+                Self::store(simd, sum, &mut values[at]);
             }
         }
     }
 
     #[inline(always)]
-    fn write_blocks<S: Simd>(&self, simd: S, rows: &mut [Vector], finish: &impl Finish<S>) {
+    fn write_blocks<S: Simd>(&self, simd: S, rows: &mut [Vector]) {
         let count = rows.len() / self.vectors;
         let whole_rows = count - count % 4;
         let columns = self.weights.chunks_exact(if TRANSPOSED { self.stride } else { 1 });
         let terms = &(0..self.terms).zip(self.source.chunks_exact(self.vectors).zip(columns));
         for row in (0..whole_rows).step_by(4) {
             for at in 0..self.vectors {
-                self.write_block::<S, 4, 1>(simd, terms, [row, at], rows, finish);
+                self.write_block::<S, 4, 1>(simd, terms, [row, at], rows);
             }
         }
         for row in whole_rows..count {
@@ -161,9 +135,9 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
             // One vector alone would wait on its own additions, so a single output's last block takes five.
             while at < self.vectors {
                 at += match self.vectors - at {
-                    1..=3 => self.write_block::<S, 1, 1>(simd, terms, [row, at], rows, finish),
-                    5 if !TRANSPOSED => self.write_block::<S, 1, 5>(simd, terms, [row, at], rows, finish),
-                    _ => self.write_block::<S, 1, 4>(simd, terms, [row, at], rows, finish),
+                    1..=3 => self.write_block::<S, 1, 1>(simd, terms, [row, at], rows),
+                    5 if !TRANSPOSED => self.write_block::<S, 1, 5>(simd, terms, [row, at], rows),
+                    _ => self.write_block::<S, 1, 4>(simd, terms, [row, at], rows),
                 };
             }
         }
@@ -179,7 +153,6 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         terms: &Terms<'a>,
         [first, at]: [usize; 2],
         rows: &mut [Vector],
-        finish: &impl Finish<S>,
     ) -> usize {
         let mut sums = [[f32x8::splat(simd, 0.0); VECTORS]; ROWS];
         let mut weight_rows: [&[f32]; ROWS] = [&[]; ROWS];
@@ -207,7 +180,7 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         }
         for (row, sums) in sums.into_iter().enumerate() {
             for (sum, to) in sums.into_iter().zip(&mut rows[(first + row) * self.vectors + at..][..VECTORS]) {
-                *to = finish(sum, f32x8::load_array_ref(simd, to)).into();
+                Self::store(simd, sum, to);
             }
         }
         VECTORS

@@ -3,14 +3,12 @@
 mod functions;
 pub mod matrix;
 pub mod narrow;
-mod pieces;
 mod reduce;
 
 pub use functions::{
-    Exp, NearTanh, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, ln_1p_unit, round, sin, tanh,
+    Exp, NearTanh, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, round, sin, tanh,
 };
-pub use pieces::Pieces;
-pub use reduce::{all_finite, dot, largest_size, raise_tiny, sum};
+pub use reduce::{Largest, all_finite, dot, largest_size, raise_tiny, sum};
 
 /// Sums run in this many interleaved lanes, whatever the CPU's vector width.
 pub const LANES: usize = 8;
@@ -33,3 +31,6 @@ pub fn pad(row: &mut [f32], len: usize, value: f32) {
 pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => work())
 }
+
+#[cfg(test)]
+mod tests;

@@ -154,13 +154,16 @@ impl Pass<'_> {
 /// x. The first sum is the same for every unit.
 #[inline(never)]
 pub fn add_gradients(
-    output_weights: &[f32],
+    weights: &[f32],
     [inputs, hidden, deltas]: [&[f32]; 3],
-    [hidden_gradient, output_gradient]: [&mut [f32]; 2],
+    gradient: &mut [f32],
     len: usize,
 ) {
-    let (width, units) = (deltas.len(), output_weights.len() - 1);
-    let (x1, x2) = inputs.split_at(width);
+    // Each hidden unit has three weights of its own and one to the output, which also has a bias.
+    let units = weights.len() / 4;
+    let (output_weights, (hidden_gradient, output_gradient)) =
+        (&weights[3 * units..], gradient.split_at_mut(3 * units));
+    let (x1, x2) = inputs.split_at(deltas.len());
     let shared = [dot(deltas, x1), dot(deltas, x2), sum(deltas), 0.0];
     output_gradient[units] += shared[2];
     let layer = Backward {

@@ -15,9 +15,7 @@ fn add_lanes([a, b, c, d, e, f, g, h]: [f32; LANES]) -> f32 {
 #[inline(always)]
 fn sum_of_products<S: Simd, const MULTIPLY: bool>(simd: S, left: &[f32], right: &[f32]) -> f32 {
     let mut total = 0.0_f64;
-    for block in 0..left.len().div_ceil(BLOCK) {
-        let block = block * BLOCK..left.len().min((block + 1) * BLOCK);
-        let (left, right) = (&left[block.clone()], &right[block]);
+    for (left, right) in left.chunks(BLOCK).zip(right.chunks(BLOCK)) {
         let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
         let mut lanes = f32x8::splat(simd, 0.0);
         for (a, b) in left.iter().zip(right) {
@@ -44,14 +42,30 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     dispatch!(Level::new(), simd => sum_of_products::<_, true>(simd, left, right))
 }
 
-/// The largest absolute value, which is NaN if any value is.
+/// A running maximum of absolute values, which is NaN if any of them is.
+///
+/// It compares their bits, which are in the same order, because an integer maximum vectorises and a float's does not.
+#[derive(Clone, Copy, Default)]
+pub struct Largest(u32);
+
+impl Largest {
+    #[inline(always)]
+    pub fn with(self, value: f32) -> Self {
+        Self(self.0.max(value.abs().to_bits()))
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> f32 {
+        f32::from_bits(self.0)
+    }
+}
+
 #[inline(never)]
 pub fn largest_size(values: &[f32]) -> f32 {
-    // Sizes order as their bits do, and an integer maximum vectorises.
-    f32::from_bits(vectorized(
+    vectorized(
         #[inline(always)]
-        || values.iter().fold(0, |largest, value| largest.max(value.abs().to_bits())),
-    ))
+        || values.iter().copied().fold(Largest::default(), Largest::with).size(),
+    )
 }
 
 /// Raises each size that is above zero and below `least` to `least`. Gives whether all the values are finite.
@@ -61,20 +75,19 @@ pub fn raise_tiny(values: &mut [f32], least: f32) -> bool {
         #[inline(always)]
         move || {
             let floor = least.to_bits().saturating_sub(1);
-            let (mut largest, sign) = (0, std::hint::black_box((-0.0_f32).to_bits()));
+            let (mut largest, sign) = (Largest::default(), std::hint::black_box((-0.0_f32).to_bits()));
             for value in values {
                 let size = value.to_bits() & !sign;
-                largest = largest.max(size);
+                largest = largest.with(*value);
                 // Zero wraps round to the largest number, and back.
                 let raised = size.wrapping_sub(1).max(floor).wrapping_add(1);
                 *value = f32::from_bits(value.to_bits() & sign | raised);
             }
-            f32::from_bits(largest).is_finite()
+            largest.size().is_finite()
         },
     )
 }
 
-#[inline(always)]
 pub fn all_finite(values: &[f32]) -> bool {
     largest_size(values).is_finite()
 }

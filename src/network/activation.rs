@@ -2,98 +2,98 @@
 
 use std::hint::black_box;
 
-use crate::kernels::matrix::Slope;
 use crate::kernels::{Exp, Rise, Tanh, at_least, cos, sin, vectorized};
 
+/// The function that turns a hidden unit's weighted sum z into its output h.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
+    /// tanh(z)
     Tanh,
+    /// max(z, 0)
     Relu,
+    /// 1 / (1 + exp(-z))
     Sigmoid,
+    /// z·Φ(z), where Φ is the normal distribution function.
     Gelu,
+    /// sin(z)
     Sine,
+    /// z
     Linear,
 }
 
+enum Wanted {
+    Output,
+    Slope,
+}
+
 impl Activation {
-    /// Whether the slope needs the pre-activation, not just the output.
-    pub(super) fn keeps_input(self) -> bool {
+    /// Replaces each value by the function's output or slope there.
+    fn map(self, wanted: Wanted, values: &mut [f32]) {
+        macro_rules! each {
+            (|$x:pat_param| $result:expr) => {
+                replace_each(
+                    values,
+                    #[inline(always)]
+                    move |$x| $result,
+                )
+            };
+        }
+        // Bounding a sigmoid's sum keeps the products of a saturated unit clear of denormal numbers.
+        let (tanh, exp, lowest) = (Tanh::FIT, Exp::FIT, -30.0);
+        let (normal_cdf, gelu_slope) = (Rise::NORMAL_CDF, Rise::GELU_SLOPE);
+        match (self, wanted) {
+            (Self::Tanh, Wanted::Output) => each!(|z| tanh.of(z)),
+            (Self::Tanh, Wanted::Slope) => each!(|h| 1.0 - h * h),
+
+            (Self::Relu, Wanted::Output) => each!(|z| at_least(z, 0.0)),
+            (Self::Relu, Wanted::Slope) => each!(|h| if h > 0.0 { 1.0 } else { 0.0 }),
+
+            (Self::Sigmoid, Wanted::Output) => each!(|z| exp.sigmoid(at_least(z, lowest))),
+            (Self::Sigmoid, Wanted::Slope) => each!(|h| h * (1.0 - h)),
+
+            (Self::Gelu, Wanted::Output) => each!(|z| z * normal_cdf.of(z)),
+            (Self::Gelu, Wanted::Slope) => each!(|z| gelu_slope.of(z)),
+
+            (Self::Sine, Wanted::Output) => each!(|z| sin(z)),
+            (Self::Sine, Wanted::Slope) => each!(|z| cos(z)),
+
+            (Self::Linear, Wanted::Output) => {}
+            (Self::Linear, Wanted::Slope) => values.fill(1.0),
+        }
+    }
+
+    /// Whether the slope is a function of the sum z. The others' follows from the output h, so z need not be kept.
+    pub(super) fn keeps_sums(self) -> bool {
         matches!(self, Self::Gelu | Self::Sine)
     }
 
-    /// Applies the function in place; `kept` receives what [`Self::prepare_slope`] will need.
-    pub(super) fn apply(self, units: &mut [f32], kept: &mut [f32]) {
-        if self.keeps_input() {
-            kept.copy_from_slice(units);
+    /// Turns the sums in `units` into outputs.
+    pub(super) fn apply(self, units: &mut [f32], kept_sums: &mut [f32]) {
+        if self.keeps_sums() {
+            kept_sums.copy_from_slice(units);
         }
-        match self {
-            Self::Tanh => map(
-                units,
-                Tanh::FIT,
-                #[inline(always)]
-                |tanh, z| tanh.of(z),
-            ),
-            Self::Relu => map(units, (), |(), z| at_least(z, 0.0)),
-            // The bound keeps the products of a saturated unit clear of denormal numbers.
-            Self::Sigmoid => map(
-                units,
-                (Exp::FIT, -30.0),
-                #[inline(always)]
-                |(exp, lowest), z| exp.sigmoid(at_least(z, *lowest)),
-            ),
-            Self::Gelu => map(
-                units,
-                Rise::NORMAL_CDF,
-                #[inline(always)]
-                |cdf, z| z * cdf.of(z),
-            ),
-            Self::Sine => map(
-                units,
-                (),
-                #[inline(always)]
-                |(), z| sin(z),
-            ),
-            Self::Linear => {}
-        }
+        self.map(Wanted::Output, units);
     }
 
-    /// Readies the outputs in `units` for the backward product.
-    pub(super) fn prepare_slope(self, units: &mut [f32], kept: &[f32]) -> Slope {
-        if self.keeps_input() {
-            units.copy_from_slice(kept);
+    /// Turns the outputs in `units` into slopes.
+    pub(super) fn slopes(self, units: &mut [f32], kept_sums: &[f32]) {
+        if self.keeps_sums() {
+            units.copy_from_slice(kept_sums);
         }
-        match self {
-            Self::Tanh => return Slope::OfTanh,
-            Self::Relu => map(units, (), |(), h| if h > 0.0 { 1.0 } else { 0.0 }),
-            Self::Sigmoid => map(units, (), |(), h| h * (1.0 - h)),
-            Self::Gelu => map(
-                units,
-                Rise::GELU_SLOPE,
-                #[inline(always)]
-                |slope, z| slope.of(z),
-            ),
-            Self::Sine => map(
-                units,
-                (),
-                #[inline(always)]
-                |(), z| cos(z),
-            ),
-            Self::Linear => units.fill(1.0),
-        }
-        Slope::Given
+        self.map(Wanted::Slope, units);
     }
 }
 
-/// The `constants` are hidden from V8, as [`Tanh`] explains. A large `function` needs `#[inline(always)]`, or the
-/// loop stays scalar.
+/// `function` must be `#[inline(always)]`, or the loop stays scalar.
 #[inline(never)]
-fn map<C>(values: &mut [f32], constants: C, function: impl Fn(&C, f32) -> f32) {
+fn replace_each(values: &mut [f32], function: impl Fn(f32) -> f32) {
     vectorized(
         #[inline(always)]
         move || {
-            let constants = black_box(constants);
+            // This hides the constants that it captures from V8, as `Tanh` explains.
+            let function = black_box(function);
             for value in values {
-                *value = function(&constants, *value);
+                *value = function(*value);
             }
         },
     );

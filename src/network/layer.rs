@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::pause::in_parts;
 use crate::random::{self, Stream};
 
 /// A row-major matrix of `outputs` × (`inputs` + 1) weights, with the bias as its last column.
@@ -29,7 +30,6 @@ impl Layer {
     }
 
     /// Where the weights of some of its outputs are.
-    #[inline(always)]
     pub(super) fn weights_of(&self, units: &Range<usize>) -> Range<usize> {
         self.start + units.start * (self.inputs + 1)..self.start + units.end * (self.inputs + 1)
     }
@@ -49,8 +49,10 @@ pub enum Init {
 }
 
 impl Init {
-    pub fn weights(self, layers: &[Layer], seed: u64) -> Vec<f32> {
-        let mut weights = vec![0.0; Layer::weight_count(layers)];
+    pub(crate) async fn weights(self, layers: &[Layer], seed: u64) -> Vec<f32> {
+        /// Roughly the time that drawing one takes, in multiply-adds.
+        const WORK: usize = 100;
+        let mut weights = Vec::with_capacity(Layer::weight_count(layers));
         for (index, layer) in layers.iter().enumerate() {
             let (inputs, outputs) = (layer.inputs as f32, layer.outputs as f32);
             let variances = match self {
@@ -61,13 +63,16 @@ impl Init {
             };
             let [weight_spread, bias_spread] = variances.map(f32::sqrt);
             let mut generator = random::stream(seed, Stream::InitialWeights, index as u64);
-            for row in weights[layer.range()].chunks_exact_mut(layer.inputs + 1) {
-                random::fill_normal(&mut generator, row);
-                let (weights, bias) = row.split_at_mut(layer.inputs);
-                // Adding zero turns -0 into 0.
-                weights.iter_mut().for_each(|weight| *weight = weight_spread * *weight + 0.0);
-                bias[0] = bias_spread * bias[0] + 0.0;
-            }
+            let mut row = vec![0.0; layer.inputs + 1];
+            in_parts(layer.outputs, WORK * row.len(), |units| {
+                for _ in units {
+                    random::fill_normal(&mut generator, &mut row);
+                    // Adding zero turns -0 into 0.
+                    weights.extend(row[..layer.inputs].iter().map(|normal| weight_spread * normal + 0.0));
+                    weights.push(bias_spread * row[layer.inputs] + 0.0);
+                }
+            })
+            .await;
         }
         weights
     }

@@ -31,7 +31,7 @@ impl Task {
 
     /// The sum of the losses after a forward pass. The outputs become `scale` times its derivatives.
     #[inline(never)]
-    pub fn loss(self, tile: &mut Tile, scale: f32) -> f32 {
+    pub(crate) fn loss(self, tile: &mut Tile, scale: f32) -> f32 {
         let len = tile.len();
         let (outputs, targets, losses) = tile.outputs_targets_and_losses();
         vectorized(
@@ -49,7 +49,7 @@ impl Task {
     }
 
     /// How many samples are given their true class, after a forward pass.
-    pub fn correct(self, tile: &Tile) -> usize {
+    pub(crate) fn correct(self, tile: &Tile) -> usize {
         let labels = &tile.targets[..tile.len()];
         if self.outputs() == 1 {
             let logits = tile.outputs().next().unwrap_or_default();
@@ -65,7 +65,7 @@ impl Task {
     }
 
     /// Appends each sample's prediction after a forward pass.
-    pub fn predict(self, tile: &Tile, predictions: &mut Vec<Prediction>) {
+    pub(crate) fn predict(self, tile: &Tile, predictions: &mut Vec<Prediction>) {
         let first = tile.outputs().next().unwrap_or_default();
         match self {
             Self::Regression => {
@@ -86,7 +86,7 @@ impl Task {
     }
 
     /// Appends each sample's probability of every class (or its value, for a regression) after a forward pass.
-    pub fn probabilities(self, tile: &Tile, values: &mut Vec<f32>) {
+    pub(crate) fn probabilities(self, tile: &Tile, values: &mut Vec<f32>) {
         let first = tile.outputs().next().unwrap_or_default();
         match self {
             Self::Regression => values.extend(first),

@@ -1,7 +1,8 @@
 //! L1 and L2 penalties on the weights, biases left out.
 
 use super::Layer;
-use crate::kernels::{LANES, Pieces, vectorized};
+use crate::kernels::{LANES, vectorized};
+use crate::pause::in_parts;
 
 /// Roughly the time that a weight takes, in multiply-adds.
 const WORK: usize = 20;
@@ -9,57 +10,59 @@ const WORK: usize = 20;
 /// Adds `l1·Σ|w| + l2/2·Σw²` to the cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Penalty {
+    /// Pulls every weight towards zero equally hard.
     pub l1: f64,
+    /// Pulls each weight towards zero in proportion to its size.
     pub l2: f64,
 }
 
 impl Penalty {
-    /// The penalty on the weights that this turn covers; its gradient is added to `gradient`.
-    #[inline(always)]
-    pub fn add_gradient(
+    /// Gives the penalty, and adds its gradient to `gradient` if there is one.
+    pub(crate) async fn add(
         self,
         layers: &[Layer],
         weights: &[f32],
-        gradient: &mut [f32],
-        pieces: &mut Pieces,
+        mut gradient: Option<&mut [f32]>,
     ) -> f64 {
-        if self == Self::default() { 0.0 } else { self.add_nonzero(layers, weights, gradient, pieces) }
+        let mut lanes = [0.0; LANES];
+        for layer in layers {
+            in_parts(layer.outputs, WORK * layer.inputs, |units| {
+                let part = layer.weights_of(&units);
+                let gradient = gradient.as_deref_mut().map(|gradient| &mut gradient[part.clone()]);
+                lanes = self.add_rows(layer.inputs, &weights[part], gradient, lanes);
+            })
+            .await;
+        }
+        lanes.iter().sum()
     }
 
     #[inline(never)]
-    fn add_nonzero(
+    fn add_rows(
         self,
-        layers: &[Layer],
-        weights: &[f32],
-        gradient: &mut [f32],
-        pieces: &mut Pieces,
-    ) -> f64 {
-        let (l1, l2) = (self.l1 as f32, self.l2 as f32);
-        let add = |w: f32, gradient: &mut f32| {
-            *gradient += l2 * w + if w == 0.0 { 0.0 } else { l1.copysign(w) };
-            w.abs() * (l1 + 0.5 * l2 * w.abs())
-        };
+        inputs: usize,
+        rows: &[f32],
+        gradient: Option<&mut [f32]>,
+        mut lanes: [f64; LANES],
+    ) -> [f64; LANES] {
+        let (l1, l2, rows) = (self.l1 as f32, self.l2 as f32, rows.chunks_exact(inputs + 1));
+        let cost = move |w: f32| f64::from(w.abs() * (l1 + 0.5 * l2 * w.abs()));
+        let slope = move |w: f32| l2 * w + if w == 0.0 { 0.0 } else { l1.copysign(w) };
         vectorized(
             #[inline(always)]
-            || {
-                let mut lanes = [0.0_f64; LANES];
-                for layer in layers {
-                    let part = layer.weights_of(&pieces.share(layer.outputs, WORK * layer.inputs));
-                    let rows = weights[part.clone()].chunks_exact(layer.inputs + 1);
-                    for (row, gradient) in rows.zip(gradient[part].chunks_exact_mut(layer.inputs + 1)) {
-                        let (row, row_rest) = row[..layer.inputs].as_chunks::<LANES>();
-                        let (gradient, gradient_rest) = gradient[..layer.inputs].as_chunks_mut::<LANES>();
-                        for (row, gradient) in row.iter().zip(gradient) {
-                            for lane in 0..LANES {
-                                lanes[lane] += f64::from(add(row[lane], &mut gradient[lane]));
-                            }
-                        }
-                        for ((&w, gradient), lane) in row_rest.iter().zip(gradient_rest).zip(&mut lanes) {
-                            *lane += f64::from(add(w, gradient));
-                        }
-                    }
+            move || {
+                for (row, gradient) in
+                    rows.clone().zip(gradient.unwrap_or_default().chunks_exact_mut(inputs + 1))
+                {
+                    row[..inputs].iter().zip(gradient).for_each(|(&w, gradient)| *gradient += slope(w));
                 }
-                lanes.iter().sum()
+                for row in rows {
+                    let (vectors, rest) = row[..inputs].as_chunks::<LANES>();
+                    for vector in vectors {
+                        lanes = std::array::from_fn(|lane| lanes[lane] + cost(vector[lane]));
+                    }
+                    lanes.iter_mut().zip(rest).for_each(|(lane, &w)| *lane += cost(w));
+                }
+                lanes
             },
         )
     }

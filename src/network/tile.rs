@@ -14,7 +14,7 @@ pub const MAX_TILE: usize = 15 * LANES;
 pub struct Tile {
     len: usize,
     levels: Vec<Rows>,
-    /// Pre-activations, for the activations that need them on the way back.
+    /// The units' sums, for the activations that need them on the way back.
     kept: Vec<Rows>,
     pub targets: [f32; MAX_TILE],
     losses: [f32; MAX_TILE],
@@ -22,14 +22,14 @@ pub struct Tile {
 
 impl Network {
     /// Samples in a full tile. It sets the order of sums, so it depends on the network's shape alone.
-    pub fn tile_len(&self) -> usize {
+    pub(crate) fn tile_len(&self) -> usize {
         // A very large network takes smaller tiles, so that a layer's inputs stay in the cache.
         if Layer::weight_count(&self.layers) <= 1 << 20 { MAX_TILE } else { 3 * LANES }
     }
 
-    pub fn new_tile(&self) -> Tile {
+    pub(crate) fn new_tile(&self) -> Tile {
         let widths = [self.layers[0].inputs].into_iter().chain(self.layers.iter().map(|layer| layer.outputs));
-        let kept = |units| if self.activation.keeps_input() { units } else { 0 };
+        let kept = |units| if self.activation.keeps_sums() { units } else { 0 };
         Tile {
             len: 0,
             levels: widths.clone().map(Rows::new).collect(),
@@ -41,12 +41,10 @@ impl Network {
 }
 
 impl Tile {
-    #[expect(clippy::len_without_is_empty, reason = "a tile in use always holds samples")]
     pub fn len(&self) -> usize {
         self.len
     }
 
-    #[inline(always)]
     pub fn width(&self) -> usize {
         self.len.next_multiple_of(LANES)
     }
@@ -86,26 +84,26 @@ impl Tile {
         (self.levels[last].get_mut(width), &self.targets[..width], &mut self.losses[..width])
     }
 
-    /// The rows before and after a layer.
-    #[inline(always)]
-    pub(super) fn around(&mut self, layer: usize) -> (&mut [f32], &mut [f32]) {
-        let width = self.width();
-        let (before, after) = self.levels.split_at_mut(layer + 1);
-        (before[layer].get_mut(width), after[0].get_mut(width))
+    /// A layer's inputs, then the rows of some of its units and of their kept sums.
+    #[inline]
+    pub(super) fn inputs_and_units(
+        &mut self,
+        layer: usize,
+        units: &Range<usize>,
+    ) -> (&[f32], &mut [f32], &mut [f32]) {
+        let (width, (before, after)) = (self.width(), self.levels.split_at_mut(layer + 1));
+        (before[layer].get(width), after[0].part(units, width), self.kept[layer + 1].part(units, width))
     }
 
-    /// The rows of some units, and as many rows of kept values, if the activation keeps any.
-    pub(super) fn units_and_kept(&mut self, level: usize, units: &Range<usize>) -> (&mut [f32], &mut [f32]) {
-        let width = self.width();
-        let kept = self.kept[level].get_mut(width).get_mut(rows_of(units, width)).unwrap_or_default();
-        (&mut self.levels[level].get_mut(width)[rows_of(units, width)], kept)
+    /// The rows of some units of a level and of their kept sums, then the whole of the next level.
+    pub(super) fn units_and_next(
+        &mut self,
+        level: usize,
+        units: &Range<usize>,
+    ) -> (&mut [f32], &[f32], &[f32]) {
+        let (width, (before, after)) = (self.width(), self.levels.split_at_mut(level + 1));
+        (before[level].part(units, width), self.kept[level].part(units, width), after[0].get(width))
     }
-}
-
-/// Where some units' values are among rows of `width`.
-#[inline(always)]
-pub(super) fn rows_of(units: &Range<usize>, width: usize) -> Range<usize> {
-    units.start * width..units.end * width
 }
 
 /// Room for `count` rows, starting on a cache line so that no vector straddles two.
@@ -126,8 +124,12 @@ impl Rows {
         &self.storage[self.start..][..self.count * width]
     }
 
-    #[inline(always)]
     fn get_mut(&mut self, width: usize) -> &mut [f32] {
         &mut self.storage[self.start..][..self.count * width]
+    }
+
+    /// Empty if there are no rows.
+    fn part(&mut self, rows: &Range<usize>, width: usize) -> &mut [f32] {
+        self.get_mut(width).get_mut(rows.start * width..rows.end * width).unwrap_or_default()
     }
 }

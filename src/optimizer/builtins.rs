@@ -1,31 +1,19 @@
-//! The catalogue of built-in optimizers. Their mathematics is in `rules/`.
+//! The table of built-in methods. Their mathematics is in `rules/`.
 
-#[derive(Debug, PartialEq, serde::Serialize)]
-pub struct Builtin {
-    /// As written in links and after `--opt`.
-    pub name: &'static str,
-    pub explanation: &'static str,
-    pub source: &'static str,
-    pub(super) rule: &'static str,
-}
+use super::{Method, psgd};
 
-impl Builtin {
-    pub fn title(&self) -> &'static str {
-        self.rule.trim_start_matches("# ").split(':').next().unwrap_or(self.name)
-    }
-
-    pub(super) fn is_preconditioned(&self) -> bool {
-        self.name == "psgd"
-    }
-}
-
+/// A row: the name, the source, the explanation and, for a method written in Rust, its code.
 macro_rules! builtin {
     ($name:literal, $source:expr, $explanation:literal) => {
-        Builtin {
+        builtin!($name, $source, $explanation, None)
+    };
+    ($name:literal, $source:expr, $explanation:literal, $code:expr) => {
+        Method {
             name: $name,
             explanation: $explanation,
             source: $source,
             rule: include_str!(concat!("rules/", $name, ".rule")),
+            code: $code,
         }
     };
 }
@@ -33,7 +21,8 @@ macro_rules! builtin {
 const PAPER: &str = "Zulkifli, Abd Rahmin and Leong, Menemui Matematik 45(2), 2023";
 const READING: &str = "Another reading of Zulkifli, Abd Rahmin and Leong, 2023";
 
-pub static BUILTINS: [Builtin; 18] = [
+/// Every method that a link can name.
+pub static BUILTINS: [Method; 18] = [
     builtin!(
         "sgd",
         "Robbins and Monro, A Stochastic Approximation Method, 1951",
@@ -142,6 +131,7 @@ pub static BUILTINS: [Builtin; 18] = [
         "Li, Preconditioned Stochastic Gradient Descent, arXiv 1512.04202",
         "Learns each layer's curvature from how the gradient changes when the weights are nudged, and \
          reshapes the gradient to undo it. A step costs two gradients, and matrix work that grows \
-         with the cube of the width."
+         with the cube of the width.",
+        Some(psgd::CODE)
     ),
 ];

@@ -5,14 +5,18 @@
 //! |A|² + |B|², where A = L dG Rᵀ and B = L⁻ᵀ dW R⁻¹. At the minimum the preconditioner gives
 //! changes of gradient the size of the changes of weights that cause them, as a Newton step does.
 
-use super::spec::OptimizerSpec;
+use super::method::Code;
 use super::stepper::{Stepper, operand};
 use super::triangular::{Matrix, Triangular};
-use super::{ExplainedLine, Optimizer, Step};
-use crate::kernels::Pieces;
+use super::{ExplainedLine, Needs, Objective, Optimizer, OptimizerSpec, Setup, Step, Stop};
+use crate::kernels::all_finite;
 use crate::network::Layer;
+use crate::pause::{finish, spend};
 use crate::random::{self, Stream};
 use crate::{Result, refuse};
+
+pub(super) const CODE: Code =
+    Code { build: |setup| Box::new(Psgd::new(setup)), needs, gradients_per_step: 2, ends_in_rule: true };
 
 /// The most inputs or outputs that a layer may have. Work grows with the cube of this.
 pub const MAX_PSGD_WIDTH: usize = 256;
@@ -24,15 +28,14 @@ const NUDGE: f32 = 3.452_67e-4;
 const DAMPING: f32 = 1e-6;
 
 #[derive(Clone)]
-pub struct Psgd {
+struct Psgd {
     seed: u64,
     fit_rate: f32,
     factors: Vec<Factors>,
     /// Takes the step along the preconditioned gradient, with any schedule and clipping.
     descent: Stepper,
-    /// The step that `nudged` was drawn for, or 0.
-    nudged_at: u64,
     nudged: Vec<f32>,
+    nudged_gradient: Vec<f32>,
     direction: Vec<f32>,
     work: [Matrix; 5],
 }
@@ -45,49 +48,41 @@ struct Factors {
 }
 
 impl Psgd {
-    pub fn new(spec: &OptimizerSpec, layers: &[Layer], seed: u64, descent: Stepper) -> Self {
+    fn new(&Setup { spec, layers, seed, total_steps }: &Setup) -> Self {
         let factors = |&layer: &Layer| Factors {
             layer,
             left: Triangular::identity(layer.outputs),
             right: Triangular::identity(layer.inputs + 1),
         };
+        let zeros = vec![0.0; Layer::weight_count(layers)];
         Self {
             seed,
             fit_rate: fit_rate(spec),
             factors: layers.iter().map(factors).collect(),
-            descent,
-            nudged_at: 0,
-            nudged: Vec::new(),
-            direction: Vec::new(),
+            descent: Stepper::new(spec, layers, total_steps),
+            nudged: zeros.clone(),
+            nudged_gradient: zeros.clone(),
+            direction: zeros,
             work: Default::default(),
         }
     }
 
-    fn nudge(&mut self, t: u64, weights: &[f32]) {
-        let mut stream = random::stream(self.seed, Stream::Optimizer, t);
-        self.nudged.resize(weights.len(), 0.0);
-        random::fill_normal(&mut stream, &mut self.nudged);
-        self.nudged.iter_mut().zip(weights).for_each(|(nudged, weight)| *nudged = weight + NUDGE * *nudged);
-        self.nudged_at = t;
-    }
-
-    /// Fits the factors to this step's probe, then sets `direction`.
-    fn precondition(&mut self, pieces: &mut Pieces, step: &Step) {
-        if self.nudged_at != step.t {
-            self.nudge(step.t, step.weights);
-        }
-        self.direction.resize(step.weights.len(), 0.0);
+    /// Fits the factors to the change of gradient that a random nudge makes, then sets `direction`.
+    async fn precondition(&mut self, step: &Step<'_>, objective: &mut Objective<'_>) {
+        random::fill_normal(&mut random::stream(self.seed, Stream::Optimizer, step.t), &mut self.nudged);
+        self.nudged
+            .iter_mut()
+            .zip(step.weights)
+            .for_each(|(nudged, weight)| *nudged = weight + NUDGE * *nudged);
+        objective.gradient(&self.nudged, &mut self.nudged_gradient).await;
         for factors in &mut self.factors {
             let (layer, third) = (factors.layer, layer_work(&factors.layer) / 3);
-            if pieces.takes(third) {
-                factors.measure(step, &self.nudged, &mut self.work);
-            }
-            if pieces.takes(third) {
-                factors.fit(self.fit_rate, &mut self.work);
-            }
-            if pieces.takes(third) {
-                factors.apply(step.gradient, &mut self.direction[layer.range()], &mut self.work);
-            }
+            spend(third).await;
+            factors.measure(step, [&self.nudged, &self.nudged_gradient], &mut self.work);
+            spend(third).await;
+            factors.fit(self.fit_rate, &mut self.work);
+            spend(third).await;
+            factors.apply(step.gradient, &mut self.direction[layer.range()], &mut self.work);
         }
     }
 }
@@ -99,7 +94,12 @@ impl Factors {
     }
 
     /// Finds A and B, and their transposes.
-    fn measure(&mut self, step: &Step, nudged: &[f32], [a, b, a_t, b_t, _]: &mut [Matrix; 5]) {
+    fn measure(
+        &mut self,
+        step: &Step,
+        [nudged, nudged_gradient]: [&[f32]; 2],
+        [a, b, a_t, b_t, _]: &mut [Matrix; 5],
+    ) {
         // Only the product of the factors matters, so keep either from drifting out of range.
         let imbalance = (self.left.largest_diagonal() / self.right.largest_diagonal()).sqrt();
         if !(0.5..2.0).contains(&imbalance) {
@@ -109,7 +109,7 @@ impl Factors {
 
         // The nudge is measured after rounding, since that is what changed the gradient.
         let nudge = |index: usize| (nudged[index] - step.weights[index]) / NUDGE;
-        let change = |index: usize| (step.probe_gradient[index] - step.gradient[index]) / NUDGE;
+        let change = |index: usize| (nudged_gradient[index] - step.gradient[index]) / NUDGE;
         if step.t == 1 {
             // The factors move slowly, so on a steep cost a start as plain SGD would overflow first.
             let squares = |of: &dyn Fn(usize) -> f32| {
@@ -150,17 +150,16 @@ impl Factors {
 }
 
 impl Optimizer for Psgd {
-    fn probe(&mut self, t: u64, weights: &[f32], at: &mut Vec<f32>) -> bool {
-        self.nudge(t, weights);
-        at.clone_from(&self.nudged);
-        true
-    }
-
-    /// A factor that is not finite spoils the direction, so that is all there is to check.
-    fn update_in(&mut self, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool {
-        self.precondition(pieces, step);
-        self.descent.update_in(pieces, &Step { gradient: &self.direction, ..*step }, next)
-            && (pieces.is_paused() || crate::kernels::all_finite(&self.direction))
+    async fn step(
+        &mut self,
+        step: &Step<'_>,
+        objective: &mut Objective<'_>,
+        next: &mut [f32],
+    ) -> Result<(), Stop> {
+        self.precondition(step, objective).await;
+        // A factor that is not finite spoils the direction, so that is all there is to check.
+        Stop::unless_finite(all_finite(&self.direction))?;
+        self.descent.step(&Step { gradient: &self.direction, ..*step }, objective, next).await
     }
 
     fn retune(&mut self, spec: &OptimizerSpec) {
@@ -168,13 +167,9 @@ impl Optimizer for Psgd {
         self.descent.retune(spec);
     }
 
-    fn snapshot(&self) -> Box<dyn Optimizer> {
-        Box::new(self.clone())
-    }
-
-    fn explain(&self, step: &Step, weight: usize) -> Vec<ExplainedLine> {
+    fn explain(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
         let mut copy = self.clone();
-        copy.precondition(&mut Pieces::unlimited(), step);
+        finish(copy.precondition(step, objective));
         let preconditioned = copy.direction.get(weight).map(|&value| ExplainedLine {
             name: "g".into(),
             formula: "precondition(g)".into(),
@@ -182,7 +177,7 @@ impl Optimizer for Psgd {
             value: value.into(),
             note: "LᵀL G RᵀR, which mixes the gradients of the whole layer".into(),
         });
-        let descent = self.descent.explain(&Step { gradient: &copy.direction, ..*step }, weight);
+        let descent = self.descent.explain(&Step { gradient: &copy.direction, ..*step }, objective, weight);
         preconditioned.into_iter().chain(descent).collect()
     }
 }
@@ -191,8 +186,8 @@ fn fit_rate(spec: &OptimizerSpec) -> f32 {
     spec.get("fit_rate").expect("psgd.rule declares it") as f32
 }
 
-pub(super) fn bytes(layers: &[Layer]) -> Result<u64> {
-    let mut bytes = 0;
+fn needs(layers: &[Layer]) -> Result<Needs> {
+    let mut bytes = 3 * 4 * Layer::weight_count(layers) as u64;
     for layer in layers {
         let (rows, columns, width) = (layer.outputs, layer.inputs + 1, layer.inputs.max(layer.outputs));
         if width > MAX_PSGD_WIDTH {
@@ -204,11 +199,7 @@ pub(super) fn bytes(layers: &[Layer]) -> Result<u64> {
         let working = 5 * (Matrix::bytes(rows, columns) + Matrix::bytes(columns, rows));
         bytes += Matrix::bytes(rows, rows) + Matrix::bytes(columns, columns) + working;
     }
-    Ok(bytes)
-}
-
-pub(super) fn work(layers: &[Layer]) -> u64 {
-    layers.iter().map(|layer| layer_work(layer) as u64).sum()
+    Ok(Needs { bytes, work: layers.iter().map(|layer| layer_work(layer) as u64).sum() })
 }
 
 /// Ten half-matrix products on each side, and the rest as a cost per weight.

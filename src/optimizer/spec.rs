@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Optimizer;
-use super::builtins::{BUILTINS, Builtin};
+use super::AnyOptimizer;
+use super::builtins::BUILTINS;
+use super::method::{Code, Method, Needs, Setup};
 use super::param::{Allowed, Param, conventional};
-use super::psgd::{self, Psgd};
 use super::rule::Rule;
 use super::schedule::Schedule;
 use super::stepper::{self, Stepper, Values};
@@ -31,7 +31,8 @@ const MAX_UPDATE_WORK: u64 = 5_000_000_000;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct OptimizerSpec {
-    builtin: Option<&'static Builtin>,
+    /// Nothing for a typed rule.
+    method: Option<&'static Method>,
     text: Arc<str>,
     rule: Arc<Rule>,
     /// In the order of the rule's parameters.
@@ -52,9 +53,20 @@ impl OptimizerSpec {
             let near = suggestion(name, names.iter().copied());
             refuse!("Unknown optimizer `{}`.{near} The optimizers are {}.", excerpt(name), names.join(", "));
         };
-        let mut spec = Self { builtin: Some(builtin), ..Self::from_rule(builtin.rule)? };
+        let mut spec = Self::of(builtin)?;
         spec.apply(settings)?;
         Ok(spec)
+    }
+
+    /// A method at its defaults. A link can name only a built-in one, so a race with your own has no link that opens.
+    pub fn of(method: &'static Method) -> Result<Self> {
+        let is_other = |builtin: &Method| builtin != method && builtin.name.eq_ignore_ascii_case(method.name);
+        if BUILTINS.iter().any(is_other) || Self::custom_settings(method.name).is_some() {
+            refuse!("The name `{}` is taken. Give your method another.", method.name);
+        }
+        // The reader of rules wants an update, even where only the declarations are used.
+        let update = if method.has_update_rule() { "" } else { "\nw = w - lr * g" };
+        Ok(Self { method: Some(method), ..Self::from_rule(&format!("{}{update}", method.rule))? })
     }
 
     /// The settings in `custom:param=value,...`, which are for a typed rule; `None` for any other name.
@@ -66,13 +78,7 @@ impl OptimizerSpec {
     pub fn from_rule(text: &str) -> Result<Self> {
         let rule = Rule::parse(text)?;
         let values = rule.params().map(|(_, default, _)| default).collect();
-        Ok(Self {
-            builtin: None,
-            text: text.into(),
-            rule: rule.into(),
-            values,
-            schedule: Schedule::default(),
-        })
+        Ok(Self { method: None, text: text.into(), rule: rule.into(), values, schedule: Schedule::default() })
     }
 
     /// This racer with its rule rewritten. The schedule stays, and so does the value of each
@@ -108,7 +114,7 @@ impl OptimizerSpec {
                 refuse!("`{name}` is given twice.");
             }
             given.push(name);
-            if name == Schedule::KEY {
+            if name == Schedule::KEY && self.takes_schedule() {
                 changed.schedule.set_shape(value)?;
             } else {
                 changed.find(name)?;
@@ -135,7 +141,10 @@ impl OptimizerSpec {
     }
 
     fn setting_names(&self) -> Vec<&str> {
-        self.all_params().map(|param| param.name).chain([Schedule::KEY]).collect()
+        self.all_params()
+            .map(|param| param.name)
+            .chain(self.takes_schedule().then_some(Schedule::KEY))
+            .collect()
     }
 
     fn find(&self, name: &str) -> Result<(usize, Allowed)> {
@@ -151,26 +160,32 @@ impl OptimizerSpec {
     pub fn params(&self) -> impl Iterator<Item = Param<'_>> {
         self.rule.params().zip(&self.values).map(|((name, default, comment), &value)| {
             let (allowed, usual) = conventional(name).unwrap_or((Allowed::Any, ""));
-            let allowed = if self.builtin.is_some() || name == "lr" { allowed } else { Allowed::Any };
+            let allowed = if self.method.is_some() || name == "lr" { allowed } else { Allowed::Any };
             Param { name, value, default, allowed, help: if comment.is_empty() { usual } else { comment } }
         })
     }
 
     fn all_params(&self) -> impl Iterator<Item = Param<'_>> {
-        self.params().chain(self.schedule.params())
+        self.params().chain(self.schedule.params().filter(|_| self.takes_schedule()))
+    }
+
+    /// Whether it can have a schedule and clipping, which are lines of a rule.
+    pub fn takes_schedule(&self) -> bool {
+        self.method.is_none_or(Method::has_update_rule)
     }
 
     pub fn schedule(&self) -> &Schedule {
         &self.schedule
     }
 
-    pub fn builtin(&self) -> Option<&'static Builtin> {
-        self.builtin
+    /// Its row of [`BUILTINS`], if it has one.
+    pub fn builtin(&self) -> Option<&'static Method> {
+        self.method.filter(|method| BUILTINS.contains(method))
     }
 
-    /// The built-in's name, or `custom`.
+    /// The method's name, or `custom`.
     pub fn name(&self) -> &'static str {
-        self.builtin.map_or(CUSTOM, |builtin| builtin.name)
+        self.method.map_or(CUSTOM, |method| method.name)
     }
 
     /// A typed rule is named by its first comment, up to any colon.
@@ -178,7 +193,7 @@ impl OptimizerSpec {
         let title = self.rule.heading().split(':').next().unwrap_or_default().trim();
         if title.is_empty() || title.chars().count() > LONGEST_TITLE {
             "Custom".into()
-        } else if self.builtin.is_none() && BUILTINS.iter().any(|builtin| builtin.title() == title) {
+        } else if self.method.is_none() && BUILTINS.iter().any(|builtin| builtin.title() == title) {
             format!("{title} (edited)")
         } else {
             title.into()
@@ -187,12 +202,12 @@ impl OptimizerSpec {
 
     /// The text of a typed rule, exactly as typed.
     pub fn custom_rule(&self) -> Option<&str> {
-        self.builtin.is_none().then_some(&self.text)
+        self.method.is_none().then_some(&self.text)
     }
 
-    /// The text of the rule, built in or typed. PSGD, a matrix method, has none.
+    /// The text of the rule, built in or typed. A method written in Rust has none.
     pub fn rule_text(&self) -> Option<&str> {
-        (!self.is_preconditioned()).then_some(&self.text)
+        self.code().is_none().then_some(&self.text)
     }
 
     /// Everything that runs in a step: the schedule and clipping, then the rule.
@@ -200,12 +215,17 @@ impl OptimizerSpec {
         Rule { lines: [&self.schedule.lines(total_steps), self.rule.lines()].concat() }
     }
 
-    fn is_preconditioned(&self) -> bool {
-        self.builtin.is_some_and(Builtin::is_preconditioned)
+    fn code(&self) -> Option<Code> {
+        self.method?.code
     }
 
+    fn code_needs(&self, layers: &[Layer]) -> Result<Needs> {
+        self.code().map_or(Ok(Needs::default()), |code| (code.needs)(layers))
+    }
+
+    /// The usual number, for estimating how long a run will take. A racer's history counts the real ones.
     pub fn gradients_per_step(&self) -> u32 {
-        1 + u32::from(self.is_preconditioned())
+        self.code().map_or(1, |code| code.gradients_per_step)
     }
 
     /// The memory that [`Self::build`] and its updates will take. Refuses layers that are too much for it.
@@ -217,21 +237,19 @@ impl OptimizerSpec {
                 number::grouped(Layer::weight_count(layers) as u64)
             );
         }
-        let matrices = if self.is_preconditioned() { psgd::bytes(layers)? } else { 0 };
-        Ok(matrices + stepper::bytes(self, layers, values))
+        Ok(self.code_needs(layers)?.bytes + stepper::bytes(self, layers, values))
     }
 
     /// Roughly the multiply-adds in one update.
     pub fn work(&self, layers: &[Layer]) -> u64 {
-        stepper::work(self, layers) + if self.is_preconditioned() { psgd::work(layers) } else { 0 }
+        stepper::work(self, layers) + self.code_needs(layers).map_or(0, |needs| needs.work)
     }
 
-    pub fn build(&self, layers: &[Layer], seed: u64, total_steps: u64) -> Box<dyn Optimizer> {
-        let stepper = Stepper::new(self, layers, total_steps);
-        if self.is_preconditioned() {
-            Box::new(Psgd::new(self, layers, seed, stepper))
-        } else {
-            Box::new(stepper)
+    /// The optimizer, with its state as it is before the first step.
+    pub fn build(&self, layers: &[Layer], seed: u64, total_steps: u64) -> Box<dyn AnyOptimizer> {
+        match self.code() {
+            Some(code) => (code.build)(&Setup { spec: self, layers, seed, total_steps }),
+            None => Box::new(Stepper::new(self, layers, total_steps)),
         }
     }
 }

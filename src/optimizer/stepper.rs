@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::rule::Rule;
 use super::spec::OptimizerSpec;
-use super::{ExplainedLine, Optimizer, Step};
+use super::{ExplainedLine, Objective, Optimizer, Step, Stop};
 use crate::formula::{Compiler, Expr, Frame, Program, Scratch, State};
-use crate::kernels::Pieces;
 use crate::network::Layer;
 use crate::number::{rounded, shortest};
+use crate::pause::finish;
 
 const SHOWN_DIGITS: usize = 4;
 const LONGEST_EXACT: usize = 9;
@@ -58,17 +58,18 @@ impl Stepper {
         Self { code: code.into(), state, scratch: Scratch::default() }
     }
 
-    #[inline(always)]
-    fn run(&mut self, program: Option<&Program>, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool {
-        program.unwrap_or(&self.code.program).run(Frame {
-            inputs: &[step.weights, step.gradient],
-            output: next,
-            layers: &self.code.layers,
-            clock: step.t as f64,
-            state: &mut self.state,
-            scratch: &mut self.scratch,
-            pieces,
-        })
+    async fn run(&mut self, program: Option<&Program>, step: &Step<'_>, next: &mut [f32]) -> bool {
+        program
+            .unwrap_or(&self.code.program)
+            .run(Frame {
+                inputs: &[step.weights, step.gradient],
+                output: next,
+                layers: &self.code.layers,
+                clock: step.t as f64,
+                state: &mut self.state,
+                scratch: &mut self.scratch,
+            })
+            .await
     }
 }
 
@@ -79,8 +80,8 @@ impl Clone for Stepper {
 }
 
 impl Optimizer for Stepper {
-    fn update_in(&mut self, pieces: &mut Pieces, step: &Step, next: &mut [f32]) -> bool {
-        self.run(None, pieces, step, next)
+    async fn step(&mut self, step: &Step<'_>, _: &mut Objective<'_>, next: &mut [f32]) -> Result<(), Stop> {
+        Stop::unless_finite(self.run(None, step, next).await)
     }
 
     fn retune(&mut self, spec: &OptimizerSpec) {
@@ -94,12 +95,8 @@ impl Optimizer for Stepper {
         .into();
     }
 
-    fn snapshot(&self) -> Box<dyn Optimizer> {
-        Box::new(self.clone())
-    }
-
     /// Runs the same passes on a copy, with a watch on each name as the line reads it.
-    fn explain(&self, step: &Step, weight: usize) -> Vec<ExplainedLine> {
+    fn explain(&self, step: &Step, _: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
         let Some(layer) = self.code.layers.iter().position(|layer| layer.contains(&weight)) else {
             return Vec::new();
         };
@@ -114,7 +111,7 @@ impl Optimizer for Stepper {
             watches.push(compiler.watch(&Expr::Name(name.into()), weight));
         }
         let (program, mut copy) = (compiler.finish("w"), self.clone());
-        copy.run(Some(&program), &mut Pieces::unlimited(), step, &mut vec![0.0; step.weights.len()]);
+        finish(copy.run(Some(&program), step, &mut vec![0.0; step.weights.len()]));
 
         let mut values = watches.into_iter().map(|slot| program.scalar(&copy.scratch, layer, slot));
         let mut next_value = || values.next().expect("one watch for each value shown");

@@ -2,7 +2,7 @@
 //!
 //! Every loop runs along a row, in a fixed order. Rows are padded with zeros to whole SIMD vectors.
 
-use crate::kernels::{self, LANES};
+use crate::kernels::{self, LANES, Largest};
 
 /// Row-major. Reshaping keeps its memory, so that a step allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -164,18 +164,17 @@ fn largest_difference(a: &Matrix, b: &Matrix, zeros: &mut Matrix) -> f32 {
     kernels::vectorized(
         #[inline(always)]
         || {
-            // Sizes order as their bits do, and an integer maximum vectorises.
-            let mut largest = 0;
+            let mut largest = Largest::default();
             for i in 0..a.columns {
                 let row = zeros.tail_mut(0, i);
                 for k in 0..a.rows {
                     add_difference(row, (a.at(k, i), a.tail(k, i)), (b.at(k, i), b.tail(k, i)));
                 }
                 for entry in row {
-                    largest = largest.max(std::mem::take(entry).abs().to_bits());
+                    largest = largest.with(std::mem::take(entry));
                 }
             }
-            f32::from_bits(largest)
+            largest.size()
         },
     )
 }

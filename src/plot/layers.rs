@@ -2,41 +2,21 @@
 
 use super::race::divergence;
 use super::{Axis, Chart, Note, Pen, Series};
-use crate::race::{LayerStep, Race};
+use crate::race::{Measure, Race};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    EffectiveStepSize,
-    GradientNorm,
-}
-
-impl Measure {
-    pub const ALL: [Self; 2] = [Self::EffectiveStepSize, Self::GradientNorm];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::EffectiveStepSize => "effective step size",
-            Self::GradientNorm => "gradient norm",
-        }
-    }
-
-    pub fn of(self, layer: &LayerStep) -> Option<f64> {
-        match self {
-            Self::EffectiveStepSize => layer.effective_step_size(),
-            Self::GradientNorm => Some(layer.gradient_norm),
-        }
-    }
+/// The measures that Inside a step shows for one layer.
+pub fn layer_measures() -> [&'static Measure; 2] {
+    ["effective_step_size", "gradient_norm"].map(|name| Measure::named(name).expect("it is in the table"))
 }
 
 /// A line for each racer, with `selected` drawn boldest and last. Both axes are logarithmic, since
 /// the methods differ most in the first steps and by orders of magnitude.
-pub fn layer_chart(race: &Race, layer: usize, measure: Measure, selected: usize) -> Chart {
+pub fn layer_chart(race: &Race, layer: usize, measure: &Measure, selected: usize) -> Chart {
     let labels = race.experiment().racer_labels();
     let (mut chart, mut series) = (Chart::default(), Vec::new());
     for (index, racer) in race.racers().iter().enumerate() {
-        let samples = racer.history().layer_samples().iter();
-        let line =
-            samples.map(|sample| [sample.step as f64, measure.of(&sample.layers[layer]).unwrap_or(f64::NAN)]);
+        let readings = racer.history().readings(measure).iter();
+        let line = readings.map(|reading| [reading.step as f64, reading.layers[layer]]);
         let pen = if index == selected { Pen::racer(index) } else { Pen { width: 1.2, ..Pen::racer(index) } };
         let (line, stop) = (averaged(&line.collect::<Vec<_>>()), racer.diverged_at());
         if let (Some(step), Some(&at)) = (stop, line.iter().rfind(|point| point[1] > 0.0)) {
@@ -48,7 +28,7 @@ pub fn layer_chart(race: &Race, layer: usize, measure: Measure, selected: usize)
     let boldest = series.remove(selected);
     series.push(boldest);
     let x = Axis::log("step").between(1.0, race.step().max(10) as f64);
-    Chart { title: measure.name().into(), x, y: Axis::log(""), series, ..chart }
+    Chart { title: measure.title.into(), x, y: Axis::log(""), series, ..chart }
 }
 
 /// A logarithmic axis crowds the late steps into a band of noise, so close neighbours become their mean.

@@ -124,10 +124,11 @@ impl Landscape {
         self.formula.value_and_gradient(at).0
     }
 
-    pub(super) fn add_gradient(&self, step: u64, weights: &[f32], gradient: &mut [f32]) -> f64 {
+    pub(super) fn evaluate(&self, step: u64, weights: &[f32], gradient: Option<&mut [f32]>) -> f64 {
         let (height, slopes) = self.formula.value_and_gradient([weights[0].into(), weights[1].into()]);
-        for (axis, (total, slope)) in gradient.iter_mut().zip(slopes).enumerate() {
-            *total += slope as f32;
+        for (axis, (total, slope)) in gradient.into_iter().flatten().zip(slopes).enumerate() {
+            // Adding zero turns -0 into 0.
+            *total = slope as f32 + 0.0;
             if self.noise > 0.0 {
                 *total += self.noise
                     * random::normal_from(random::unit_pair(self.draws.at(2 * step + axis as u64)));

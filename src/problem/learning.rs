@@ -2,11 +2,12 @@
 
 use super::data::Data;
 use super::stock::Stock;
-use super::{Part, ProblemSpec, ScoreTally, Table, Workspace};
+use super::{Part, ProblemSpec, Score, ScoreTally, Table, Workspace};
 use crate::Result;
 use crate::formula::Scratch;
-use crate::kernels::{LANES, Pieces};
+use crate::kernels::LANES;
 use crate::network::{Init, Layer, MAX_TILE, Network, Penalty, Prediction, Task, Tile};
+use crate::pause::{PASS_WORK, finish, in_parts};
 use crate::random::{Draws, Shuffle, Stream};
 
 #[derive(Debug)]
@@ -14,7 +15,7 @@ pub struct Learning {
     network: Network,
     pub(super) data: Data,
     /// No larger than a fixed training set.
-    batch: usize,
+    pub(super) batch: usize,
     penalty: Penalty,
     init: Init,
     seed: u64,
@@ -110,15 +111,11 @@ impl Learning {
         }
     }
 
-    pub(super) fn initial_weights(&self) -> Vec<f32> {
-        self.init.weights(self.network.layers(), self.seed)
+    pub(super) async fn initial_weights(&self) -> Vec<f32> {
+        self.init.weights(self.network.layers(), self.seed).await
     }
 
-    pub(super) fn batch_tiles(&self) -> usize {
-        self.batch.div_ceil(self.network.tile_len())
-    }
-
-    pub(super) fn test_tiles(&self) -> usize {
+    fn test_tiles(&self) -> usize {
         self.data.test_len.div_ceil(self.network.tile_len())
     }
 
@@ -132,30 +129,36 @@ impl Learning {
         (self.sample_work() + backward) * self.batch.next_multiple_of(LANES) as u64
     }
 
-    pub(super) fn add_gradient(
+    /// The mean loss on the batch of `step`, plus any penalty. It also fills `gradient`, if there is one.
+    pub(super) async fn evaluate(
         &self,
-        (step, index): (u64, usize),
+        step: u64,
         weights: &[f32],
-        gradient: &mut [f32],
+        mut gradient: Option<&mut [f32]>,
         workspace: &mut Workspace,
-        pieces: &mut Pieces,
     ) -> f64 {
-        let tile = workspace.tile.get_or_insert_with(|| self.network.new_tile());
-        if workspace.loaded.replace((step, index)) != Some((step, index)) {
-            self.load_batch((step, index), &mut workspace.stock, tile);
+        if let Some(gradient) = &mut gradient {
+            in_parts(gradient.len(), PASS_WORK, |part| gradient[part].fill(0.0)).await;
         }
-        // The formulas ran in the stock, but count against this turn.
-        pieces.takes(self.data.work * tile.len());
-        let loss = self.network.add_gradient(weights, tile, 1.0 / self.batch as f32, gradient, pieces);
-        let penalty = if index == 0 {
-            self.penalty.add_gradient(self.network.layers(), weights, gradient, pieces)
-        } else {
-            0.0
-        };
-        f64::from(loss) / self.batch as f64 + penalty
+        let (network, mut cost) = (&self.network, 0.0);
+        let tile = workspace.tile.get_or_insert_with(|| network.new_tile());
+        // A batch is taken a tile of samples at a time, so that memory does not grow with it.
+        for index in 0..self.batch.div_ceil(network.tile_len()) {
+            if workspace.loaded.replace((step, index)) != Some((step, index)) {
+                self.load_batch((step, index), &mut workspace.stock, tile);
+            }
+            network.forward(weights, tile).await;
+            cost += f64::from(network.loss(tile, 1.0 / self.batch as f32).await) / self.batch as f64;
+            if let Some(gradient) = &mut gradient {
+                network.backward(weights, tile, gradient).await;
+            }
+            if index == 0 && self.penalty != Penalty::default() {
+                cost += self.penalty.add(network.layers(), weights, gradient.as_deref_mut()).await;
+            }
+        }
+        cost
     }
 
-    #[inline(always)]
     fn load_batch(&self, (step, index): (u64, usize), stock: &mut Stock, tile: &mut Tile) {
         let (first, len) = self.tile_span(index, self.batch);
         // A full batch is the same at every step.
@@ -172,26 +175,21 @@ impl Learning {
         stock.load(tile, (place - stock.places.start) as usize, len);
     }
 
-    pub(super) fn add_score(
-        &self,
-        index: usize,
-        weights: &[f32],
-        tally: &mut ScoreTally,
-        workspace: &mut Workspace,
-        pieces: &mut Pieces,
-    ) {
-        let tile = self.test_forward(index, weights, workspace, pieces);
-        if pieces.is_paused() {
-            return;
+    pub(super) async fn score(&self, weights: &[f32], workspace: &mut Workspace) -> Option<Score> {
+        let mut tally = ScoreTally::default();
+        for index in 0..self.test_tiles() {
+            let tile = self.load_test(index, workspace);
+            self.network.forward(weights, tile).await;
+            if self.task() != Task::Regression {
+                *tally.correct.get_or_insert(0) += self.task().correct(tile);
+            }
+            tally.loss += f64::from(self.network.loss(tile, 0.0).await);
+            for (point, &loss) in (tally.count..).zip(tile.losses()) {
+                tally.half_losses[point % 2] += f64::from(loss);
+            }
+            tally.count += tile.len();
         }
-        if self.task() != Task::Regression {
-            *tally.correct.get_or_insert(0) += self.task().correct(tile);
-        }
-        tally.loss += f64::from(self.task().loss(tile, 0.0));
-        for (point, &loss) in (tally.count..).zip(tile.losses()) {
-            tally.half_losses[point % 2] += f64::from(loss);
-        }
-        tally.count += tile.len();
+        tally.score()
     }
 
     /// Counts of the test points by true class (rows) and predicted class (columns); empty for a regression.
@@ -199,7 +197,8 @@ impl Learning {
         let Task::Classes(count) = self.task() else { return Vec::new() };
         let (mut counts, mut workspace) = (vec![vec![0; count]; count], Workspace::default());
         for index in 0..self.test_tiles() {
-            let tile = self.test_forward(index, weights, &mut workspace, &mut Pieces::unlimited());
+            let tile = self.load_test(index, &mut workspace);
+            finish(self.network.forward(weights, tile));
             let mut predictions = Vec::new();
             self.task().predict(tile, &mut predictions);
             for (Prediction { value, .. }, &label) in predictions.into_iter().zip(&tile.targets) {
@@ -257,28 +256,23 @@ impl Learning {
                 }
                 self.data.prepare(inputs, len, &mut scratch);
             });
-            self.network.forward(weights, &mut tile, &mut Pieces::unlimited());
+            finish(self.network.forward(weights, &mut tile));
             visit(&tile);
         }
     }
 
-    fn test_forward<'a>(
+    fn load_test<'a>(
         &self,
         index: usize,
-        weights: &[f32],
         Workspace { tile, loaded, stock }: &'a mut Workspace,
-        pieces: &mut Pieces,
     ) -> &'a mut Tile {
         let tile = tile.get_or_insert_with(|| self.network.new_tile());
         let (first, len) = self.tile_span(index, self.data.test_len);
-        if pieces.takes(self.data.work * len) {
-            (*loaded, stock.places) = (None, 0..0);
-            stock.ids.resize(len, 0);
-            count_from(first as u64, &mut stock.ids);
-            stock.make(&self.data, Part::Test);
-            stock.load(tile, 0, len);
-        }
-        self.network.forward(weights, tile, pieces);
+        (*loaded, stock.places) = (None, 0..0);
+        stock.ids.resize(len, 0);
+        count_from(first as u64, &mut stock.ids);
+        stock.make(&self.data, Part::Test);
+        stock.load(tile, 0, len);
         tile
     }
 

@@ -31,10 +31,10 @@ pub use spec::{ProblemKind, ProblemSpec};
 pub(crate) use split::held_out;
 
 use crate::Result;
-use crate::kernels::Pieces;
 use crate::network::{Layer, Tile};
+use crate::pause::{finish, spend};
 
-/// A problem cuts each batch, and its test set, into tiles. Calls take one tile, in [`Pieces`].
+/// A cost to minimise, with its batches and its test set.
 #[derive(Debug)]
 pub enum Problem {
     Learning(Box<Learning>),
@@ -63,7 +63,7 @@ pub struct Score {
 
 /// Running totals towards a [`Score`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ScoreTally {
+struct ScoreTally {
     loss: f64,
     half_losses: [f64; 2],
     correct: Option<usize>,
@@ -72,7 +72,7 @@ pub struct ScoreTally {
 
 impl ScoreTally {
     /// Nothing when no point was scored, as with a table too small to spare a row.
-    pub fn score(self) -> Option<Score> {
+    fn score(self) -> Option<Score> {
         let count = self.count as f64;
         (self.count > 0).then(|| Score {
             cost: self.loss / count,
@@ -110,26 +110,27 @@ impl Problem {
         self.learning().map_or(&Landscape::LAYERS, |learning| learning.network().layers())
     }
 
+    /// Where every racer starts.
     pub fn initial_weights(&self) -> Vec<f32> {
+        finish(self.make_initial_weights())
+    }
+
+    pub(crate) async fn make_initial_weights(&self) -> Vec<f32> {
         match self {
-            Self::Learning(learning) => learning.initial_weights(),
+            Self::Learning(learning) => learning.initial_weights().await,
             Self::Landscape(landscape) => landscape.start().to_vec(),
         }
     }
 
     /// The least size of a weight that is not zero. An unused unit's weights shrink for ever, and their products
     /// would be slow denormals. They are held here and not zeroed, since from zero a unit could never come back.
-    #[inline(always)]
-    pub fn least_weight(&self) -> f32 {
+    pub(crate) fn least_weight(&self) -> f32 {
         if matches!(self, Self::Learning(_)) { 1e-12 } else { 0.0 }
     }
 
-    pub fn batch_tiles(&self) -> usize {
-        self.learning().map_or(1, Learning::batch_tiles)
-    }
-
-    pub fn test_tiles(&self) -> usize {
-        self.learning().map_or(1, Learning::test_tiles)
+    /// The examples in one batch; 1 on a landscape.
+    pub fn batch(&self) -> usize {
+        self.learning().map_or(1, |learning| learning.batch)
     }
 
     /// Roughly the multiply-adds for the gradient on a batch.
@@ -145,50 +146,37 @@ impl Problem {
         self.learning().map_or(0, |learning| learning.sample_work() * learning.test_len() as u64)
     }
 
-    /// Adds one tile's share of the gradient for `step` (from 1), and returns its share of the cost.
-    ///
-    /// While `pieces` is paused, nothing else may use the workspace.
-    pub fn add_gradient(
+    /// The cost on the batch of `step` (from 1). It also fills `gradient`, if there is one.
+    pub(crate) async fn evaluate(
         &self,
-        (step, tile): (u64, usize),
+        step: u64,
         weights: &[f32],
-        gradient: &mut [f32],
+        gradient: Option<&mut [f32]>,
         workspace: &mut Workspace,
-        pieces: &mut Pieces,
     ) -> f64 {
         match self {
-            Self::Learning(learning) => {
-                learning.add_gradient((step, tile), weights, gradient, workspace, pieces)
+            Self::Learning(learning) => learning.evaluate(step, weights, gradient, workspace).await,
+            Self::Landscape(landscape) => {
+                spend(landscape.work()).await;
+                landscape.evaluate(step, weights, gradient)
             }
-            Self::Landscape(landscape) if pieces.takes(landscape.work()) => {
-                landscape.add_gradient(step, weights, gradient)
-            }
-            Self::Landscape(_) => 0.0,
         }
     }
 
-    /// The cost and gradient on the whole batch of `step`.
+    /// The cost and gradient on the batch of `step` (from 1).
     pub fn gradient(&self, step: u64, weights: &[f32], workspace: &mut Workspace) -> (f64, Vec<f32>) {
-        let (mut gradient, mut pieces) = (vec![0.0; weights.len()], Pieces::unlimited());
-        let shares = (0..self.batch_tiles())
-            .map(|tile| self.add_gradient((step, tile), weights, &mut gradient, workspace, &mut pieces));
-        (shares.sum(), gradient)
+        let mut gradient = vec![0.0; weights.len()];
+        (finish(self.evaluate(step, weights, Some(&mut gradient), workspace)), gradient)
     }
 
-    /// Scores one tile of the test set. A landscape's test cost is its height, without noise.
-    pub fn add_score(
-        &self,
-        tile: usize,
-        weights: &[f32],
-        tally: &mut ScoreTally,
-        workspace: &mut Workspace,
-        pieces: &mut Pieces,
-    ) {
+    /// Scores the test set. A landscape's test cost is its height, without noise.
+    pub(crate) async fn score(&self, weights: &[f32], workspace: &mut Workspace) -> Option<Score> {
         match self {
-            Self::Learning(learning) => learning.add_score(tile, weights, tally, workspace, pieces),
+            Self::Learning(learning) => learning.score(weights, workspace).await,
             Self::Landscape(landscape) => {
+                spend(landscape.work()).await;
                 let loss = landscape.height([weights[0].into(), weights[1].into()]);
-                *tally = ScoreTally { loss, count: 1, ..ScoreTally::default() };
+                ScoreTally { loss, count: 1, ..ScoreTally::default() }.score()
             }
         }
     }

@@ -33,11 +33,11 @@ impl Stock {
         let len = self.ids.len();
         self.inputs.resize(data.inputs() * len.next_multiple_of(LANES), 0.0);
         self.targets.resize(len, 0.0);
+        crate::pause::count(data.work * len);
         data.read(part, &self.ids, &mut self.inputs, &mut self.targets, &mut self.scratch);
         data.prepare(&mut self.inputs, len, &mut self.scratch);
     }
 
-    #[inline(always)]
     pub fn load(&self, tile: &mut Tile, first: usize, len: usize) {
         tile.load(len, |inputs, targets| {
             let rows = self.inputs.chunks_exact(self.ids.len().next_multiple_of(LANES));

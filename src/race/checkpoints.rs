@@ -4,22 +4,13 @@ use super::Recording;
 use super::tally::Tally;
 use crate::experiment::CHECKPOINT_BYTES;
 use crate::network::Layer;
-use crate::optimizer::{Optimizer, OptimizerSpec, Values};
+use crate::optimizer::{AnyOptimizer, OptimizerSpec, Values};
 
+#[derive(Clone)]
 pub(super) struct Checkpoint {
     pub weights: Vec<f32>,
-    pub optimizer: Box<dyn Optimizer>,
+    pub optimizer: Box<dyn AnyOptimizer>,
     pub tally: Tally,
-}
-
-impl Clone for Checkpoint {
-    fn clone(&self) -> Self {
-        Self {
-            weights: self.weights.clone(),
-            optimizer: self.optimizer.snapshot(),
-            tally: self.tally.clone(),
-        }
-    }
 }
 
 pub(super) struct Checkpoints {

@@ -3,15 +3,17 @@
 //! A replay gives the same numbers, so going back only hides the later ones; they are there when it returns.
 
 use super::Recording;
-use super::layer_steps::{LayerSample, LayerSquares};
+use super::measure::{MEASURES, Measure, Pace, Reading};
+use super::series::Series;
 use super::tally::{Span, Summary, Tally, ratio};
+use crate::optimizer::Counts;
 use crate::problem::Score;
 
 /// Steps up to here are kept one by one, and later ones in buckets aligned to the step number.
 pub const EXACT_STEPS: u64 = 16_384;
 const BUCKETS: u64 = 4096;
 const TESTS: u64 = 100;
-const LAYER_SAMPLES: u64 = 400;
+const SAMPLES: u64 = 400;
 
 /// Whether a run is tested at `step`: at each of the first 16, then eight times a doubling until that is every 1% of
 /// the run, and at the last. Tests are dense early on because a fast learner may be at its best there.
@@ -33,19 +35,31 @@ pub(crate) fn test_steps(total_steps: u64) -> impl Iterator<Item = u64> {
         .filter(move |&step| is_test_step(step, total_steps))
 }
 
+/// The same for [`Pace::Often`].
+fn is_sample_step(step: u64, total_steps: u64) -> bool {
+    let interval = (step.next_power_of_two() / 32).clamp(1, total_steps.div_ceil(SAMPLES));
+    step == total_steps || step.is_multiple_of(interval)
+}
+
+/// A point of the test curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TestPoint {
+    /// The steps completed.
     pub step: u64,
+    /// Of the weights after them.
     pub score: Score,
 }
 
-/// Where a racer stood on a landscape after `step` steps.
+/// Where a racer stood on a landscape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TrailPoint {
+    /// The steps completed.
     pub step: u64,
+    /// Its x and y.
     pub at: [f32; 2],
 }
 
+/// A racer's costs, test curve and measures, up to its current step.
 pub struct History {
     total_steps: u64,
     recording: Recording,
@@ -53,30 +67,41 @@ pub struct History {
     tally: Tally,
     /// The furthest step recorded, which is ahead of the tally after going back.
     frontier: u64,
+    /// The first step whose test and measures have not been taken.
+    first_unmeasured: u64,
     costs: Vec<f32>,
-    buckets: Vec<Span>,
-    tests: Vec<TestPoint>,
-    layer_samples: Vec<LayerSample>,
-    trail: Vec<TrailPoint>,
+    buckets: Series<Span>,
+    counts: Series<(u64, Counts)>,
+    tests: Series<TestPoint>,
+    measures: Vec<(&'static Measure, Series<Reading>)>,
+    trail: Option<Series<TrailPoint>>,
 }
 
 impl History {
     pub(super) fn new(total_steps: u64, recording: Recording, landscape_start: Option<[f32; 2]>) -> Self {
-        let trail_start = landscape_start.filter(|_| recording == Recording::Everything);
+        let keeps_all = recording == Recording::Everything;
+        let usual = MEASURES.iter().filter(|measure| keeps_all && measure.is_usual);
         Self {
             total_steps,
             recording,
             bucket_steps: total_steps.div_ceil(BUCKETS).next_power_of_two(),
             tally: Tally::default(),
             frontier: 0,
+            first_unmeasured: 0,
             costs: Vec::new(),
-            buckets: Vec::new(),
-            tests: Vec::new(),
-            layer_samples: Vec::new(),
-            trail: trail_start.into_iter().map(|at| TrailPoint { step: 0, at }).collect(),
+            buckets: Series::default(),
+            counts: Series::default(),
+            tests: Series::default(),
+            measures: usual.map(|measure| (measure, Series::default())).collect(),
+            trail: landscape_start.filter(|_| keeps_all).map(|at| {
+                let mut trail = Series::default();
+                trail.push(0, TrailPoint { step: 0, at });
+                trail
+            }),
         }
     }
 
+    /// The steps completed.
     pub fn steps(&self) -> u64 {
         self.tally.steps()
     }
@@ -97,76 +122,130 @@ impl History {
         let exact = (1..)
             .zip(previous.zip(self.costs()))
             .map(|(step, (previous, &cost))| Span::of(step, cost, ratio(previous, cost)));
-        exact
-            .chain(self.until_now(&self.buckets, |bucket| bucket.last).iter().copied())
-            .chain(self.tally.open_bucket)
+        exact.chain(self.buckets.until(self.steps()).iter().copied()).chain(self.tally.open_bucket)
+    }
+
+    /// The evaluations that its steps have used. Tests and measures are not counted.
+    pub fn counts(&self) -> Counts {
+        self.tally.counts
+    }
+
+    /// [`Self::counts`] as they stood at an earlier step, for an axis.
+    ///
+    /// [`Recording::Everything`] keeps them at up to 800 steps, and they are interpolated between those.
+    pub fn counts_at(&self, step: u64) -> Counts {
+        let step = step.min(self.steps());
+        let (earlier, kept) = (self.counts.until(step), self.counts.until(self.steps()));
+        let (from, low) = earlier.last().copied().unwrap_or_default();
+        let (to, high) = kept.get(earlier.len()).copied().unwrap_or((self.steps(), self.counts()));
+        let between = |count: fn(Counts) -> u64| {
+            let rise = u128::from(count(high) - count(low)) * u128::from(step - from);
+            count(low) + (rise / u128::from((to - from).max(1))) as u64
+        };
+        Counts {
+            gradients: between(|it| it.gradients),
+            costs: between(|it| it.costs),
+            examples: between(|it| it.examples),
+        }
     }
 
     /// The test score at step 0, at the last step, and between: see [`is_test_step`].
     pub fn tests(&self) -> &[TestPoint] {
-        self.until_now(&self.tests, |test| test.step)
+        self.tests.until(self.steps())
     }
 
-    /// Every early step, then fewer and fewer: at most about 800 in all.
-    pub fn layer_samples(&self) -> &[LayerSample] {
-        self.until_now(&self.layer_samples, |sample| sample.step)
+    /// A measure's readings so far. There are none if it is not recorded: see [`super::Race::watch`].
+    pub fn readings(&self, measure: &Measure) -> &[Reading] {
+        let found = self.measures.iter().find(|(recorded, _)| *recorded == measure);
+        found.map_or(&[], |(_, series)| series.until(self.steps()))
     }
 
     /// On a landscape, the place at the start and at the end of each of the [`Self::spans`] that is complete.
     pub fn trail(&self) -> &[TrailPoint] {
-        self.until_now(&self.trail, |point| point.step)
-    }
-
-    fn until_now<'a, T>(&self, items: &'a [T], step_of: impl Fn(&T) -> u64) -> &'a [T] {
-        &items[..items.partition_point(|item| step_of(item) <= self.steps())]
+        self.trail.as_ref().map_or(&[], |trail| trail.until(self.steps()))
     }
 
     pub(super) fn tally(&self) -> &Tally {
         &self.tally
     }
 
-    pub(super) fn record(&mut self, t: u64, cost: f32, next: &[f32], layers: &[LayerSquares]) {
-        let ratio = self.tally.add(cost);
-        let mut full_bucket = None;
-        if t > EXACT_STEPS {
-            let span = Span::of(t, cost, ratio);
+    /// Adds a step, which led to `weights`.
+    pub(super) fn record(&mut self, cost: f32, counts: Counts, weights: &[f32]) {
+        let ratio = self.tally.add(cost, counts);
+        let (step, mut full_bucket) = (self.steps(), None);
+        if step > EXACT_STEPS {
+            let span = Span::of(step, cost, ratio);
             self.tally.open_bucket = Some(self.tally.open_bucket.map_or(span, |open| open.merged(span)));
-            full_bucket = self.tally.open_bucket.take_if(|_| t & (self.bucket_steps - 1) == 0);
+            full_bucket = self.tally.open_bucket.take_if(|_| step & (self.bucket_steps - 1) == 0);
         }
-        if t <= self.frontier {
+        if self.is_unmeasured() && !self.wants_test() && self.measures_due().next().is_none() {
+            self.first_unmeasured += 1;
+        }
+        if step <= self.frontier {
             return;
         }
-        self.frontier = t;
-        self.costs.extend((t <= EXACT_STEPS).then_some(cost));
-        self.buckets.extend(full_bucket);
-        if !self.trail.is_empty() && (t <= EXACT_STEPS || full_bucket.is_some()) {
-            self.trail.push(TrailPoint { step: t, at: [next[0], next[1]] });
+        self.frontier = step;
+        match full_bucket {
+            Some(bucket) => self.buckets.push(step, bucket),
+            None if step <= EXACT_STEPS => self.costs.push(cost),
+            None => return,
         }
-        if !layers.is_empty() {
-            let layers = layers.iter().map(LayerSquares::roots).collect();
-            self.layer_samples.push(LayerSample { step: t, layers });
+        if let Some(trail) = &mut self.trail {
+            trail.push(step, TrailPoint { step, at: [weights[0], weights[1]] });
         }
     }
 
-    /// Whether a sample of the layers belongs at `step`.
-    #[inline(always)]
-    pub(super) fn wants_layers(&self, step: u64) -> bool {
-        let interval = || (step.next_power_of_two() / 32).clamp(1, self.total_steps.div_ceil(LAYER_SAMPLES));
-        self.recording == Recording::Everything && step.is_multiple_of(interval())
+    /// Whether the current step has yet to be measured. A replay's steps have been.
+    pub(super) fn is_unmeasured(&self) -> bool {
+        self.steps() == self.first_unmeasured
+    }
+
+    pub(super) fn last_measured(&self) -> u64 {
+        self.first_unmeasured.saturating_sub(1)
     }
 
     /// Whether the test curve lacks a point that belongs at the current step.
     pub(super) fn wants_test(&self) -> bool {
-        let step = self.steps();
         self.recording >= Recording::Tests
-            && is_test_step(step, self.total_steps)
-            && self.tests.last().is_none_or(|test| test.step < step)
+            && self.tests.lacks(self.steps())
+            && is_test_step(self.steps(), self.total_steps)
     }
 
-    pub(super) fn record_test(&mut self, score: Option<Score>) {
-        if let Some(score) = score.filter(|_| self.wants_test()) {
-            self.tests.push(TestPoint { step: self.steps(), score });
+    /// The measures that lack a reading that belongs at the current step.
+    pub(super) fn measures_due(&self) -> impl Iterator<Item = &'static Measure> {
+        let paces = (!self.measures.is_empty() && self.is_unmeasured())
+            .then(|| [is_sample_step, is_test_step].map(|is_due| is_due(self.steps(), self.total_steps)));
+        let [often, with_tests] = paces.unwrap_or_default();
+        self.measures.iter().filter_map(move |(measure, series)| {
+            let is_due = if measure.pace == Pace::Often { often } else { with_tests };
+            (is_due && series.lacks(self.steps())).then_some(*measure)
+        })
+    }
+
+    pub(super) fn record_measures(&mut self, score: Option<Score>, readings: Vec<(&Measure, Reading)>) {
+        let step = self.steps();
+        if !self.is_unmeasured() {
+            return;
         }
+        self.first_unmeasured += 1;
+        self.counts.push(step, (step, self.tally.counts));
+        if let Some(score) = score.filter(|_| self.wants_test()) {
+            self.tests.push(step, TestPoint { step, score });
+        }
+        for (measure, reading) in readings {
+            let found = self.measures.iter_mut().find(|(recorded, _)| *recorded == measure);
+            found.expect("only a recorded measure is due").1.push(step, reading);
+        }
+    }
+
+    /// Starts recording a measure, unless it already is. If so, every step is to be measured again.
+    pub(super) fn watch(&mut self, measure: &'static Measure) -> bool {
+        let is_new = self.measures.iter().all(|(recorded, _)| *recorded != measure);
+        if is_new {
+            self.measures.push((measure, Series::default()));
+            self.first_unmeasured = 0;
+        }
+        is_new
     }
 
     /// Goes to a step that it has recorded before.
@@ -176,11 +255,13 @@ impl History {
 
     /// Drops what lies after the current step, when an edit means that it will not happen again.
     pub(super) fn forget_future(&mut self) {
-        self.frontier = self.steps();
+        let step = self.steps();
+        (self.frontier, self.first_unmeasured) = (step, self.first_unmeasured.min(step + 1));
         self.costs.truncate(self.costs().len());
-        self.buckets.truncate(self.until_now(&self.buckets, |bucket| bucket.last).len());
-        self.tests.truncate(self.tests().len());
-        self.layer_samples.truncate(self.layer_samples().len());
-        self.trail.truncate(self.trail().len());
+        self.buckets.forget_after(step);
+        self.counts.forget_after(step);
+        self.tests.forget_after(step);
+        self.measures.iter_mut().for_each(|(_, series)| series.forget_after(step));
+        self.trail.iter_mut().for_each(|trail| trail.forget_after(step));
     }
 }

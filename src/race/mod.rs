@@ -3,25 +3,27 @@
 mod checkpoints;
 mod history;
 mod judge;
-mod layer_steps;
+mod measure;
 mod problem_defaults;
 mod racer;
 mod report;
+mod series;
 mod tally;
-mod under_way;
+mod trainer;
 
 pub(crate) use history::test_steps;
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
 pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict, listed, padded};
-pub use layer_steps::{LayerSample, LayerStep};
+pub use measure::{MEASURES, Measure, Reading};
 pub use problem_defaults::suit;
-pub use racer::Racer;
+pub use racer::{Explanation, Racer};
 pub use report::{Confirmation, Report, RunReport};
 pub use tally::{Span, Spread, Summary, ratio};
 
+use std::sync::Arc;
+
 use crate::Result;
 use crate::experiment::Experiment;
-use crate::optimizer::ExplainedLine;
 use crate::problem::{Problem, Score, Workspace};
 
 /// What a race keeps beside its costs. It never changes the weights.
@@ -45,12 +47,15 @@ impl Recording {
 
 pub struct Race {
     experiment: Experiment,
-    problem: Problem,
+    problem: Arc<Problem>,
     recording: Recording,
     choice: ScoreChoice,
     judge: Judge,
     racers: Vec<Racer>,
-    workspace: Workspace,
+    /// The measures asked for, beyond those of the recording.
+    watched: Vec<&'static Measure>,
+    /// Nothing while a racer's job has it.
+    workspace: Option<Box<Workspace>>,
     /// The step last asked for.
     target: u64,
 }
@@ -63,7 +68,7 @@ impl Race {
 
     /// The same, with a chosen score. It refuses one that the problem does not have.
     pub fn judged(experiment: Experiment, recording: Recording, choice: ScoreChoice) -> Result<Self> {
-        let problem = experiment.checked_problem()?;
+        let problem = Arc::new(experiment.checked_problem()?);
         let judge = Judge::new(&problem, choice)?;
         let recording = recording.enough_for(&judge);
         let racers = experiment
@@ -78,7 +83,8 @@ impl Race {
             choice,
             judge,
             racers,
-            workspace: Workspace::default(),
+            watched: Vec::new(),
+            workspace: None,
             target: 0,
         })
     }
@@ -119,7 +125,7 @@ impl Race {
     pub fn advance(&mut self, step: u64, budget: u64) -> bool {
         self.target = step.min(self.experiment.steps);
         for racer in &mut self.racers {
-            racer.jump_towards(self.target, &self.problem);
+            racer.jump_towards(self.target);
         }
         let mut spent = 0_u64;
         // The racer furthest behind goes next, so that racers in step share a small batch.
@@ -132,7 +138,7 @@ impl Race {
             if spent > budget {
                 return false;
             }
-            spent = spent.saturating_add(racer.work(&self.problem, &mut self.workspace));
+            spent = spent.saturating_add(racer.work(&mut self.workspace));
         }
         true
     }
@@ -148,14 +154,14 @@ impl Race {
 
     /// Roughly the multiply-adds in one step of one racer, in the units of [`Self::advance`].
     pub fn step_work(&self, racer: usize) -> u64 {
-        self.racers[racer].step_work(&self.problem)
+        self.racers[racer].step_work()
     }
 
     /// Switches to an edited experiment, keeping all the work that still holds. Advance to make up the rest.
     ///
     /// On an error the race is as it was.
     pub fn revise(&mut self, experiment: Experiment) -> Result<()> {
-        let problem = experiment.checked_problem()?;
+        let problem = Arc::new(experiment.checked_problem()?);
         // A chosen score gives way to the usual one while the problem does not have it.
         self.judge =
             Judge::new(&problem, self.choice).or_else(|_| Judge::new(&problem, ScoreChoice::default()))?;
@@ -168,7 +174,7 @@ impl Race {
             != (experiment.seed, experiment.steps, &experiment.problem)
         {
             self.racers.clear();
-            (self.problem, self.workspace) = (problem, Workspace::default());
+            (self.problem, self.workspace) = (problem, None);
         }
         // Unchanged racers are matched first, so that an edited twin does not take their place.
         let mut kept: Vec<Option<Racer>> = experiment.racers.iter().map(|_| None).collect();
@@ -185,7 +191,8 @@ impl Race {
         for (entry, racer) in experiment.racers.iter().zip(kept) {
             let mut racer =
                 racer.unwrap_or_else(|| Racer::new(entry, &experiment, &self.problem, self.recording));
-            racer.revise(entry, &self.problem);
+            racer.revise(entry);
+            self.watched.iter().for_each(|measure| racer.watch(measure));
             self.racers.push(racer);
         }
         self.target = self.target.min(experiment.steps);
@@ -200,6 +207,16 @@ impl Race {
         self.revise(self.experiment.clone())
     }
 
+    /// Records a measure for every racer, to be read with [`History::readings`].
+    ///
+    /// If it is new, the racers go back to step 0, and fill it in as they advance again.
+    pub fn watch(&mut self, measure: &'static Measure) {
+        if !self.watched.contains(&measure) {
+            self.watched.push(measure);
+            self.racers.iter_mut().for_each(|racer| racer.watch(measure));
+        }
+    }
+
     /// Makes the next [`Self::advance`] score every racer where it stands, within its budget.
     pub fn request_scores(&mut self) {
         self.racers.iter_mut().for_each(Racer::request_score);
@@ -207,25 +224,21 @@ impl Race {
 
     /// A racer's cost and accuracy on the test points, now. Nothing when a tiny table leaves no test rows.
     pub fn score(&mut self, racer: usize) -> Option<Score> {
-        self.racers[racer].score_now(&self.problem, &mut self.workspace)
+        self.racers[racer].score_now(self.workspace.get_or_insert_default())
     }
 
     /// The cost and gradient that a racer's next step will see.
     pub fn next_gradient(&mut self, racer: usize) -> (f64, Vec<f32>) {
         let racer = &self.racers[racer];
-        self.problem.gradient(racer.step() + 1, racer.weights(), &mut self.workspace)
+        self.problem.gradient(
+            racer.step() + 1,
+            racer.training_weights(),
+            self.workspace.get_or_insert_default(),
+        )
     }
 
     /// What a racer's next step will do to one weight, line by line.
-    ///
-    /// A racer that has diverged, or is part of the way through an update, no longer has the state that the step
-    /// began with. A twin replays to it; if that would take long, there are no lines.
-    pub fn explain(&mut self, racer: usize, weight: usize) -> Vec<ExplainedLine> {
-        let (racer, problem, workspace) = (&self.racers[racer], &self.problem, &mut self.workspace);
-        if racer.state_step() == racer.step() {
-            return racer.explain(weight, problem, workspace);
-        }
-        let twin = racer.twin(&self.experiment, problem, workspace);
-        twin.map_or_else(Vec::new, |twin| twin.explain(weight, problem, workspace))
+    pub fn explain(&self, racer: usize, weight: usize) -> Explanation {
+        self.racers[racer].explain(weight, &self.experiment)
     }
 }

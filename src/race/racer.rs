@@ -1,69 +1,101 @@
-//! One optimizer on its own copy of the weights. [`Racer::train`] is the training step.
+//! One optimizer's place in a race: what it does next, and what it keeps of each step.
+
+use std::pin::pin;
+use std::sync::{Arc, OnceLock};
+use std::task::Poll;
 
 use super::checkpoints::{Checkpoint, Checkpoints};
-use super::layer_steps::LayerSquares;
-use super::under_way::{PASS_WORK, StepUnderWay, Turns};
+use super::measure::{Measure, Moment, Reading};
+use super::tally::Tally;
+use super::trainer::{Trainer, Weights};
 use super::{History, Recording, TestPoint};
 use crate::experiment::{Entry, Experiment};
-use crate::kernels::{Pieces, raise_tiny};
-use crate::optimizer::{ExplainedLine, Optimizer, Step};
-use crate::problem::{Problem, Score, ScoreTally, Workspace};
+use crate::optimizer::{Counts, ExplainedLine, Objective, Step, Stop};
+use crate::pause::{self, Task, finish};
+use crate::problem::{Problem, Score, Workspace};
 
+/// One optimizer on its own copy of the weights. Everything that it shows is of its last finished step.
 pub struct Racer {
     entry: Entry,
+    problem: Arc<Problem>,
     seed: u64,
     total_steps: u64,
-    weights: Vec<f32>,
-    optimizer: Box<dyn Optimizer>,
-    update_work: u64,
-    diverged_at: Option<u64>,
+    step_work: u64,
+    /// Whether a step is sure to be too short to need a pause. Only a rule has a limit on its evaluations.
+    is_quick: bool,
+    /// Nothing until the first job has made it, and while a job has it.
+    trainer: Option<Box<Trainer>>,
+    job: Option<Job>,
+    /// Whether the optimizer has the parameters for the next step.
+    is_tuned: bool,
+    /// Stands in for the trainer's weights while it is away.
+    held_weights: OnceLock<Weights>,
+    /// The optimizer's output, if it has one.
+    output: Option<Weights>,
+    /// The test score of the current weights, once it is known.
+    score: Option<Option<Score>>,
+    is_score_requested: bool,
+    stop: Option<Stop>,
     history: History,
     checkpoints: Checkpoints,
-    under_way: StepUnderWay,
-    training_turns: Turns,
-    scoring: Scoring,
-    scoring_turns: Turns,
 }
 
-/// The test score of the current weights.
-#[derive(Clone, Copy)]
-enum Scoring {
-    Unasked,
-    UnderWay { tiles_done: usize, tally: ScoreTally },
-    Known(Option<Score>),
+/// Work that may pause. It owns the trainer and a workspace, and gives them back when it is done.
+struct Job {
+    task: Task<'static, (Box<Trainer>, Box<Workspace>, Done)>,
+    is_step: bool,
+}
+
+enum Done {
+    Started,
+    Stepped(Result<(f32, Counts), Stop>),
+    Measured(Option<Option<Score>>, Vec<(&'static Measure, Reading)>),
+}
+
+/// What a racer's next step will do to one weight.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// The weight before the step.
+    pub weight: f32,
+    /// Its gradient on the step's batch.
+    pub gradient: f32,
+    /// The optimizer's update. There are none if it does not explain itself, or its state would take long to recover.
+    pub lines: Vec<ExplainedLine>,
 }
 
 impl Racer {
+    /// Allocates nothing that grows with the network: its first job does that, within the race's budget.
     pub(super) fn new(
         entry: &Entry,
         experiment: &Experiment,
-        problem: &Problem,
+        problem: &Arc<Problem>,
         recording: Recording,
     ) -> Self {
-        let total_steps = entry.steps(experiment.steps);
-        let mut racer = Self {
+        let (optimizer, layers, total_steps) =
+            (&entry.optimizer, problem.layers(), entry.steps(experiment.steps));
+        let step_work =
+            u64::from(optimizer.gradients_per_step()) * problem.gradient_work() + optimizer.work(layers);
+        Self {
             entry: entry.clone(),
+            problem: problem.clone(),
             seed: experiment.seed,
             total_steps,
-            weights: problem.initial_weights(),
-            optimizer: entry.optimizer.build(problem.layers(), experiment.seed, total_steps),
-            update_work: entry.optimizer.work(problem.layers()),
-            diverged_at: None,
-            history: History::new(
-                total_steps,
-                recording,
-                problem.landscape().map(|landscape| landscape.start()),
-            ),
-            checkpoints: Checkpoints::new(&entry.optimizer, problem.layers(), total_steps, recording),
-            under_way: StepUnderWay::default(),
-            training_turns: Turns::default(),
-            scoring: Scoring::Unasked,
-            scoring_turns: Turns::default(),
-        };
-        racer.resume();
-        racer
+            step_work,
+            is_quick: optimizer.rule_text().is_some() && step_work < pause::TURN,
+            trainer: None,
+            job: None,
+            is_tuned: false,
+            held_weights: OnceLock::new(),
+            output: None,
+            score: None,
+            is_score_requested: false,
+            stop: None,
+            history: History::new(total_steps, recording, problem.landscape().map(|it| it.start())),
+            checkpoints: Checkpoints::new(optimizer, layers, total_steps, recording),
+        }
     }
 
+    /// Its optimizer and mid-run edits.
     pub fn entry(&self) -> &Entry {
         &self.entry
     }
@@ -78,234 +110,276 @@ impl Racer {
         self.step() == self.total_steps
     }
 
-    /// The step that the optimizer's state has reached, or has begun to reach.
-    pub(super) fn state_step(&self) -> u64 {
-        self.diverged_at.unwrap_or(self.step() + u64::from(self.under_way.is_updating))
-    }
-
-    /// Always finite: a racer that diverges keeps its last finite weights.
+    /// The weights to test, draw and export: the optimizer's output if it has one. They are always finite.
     pub fn weights(&self) -> &[f32] {
-        &self.weights
+        self.output.as_ref().map_or_else(|| self.training_weights(), |output| output)
     }
 
+    /// The weights that the next step starts from.
+    pub fn training_weights(&self) -> &[f32] {
+        match &self.trainer {
+            Some(trainer) => &trainer.weights,
+            None => self.held_weights.get_or_init(|| self.problem.initial_weights().into()),
+        }
+    }
+
+    /// Whether it has its first weights. Reading them sooner makes them at once, which is slow on a large network.
+    pub fn is_ready(&self) -> bool {
+        self.trainer.is_some() || self.held_weights.get().is_some()
+    }
+
+    /// What it has done so far.
     pub fn history(&self) -> &History {
         &self.history
     }
 
-    /// The step whose cost, weights or optimizer state were not finite.
-    pub fn diverged_at(&self) -> Option<u64> {
-        self.diverged_at
+    /// Why it cannot go on, if a step has failed.
+    pub fn stop(&self) -> Option<&Stop> {
+        self.stop.as_ref()
     }
 
-    /// Twelve hexadecimal digits of a hash of the weights' bits.
+    /// The step that failed, for the reason in [`Self::stop`].
+    pub fn diverged_at(&self) -> Option<u64> {
+        self.stop.as_ref().map(|_| self.step() + 1)
+    }
+
+    /// Twelve hexadecimal digits of a hash of the bits of [`Self::weights`].
     pub fn fingerprint(&self) -> String {
-        format!("{:012x}", xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(&self.weights), 0) >> 16)
+        format!("{:012x}", xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(self.weights()), 0) >> 16)
     }
 
     /// The newest test score that takes no computing: of the current weights if known, else from the test curve.
     pub fn latest_score(&self) -> Option<TestPoint> {
-        match self.scoring {
-            Scoring::Known(score) => score.map(|score| TestPoint { step: self.step(), score }),
-            _ => self.history.tests().last().copied(),
+        match self.score {
+            Some(score) => score.map(|score| TestPoint { step: self.step(), score }),
+            None => self.history.tests().last().copied(),
         }
     }
 
-    /// Takes one tile of the next step's batch and, after the last tile, updates the weights.
-    ///
-    /// On a large network this takes several turns, each of which skips what the earlier ones did.
-    fn train(&mut self, problem: &Problem, workspace: &mut Workspace) {
-        let (t, now, pieces) = (self.step() + 1, &mut self.under_way, &mut self.training_turns.pieces);
-        if now.tiles_done == 0 {
-            now.begin(t, &self.weights, self.optimizer.as_mut(), pieces);
-        }
-        if pieces.is_paused() {
-            return;
-        }
-
-        // The cost and gradient are means over the batch, taken before the update.
-        let tile = (t, now.tiles_done);
-        now.cost += problem.add_gradient(tile, &self.weights, &mut now.gradient, workspace, pieces);
-        if !now.probe.is_empty() {
-            problem.add_gradient(tile, &now.probe, &mut now.probe_gradient, workspace, pieces);
-        }
-        if pieces.is_paused() {
-            return;
-        }
-        if now.tiles_done + 1 < problem.batch_tiles() {
-            now.tiles_done += 1;
-            return;
-        }
-
-        let step =
-            Step { t, weights: &self.weights, gradient: &now.gradient, probe_gradient: &now.probe_gradient };
-        let (cost, next) = (now.cost as f32, &mut now.next_weights);
-        now.is_updating = true;
-        let is_finite = cost.is_finite()
-            && self.optimizer.update_in(pieces, &step, next)
-            && raise_tiny(&mut next[pieces.share(step.weights.len(), PASS_WORK)], problem.least_weight());
-        if self.history.wants_layers(t) {
-            LayerSquares::add(&mut now.layers, problem.layers(), &step, next, pieces);
-        }
-        if !is_finite {
-            (self.diverged_at, now.is_updating, *pieces) = (Some(t), false, Pieces::default());
-        } else if !pieces.is_paused() {
-            self.history.record(t, cost, next, &now.layers);
-            std::mem::swap(&mut self.weights, next);
-            self.arrive();
-        }
+    pub(super) fn step_work(&self) -> u64 {
+        self.step_work
     }
 
-    /// After a step: keeps a checkpoint, applies a mid-run edit and asks for a score, each when due.
-    fn arrive(&mut self) {
-        let step = self.step();
-        if self.checkpoints.wants(step) {
-            let (weights, optimizer) = (self.weights.clone(), self.optimizer.snapshot());
-            self.checkpoints.keep(Checkpoint { weights, optimizer, tally: self.history.tally().clone() });
-        }
-        if self.entry.edits.binary_search_by_key(&step, |edit| edit.step).is_ok() {
-            self.optimizer.retune(&self.entry.optimizer_at(step));
-        }
-        self.clear_work();
-    }
-
-    /// Readies it to go on from a step that it did not just take.
-    fn resume(&mut self) {
-        (self.diverged_at, self.training_turns) = (None, Turns::default());
-        self.optimizer.retune(&self.entry.optimizer_at(self.step()));
-        self.clear_work();
-    }
-
-    fn clear_work(&mut self) {
-        (self.under_way.tiles_done, self.under_way.is_updating) = (0, false);
-        if matches!(std::mem::replace(&mut self.scoring, Scoring::Unasked), Scoring::UnderWay { .. }) {
-            self.scoring_turns = Turns::default();
-        }
-        if self.history.wants_test() {
-            self.request_score();
-        }
+    /// The step that the optimizer's state has reached, or has begun to reach.
+    pub(super) fn state_step(&self) -> u64 {
+        self.step() + u64::from(self.stop.is_some() || self.job.as_ref().is_some_and(|job| job.is_step))
     }
 
     pub(super) fn has_work(&self, target: u64) -> bool {
-        matches!(self.scoring, Scoring::UnderWay { .. })
-            || (self.step() < target.min(self.total_steps) && self.diverged_at.is_none())
+        (self.step() < target.min(self.total_steps) && self.stop.is_none())
+            || self.trainer.is_none()
+            || self.wants_measuring()
     }
 
-    /// Takes one turn at scoring or training, and says roughly how many multiply-adds that took.
-    pub(super) fn work(&mut self, problem: &Problem, workspace: &mut Workspace) -> u64 {
-        let Scoring::UnderWay { tiles_done, tally } = &mut self.scoring else {
-            self.training_turns.begin(workspace);
-            self.train(problem, workspace);
-            return self.training_turns.end(workspace);
-        };
-        let turns = &mut self.scoring_turns;
-        turns.begin(workspace);
-        if *tiles_done < problem.test_tiles() {
-            problem.add_score(*tiles_done, &self.weights, tally, workspace, &mut turns.pieces);
-            *tiles_done += usize::from(!turns.pieces.is_paused());
-        } else {
-            let score = tally.score();
-            self.history.record_test(score);
-            self.scoring = Scoring::Known(score);
+    fn wants_measuring(&self) -> bool {
+        self.history.is_unmeasured() || (self.is_score_requested && self.score.is_none())
+    }
+
+    /// Takes one turn at its work, and says roughly how many multiply-adds that took.
+    ///
+    /// A new job takes the `shared` workspace. If it pauses, the other racers make another.
+    pub(super) fn work(&mut self, shared: &mut Option<Box<Workspace>>) -> u64 {
+        // A quick step is taken on the spot, since making it a job would slow the paper's step by a few percent.
+        if self.is_quick
+            && !self.wants_measuring()
+            && let Some(mut trainer) = self.trainer.take()
+        {
+            let t = self.tune(&mut trainer);
+            let (result, spent) =
+                pause::finish_counting(pin!(trainer.step(t, shared.get_or_insert_default())));
+            self.take_back(trainer, Done::Stepped(result));
+            return spent;
         }
-        turns.end(workspace)
+        let mut job = self.job.take().unwrap_or_else(|| self.next_job(shared.take().unwrap_or_default()));
+        let (result, spent) = pause::take_turn(&mut job.task);
+        match result {
+            Poll::Pending => self.job = Some(job),
+            Poll::Ready((trainer, workspace, done)) => {
+                (self.held_weights, *shared) = (OnceLock::new(), Some(workspace));
+                self.take_back(trainer, done);
+            }
+        }
+        spent
     }
 
-    pub(super) fn step_work(&self, problem: &Problem) -> u64 {
-        let gradients = u64::from(self.entry.optimizer.gradients_per_step());
-        gradients * problem.gradient_work() + self.update_work
+    fn next_job(&mut self, workspace: Box<Workspace>) -> Job {
+        let Some(trainer) = self.trainer.take() else { return self.start(workspace) };
+        self.held_weights = trainer.weights.clone().into();
+        if self.wants_measuring() { self.measure(trainer, workspace) } else { self.train(trainer, workspace) }
+    }
+
+    #[inline]
+    fn take_back(&mut self, trainer: Box<Trainer>, done: Done) {
+        match done {
+            Done::Started => self.keep_output(&trainer),
+            Done::Stepped(Ok((cost, counts))) => self.keep_step(&trainer, cost, counts),
+            Done::Stepped(Err(stop)) => self.stop = Some(stop),
+            Done::Measured(score, readings) => {
+                self.score = score;
+                self.history.record_measures(score.flatten(), readings);
+            }
+        }
+        self.trainer = Some(trainer);
+    }
+
+    /// Gives the optimizer any mid-run edit that is due, and gives the number of the next step.
+    fn tune(&mut self, trainer: &mut Trainer) -> u64 {
+        if !std::mem::replace(&mut self.is_tuned, true) {
+            trainer.optimizer.set_params(&self.entry.optimizer_at(self.step()));
+        }
+        self.step() + 1
+    }
+
+    fn start(&self, workspace: Box<Workspace>) -> Job {
+        let (problem, spec) = (self.problem.clone(), self.entry.optimizer.clone());
+        let (seed, total_steps) = (self.seed, self.total_steps);
+        let task = Box::pin(async move {
+            let weights = problem.make_initial_weights().await;
+            pause::spend(pause::PASS_WORK * weights.len()).await;
+            let optimizer = spec.build(problem.layers(), seed, total_steps);
+            (Trainer::new(problem, optimizer, weights).await, workspace, Done::Started)
+        });
+        Job { task, is_step: false }
+    }
+
+    fn train(&mut self, mut trainer: Box<Trainer>, mut workspace: Box<Workspace>) -> Job {
+        let t = self.tune(&mut trainer);
+        let task = Box::pin(async move {
+            let result = trainer.step(t, &mut workspace).await;
+            (trainer, workspace, Done::Stepped(result))
+        });
+        Job { task, is_step: true }
+    }
+
+    fn measure(&self, trainer: Box<Trainer>, mut workspace: Box<Workspace>) -> Job {
+        let (step, ratio, score) = (self.step(), self.history.tally().last_ratio, self.score);
+        let wants_score = self.is_score_requested || self.history.wants_test();
+        let weights = self.output.as_ref().unwrap_or(&trainer.weights).clone();
+        let measures: Vec<_> = self.history.measures_due().collect();
+        let task = Box::pin(async move {
+            let mut moment = Moment {
+                step,
+                weights: &weights,
+                trainer: &trainer,
+                ratio,
+                workspace: &mut workspace,
+                score,
+            };
+            if wants_score {
+                moment.score().await;
+            }
+            let mut readings = Vec::new();
+            for measure in measures {
+                readings.extend((measure.observe)(&mut moment).await.map(|reading| (measure, reading)));
+            }
+            let done = Done::Measured(moment.score, readings);
+            (trainer, workspace, done)
+        });
+        Job { task, is_step: false }
+    }
+
+    fn keep_step(&mut self, trainer: &Trainer, cost: f32, counts: Counts) {
+        self.keep_output(trainer);
+        self.history.record(cost, counts, self.output.as_ref().unwrap_or(&trainer.weights));
+        (self.score, self.is_score_requested) = (None, false);
+        let step = self.step();
+        self.is_tuned &= self.entry.edits.binary_search_by_key(&step, |edit| edit.step).is_err();
+        if self.checkpoints.wants(step) {
+            let (weights, optimizer) = (trainer.weights.to_vec(), trainer.optimizer.clone());
+            self.checkpoints.keep(Checkpoint { weights, optimizer, tally: self.history.tally().clone() });
+        }
+    }
+
+    fn keep_output(&mut self, trainer: &Trainer) {
+        match trainer.optimizer.output_weights() {
+            Some(output) => output.clone_into(Arc::make_mut(self.output.get_or_insert_default())),
+            None => self.output = None,
+        }
     }
 
     pub(super) fn request_score(&mut self) {
-        if let Scoring::Unasked = self.scoring {
-            self.scoring = Scoring::UnderWay { tiles_done: 0, tally: ScoreTally::default() };
-        }
+        self.is_score_requested = true;
     }
 
-    pub(super) fn score_now(&mut self, problem: &Problem, workspace: &mut Workspace) -> Option<Score> {
-        self.request_score();
-        loop {
-            if let Scoring::Known(score) = self.scoring {
-                return score;
-            }
-            self.work(problem, workspace);
+    pub(super) fn score_now(&mut self, workspace: &mut Workspace) -> Option<Score> {
+        if self.score.is_none() {
+            self.score = Some(finish(self.problem.score(self.weights(), workspace)));
+        }
+        self.score.flatten()
+    }
+
+    /// Starts recording a measure, and goes back to step 0 to fill it in.
+    pub(super) fn watch(&mut self, measure: &'static Measure) {
+        if self.history.watch(measure) {
+            self.restore(None);
         }
     }
 
     /// Goes to the last checkpoint before `target`, if it is past `target` or the checkpoint is nearer.
-    pub(super) fn jump_towards(&mut self, target: u64, problem: &Problem) {
-        let is_past = self.state_step() > target;
-        match self.checkpoints.last_until(target) {
-            Some(checkpoint) if is_past || checkpoint.tally.steps() > self.step() => {
-                self.restore(checkpoint.clone())
-            }
-            None if is_past => self.restore(Checkpoint {
-                weights: problem.initial_weights(),
-                optimizer: self.entry.optimizer.build(problem.layers(), self.seed, self.total_steps),
-                tally: Default::default(),
-            }),
-            _ => {}
+    pub(super) fn jump_towards(&mut self, target: u64) {
+        // A jump may not pass a step that has yet to be measured.
+        let checkpoint = self.checkpoints.last_until(target.min(self.history.last_measured()));
+        if self.state_step() > target || checkpoint.is_some_and(|it| it.tally.steps() > self.step()) {
+            self.restore(checkpoint.cloned());
         }
     }
 
-    fn restore(&mut self, Checkpoint { weights, optimizer, tally }: Checkpoint) {
-        (self.weights, self.optimizer) = (weights, optimizer);
+    /// Abandons any job, and goes to a checkpoint or else to the start.
+    fn restore(&mut self, checkpoint: Option<Checkpoint>) {
+        (self.job, self.trainer, self.held_weights, self.output) = (None, None, OnceLock::new(), None);
+        (self.stop, self.score, self.is_score_requested, self.is_tuned) = (None, None, false, false);
+        let Some(Checkpoint { weights, optimizer, tally }) = checkpoint else {
+            return self.history.move_to(Tally::default());
+        };
+        let trainer = finish(Trainer::new(self.problem.clone(), optimizer, weights));
+        self.take_back(trainer, Done::Started);
         self.history.move_to(tally);
-        self.resume();
     }
 
     /// Takes on other mid-run edits, and forgets every step that they change.
-    pub(super) fn revise(&mut self, entry: &Entry, problem: &Problem) {
+    pub(super) fn revise(&mut self, entry: &Entry) {
         let in_common = self.entry.steps_in_common(entry);
         if in_common == u64::MAX {
             return;
         }
-        self.entry = entry.clone();
+        (self.entry, self.is_tuned) = (entry.clone(), false);
         if self.state_step() > in_common {
-            self.jump_towards(in_common, problem);
+            self.jump_towards(in_common);
         }
         self.checkpoints.forget_after(self.step());
         self.history.forget_future();
-        if self.diverged_at.is_none() && !self.under_way.is_updating {
-            self.resume();
-        }
     }
 
-    /// Another racer at the same step, replayed from the last checkpoint, unless that would take long.
-    pub(super) fn twin(
-        &self,
-        experiment: &Experiment,
-        problem: &Problem,
-        workspace: &mut Workspace,
-    ) -> Option<Self> {
+    pub(super) fn explain(&self, weight: usize, experiment: &Experiment) -> Explanation {
+        let (t, weights, workspace) = (self.step() + 1, self.training_weights(), &mut Workspace::default());
+        let (cost, gradient) = self.problem.gradient(t, weights, workspace);
+        // After a failed step, or while a job has it, the state that the step begins with must be made again.
+        let optimizer = match (&self.trainer, &self.stop) {
+            (Some(trainer), None) => Some(trainer.optimizer.clone()),
+            _ => self.replay(experiment).map(|trainer| trainer.optimizer),
+        };
+        let lines = optimizer.map_or_else(Vec::new, |mut optimizer| {
+            optimizer.set_params(&self.entry.optimizer_at(self.step()));
+            let step = Step { t, weights, cost, gradient: &gradient };
+            optimizer.explain_step(&step, &mut Objective::new(&self.problem, t, workspace), weight)
+        });
+        Explanation { weight: weights[weight], gradient: gradient[weight], lines }
+    }
+
+    /// Another trainer at the same step, replayed from the last checkpoint, unless that would take long.
+    fn replay(&self, experiment: &Experiment) -> Option<Box<Trainer>> {
         const MOST_WORK: u64 = 5_000_000_000;
         let (step, checkpoint) = (self.step(), self.checkpoints.last_until(self.step()));
         let steps_left = step - checkpoint.map_or(0, |checkpoint| checkpoint.tally.steps());
-        if steps_left.saturating_mul(self.step_work(problem)) > MOST_WORK {
+        if steps_left.saturating_mul(self.step_work) > MOST_WORK {
             return None;
         }
-        let mut twin = Self::new(&self.entry, experiment, problem, Recording::Costs);
-        if let Some(checkpoint) = checkpoint {
-            twin.restore(checkpoint.clone());
-        }
+        let (mut twin, mut workspace) =
+            (Self::new(&self.entry, experiment, &self.problem, Recording::Timing), None);
+        twin.restore(checkpoint.cloned());
         while twin.has_work(step) {
-            twin.work(problem, workspace);
+            twin.work(&mut workspace);
         }
-        Some(twin)
-    }
-
-    pub(super) fn explain(
-        &self,
-        weight: usize,
-        problem: &Problem,
-        workspace: &mut Workspace,
-    ) -> Vec<ExplainedLine> {
-        let (t, mut optimizer, mut probe) = (self.step() + 1, self.optimizer.snapshot(), Vec::new());
-        let gradient = problem.gradient(t, &self.weights, workspace).1;
-        let wants_probe = optimizer.probe(t, &self.weights, &mut probe);
-        let probe_gradient = if wants_probe { problem.gradient(t, &probe, workspace).1 } else { Vec::new() };
-        optimizer.explain(
-            &Step { t, weights: &self.weights, gradient: &gradient, probe_gradient: &probe_gradient },
-            weight,
-        )
+        twin.trainer
     }
 }

@@ -1,5 +1,7 @@
 //! Running totals of the cost and of d'Alembert's ratio r.
 
+use crate::optimizer::Counts;
+
 /// r = cost / previous cost. Only positive costs have one: a zero would make every later mean infinite or zero.
 pub fn ratio(previous: f32, cost: f32) -> Option<f64> {
     (previous > 0.0 && cost > 0.0).then(|| f64::from(cost) / f64::from(previous))
@@ -81,7 +83,8 @@ pub(super) struct Tally {
     peak: (f32, u64),
     /// A ring: step `s` is at `(s - 1) % RECENT`.
     recent: [f32; RECENT],
-    last_ratio: Option<f64>,
+    pub counts: Counts,
+    pub last_ratio: Option<f64>,
     ratios: u64,
     ratio_sum: f64,
     /// A run of ratios multiplies out to its last cost over its first, so only a run's ends take a logarithm.
@@ -98,6 +101,7 @@ impl Default for Tally {
             first_cost: 0.0,
             peak: (f32::NEG_INFINITY, 0),
             recent: [0.0; RECENT],
+            counts: Counts::default(),
             last_ratio: None,
             ratios: 0,
             ratio_sum: 0.0,
@@ -122,8 +126,9 @@ impl Tally {
         self.earlier_runs_log + ratio(self.run_start, self.last_cost()).map_or(0.0, libm::log)
     }
 
-    /// Adds the next step's cost, and gives its r.
-    pub fn add(&mut self, cost: f32) -> Option<f64> {
+    /// Adds the next step, and gives its r.
+    pub fn add(&mut self, cost: f32, counts: Counts) -> Option<f64> {
+        self.counts += counts;
         self.last_ratio = ratio(self.last_cost(), cost);
         if let Some(r) = self.last_ratio {
             self.ratios += 1;

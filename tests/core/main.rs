@@ -2,10 +2,10 @@
 mod assignments;
 mod beyond_the_plane;
 mod command;
+mod engine;
 mod figure_text;
 mod formula;
 mod fuzzed;
-mod gradients;
 mod judge;
 mod labels;
 mod landscapes;

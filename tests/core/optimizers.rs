@@ -3,24 +3,28 @@
 use std::collections::BTreeMap;
 
 use magrad::network::Layer;
-use magrad::optimizer::{BUILTINS, Optimizer, OptimizerSpec, Step};
-
-use crate::math::in_smallest_turns;
+use magrad::optimizer::{AnyOptimizer, BUILTINS, ExplainedLine, Objective, OptimizerSpec, Step, Stop};
 
 const WIDTHS: [usize; 3] = [3, 4, 2];
 const STEPS: u64 = 100;
 
 /// The noisy bowl of `tests/fixtures/optimizers.py`.
-fn gradient(weights: &[f32], t: u64) -> Vec<f32> {
-    let slope = |(index, &weight): (usize, &f32)| {
-        let i = index as f64;
-        (0.2 + i / 10.0) * (f64::from(weight) - libm::cos(i)) + 0.3 * libm::sin(0.7 * t as f64 * (i + 1.0))
-    };
-    weights.iter().enumerate().map(slope).map(|slope| slope as f32).collect()
+fn bowl(t: u64) -> impl FnMut(&[f32], &mut [f32]) -> f64 + Send {
+    move |weights, gradient| {
+        let mut cost = 0.0;
+        for (index, (&weight, slope)) in weights.iter().zip(gradient).enumerate() {
+            let (i, weight) = (index as f64, f64::from(weight));
+            let (steepness, offset) = (0.2 + i / 10.0, weight - libm::cos(i));
+            let noise = 0.3 * libm::sin(0.7 * t as f64 * (i + 1.0));
+            *slope = (steepness * offset + noise) as f32;
+            cost += 0.5 * steepness * offset * offset + noise * weight;
+        }
+        cost
+    }
 }
 
 struct Run {
-    optimizer: Box<dyn Optimizer>,
+    optimizer: Box<dyn AnyOptimizer>,
     weights: Vec<f32>,
 }
 
@@ -32,19 +36,22 @@ impl Run {
         Self { optimizer: spec.build(&layers, 1, STEPS), weights }
     }
 
-    fn with_step<T>(&mut self, t: u64, act: impl FnOnce(&mut dyn Optimizer, &Step) -> T) -> T {
-        let mut probe = Vec::new();
-        self.optimizer.probe(t, &self.weights, &mut probe);
-        let (gradient, probe_gradient) = (&gradient(&self.weights, t), &gradient(&probe, t));
-        act(&mut *self.optimizer, &Step { t, weights: &self.weights, gradient, probe_gradient })
+    fn with_step<T>(&mut self, t: u64, act: impl FnOnce(&mut Box<dyn AnyOptimizer>, &Step) -> T) -> T {
+        let mut gradient = self.weights.clone();
+        let cost = bowl(t)(&self.weights, &mut gradient);
+        act(&mut self.optimizer, &Step { t, weights: &self.weights, cost, gradient: &gradient })
     }
 
     fn advance(&mut self, t: u64) -> Vec<f32> {
         let mut next = self.weights.clone();
-        self.with_step(t, |optimizer, step| optimizer.update(step, &mut next));
+        self.with_step(t, |optimizer, step| optimizer.update_on(step, bowl(t), &mut next)).unwrap();
         self.weights.clone_from(&next);
         next
     }
+}
+
+fn explain(optimizer: &dyn AnyOptimizer, step: &Step, weight: usize) -> Vec<ExplainedLine> {
+    optimizer.explain_step(step, &mut Objective::of(&mut bowl(step.t)), weight)
 }
 
 /// The weights after each step.
@@ -80,9 +87,9 @@ fn explaining_retuning_and_snapshots_leave_a_run_as_it_was() {
         let spec = spec(&format!("{}:schedule=cosine,warmup=3,clip=2", builtin.name));
         let mut run = Run::new(&spec);
         for (t, expected) in (1..=12).zip(trajectory(&spec)) {
-            let lines = run.with_step(t, |optimizer, step| optimizer.explain(step, 20));
+            let lines = run.with_step(t, |optimizer, step| explain(&**optimizer, step, 20));
             run.optimizer = run.optimizer.snapshot();
-            run.optimizer.retune(&spec);
+            run.optimizer.set_params(&spec);
             assert_eq!(run.advance(t), expected, "{spec} at step {t}");
             assert_eq!(lines.last().unwrap().value as f32, expected[20], "{spec} at step {t}");
         }
@@ -90,42 +97,21 @@ fn explaining_retuning_and_snapshots_leave_a_run_as_it_was() {
 }
 
 #[test]
-fn an_update_that_pauses_gives_the_same_bits() {
-    // One layer has many blocks, and two have part of one.
-    let layers = Layer::stack(&[2, 90, 100, 1]);
-    for builtin in &BUILTINS {
-        let spec = spec(&format!("{}:clip=2", builtin.name));
-        let weights: Vec<f32> = (0..Layer::weight_count(&layers)).map(|i| libm::sinf(i as f32)).collect();
-        let [mut whole, mut paused] =
-            [0, 1].map(|_| Run { optimizer: spec.build(&layers, 1, STEPS), weights: weights.clone() });
-        for t in 1..=3 {
-            let mut next = vec![0.0; weights.len()];
-            let turns = paused.with_step(t, |optimizer, step| {
-                in_smallest_turns(|pieces| optimizer.update_in(pieces, step, &mut next))
-            });
-            assert!(!turns.contains(&false) && next == whole.advance(t), "{spec} at step {t}");
-            paused.weights = next;
-        }
-    }
-}
-
-#[test]
 fn a_retuned_optimizer_keeps_its_state() {
     let mut optimizer = spec("momentum:lr=1,momentum=0.5").build(&Layer::stack(&[1, 1]), 0, 2);
-    let (step, mut next) =
-        (Step { t: 1, weights: &[0.0, 8.0], gradient: &[4.0, 0.0], probe_gradient: &[] }, [0.0; 2]);
-    optimizer.update(&step, &mut next);
-    optimizer.retune(&spec("momentum:lr=0.5,momentum=0.25,weight_decay=1"));
-    optimizer.update(&Step { t: 2, ..step }, &mut next);
+    let (step, mut next) = (Step { t: 1, weights: &[0.0, 8.0], gradient: &[4.0, 0.0], cost: 0.0 }, [0.0; 2]);
+    optimizer.update(&step, &mut next).unwrap();
+    optimizer.set_params(&spec("momentum:lr=0.5,momentum=0.25,weight_decay=1"));
+    optimizer.update(&Step { t: 2, ..step }, &mut next).unwrap();
     assert_eq!(next, [-0.5 * (0.25 * 4.0 + 4.0), 8.0 - 0.5 * 8.0]);
 }
 
 #[test]
 fn a_step_is_explained_with_its_own_numbers() {
     let mut optimizer = spec("magrad:lr=0.5,eps=0").build(&Layer::stack(&[1, 1]), 0, 2);
-    let step = Step { t: 1, weights: &[1.0, 2.0], gradient: &[-3.0, 3.0], probe_gradient: &[] };
-    optimizer.update(&step, &mut [0.0; 2]);
-    let lines = optimizer.explain(&Step { t: 2, gradient: &[-4.0, 1.0], ..step }, 0);
+    let step = Step { t: 1, weights: &[1.0, 2.0], gradient: &[-3.0, 3.0], cost: 0.0 };
+    optimizer.update(&step, &mut [0.0; 2]).unwrap();
+    let lines = explain(&*optimizer, &Step { t: 2, gradient: &[-4.0, 1.0], ..step }, 0);
     let shown: Vec<_> =
         lines.iter().map(|line| format!("{} = {} = {:.1}", line.name, line.numbers, line.value)).collect();
     assert_eq!(shown, ["v = 9 + (-4)^2 = 25.0", "w = 1 - 0.5 * (-4) / (sqrt(25) + 0) = 1.4"]);
@@ -134,14 +120,18 @@ fn a_step_is_explained_with_its_own_numbers() {
 #[test]
 fn state_that_overflows_is_reported_and_state_that_fades_reaches_zero() {
     let layers = Layer::stack(&[1, 1]);
-    let step = Step { t: 1, weights: &[0.0; 2], gradient: &[1e30, 1.0], probe_gradient: &[] };
+    let step = Step { t: 1, weights: &[0.0; 2], gradient: &[1e30, 1.0], cost: 0.0 };
     for name in ["adagrad", "adam", "magrad"] {
-        assert!(!spec(name).build(&layers, 0, 1).update(&step, &mut [0.0; 2]), "{name}");
+        assert_eq!(
+            spec(name).build(&layers, 0, 1).update(&step, &mut [0.0; 2]),
+            Err(Stop::NotFinite),
+            "{name}"
+        );
     }
     let (mut fading, mut next) = (spec("momentum:lr=1").build(&layers, 0, 1), [1.0; 2]);
-    fading.update(&step, &mut next);
+    fading.update(&step, &mut next).unwrap();
     for t in 2..2000 {
-        assert!(fading.update(&Step { t, gradient: &[0.0; 2], ..step }, &mut next));
+        fading.update(&Step { t, gradient: &[0.0; 2], ..step }, &mut next).unwrap();
     }
     assert_eq!(next, [0.0; 2]);
 }

@@ -56,9 +56,14 @@ fn psgd_follows_the_equations() {
     let weights: Vec<f32> = (0..Layer::weight_count(&layers)).map(|i| libm::sinf(i as f32)).collect();
     let (mut probe, mut next) = (Vec::new(), weights.clone());
     for t in 1..=30 {
-        assert!(psgd.probe(t, &weights, &mut probe));
-        let (gradient, probe_gradient) = (&gradient(&weights), &gradient(&probe));
-        assert!(psgd.update(&Step { t, weights: &weights, gradient, probe_gradient }, &mut next));
+        let step = Step { t, weights: &weights, cost: 0.0, gradient: &gradient(&weights) };
+        let bowl = |at: &[f32], slopes: &mut [f32]| {
+            slopes.copy_from_slice(&gradient(at));
+            probe = at.to_vec();
+            0.0
+        };
+        psgd.update_on(&step, bowl, &mut next).unwrap();
+        let (gradient, probe_gradient) = (step.gradient, &gradient(&probe));
 
         for (layer, (left, right)) in layers.iter().zip(&mut factors) {
             let columns = layer.inputs + 1;
@@ -94,9 +99,11 @@ fn psgd_stays_finite_where_the_cost_is_flat() {
     let mut psgd = OptimizerSpec::parse("psgd").unwrap().build(&Layer::stack(&[2, 2]), 0, 30_000);
     let (weights, zeros, mut next) = ([0.5; 6], [0.0; 6], [0.0; 6]);
     for t in 1..=30_000 {
-        assert!(
-            psgd.update(&Step { t, weights: &weights, gradient: &zeros, probe_gradient: &zeros }, &mut next)
-        );
+        let flat = |_: &[f32], slopes: &mut [f32]| {
+            slopes.fill(0.0);
+            0.0
+        };
+        psgd.update_on(&Step { t, weights: &weights, cost: 0.0, gradient: &zeros }, flat, &mut next).unwrap();
     }
     assert_eq!(next, weights);
 }

@@ -1,7 +1,7 @@
 //! Same link, same bits, however the race is driven; and the history against sums taken by hand.
 
 use magrad::experiment::{Experiment, Link};
-use magrad::race::{Confirmation, EXACT_STEPS, Race, Recording, Report, Span};
+use magrad::race::{Confirmation, EXACT_STEPS, MEASURES, Measure, Race, Recording, Report, Span};
 use proptest::prelude::*;
 
 use crate::formula::seeded;
@@ -24,7 +24,16 @@ fn picture(race: &mut Race) -> (Report, String) {
     let report = race.report(true);
     let histories = race.racers().iter().map(|racer| racer.history());
     let shown = histories.map(|it| {
-        format!("{:?}", (it.spans().collect::<Vec<_>>(), it.tests(), it.layer_samples(), it.trail()))
+        format!(
+            "{:?}",
+            (
+                it.spans().collect::<Vec<_>>(),
+                it.tests(),
+                MEASURES.each_ref().map(|measure| it.readings(measure)),
+                it.trail(),
+                it.counts()
+            )
+        )
     });
     (report, shown.collect())
 }
@@ -126,10 +135,10 @@ fn stopping_a_replay_sends_no_racer_back_and_its_link_keeps_the_goal() {
 #[test]
 fn a_divergence_is_explained_from_the_state_before_it() {
     let link = "problem=landscape&formula=x*1e19&steps=250&opt=adagrad:lr=0";
-    let mut race = race_at(experiment(link), 250);
+    let race = race_at(experiment(link), 250);
     // Squares of 1e38 add up past float32's 3.4e38 at the fourth step.
     assert_eq!(race.racers()[0].diverged_at(), Some(4));
-    let lines = race.explain(0, 0);
+    let lines = race.explain(0, 0).lines;
     assert!(lines.iter().any(|line| line.numbers.starts_with("3e38 +")), "{lines:?}");
 }
 
@@ -228,7 +237,9 @@ fn a_long_history_is_bounded_and_agrees_with_every_step() {
     let history = race.racers()[0].history();
     let (spans, summary): (Vec<Span>, _) = (history.spans().collect(), history.summary().unwrap());
     assert!(spans.len() as u64 <= EXACT_STEPS + 4096 && history.trail().len() <= spans.len() + 1);
-    assert!(history.tests().len() <= 240 && history.layer_samples().len() <= 800);
+    assert!(
+        history.tests().len() <= 240 && MEASURES.iter().all(|measure| history.readings(measure).len() <= 800)
+    );
     assert!(
         spans.windows(2).all(|pair| pair[1].first == pair[0].last + 1) && spans.last().unwrap().last == STEPS
     );
@@ -258,10 +269,10 @@ fn a_long_history_is_bounded_and_agrees_with_every_step() {
 #[test]
 fn plain_sgd_has_its_step_size_as_effective_step_size() {
     let race = race_at(experiment("hidden=6,6&opt=sgd:lr=0.5"), 30);
-    let layers: Vec<_> =
-        race.racers()[0].history().layer_samples().iter().flat_map(|sample| &sample.layers).collect();
-    assert_eq!(layers.len(), 90);
-    assert!(layers.iter().all(|layer| (layer.effective_step_size().unwrap() - 0.5).abs() < 1e-3));
+    let readings = race.racers()[0].history().readings(Measure::named("effective_step_size").unwrap());
+    let sizes: Vec<_> = readings.iter().flat_map(|reading| &reading.layers).collect();
+    assert_eq!(sizes.len(), 90);
+    assert!(sizes.iter().all(|&size| (size - 0.5).abs() < 1e-3));
 }
 
 #[test]

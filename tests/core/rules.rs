@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use magrad::formula::{Expr, Op, REDUCTIONS, Statistic};
 use magrad::network::Layer;
-use magrad::optimizer::{BUILTINS, MAX_ASSIGNMENTS, MAX_DECLARATIONS, OptimizerSpec, Rule, Step};
+use magrad::optimizer::{BUILTINS, MAX_ASSIGNMENTS, MAX_DECLARATIONS, Objective, OptimizerSpec, Rule, Step};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -201,9 +201,9 @@ proptest! {
                 plain.values.insert(name.into(), values);
             }
 
-            let step = Step { t: t as u64, weights: &weights, gradient: &gradient, probe_gradient: &[] };
-            let explained = optimizer.explain(&step, watched);
-            prop_assert!(optimizer.update(&step, &mut next));
+            let step = Step { t: t as u64, weights: &weights, gradient: &gradient, cost: 0.0 };
+            let explained = optimizer.explain_step(&step, &mut Objective::of(&mut |_, _| 0.0), watched);
+            prop_assert!(optimizer.update(&step, &mut next).is_ok());
             prop_assert_eq!(explained.last().unwrap().value as f32, next[watched]);
             let lines = explained.iter().map(|line| line.value).zip(line_values);
             for (found, expected) in next.iter().map(|&x| x.into()).zip(plain.values["w"].clone()).chain(lines) {

@@ -1,7 +1,8 @@
 //! Inside a step: one weight's update line by line, and each layer's steps over time.
 
 use magrad::number::{grouped, rounded};
-use magrad::plot::layers::{Measure, layer_chart};
+use magrad::optimizer::Stop;
+use magrad::plot::layers::{layer_chart, layer_measures};
 use magrad::web::{canvas, json};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -39,14 +40,14 @@ struct Explanation {
 #[wasm_bindgen]
 pub fn explain_step(racer: usize, weight: usize) -> String {
     with(|lab| {
-        let gradient = f64::from(lab.race.next_gradient(racer).1[weight]);
-        let lines = lab.race.explain(racer, weight);
+        let magrad::race::Explanation { weight, gradient, lines } = lab.race.explain(racer, weight);
         let racer = &lab.race.racers()[racer];
-        let (step, before) = (grouped(racer.step() + 1), f64::from(racer.weights()[weight]));
+        let (step, before, gradient) = (grouped(racer.step() + 1), f64::from(weight), f64::from(gradient));
         let after = lines.iter().rfind(|line| line.name == "w").map_or(before, |line| line.value);
         let [w, g] = [before, gradient].map(|value| rounded(value, DIGITS));
-        let summary = match racer.diverged_at() {
-            Some(_) => "This is the step at which the racer diverged: its cost, or some weight or state, is not finite.".into(),
+        let summary = match racer.stop() {
+            Some(Stop::Because(reason)) => format!("This is the step at which the racer stopped. {reason}"),
+            Some(Stop::NotFinite) => "This is the step at which the racer diverged: its cost, or some weight or state, is not finite.".into(),
             None if lines.is_empty() => "The racer is in the middle of this step.".into(),
             None => summary(after - before, gradient),
         };
@@ -82,7 +83,7 @@ fn summary(change: f64, gradient: f64) -> String {
 #[wasm_bindgen]
 pub fn draw_layer(canvas: &HtmlCanvasElement, layer: usize, measure: usize, racer: usize) {
     with(|lab| {
-        let chart = layer_chart(&lab.race, layer, Measure::ALL[measure], racer);
+        let chart = layer_chart(&lab.race, layer, layer_measures()[measure], racer);
         canvas::draw(canvas, lab.theme, |sheet| chart.plot(sheet));
     });
 }
@@ -90,7 +91,7 @@ pub fn draw_layer(canvas: &HtmlCanvasElement, layer: usize, measure: usize, race
 /// The same chart, for a figure.
 #[wasm_bindgen]
 pub fn layer_chart_bytes(layer: usize, measure: usize, racer: usize) -> Vec<u8> {
-    with(|lab| layer_chart(&lab.race, layer, Measure::ALL[measure], racer).to_bytes())
+    with(|lab| layer_chart(&lab.race, layer, layer_measures()[measure], racer).to_bytes())
 }
 
 /// For each racer, the step of its latest sample and then a layer's two measures there, as JSON.
@@ -98,11 +99,13 @@ pub fn layer_chart_bytes(layer: usize, measure: usize, racer: usize) -> Vec<u8> 
 pub fn layer_readings(layer: usize) -> String {
     with(|lab| {
         let reading = |racer: &magrad::race::Racer| {
-            let sample = racer.history().layer_samples().last();
-            let [size, norm] =
-                Measure::ALL.map(|measure| measure.of(&sample?.layers[layer]).map(|value| rounded(value, 3)));
-            [sample.map(|sample| grouped(sample.step)), size, norm]
-                .map(|text| text.unwrap_or_else(|| "none".into()))
+            let latest = layer_measures().map(|measure| racer.history().readings(measure).last());
+            let step = latest[1].map(|reading| reading.step);
+            let [size, norm] = latest.map(|reading| {
+                let value = reading.filter(|reading| Some(reading.step) == step)?.layers[layer];
+                (!value.is_nan()).then(|| rounded(value, 3))
+            });
+            [step.map(grouped), size, norm].map(|text| text.unwrap_or_else(|| "none".into()))
         };
         json(&lab.race.racers().iter().map(reading).collect::<Vec<_>>())
     })

@@ -104,7 +104,7 @@ impl RacerMap {
         // A map that takes several frames is shown coarse first.
         let is_slow = (sharp * sharp) as u64 * learning.sample_work() > 20 * SLICE;
         match current_side {
-            _ if sharp == 0 => None,
+            _ if sharp == 0 || !racer.is_ready() => None,
             None if moving || is_slow => Some(coarse),
             Some(side) if moving || side >= sharp => None,
             _ => Some(sharp),

@@ -1,13 +1,12 @@
 //! The vector network against a plain float64 one, whose gradient comes from finite differences.
 
-use magrad::kernels::Pieces;
-use magrad::network::{Activation, Init, Layer, Network, Penalty, Task};
-use magrad::random::{self, Stream};
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
-use crate::formula::seeded;
-use crate::math::in_smallest_turns;
+use super::{Activation, Init, Layer, Network, Penalty, Task, Tile};
+use crate::pause::finish;
+use crate::random::{self, Stream};
 
 const ACTIVATIONS: [Activation; 6] = [
     Activation::Tanh,
@@ -76,7 +75,7 @@ fn assert_matches_differences(
 
 fn check(inputs: usize, hidden: &[usize], activation: Activation, task: Task, len: usize, seed: u64) {
     let network = Network::new(inputs, hidden, activation, task);
-    let weights = Init::Paper.weights(network.layers(), seed);
+    let weights = finish(Init::Paper.weights(network.layers(), seed));
     let mut generator = random::stream(seed, Stream::TrainingPoints, 0);
     let mut normals = |count| {
         let mut values = vec![0.0; count];
@@ -90,21 +89,22 @@ fn check(inputs: usize, hidden: &[usize], activation: Activation, task: Task, le
     };
 
     let (mut tile, mut gradient) = (network.new_tile(), vec![0.0; weights.len()]);
+    let add_gradient = |tile: &mut Tile, gradient: &mut [f32]| {
+        finish(network.forward(&weights, tile));
+        let loss = finish(network.loss(tile, 1.0 / len as f32));
+        finish(network.backward(&weights, tile, gradient));
+        loss
+    };
     // A diverged racer leaves NaN behind in the tile that racers share.
     tile.load(network.tile_len(), |rows, _| rows.fill(f32::NAN));
-    network.add_gradient(&weights, &mut tile, 1.0, &mut gradient.clone(), &mut Pieces::unlimited());
+    add_gradient(&mut tile, &mut gradient.clone());
     tile.load(len, |rows, targets| {
         for (column, row) in rows.chunks_mut(rows.len() / inputs).enumerate() {
             row.iter_mut().zip(&x).for_each(|(value, sample)| *value = sample[column]);
         }
         targets.copy_from_slice(&y);
     });
-    let (scale, mut paused) = (1.0 / len as f32, gradient.clone());
-    let loss = network.add_gradient(&weights, &mut tile, scale, &mut gradient, &mut Pieces::unlimited());
-    let losses =
-        in_smallest_turns(|pieces| network.add_gradient(&weights, &mut tile, scale, &mut paused, pieces));
-    assert_eq!((losses.iter().sum::<f32>(), &paused), (loss, &gradient));
-    let cost = f64::from(loss) / len as f64;
+    let cost = f64::from(add_gradient(&mut tile, &mut gradient)) / len as f64;
 
     assert_matches_differences(&weights, cost, &gradient, |weights| {
         x.iter().zip(&y).map(|(x, &y)| plain_loss(&network, activation, weights, x, y)).sum::<f64>()
@@ -132,11 +132,9 @@ fn the_papers_network() {
 #[test]
 fn penalties_leave_biases_alone() {
     let layers = Layer::stack(&[11, 3, 2]);
-    let (weights, penalty) = (Init::Paper.weights(&layers, 5), Penalty { l1: 0.3, l2: 0.7 });
+    let (weights, penalty) = (finish(Init::Paper.weights(&layers, 5)), Penalty { l1: 0.3, l2: 0.7 });
     let mut gradient = vec![0.0; weights.len()];
-    let cost = in_smallest_turns(|pieces| penalty.add_gradient(&layers, &weights, &mut gradient, pieces))
-        .iter()
-        .sum();
+    let cost = finish(penalty.add(&layers, &weights, Some(&mut gradient)));
     assert_matches_differences(&weights, cost, &gradient, |weights| {
         let rows = weights[..36].chunks(12).chain(weights[36..].chunks(4));
         rows.flat_map(|row| &row[..row.len() - 1]).map(|w| 0.3 * w.abs() + 0.35 * w * w).sum()
@@ -153,7 +151,7 @@ fn initial_weights_have_their_variance() {
         (Init::He, 2.0 / 60.0, 0.0),
         (Init::Zero, 0.0, 0.0),
     ] {
-        let all = init.weights(&layers, 1);
+        let all = finish(init.weights(&layers, 1));
         let weights = variance(all.chunks(61).flat_map(|row| &row[..60]).copied().collect());
         let biases = variance(all.chunks(61).map(|row| row[60]).collect());
         assert!((weights - of_weights).abs() <= 0.03 * of_weights, "{init:?}: {weights}");
@@ -162,7 +160,7 @@ fn initial_weights_have_their_variance() {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn awkward_shapes(

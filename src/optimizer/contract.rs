@@ -1,0 +1,178 @@
+//! What every optimizer does, built in or not.
+
+use std::fmt;
+use std::pin::pin;
+
+use super::{Objective, OptimizerSpec};
+use crate::pause::{self, Task};
+
+/// Where a step starts. A race takes this cost and gradient for every racer, and charts the cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Step<'a> {
+    /// Counts from 1.
+    pub t: u64,
+    /// Layer by layer, as [`crate::network::Layer`] lays them out.
+    pub weights: &'a [f32],
+    /// On this step's batch, at `weights`.
+    pub cost: f64,
+    /// Of that cost.
+    pub gradient: &'a [f32],
+}
+
+/// Why a racer cannot go on. It keeps its last good weights, and the others race on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The cost, a weight or the optimizer's state is infinite or not a number.
+    NotFinite,
+    /// Another failure, as a sentence for the user. A method that has converged need not stop: it can stay put.
+    Because(String),
+}
+
+impl Stop {
+    /// [`Self::NotFinite`] as an error, unless `is_finite`.
+    pub fn unless_finite(is_finite: bool) -> Result<(), Self> {
+        if is_finite { Ok(()) } else { Err(Self::NotFinite) }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::NotFinite => "Its cost, or some weight or state, is not finite.",
+            Self::Because(reason) => reason,
+        })
+    }
+}
+
+/// One line of an update, worked through for one weight.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct ExplainedLine {
+    /// What the line assigns.
+    pub name: String,
+    /// The right-hand side.
+    pub formula: String,
+    /// The formula with this step's numbers in place of its names.
+    pub numbers: String,
+    /// What it comes to.
+    pub value: f64,
+    /// The line's comment.
+    pub note: String,
+}
+
+/// A method's state, and its step. A checkpoint is a clone. `examples/own_optimizer.rs` implements one.
+pub trait Optimizer: Clone + Send + Sync + 'static {
+    /// Writes all the new weights to `next`. Implement it as an `async fn`, which awaits any further evaluations
+    /// of the objective, and [`crate::pause::in_parts`] for long work of its own.
+    fn step(
+        &mut self,
+        step: &Step,
+        objective: &mut Objective,
+        next: &mut [f32],
+    ) -> impl Future<Output = Result<(), Stop>> + Send;
+
+    /// Takes new parameter values for the same method, and keeps the state.
+    fn retune(&mut self, spec: &OptimizerSpec);
+
+    /// Weights to test, draw and export in place of those that training goes on from, such as their average.
+    fn output(&self) -> Option<&[f32]> {
+        None
+    }
+
+    /// What the step would do to one weight, line by line.
+    fn explain(&self, _step: &Step, _objective: &mut Objective, _weight: usize) -> Vec<ExplainedLine> {
+        Vec::new()
+    }
+}
+
+/// Any [`Optimizer`], behind a pointer. A trait with an `async fn` cannot be `dyn`, so this one boxes the step.
+pub trait AnyOptimizer: Send + Sync {
+    /// [`Optimizer::step`].
+    fn boxed_step<'a>(
+        &'a mut self,
+        step: &'a Step,
+        objective: &'a mut Objective,
+        next: &'a mut [f32],
+    ) -> Task<'a, Result<(), Stop>>;
+
+    /// [`Optimizer::step`] without pausing, which needs no box.
+    fn whole_step(&mut self, step: &Step, objective: &mut Objective, next: &mut [f32]) -> Result<(), Stop>;
+
+    /// [`Optimizer::retune`].
+    fn set_params(&mut self, spec: &OptimizerSpec);
+
+    /// [`Optimizer::output`].
+    fn output_weights(&self) -> Option<&[f32]>;
+
+    /// [`Optimizer::explain`].
+    fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine>;
+
+    /// A clone.
+    fn snapshot(&self) -> Box<dyn AnyOptimizer>;
+}
+
+impl<T: Optimizer> AnyOptimizer for T {
+    fn boxed_step<'a>(
+        &'a mut self,
+        step: &'a Step,
+        objective: &'a mut Objective,
+        next: &'a mut [f32],
+    ) -> Task<'a, Result<(), Stop>> {
+        Box::pin(self.step(step, objective, next))
+    }
+
+    fn whole_step(&mut self, step: &Step, objective: &mut Objective, next: &mut [f32]) -> Result<(), Stop> {
+        pause::finish_counting(pin!(self.step(step, objective, next))).0
+    }
+
+    fn set_params(&mut self, spec: &OptimizerSpec) {
+        self.retune(spec);
+    }
+
+    fn output_weights(&self) -> Option<&[f32]> {
+        self.output()
+    }
+
+    fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
+        self.explain(step, objective, weight)
+    }
+
+    fn snapshot(&self) -> Box<dyn AnyOptimizer> {
+        Box::new(self.clone())
+    }
+}
+
+impl dyn AnyOptimizer {
+    pub(crate) async fn step(
+        &mut self,
+        step: &Step<'_>,
+        objective: &mut Objective<'_>,
+        next: &mut [f32],
+    ) -> Result<(), Stop> {
+        if pause::is_possible() {
+            self.boxed_step(step, objective, next).await
+        } else {
+            self.whole_step(step, objective, next)
+        }
+    }
+
+    /// One step outside a race, on a function as for [`Objective::of`].
+    pub fn update_on(
+        &mut self,
+        step: &Step,
+        mut function: impl FnMut(&[f32], &mut [f32]) -> f64 + Send,
+        next: &mut [f32],
+    ) -> Result<(), Stop> {
+        self.whole_step(step, &mut Objective::of(&mut function), next)
+    }
+
+    /// The same for a method that needs only the step's own cost and gradient. It panics if asked for more.
+    pub fn update(&mut self, step: &Step, next: &mut [f32]) -> Result<(), Stop> {
+        self.update_on(step, |_, _| panic!("this method needs `update_on`"), next)
+    }
+}
+
+impl Clone for Box<dyn AnyOptimizer> {
+    fn clone(&self) -> Self {
+        (**self).snapshot()
+    }
+}

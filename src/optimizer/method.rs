@@ -1,0 +1,84 @@
+//! One row of the table of methods: a name, parameters, and how to build the optimizer.
+
+use super::{AnyOptimizer, OptimizerSpec};
+use crate::Result;
+use crate::network::Layer;
+
+/// A method of optimization: one of [`super::BUILTINS`], or your own.
+#[derive(Debug, serde::Serialize)]
+pub struct Method {
+    /// As written in links and after `--opt`.
+    pub name: &'static str,
+    /// Its idea, in a sentence or two.
+    pub explanation: &'static str,
+    /// Where it was published.
+    pub source: &'static str,
+    /// Its title and parameters and, unless it has `code`, its whole update.
+    pub(super) rule: &'static str,
+    #[serde(skip)]
+    pub(super) code: Option<Code>,
+}
+
+/// The part of a method that is written in Rust.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Code {
+    pub build: fn(&Setup) -> Box<dyn AnyOptimizer>,
+    /// Refuses layers that are too much for it.
+    pub needs: fn(&[Layer]) -> Result<Needs>,
+    /// The usual number, for estimating how long a run will take.
+    pub gradients_per_step: u32,
+    /// Whether it hands a direction to its rule, which takes the step. Only then can it have a schedule or clipping.
+    pub ends_in_rule: bool,
+}
+
+/// What an optimizer is built for.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup<'a> {
+    /// Holds the parameters' values.
+    pub spec: &'a OptimizerSpec,
+    /// Where each layer's weights are.
+    pub layers: &'a [Layer],
+    /// The race's seed, for [`crate::random::stream`].
+    pub seed: u64,
+    /// The length of the run.
+    pub total_steps: u64,
+}
+
+/// What a method's own code takes on a network.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Needs {
+    /// Its state and working memory, which count towards the memory limit and set how many checkpoints are kept.
+    pub bytes: u64,
+    /// Roughly the multiply-adds in one step, without those of the objective.
+    pub work: u64,
+}
+
+impl Method {
+    /// A method written in Rust, to race through [`OptimizerSpec::of`].
+    ///
+    /// `declarations` are the opening lines of a rule: a title as a comment, then a `param` line for each parameter.
+    pub const fn new(
+        name: &'static str,
+        declarations: &'static str,
+        build: fn(&Setup) -> Box<dyn AnyOptimizer>,
+        needs: fn(&[Layer]) -> Result<Needs>,
+    ) -> Self {
+        let code = Code { build, needs, gradients_per_step: 1, ends_in_rule: false };
+        Self { name, explanation: "", source: "", rule: declarations, code: Some(code) }
+    }
+
+    /// As the page shows it.
+    pub fn title(&self) -> &'static str {
+        self.rule.trim_start_matches("# ").split([':', '\n']).next().unwrap_or(self.name)
+    }
+
+    pub(super) fn has_update_rule(&self) -> bool {
+        self.code.is_none_or(|code| code.ends_in_rule)
+    }
+}
+
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}

@@ -1,0 +1,56 @@
+//! The training step, and the state that it works on.
+
+use std::sync::Arc;
+
+use crate::kernels::{all_finite, raise_tiny};
+use crate::optimizer::{AnyOptimizer, Counts, Objective, Step, Stop};
+use crate::pause::{PASS_WORK, in_parts, zeros};
+use crate::problem::{Problem, Workspace};
+
+/// Shared, so that the last finished step can be read while the next is under way.
+pub(super) type Weights = Arc<Vec<f32>>;
+
+pub(super) struct Trainer {
+    pub problem: Arc<Problem>,
+    pub optimizer: Box<dyn AnyOptimizer>,
+    pub weights: Weights,
+    /// A step writes here and then swaps it with `weights`, which leaves here the weights that it began with.
+    pub spare: Weights,
+    pub gradient: Vec<f32>,
+}
+
+impl Trainer {
+    /// Takes step `t`. Gives the cost on its batch before the update, and the evaluations that it used.
+    pub async fn step(&mut self, t: u64, workspace: &mut Workspace) -> Result<(f32, Counts), Stop> {
+        // The cost and its gradient, as means over this step's batch.
+        let mut objective = Objective::new(&self.problem, t, workspace);
+        let cost = objective.gradient(&self.weights, &mut self.gradient).await;
+        Stop::unless_finite((cost as f32).is_finite())?;
+
+        // The optimizer chooses the next weights, and may evaluate the objective again to do so.
+        let step = Step { t, weights: &self.weights, cost, gradient: &self.gradient };
+        let next = Arc::make_mut(&mut self.spare);
+        self.optimizer.step(&step, &mut objective, next).await?;
+
+        // They are accepted only if all are finite.
+        let (least, output, mut is_finite) =
+            (self.problem.least_weight(), self.optimizer.output_weights(), true);
+        in_parts(next.len(), PASS_WORK, |part| {
+            is_finite &= output.is_none_or(|output| all_finite(&output[part.clone()]));
+            is_finite &= raise_tiny(&mut next[part], least);
+        })
+        .await;
+        Stop::unless_finite(is_finite)?;
+        std::mem::swap(&mut self.weights, &mut self.spare);
+        Ok((cost as f32, objective.counts()))
+    }
+
+    pub async fn new(
+        problem: Arc<Problem>,
+        optimizer: Box<dyn AnyOptimizer>,
+        weights: Vec<f32>,
+    ) -> Box<Self> {
+        let (spare, gradient) = (zeros(weights.len()).await, zeros(weights.len()).await);
+        Box::new(Self { problem, optimizer, weights: weights.into(), spare: spare.into(), gradient })
+    }
+}
