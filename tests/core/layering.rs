@@ -6,7 +6,8 @@ use std::path::Path;
 fn source_under(path: &Path) -> String {
     match read_dir(path) {
         Ok(entries) => entries.map(|entry| source_under(&entry.unwrap().path())).collect(),
-        Err(_) => read_to_string(path).unwrap(),
+        Err(_) if path.extension().is_some_and(|it| it == "rs") => read_to_string(path).unwrap(),
+        Err(_) => String::new(),
     }
 }
 
