@@ -2,28 +2,57 @@
 
 use std::fmt;
 
+/// The result of anything that checks its input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What a caller can offer beyond showing the message.
+/// What went wrong, for a caller that does more than show the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ErrorKind {
+    /// A value, or a combination of values, is not allowed.
     Invalid,
+    /// A rule or a formula has a mistake. [`Error::span`] says where.
+    Mistake,
     /// A link fails its check; it can still be run on request.
     Damaged,
     /// A link refers to a table that is kept in an experiment file.
     NeedsFile,
 }
 
+/// A run of characters on one line of typed text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Span {
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in Unicode characters.
+    pub column: usize,
+    /// In Unicode characters.
+    pub length: usize,
+}
+
+/// Why some input was refused.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Error {
+    /// What a caller can match.
     pub kind: ErrorKind,
+    /// A sentence for the user that names the cause.
     pub message: String,
+    /// Where the fault is in a rule or a formula.
+    pub span: Option<Span>,
 }
 
 impl Error {
+    /// An error of the kind [`ErrorKind::Invalid`].
     pub fn new(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Invalid, message: message.into() }
+        Self::of(ErrorKind::Invalid, message)
+    }
+
+    /// An error of any kind, with no span.
+    pub fn of(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), span: None }
     }
 
     /// Says where the fault is: "`place`: message".

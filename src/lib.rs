@@ -51,11 +51,12 @@ pub mod report;
 
 pub mod classroom;
 
-#[cfg(target_arch = "wasm32")]
+#[cfg(any(feature = "web", test))]
+#[doc(hidden)]
 pub mod web;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use error::{Error, ErrorKind, Result, suggestion};
+pub use error::{Error, ErrorKind, Result, Span, suggestion};

@@ -1,11 +1,13 @@
 // Links in and out: the address bar, Back and Copy link.
-import { fragment, lab, on, openLink, progress } from "./shell.js";
+import { ask, fragment, on, play, progress, READERS_OWN, send, state, stopRace } from "./shell.js";
 import { copyText } from "./ui/clipboard.js";
-import { find } from "./ui/dom.js";
+import { find, grouped } from "./ui/dom.js";
 import { clearNotices, explain, notify } from "./ui/notices.js";
 
-/** Changes closer together than this share one entry of the browser's history. */
-const BURST_MS = 250;
+/** Browsers refuse a flood of writes to the address, so there is this long between two that are not an action's. */
+const WRITE_EVERY_MS = { atRest: 250, inPlay: 1000 };
+/** Marks an entry of the browser's history as one that this page has been on. */
+const VISITED = "visited";
 
 /**
  * What to offer when a link fails, by the error's kind.
@@ -19,8 +21,9 @@ export let awaitingTable = "";
 /** An address that the reader brought stays as it is, good or bad, until they change something. */
 let addressIsReaders = false;
 let followingAddress = false;
-let lastExperiment = "";
-let [lastChange, lastWrite] = [-Infinity, -Infinity];
+/** Whether the reader has begun an action that has no entry in the browser's history yet. */
+let isNewAction = false;
+let [lastLink, lastHash, lastWrite] = ["", "", -Infinity];
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pendingWrite;
 
@@ -33,67 +36,112 @@ export const home =
 /** A link's fragment as an address to hand to someone else. */
 export const addressOf = (/** @type {string} */ link) => `${home ?? "magrad-lab.html"}#${link}`;
 
+/** Makes the next change a new entry in the browser's history. Those that follow from it share that entry. */
+export const beginAction = () => void (isNewAction = true);
+
 export function startLinks() {
-  on("change", () => {
-    const experiment = lab.plain_fragment();
-    const isNew = experiment !== lastExperiment;
-    lastExperiment = experiment;
-    if (followingAddress || !isNew) return;
+  noticeActions();
+  on("change", ({ effect, left, note }) => {
+    if (note) notify(note, { kind: effect === "opened" ? "error" : "info" });
+    if ((lastLink === (lastLink = state.link) && effect !== "opened") || followingAddress) return;
     awaitingTable = "";
-    const push = addressIsReaders || performance.now() - lastChange > BURST_MS;
-    lastChange = performance.now();
-    addressIsReaders = false;
-    writeAddress(push);
+    // In a frame, new entries would take over the Back button of the page around it.
+    if (isNewAction && top === self) {
+      if (left && !addressIsReaders) write("replaceState", left);
+      write("pushState", fragment());
+    } else writeSoon();
+    addressIsReaders = isNewAction = false;
   });
   on("open", () => (awaitingTable = ""));
   on("move", () => (addressIsReaders = false));
-  on("rest", () => addressIsReaders || writeAddress(false));
-  on("progress", () => {
-    const { replay } = progress;
+  on("rest", () => addressIsReaders || writeSoon());
+  on("progress", ({ replay }) => {
     if (replay) notify(replay.message, { kind: replay.matches ? "good" : "error" });
+    if (progress.playing && performance.now() > lastWrite + WRITE_EVERY_MS.inPlay) writeSoon();
   });
   addEventListener("hashchange", followAddress);
   find("#copy-link").onclick = copyLink;
-  lastExperiment = lab.plain_fragment();
+  lastLink = state.link;
   followAddress();
 }
 
-/** Browsers refuse a flood of writes, so all but the first of a burst wait for its end. */
-function writeAddress(/** @type {boolean} */ push) {
+/** A drag, or a key held down, is one action however many changes it makes. */
+function noticeActions() {
+  /** @type {Record<string, (event: Event & {target: Element}) => unknown>} */
+  const begins = {
+    pointerdown: () => true,
+    drop: () => true,
+    keydown: (event) => !Reflect.get(event, "repeat"),
+    // A screen reader presses, types and chooses with neither a pointer nor a key.
+    click: ({ target }) => target.closest("button"),
+    input: ({ target }) => target.matches("select, input:not([type=range])"),
+  };
+  for (const [type, isBeginning] of Object.entries(begins)) {
+    addEventListener(type, (event) => isBeginning(/** @type {never} */ (event)) && beginAction(), true);
+  }
+}
+
+function writeSoon() {
   clearTimeout(pendingWrite);
-  const wait = lastWrite + BURST_MS - performance.now();
-  if (!push && wait > 0) return void (pendingWrite = setTimeout(writeAddress, wait, false));
-  const hash = `#${fragment()}`;
-  if (hash === location.hash) return;
-  lastWrite = performance.now();
-  // In a frame, new entries would take over the Back button of the page around it.
-  history[push && top === self ? "pushState" : "replaceState"](null, "", hash);
+  const wait = lastWrite + WRITE_EVERY_MS.atRest - performance.now();
+  if (wait > 0) pendingWrite = setTimeout(writeSoon, wait);
+  else write("replaceState", fragment());
+}
+
+/**
+ * @param {"pushState" | "replaceState"} how
+ * @param {string} link
+ */
+function write(how, link) {
+  clearTimeout(pendingWrite);
+  // If the address is not as the page left it, the reader has changed it and "hashchange" is on its way.
+  if (location.hash !== lastHash || location.hash === `#${link}`) return;
+  history[how](VISITED, "", `#${link}`);
+  [lastHash, lastWrite] = [location.hash, performance.now()];
 }
 
 function followAddress() {
   clearTimeout(pendingWrite);
-  addressIsReaders = followingAddress = true;
-  tryLink(location.hash);
+  [lastHash, addressIsReaders, followingAddress, isNewAction] = [location.hash, true, true, false];
+  // Back and Forward return to exactly what was there, its theme included.
+  tryLink(location.hash, history.state === VISITED ? [] : READERS_OWN);
+  history.replaceState(VISITED, "");
   followingAddress = false;
 }
 
 /** Opens a link, or says why not and what can be done. */
-export function tryLink(/** @type {string} */ link) {
+export function tryLink(/** @type {string} */ link, keep = READERS_OWN) {
   clearNotices();
   try {
-    openLink(link);
+    send({ open: { link, keep } });
   } catch (error) {
     const { kind = "" } = /** @type {{kind?: string}} */ (error);
     awaitingTable = kind === "needs_file" ? link : "";
-    const runAnyway = { label: "Run anyway", run: () => openLink(link, { unchecked: true }) };
+    const runAnyway = { label: "Run anyway", run: () => send({ open: { link, keep, despiteDamage: true } }) };
     const remedy = kind === "damaged" ? runAnyway : remedies[kind];
     notify(`This link was not opened. ${explain(error)}`, { kind: "error", actions: remedy ? [remedy] : [] });
   }
 }
 
+/** The link to hand out, with its step and fingerprints. If a racer is still on its way there, this waits for it. */
+export async function exactLink() {
+  const [ready, { playing, step }] = [ask("exactLink", {}), progress];
+  if (ready) return ready;
+  const waiting = setTimeout(
+    notify,
+    400,
+    `The link will be ready when every racer is at step ${grouped(step)}.`,
+  );
+  await stopRace();
+  clearTimeout(waiting);
+  const link = fragment();
+  if (playing && progress.step < progress.steps) play();
+  return link;
+}
+
 async function copyLink() {
+  if (!(await copyText(addressOf(await exactLink())))) return;
   const elsewhere = home ? "" : " Any copy of this page takes it, under “Open a link” in the menu.";
-  const actions = lab.link_needs_file() ? [remedies.too_large] : [];
-  if (await copyText(addressOf(fragment())))
-    notify(`Link copied. ${lab.link_note()}${elsewhere}`, { kind: "good", actions });
+  const actions = state.table?.fitsInLink === false ? [remedies.too_large] : [];
+  notify(`Link copied. ${state.linkNote}${elsewhere}`, { kind: "good", actions });
 }

@@ -7,13 +7,14 @@ import { startTransport } from "./race/transport.js";
 import { startVerdict } from "./race/verdict.js";
 import { explainFailedStart, offerReloadAfterTrap } from "./recovery.js";
 import { run } from "./run.js";
-import { changed, on, setExtras, startLab, state, theme } from "./shell.js";
+import { on, setExtras, startLab, state } from "./shell.js";
 import { startTabs } from "./tabs.js";
 import { find, setText } from "./ui/dom.js";
 import { addedItems, attachMenu, attachTerms } from "./ui/menu.js";
 import { attempt, clearErrors } from "./ui/notices.js";
 
 function themeChoices() {
+  const { theme } = state;
   return [
     {
       label: theme.dark ? "Light theme" : "Dark theme",
@@ -43,9 +44,10 @@ function startPage() {
   startVerdict();
   startCards();
   startTabs();
-  changed();
+  // Every control draws itself on a change, and the address may hold a link that cannot be opened.
+  setExtras({});
   startLinks();
-  window.magrad = { run };
+  Object.assign(window, { magrad: { run } });
 }
 
 // A canvas keeps whichever font it was drawn with, so nothing is drawn until the font has loaded or failed to.

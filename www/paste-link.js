@@ -1,6 +1,5 @@
 // The dialog that takes a pasted link.
 import { tryLink } from "./links.js";
-import { on } from "./shell.js";
 import { openDialog } from "./ui/dialog.js";
 import { el } from "./ui/dom.js";
 
@@ -23,11 +22,7 @@ export function askForLink() {
     ),
     el("button", { className: "button primary" }, "Open"),
   );
-  const dialog = openDialog({ title: "Open a link", content: form });
-  dialog.addEventListener(
-    "close",
-    on("open", () => dialog.close()),
-  );
+  openDialog({ title: "Open a link", content: form });
   form.onsubmit = (event) => {
     event.preventDefault();
     tryLink(box.value);

@@ -1,5 +1,5 @@
 // What the reader sees when WebAssembly cannot start, or stops.
-import { lab, on } from "./shell.js";
+import { state } from "./shell.js";
 import { el, find } from "./ui/dom.js";
 import { explain, notify } from "./ui/notices.js";
 
@@ -9,26 +9,28 @@ const TOO_OLD =
 
 export function explainFailedStart(/** @type {unknown} */ error) {
   const unsupported = typeof WebAssembly !== "object" || error instanceof WebAssembly.CompileError;
-  const sentence = unsupported ? TOO_OLD : explain(error);
+  const sentence = unsupported ? TOO_OLD : `${explain(error)} Try reloading.`;
   find("main").replaceChildren(el("p", { className: "panel fault", role: "alert" }, sentence));
   find(".actions").hidden = true;
 }
 
 export function offerReloadAfterTrap() {
-  // A module that has trapped can no longer be asked for it.
-  let experiment = "";
-  on("change", () => (experiment = lab.plain_fragment()));
-
+  /** Once the module has stopped, each call fails in its own way, and only the first says why. */
+  let cause = "";
   const reload = () => {
-    history.replaceState(null, "", `#${experiment}`);
+    history.replaceState(null, "", `#${state.link}`);
     location.reload();
   };
   const check = (/** @type {unknown} */ error) => {
     if (!(error instanceof WebAssembly.RuntimeError)) return;
-    notify("The engine has stopped, through a fault or a lack of memory. Your experiment is kept.", {
-      kind: "error",
-      actions: [{ label: "Reload this experiment", run: reload }],
-    });
+    cause ||= error.message;
+    notify(
+      `The engine has stopped, through a fault or a lack of memory. Your experiment is kept. (${cause})`,
+      {
+        kind: "error",
+        actions: [{ label: "Reload this experiment", run: reload }],
+      },
+    );
   };
   addEventListener("error", (event) => check(event.error));
   addEventListener("unhandledrejection", (event) => check(event.reason));

@@ -1,8 +1,10 @@
 // Fields for the race's settings.
+import { bind } from "./bound.js";
 import { setSettings, state } from "./shell.js";
 import { field } from "./ui/field.js";
-import { explain } from "./ui/notices.js";
 import { applyRestrictions } from "./ui/restrict.js";
+
+/** @import { Field } from "#wasm/lab" */
 
 /**
  * Adds to a setting's field, and may give a function that shows each new value.
@@ -14,25 +16,22 @@ import { applyRestrictions } from "./ui/restrict.js";
  * @param {HTMLElement} grid
  * @param {(key: string) => boolean} isWanted
  * @param {object} [options]
- * @param {(settings: Record<string, string>) => unknown} [options.apply]
  * @param {Record<string, Extension>} [options.extensions] By key.
  * @param {Extension} [options.otherwise] For the other keys.
  */
-export function settingFields(grid, isWanted, { apply = setSettings, extensions = {}, otherwise } = {}) {
+export function settingFields(grid, isWanted, { extensions = {}, otherwise } = {}) {
   /** @type {Map<string, ReturnType<typeof create>>} */
   const fields = new Map();
   const create = (/** @type {Field} */ setting) => {
     const made = field(setting);
     made.element.dataset.control = setting.name;
-    made.input.onchange = async () => {
-      try {
-        made.setError("");
-        await apply({ [setting.name]: made.input.value });
-      } catch (error) {
-        made.setError(explain(error));
-      }
-    };
-    return { ...made, show: (extensions[setting.name] ?? otherwise)?.(setting, made) };
+    const { show } = bind(made.input, {
+      read: () => state.settings[setting.name],
+      write: (text) => setSettings({ [setting.name]: text }),
+      setError: made.setError,
+    });
+    const showMore = (extensions[setting.name] ?? otherwise)?.(setting, made);
+    return { element: made.element, show: () => (show(), showMore?.(state.settings[setting.name])) };
   };
 
   return () => {
@@ -44,9 +43,7 @@ export function settingFields(grid, isWanted, { apply = setSettings, extensions 
       fields.set(setting.name, known);
       if (!known.element.parentNode)
         grid.insertBefore(known.element, previous ? previous.nextSibling : grid.firstChild);
-      // What was typed and refused stays, to be corrected.
-      if (!known.input.ariaInvalid) known.input.value = setting.value;
-      if (known.show) known.show(setting.value);
+      known.show();
       previous = known.element;
     }
     applyRestrictions(grid.parentElement ?? grid);

@@ -1,168 +1,158 @@
-// The live race, as the rest of the page sees it: its state, its events and the ways to change it.
+// The live race, as the rest of the page sees it: commands go in, and the view comes out.
 import { loadWasm } from "./wasm.js";
 
-/** @typedef {"change" | "open" | "move" | "progress" | "rest" | "theme"} EventName */
+/** @import { Answer, Command, FrameEnd, Opening, Picture, Progress, Question, State, View } from "#wasm/lab" */
+/** @import { Arguments, Names, Value } from "./calls.js" */
 
-/** The lab module's exports. @type {typeof import("#wasm/lab")} */
-export let lab;
-/** The experiment; replaced before each "change" and "theme". @type {LabState} */
+/**
+ * What a listener is given, by the name of its event.
+ * @typedef {object} Events
+ * @property {View} open A link took the place of the whole race. "change" follows.
+ * @property {View} change The experiment or the link's extras changed.
+ * @property {View} move The reader played, stepped or scrubbed.
+ * @property {View} theme `state.theme` changed, and with it the colours in `state`.
+ * @property {FrameEnd} progress A frame was drawn.
+ * @property {FrameEnd} rest The race has stopped, and everything is drawn.
+ */
+
+/** The experiment, as controls show it. @type {State} */
 export let state;
-/** How far the race is; replaced before each "progress". @type {LabProgress} */
+/** How far the race is. @type {Progress} */
 export let progress;
-export const theme = { dark: false, large: false };
+/** Whether nothing more will happen until the next command. */
+export let isResting = true;
 
+/** @type {typeof import("#wasm/lab")} */
+let lab;
+/** The time of the last frame, while they follow each other. @type {number | undefined} */
+let lastFrame;
 const events = new EventTarget();
-const systemDark = matchMedia("(prefers-color-scheme: dark)");
 
 export async function startLab() {
   lab = await loadWasm("lab");
-  lab.start((/** @type {string} */ json) => {
-    progress = JSON.parse(json);
-    emit("progress");
-    // A listener may have set the race going again.
-    if (lab.is_resting()) emit("rest");
-    showWorking();
-  });
-  systemDark.onchange = () => refresh() && emit("theme");
-  refresh();
+  const wishes = ["color-scheme: dark", "reduced-motion: reduce"].map((it) => matchMedia(`(prefers-${it})`));
+  const follow = () => send({ followSystem: { dark: wishes[0].matches, lessMotion: wishes[1].matches } });
+  for (const wish of wishes) wish.onchange = follow;
+  follow();
+}
+
+/** Does what the reader asked, and tells the listeners. If it is refused, it throws and nothing changes. */
+export function send(/** @type {Command} */ command) {
+  const view = lab.send(command);
+  const oldTheme = JSON.stringify(state?.theme);
+  [state, progress] = [view.state ?? state, view.progress];
+  requestFrame();
+  if (view.effect === "opened") emit("open", view);
+  if (JSON.stringify(state.theme) !== oldTheme) {
+    document.documentElement.dataset.theme = state.theme.dark ? "dark" : "light";
+    document.documentElement.toggleAttribute("data-large", state.theme.large);
+    emit("theme", view);
+  }
+  if (view.effect !== "watched") emit(view.effect === "moved" ? "move" : "change", view);
 }
 
 /**
- * Listens for one of these, and gives the function that stops listening.
- * - "change": the experiment or the link's extras changed. "open" comes just before, if a link did it.
- * - "move": the reader played, stepped or scrubbed.
- * - "progress": a frame was drawn.
- * - "rest": the race has stopped and everything is drawn.
- * - "theme": `theme` changed, and with it the colours in `state`.
- * @param {EventName} name
- * @param {() => void} listener
+ * Asks the live race something that is not in the view.
+ * @template {Names<Question>} Name
+ * @param {Name} name
+ * @param {Arguments<Question, Name>} about
+ * @returns {Value<Answer, Name>}
+ */
+export const ask = (name, about) => Reflect.get(lab.ask(/** @type {never} */ ({ [name]: about })), name);
+
+/**
+ * Draws a picture that stands still. For one that follows the race, see `keepDrawn` in canvases.js.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Picture} picture
+ */
+export const draw = (canvas, picture) => lab.draw(canvas, picture);
+
+export function requestFrame() {
+  if (isResting) requestAnimationFrame(runFrame);
+  isResting = false;
+  // It lets a test or an embedding script see whether the picture is final.
+  document.body.toggleAttribute("data-working", true);
+}
+
+function runFrame(/** @type {number} */ time) {
+  isResting = true;
+  const end = lab.frame(time - (lastFrame ?? time));
+  [progress, lastFrame] = [end.progress, end.unfinished ? time : undefined];
+  if (end.unfinished) requestFrame();
+  if (end.drew) emit("progress", end);
+  // A listener may have set the race going again.
+  if (isResting) emit("rest", end);
+  document.body.toggleAttribute("data-working", !isResting);
+}
+
+/**
+ * Listens for an event, and gives the function that stops listening.
+ * @template {keyof Events} Name
+ * @param {Name} name
+ * @param {(detail: Events[Name]) => unknown} listener
+ * @returns {() => void}
  */
 export function on(name, listener) {
-  const listen = () => listener();
+  const listen = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
   events.addEventListener(name, listen);
   return () => events.removeEventListener(name, listen);
 }
 
-function emit(/** @type {EventName} */ name) {
-  showWorking();
-  events.dispatchEvent(new Event(name));
+/** @type {<Name extends keyof Events>(name: Name, detail: Events[Name]) => unknown} */
+const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+
+/** A racer's place in `state.racers` and in `progress.racers`. */
+export function placeOf(/** @type {number} */ racer) {
+  const place = state.racers.findIndex(({ id }) => id === racer);
+  if (place < 0) throw new Error("That racer has been removed.");
+  return place;
 }
 
-/** Lets a test or an embedding script see whether the picture is final. */
-function showWorking() {
-  document.body.toggleAttribute("data-working", !lab.is_resting());
-}
+export const racerOf = (/** @type {number} */ racer) => state.racers[placeOf(racer)];
 
-/** @returns {Record<string, string>} */
-const readExtras = () => Object.fromEntries(JSON.parse(lab.extras()));
+/** The link's text after the `#`, at the current step. For a link to hand out, see `exactLink` in links.js. */
+export const fragment = () => ask("link", {});
 
-/** Gives whether the theme changed. */
-function refresh() {
-  const extras = readExtras();
-  const chosen = ["light", "dark"].find((name) => name === extras["view.theme"]);
-  const [dark, large] = [chosen ? chosen === "dark" : systemDark.matches, extras["view.large"] === "1"];
-  const restyled = dark !== theme.dark || large !== theme.large;
-  Object.assign(theme, { dark, large });
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
-  document.documentElement.toggleAttribute("data-large", large);
-  lab.set_theme(dark, large);
-  const described = JSON.parse(lab.state());
-  state = { ...described, settings: Object.fromEntries(described.settings), extras };
-  progress = JSON.parse(lab.progress());
-  return restyled;
-}
-
-/** Tells the page that a call to `lab` has changed the experiment. */
-export function changed() {
-  if (refresh()) emit("theme");
-  emit("change");
-}
-
-/** The link's text after the `#`, with the current step and its fingerprints. */
-export const fragment = () => lab.fragment();
-
-/** @type {{hash?: bigint, bytes?: Uint8Array}} */
+/** @type {{hash?: string, bytes?: Uint8Array}} */
 let copiedTable = {};
 
 /** The table in use, for modules and workers that get the experiment as link text. Callers share one copy. */
 export function datasetBytes() {
-  const hash = lab.table_hash();
-  if (hash !== copiedTable.hash) copiedTable = { hash, bytes: lab.table_bytes() };
+  const hash = state.table?.hash;
+  if (hash !== copiedTable.hash) copiedTable = { hash, bytes: ask("table", {}) ?? undefined };
   return copiedTable.bytes;
 }
 
+/** The extras that are about the reader's screen, and so outlast a link that does not mention them. */
+export const READERS_OWN = ["view.theme", "view.large"];
+
 /**
- * Loads a whole address or its fragment, and replays it to its step. On an error nothing changes; the
- * error's `kind` is "invalid", "damaged" or "needs_file".
+ * Loads a whole address or its fragment, and replays it to its step.
  * @param {string} link
- * @param {object} [options]
- * @param {Uint8Array} [options.dataset] The table that the link names.
- * @param {string[]} [options.keep] Prefixes of the current extras to carry over, unless the link has its own.
- * @param {boolean} [options.unchecked] Takes a damaged link as it stands.
- * @param {boolean} [options.play] Starts the race from step 0 instead.
+ * @param {Opening} [options]
  */
-export function openLink(link, { dataset, keep = [], unchecked = false, play: start = false } = {}) {
-  lab.open(link, dataset, unchecked);
-  const own = readExtras();
-  for (const [key, value] of Object.entries(state.extras)) {
-    const kept = [...keep, "view.theme", "view.large"].some((prefix) => key.startsWith(prefix));
-    if (kept && !(key in own)) lab.set_extra(key, value);
-  }
-  emit("open");
-  changed();
-  if (start) {
-    lab.go_to(0);
-    play();
-  }
-}
+export const openLink = (link, { keep = [], ...options } = {}) =>
+  send({ open: { ...options, link, keep: [...keep, ...READERS_OWN] } });
 
-/**
- * Changes settings by their keys in a link: all of them, or on an error none.
- * @param {Record<string, string>} settings
- */
-export function setSettings(settings) {
-  lab.set_settings(Object.keys(settings), Object.values(settings));
-  changed();
-}
+/** Changes settings by their keys in a link. @param {Record<string, string>} settings */
+export const setSettings = (settings) => send({ set: settings });
 
-/**
- * Changes the link's `view.*`, `study.*` and `class.*` keys; null removes one.
- * @param {Record<string, string | null>} extras
- */
-export function setExtras(extras) {
-  for (const [key, value] of Object.entries(extras)) lab.set_extra(key, value);
-  changed();
-}
+/** Changes the link's `view.*`, `study.*` and `class.*` keys. @param {Record<string, string | null>} extras */
+export const setExtras = (extras) => send({ setExtras: extras });
 
-/** Plays on from the current step, or from the start once the race is over. */
-export function play() {
-  lab.play();
-  emit("move");
-}
-
-export const pause = () => lab.pause();
+export const play = () => send("play");
+export const pause = () => send("pause");
 
 /** Goes to a step at full speed and pauses there. Resolves at the next rest, wherever that is. */
 export function goTo(/** @type {number} */ step) {
-  lab.go_to(step);
-  emit("move");
-  return whenAtRest();
+  send({ goTo: step });
+  return nextRest();
 }
 
 /** Pauses, and resolves with every racer on the same step. */
 export function stopRace() {
   pause();
-  return whenAtRest();
+  return nextRest();
 }
 
-/** @returns {Promise<void>} */
-function whenAtRest() {
-  if (lab.is_resting()) return Promise.resolve();
-  return new Promise((resolve) => events.addEventListener("rest", () => resolve(), { once: true }));
-}
-
-/**
- * What `magrad run --json` gives, at the current step.
- * @returns {Report}
- */
-export const report = (weights = false) => JSON.parse(lab.report(weights));
+const nextRest = () => new Promise((resolve) => events.addEventListener("rest", resolve, { once: true }));

@@ -1,6 +1,7 @@
 // Loads the WebAssembly modules and starts workers, alike on the site and in the offline file.
 /* global OFFLINE, FILES */
 import * as lab from "#wasm/lab";
+import { NOT_LOADED } from "./ui/notices.js";
 
 /** @typedef {{lab: typeof lab, tools: typeof import("#wasm/tools"), tables: typeof import("#wasm/tables")}} Modules */
 
@@ -32,9 +33,7 @@ export function loadWasm(name) {
 /** @param {keyof Modules} name */
 async function instantiate(name) {
   const [glue, response] = await Promise.all([GLUE[name](), fetch(FILES[name])]).catch(() => []);
-  if (!glue || !response?.ok || !response.body) {
-    throw new Error("Part of the page could not be loaded. Check the connection, then reload the page.");
-  }
+  if (!glue || !response?.ok || !response.body) throw new Error(NOT_LOADED);
   const body = OFFLINE ? response.body.pipeThrough(new DecompressionStream("gzip")) : response.body;
   // Bytes rather than the response, since not every static host knows the WebAssembly media type.
   await glue.default({ module_or_path: await new Response(body).arrayBuffer() });

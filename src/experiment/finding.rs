@@ -42,7 +42,7 @@ impl FoundLink {
         } else {
             let message =
                 "this link is cut short, or runs on into the next line, and has no check to tell which";
-            Err(Error { kind: ErrorKind::Damaged, message: message.into() })
+            Err(Error::of(ErrorKind::Damaged, message))
         }
     }
 

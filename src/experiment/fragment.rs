@@ -84,7 +84,7 @@ pub(super) fn checked_start(text: &str) -> Option<&str> {
 pub(super) fn damaged() -> Error {
     let message = "this link is damaged or edited: it does not match its check. It may have been cut short; \
                    if you changed it on purpose, delete its `check=` part";
-    Error { kind: ErrorKind::Damaged, message: message.into() }
+    Error::of(ErrorKind::Damaged, message)
 }
 
 fn check_version(version: Option<String>) -> Result<()> {

@@ -54,12 +54,10 @@ fn hash_name(table: &Table) -> String {
 
 pub(super) fn unpack_table(text: &str, at_hand: &[Table]) -> Result<Table> {
     if text.starts_with(BY_HASH) {
-        return at_hand.iter().find(|table| hash_name(table) == text).cloned().ok_or_else(|| Error {
-            kind: ErrorKind::NeedsFile,
-            message:
-                "this link's table is too large to travel in a link; open the experiment file saved with it"
-                    .into(),
-        });
+        let message =
+            "this link's table is too large to travel in a link; open the experiment file saved with it";
+        let table = at_hand.iter().find(|table| hash_name(table) == text);
+        return table.cloned().ok_or_else(|| Error::of(ErrorKind::NeedsFile, message));
     }
     let damaged = || Error::new("the link's table is damaged");
     let packed = Base64::decode_vec(text).map_err(|_| damaged())?;

@@ -1,16 +1,10 @@
 //! A fault in typed text, and where it is.
 
-use crate::Error;
-
-/// A run of characters on one line. Lines and columns count from 1, in Unicode characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Span {
-    pub line: usize,
-    pub column: usize,
-    pub length: usize,
-}
+pub use crate::Span;
+use crate::{Error, ErrorKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Mistake {
     pub span: Span,
     pub message: String,
@@ -24,6 +18,7 @@ impl Span {
 
 impl From<Mistake> for Error {
     fn from(Mistake { span, message }: Mistake) -> Self {
-        Self::new(format!("line {}, column {}: {message}", span.line, span.column))
+        let message = format!("line {}, column {}: {message}", span.line, span.column);
+        Self { kind: ErrorKind::Mistake, message, span: Some(span) }
     }
 }

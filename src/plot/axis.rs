@@ -1,11 +1,9 @@
 //! Axes: their ranges, their ticks, and the map between data and pixels.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Point, Rect};
 use crate::number::grouped;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Axis {
     pub label: String,
     /// Values at or below zero have no place on a logarithmic axis: lines break there.

@@ -1,17 +1,14 @@
 //! The one chart: lines, bands, dots and cells between two labelled axes.
 
-use serde::{Deserialize, Serialize};
-
 use super::clip::{cropped, inside, visible_runs};
 use super::layout::Layout;
 use super::notes::FreeSpace;
 use super::{Align, Axis, Figure, Frame, Image, Ink, Pen, Point, Rect, Sheet, Type};
 use crate::experiment::Edit;
 use crate::number::shortest;
-use crate::{Error, Result};
 
 /// Any number in it may be NaN, infinite or out of range: such points are left out, never clamped.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Chart {
     pub title: String,
     pub x: Axis,
@@ -21,11 +18,10 @@ pub struct Chart {
     pub notes: Vec<Note>,
     pub cells: Vec<Cell>,
     /// Stretched over the whole of both ranges, in place of the grid.
-    #[serde(skip)]
     pub backdrop: Option<Image>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Series {
     /// Written at the end of the line, unless empty.
     pub label: String,
@@ -52,7 +48,7 @@ impl Series {
 }
 
 /// A dashed reference line across the chart.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Guide {
     pub value: f64,
     pub vertical: bool,
@@ -77,7 +73,7 @@ impl Guide {
 }
 
 /// Text about a point. If the point is off the scale, as a spike is, it goes at that edge with an arrow.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Note {
     pub at: Point,
     pub text: String,
@@ -85,7 +81,7 @@ pub struct Note {
 }
 
 /// A filled box between two data points, as in a heat map.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub corners: [Point; 2],
     pub ink: Ink,
@@ -135,15 +131,6 @@ impl Chart {
             }
             self.notes.push(Note { at: [x, y], text, ink });
         }
-    }
-
-    /// All but the backdrop, for another of the page's modules to draw.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_extend(self, Vec::new()).expect("a vector always has room")
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        postcard::from_bytes(bytes).map_err(|_| Error::new("the chart is damaged"))
     }
 }
 

@@ -54,5 +54,5 @@ pub use sheet::{Align, Figure, Image, Point, Rect, Sheet, Type, UNITS_PER_PIXEL}
 pub use surface::Surface;
 pub use svg::svg;
 pub use terrain::Terrain;
-pub use theme::{Ink, Pen, Rgb, Theme, mix, ramp};
+pub use theme::{Dash, Ink, Palette, Pen, Rgb, Theme, mix, ramp};
 pub use units::{UNITS_PER_PAGE, Unit, UnitMaps};

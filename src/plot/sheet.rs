@@ -125,7 +125,7 @@ impl Sheet<'_> {
         }
         let width = pen.width * self.theme.weight() * UNITS_PER_PIXEL;
         let style = self.colour(pen.ink, pen.opacity).stroke_width(width as u32);
-        let dash = pen.dash.map(|lengths| lengths.map(|length| (length * width).max(1.0) as u32));
+        let dash = self.theme.dash(pen).map(|lengths| lengths.map(|length| (length * width).max(1.0) as u32));
         self.painter.paint(Shape::Line(points.iter().map(units).collect(), dash), style);
     }
 

@@ -4,14 +4,35 @@ use serde::{Deserialize, Serialize};
 
 pub type Rgb = [u8; 3];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Theme {
     pub dark: bool,
     /// Large type and thick lines, for a projector or a slide.
     pub large: bool,
+    /// Which colour and dashes each racer has.
+    pub palette: Palette,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// For each place in a race, one of the twelve racers' colours. By default they go in order; in the page a racer
+/// keeps its colour when another is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Palette(pub [u8; 12]);
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self(std::array::from_fn(|place| place as u8))
+    }
+}
+
+impl Palette {
+    fn colour_at(self, place: usize) -> usize {
+        usize::from(self.0[place % self.0.len()]) % self.0.len()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ink {
     #[default]
     Text,
@@ -49,8 +70,8 @@ impl Theme {
             Ink::Muted => pick(0x5b6577, 0xa0abbd),
             Ink::Grid => pick(0xe8ebf0, 0x2a3140),
             Ink::Paper => pick(0xffffff, 0x191e28),
-            Ink::Racer(index) => {
-                let index = index % RACERS_LIGHT.len();
+            Ink::Racer(place) => {
+                let index = self.palette.colour_at(place);
                 pick(RACERS_LIGHT[index], RACERS_DARK[index])
             }
             Ink::Class(index) => CLASSES[index % CLASSES.len()],
@@ -66,6 +87,15 @@ impl Theme {
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
+    /// A pen's dash and gap in line widths, unless its line is unbroken.
+    pub fn dash(self, pen: Pen) -> Option<[f64; 2]> {
+        match (pen.dash, pen.ink) {
+            (Dash::Racer, Ink::Racer(place)) => DASHES[self.palette.colour_at(place) % DASHES.len()],
+            (Dash::Even, _) => Some([3.0, 4.0]),
+            _ => None,
+        }
+    }
+
     /// The height of ordinary text, in pixels.
     pub fn font(self) -> f64 {
         if self.large { 18.0 } else { 12.0 }
@@ -77,24 +107,34 @@ impl Theme {
     }
 }
 
+/// How a line is broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dash {
+    /// Not at all.
+    Solid,
+    /// Into short dashes, as a guide is.
+    Even,
+    /// Into the pattern of the racer whose ink it has.
+    Racer,
+}
+
 /// How a line is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pen {
     pub ink: Ink,
     pub opacity: f64,
     pub width: f64,
-    /// Dash and gap, in line widths.
-    pub dash: Option<[f64; 2]>,
+    pub dash: Dash,
 }
 
 impl Pen {
     pub const fn new(ink: Ink, width: f64) -> Self {
-        Self { ink, opacity: 1.0, width, dash: None }
+        Self { ink, opacity: 1.0, width, dash: Dash::Solid }
     }
 
     /// The colour and dashes by which racer `index` is known everywhere.
     pub fn racer(index: usize) -> Self {
-        Self { dash: DASHES[index % DASHES.len()], ..Self::new(Ink::Racer(index), 2.0) }
+        Self { dash: Dash::Racer, ..Self::new(Ink::Racer(index), 2.0) }
     }
 
     pub const fn faded(self, opacity: f64) -> Self {
@@ -102,7 +142,7 @@ impl Pen {
     }
 
     pub const fn dashed(self) -> Self {
-        Self { dash: Some([3.0, 4.0]), ..self }
+        Self { dash: Dash::Even, ..self }
     }
 }
 

@@ -139,11 +139,11 @@ browserTest("points are painted, erased, cleared and raced with the mouse", asyn
   await page.mouse.click(...place(0.7, 0.1));
   assert.deepEqual(await painted(page, 2), [
     [0.2, 0.9, 0],
-    [0.7, 0.1, 2],
+    [0.7, 0.1, 1],
   ]);
   await page.click('.tools [value=""]');
   await page.mouse.click(...place(0.21, 0.9));
-  assert.deepEqual(await painted(page, 1), [[0.7, 0.1, 2]]);
+  assert.deepEqual(await painted(page, 1), [[0.7, 0.1, 0]]);
   await page.click(".paint [name=clear]");
   await waitForText(page, ".tally", "No points yet");
   await waitForText(page, "#job", "all 10 points");

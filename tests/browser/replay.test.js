@@ -73,7 +73,7 @@ browserTest(
     await type(page, "dialog [name=lr]", "0.03");
     await rest(page);
     assert.equal(keysOf(await copyLink(page)).get("fp"), before, "the past is unchanged");
-    assert.match(await text(page, card(0, ".edits")), /lr 0.03 after step 400/);
+    assert.match(await text(page, card(0, ".edits")), /lr=0.03 after step 400/);
     for (const wanted of [1000, 100, 1000]) {
       await scrubTo(page, wanted);
       await rest(page);

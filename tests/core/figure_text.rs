@@ -37,7 +37,7 @@ fn texts(picture: &str) -> Vec<(&str, [f64; 4])> {
 
 fn assert_legible(figure: &dyn Figure, size: [u32; 2], large: bool) -> Vec<String> {
     const SLACK: f64 = 0.3;
-    let picture = svg(figure, size, Theme { large, dark: false });
+    let picture = svg(figure, size, Theme { large, ..Theme::default() });
     let (all, [width, height]) = (texts(&picture), size.map(f64::from));
     for (index, &(text, own @ [left, top, right, bottom])) in all.iter().enumerate() {
         let is_inside = left > -SLACK && top > -SLACK && right < width + SLACK && bottom < height + SLACK;
@@ -124,7 +124,7 @@ proptest! {
     fn hidden_units_are_legible((size, large) in sheets(), count in 1..=128_usize, first in 1..4000_usize, title in words(20)) {
         let unit = |number| Unit { number, outputs: vec![-0.5], outgoing: 1.0 };
         let maps = UnitMaps { title, units: (first..first + count).map(unit).collect() };
-        let height = maps.height_for(size[0], Theme { large, dark: false });
+        let height = maps.height_for(size[0], Theme { large, ..Theme::default() });
         assert_legible(&maps, [size[0], height], large);
         assert_legible(&maps, [960, 540], large);
     }

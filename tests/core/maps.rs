@@ -1,7 +1,7 @@
 //! Painting, and what the maps of a network show.
 
 use magrad::experiment::Link;
-use magrad::plot::{Axis, Chart, Pen, Scene, Series, Theme, UnitMaps, svg};
+use magrad::plot::{Scene, UnitMaps};
 use magrad::problem::{
     BRUSH_RADIUS, MAX_PAINTED_POINTS, PaintedPoint, Painting, Problem, ProblemKind, ProblemSpec, Tool,
 };
@@ -97,16 +97,4 @@ fn a_units_map_is_its_own_activation() {
         assert!((f64::from(output) - expected).abs() < 1e-4, "pixel {pixel}");
     }
     assert!(UnitMaps::new(problem.learning().unwrap(), [0, 1], &weights, 1, 0..1).is_err());
-}
-
-#[test]
-fn a_packed_chart_draws_the_same_gaps_included() {
-    let line = vec![[0.0, 1.0], [1.0, 2.0], [2.0, f64::NAN], [3.0, 4.0], [4.0, f64::INFINITY]];
-    let chart = Chart {
-        y: Axis::log("cost"),
-        series: vec![Series::line("a", Pen::racer(1), line)],
-        ..Chart::default()
-    };
-    let draw = |chart: &Chart| svg(chart, [400, 300], Theme::default());
-    assert_eq!(draw(&Chart::from_bytes(&chart.to_bytes()).unwrap()), draw(&chart));
 }

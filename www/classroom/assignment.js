@@ -1,18 +1,6 @@
 // Doing an assignment: its instructions, its locks, the standing against its goal, and handing in.
-import { addressOf } from "../links.js";
-import {
-  changed,
-  datasetBytes,
-  fragment,
-  lab,
-  on,
-  openLink,
-  play,
-  progress,
-  report,
-  setExtras,
-  state,
-} from "../shell.js";
+import { addressOf, exactLink } from "../links.js";
+import { ask, datasetBytes, isResting, on, openLink, progress, setExtras, state } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, iconButton, setText } from "../ui/dom.js";
@@ -20,7 +8,7 @@ import { field } from "../ui/field.js";
 import { attempt, explain, notify } from "../ui/notices.js";
 import { restrict } from "../ui/restrict.js";
 import markup from "./assignment.html";
-import { onChange, rememberAssignment, view, without } from "./parts.js";
+import { rememberAssignment, view, without } from "./parts.js";
 
 /** @typedef {{link: string, task: string, goal: string | null, locked: string[], hidden: string[]}} Assignment */
 
@@ -30,7 +18,7 @@ import { onChange, rememberAssignment, view, without } from "./parts.js";
  */
 export function showAssignment(tools) {
   /** @returns {Assignment} */
-  const read = () => JSON.parse(tools.read_assignment(lab.plain_fragment(), datasetBytes()));
+  const read = () => JSON.parse(tools.read_assignment(state.link, datasetBytes()));
   const { element, part } = view(markup);
   part("again").onclick = () => attempt(() => openLink(read().link, { keep: ["class.name", "view.embed"] }));
   part("hand-in").onclick = () => {
@@ -49,34 +37,14 @@ export function showAssignment(tools) {
     if (!("class.name" in state.extras)) rememberAssignment(link);
   }
 
-  /** Announces no change, since that would add an entry to the browser's history. */
-  function keepStart() {
-    const start = tools.assignment_start(lab.plain_fragment(), datasetBytes());
-    if (start) lab.set_extra("class.start", (state.extras["class.start"] = start));
-  }
-
-  function followOpened() {
-    keepStart();
-    if ("class.start" in state.extras) attempt(show);
-  }
-
-  function restoreLocked() {
-    const restored = tools.restored_link(fragment(), datasetBytes());
-    if (!restored) return;
-    const { playing } = progress;
-    lab.open(restored, undefined, false);
-    changed();
-    if (playing) play();
-  }
-
   let judged = "";
   let wasOver = false;
-  const isOver = () => lab.is_resting() && progress.step === progress.steps;
+  const isOver = () => isResting && progress.step === progress.steps;
   function judge() {
-    const link = lab.plain_fragment();
+    const link = state.link;
     if (link === judged && wasOver === isOver()) return;
     [judged, wasOver] = [link, isOver()];
-    const ending = wasOver ? JSON.stringify(report()) : undefined;
+    const ending = wasOver ? ask("report", { weights: false }) : undefined;
     const { status, sentence } = JSON.parse(tools.judge_race(link, datasetBytes(), ending));
     setText(part("standing"), sentence);
     part("standing").dataset.status = status;
@@ -85,13 +53,12 @@ export function showAssignment(tools) {
   }
 
   show();
-  keepStart();
   judge();
   const listeners = [
-    onChange((byLink) => (byLink ? followOpened() : restoreLocked())),
+    on("open", () => "class.start" in state.extras && attempt(show)),
     on("progress", () => {
       // The banner outlives its assignment by a moment. And writing the link is too slow for every frame.
-      if ("class.start" in state.extras && (wasOver || lab.is_resting())) attempt(judge);
+      if ("class.start" in state.extras && (wasOver || isResting)) attempt(judge);
     }),
   ];
   return {
@@ -137,7 +104,7 @@ function openHandIn(tools, standing) {
       return name.setError(explain(error));
     }
     dialog.close();
-    if (await copyText(addressOf(fragment()))) {
+    if (await copyText(addressOf(await exactLink()))) {
       notify("Your link is copied. Nothing has been sent: paste it where your lecturer asked.", {
         kind: "good",
       });

@@ -1,12 +1,12 @@
 // One part of a lesson: a prediction, the experiment, then what happened.
 import { runLink } from "../pool.js";
-import { datasetBytes, goTo, lab, on, openLink, progress, setExtras, state } from "../shell.js";
+import { datasetBytes, goTo, on, openLink, progress, setExtras, state } from "../shell.js";
 import { showTab } from "../tabs.js";
 import { el, find, iconButton } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { finished, lessons, openPart } from "./catalogue.js";
 import markup from "./lesson.html";
-import { onChange, view, without } from "./parts.js";
+import { view, without } from "./parts.js";
 
 const STAGES = ["asking", "running", "explained"];
 
@@ -44,7 +44,7 @@ export function showLesson(tools) {
     part("skip").hidden = isStudy;
     enter("running", isStudy ? find("h2", element) : part("skip"));
     openLink(step.link, { play: !isStudy, keep: ["class.lesson", "view.embed"] });
-    experiment = lab.experiment_fragment();
+    experiment = state.experimentLink;
     part("changed").hidden = true;
     if (matchMedia("(max-width: 959px)").matches) find("#panel-race").scrollIntoView();
     try {
@@ -107,7 +107,7 @@ export function showLesson(tools) {
   const address = state.extras["class.lesson"];
   function supplyRace() {
     if (state.extras["class.lesson"] !== address) return;
-    if (tools.lacks_lesson_race(JSON.stringify(step), lab.experiment_fragment(), datasetBytes()))
+    if (tools.lacks_lesson_race(JSON.stringify(step), state.experimentLink, datasetBytes()))
       openPart(lesson, index, address);
   }
   supplyRace();
@@ -116,8 +116,8 @@ export function showLesson(tools) {
   showChart(step.about_r ? "ratio" : "cost");
 
   const listeners = [
-    onChange((byLink) => byLink && supplyRace()),
-    on("change", () => (part("changed").hidden = lab.experiment_fragment() === experiment)),
+    on("change", ({ effect }) => effect === "opened" && supplyRace()),
+    on("change", () => (part("changed").hidden = state.experimentLink === experiment)),
     // With a prediction made, the page's own Race button is as good as the lesson's.
     on("progress", () => stage === "asking" && progress.playing && chosen() && attempt(run)),
   ];
@@ -153,6 +153,7 @@ function raceEnd(/** @type {AbortSignal} */ signal) {
   return new Promise((resolve) => {
     const isOver = () =>
       progress.step === progress.steps || progress.racers.every((racer) => racer.divergedAt);
+    /** @type {() => void} */
     const stop = on("rest", () => isOver() && resolve(stop()));
     signal.addEventListener("abort", () => resolve(stop()));
   });

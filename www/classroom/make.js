@@ -1,6 +1,6 @@
 // Making an assignment from the race on screen.
 import { addressOf, remedies } from "../links.js";
-import { datasetBytes, lab, openLink, state } from "../shell.js";
+import { datasetBytes, openLink, state } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped, options } from "../ui/dom.js";
@@ -30,12 +30,12 @@ let drafted = "";
 export async function openMake() {
   const tools = await loadWasm("tools");
   if ("class.start" in state.extras && latestAssignment && latestAssignment !== drafted) {
-    [, draft] = JSON.parse(tools.assignment_form(lab.plain_fragment(), datasetBytes()));
+    [, draft] = JSON.parse(tools.assignment_form(state.link, datasetBytes()));
     drafted = latestAssignment;
   }
   const { element, part } = view(markup);
   const form = /** @type {HTMLFormElement} */ (element);
-  const choices = JSON.parse(tools.assignment_choices(lab.experiment_fragment(), datasetBytes()));
+  const choices = JSON.parse(tools.assignment_choices(state.experimentLink, datasetBytes()));
   const racers = state.racers.map(({ label }) => label).join(", ");
   part("job").textContent =
     `Students start from the race on screen: ${racers}. To change it, close this first.`;
@@ -53,7 +53,7 @@ export async function openMake() {
     [...form.querySelectorAll("select")].filter(({ value }) => value === access).map(({ name }) => name);
 
   function assignmentLink() {
-    const link = withExtras(tools, lab.experiment_fragment(), {
+    const link = withExtras(tools, state.experimentLink, {
       "class.task": /** @type {HTMLTextAreaElement} */ (find("textarea", form)).value,
       "class.goal": goal.text(),
       "class.lock": controls("lock").join(),
@@ -70,7 +70,7 @@ export async function openMake() {
       const [race, fields] = JSON.parse(tools.assignment_form(earlier.value, datasetBytes()));
       draft = fields;
       dialog.close();
-      openLink(race, { dataset: datasetBytes() });
+      openLink(race);
       await openMake();
     });
   earlier.onkeydown = (event) => {
@@ -89,10 +89,10 @@ export async function openMake() {
     }
     if (event.submitter?.getAttribute("value") === "open") {
       dialog.close();
-      openLink(drafted, { dataset: datasetBytes() });
+      openLink(drafted);
     } else if (await copyText(addressOf(drafted))) {
-      const actions = lab.link_needs_file() ? [remedies.too_large] : [];
-      notify(`The assignment’s link is copied. ${lab.link_note()}`, { kind: "good", actions });
+      const actions = state.table?.fitsInLink === false ? [remedies.too_large] : [];
+      notify(`The assignment’s link is copied. ${state.linkNote}`, { kind: "good", actions });
     }
   };
 }

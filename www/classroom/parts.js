@@ -1,5 +1,5 @@
 // What the classroom's views share.
-import { datasetBytes, on, state } from "../shell.js";
+import { datasetBytes, state } from "../shell.js";
 import { find, fromMarkup } from "../ui/dom.js";
 
 /** The link of the assignment last made or opened here, which is the one that a lecturer means to check. */
@@ -20,23 +20,6 @@ export function view(markup) {
    */
   const part = (name) => find(`[data-part="${name}"]`, element);
   return { element, part };
-}
-
-/**
- * Like `on("change")`, but tells the listener whether a link made the change.
- * @param {(byLink: boolean) => unknown} listener
- */
-export function onChange(listener) {
-  let isOpening = false;
-  const stops = [
-    on("open", () => (isOpening = true)),
-    on("change", () => {
-      const byLink = isOpening;
-      isOpening = false;
-      listener(byLink);
-    }),
-  ];
-  return () => stops.forEach((stop) => stop());
 }
 
 /**

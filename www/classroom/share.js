@@ -1,6 +1,6 @@
 // Sharing the race on screen: a QR code, large type, a snippet to embed, and the offline copy.
-import { addressOf, home } from "../links.js";
-import { fragment, setExtras, state, theme } from "../shell.js";
+import { addressOf, exactLink, home } from "../links.js";
+import { setExtras, state } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find } from "../ui/dom.js";
@@ -18,13 +18,13 @@ const COMFORTABLE_LENGTH = 700;
 const isOnThisComputer = () => !home || /^(localhost|127\.|\[::1\])/.test(new URL(home).hostname);
 
 export async function openShare() {
-  const tools = await loadWasm("tools");
+  const [tools, link] = [await loadWasm("tools"), await exactLink()];
   const { element, part } = view(markup);
   // The Lessons tab is only the way here: it is the race behind it that is shared.
   const tab = state.extras["view.tab"] === "lessons" ? null : (state.extras["view.tab"] ?? null);
   /** The projector's large type is not for the audience's own screens. @param {string | null} embed */
   const address = (embed) =>
-    addressOf(withExtras(tools, fragment(), { "view.tab": tab, "view.large": null, "view.embed": embed }));
+    addressOf(withExtras(tools, link, { "view.tab": tab, "view.large": null, "view.embed": embed }));
 
   const shared = address(null);
   const code = tools.qr_svg(shared);
@@ -36,7 +36,7 @@ export async function openShare() {
   part("qr").onclick = () => document.fullscreenElement && document.exitFullscreen();
 
   const large = /** @type {HTMLInputElement} */ (part("large"));
-  large.checked = theme.large;
+  large.checked = state.theme.large;
   large.onchange = () => setExtras({ "view.large": large.checked ? "1" : null });
 
   const snippet = embedding(address("1"));

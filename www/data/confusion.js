@@ -1,7 +1,7 @@
 // The confusion matrix: which classes a racer mistakes for which, on the test points.
 import { networks } from "../figures/race.js";
 import { inWorker } from "../pool.js";
-import { progress, state, stopRace } from "../shell.js";
+import { placeOf, progress, state, stopRace } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, grouped } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
@@ -27,11 +27,11 @@ export async function showConfusion(first) {
   await stopRace();
   const [race, { step, racers }] = [networks(), progress];
   const options = state.racers.map(({ label }) => el("option", {}, label));
-  const menu = el("select", { selectedIndex: first, onchange: () => attempt(show) }, ...options);
+  const menu = el("select", { selectedIndex: placeOf(first), onchange: () => attempt(show) }, ...options);
   const [verdict, box] = [el("p", { role: "status" }), scrolling("Counts of test points")];
   const choice = el("label", { className: "row" }, "Racer", menu);
   const content = el("div", { className: "stack confusion" }, choice, verdict, box);
-  const dialog = openDialog({ title: "Confusion matrix", content });
+  const dialog = openDialog({ title: "Confusion matrix", content, racer: first });
   let counting = new AbortController();
   dialog.addEventListener("close", () => counting.abort());
 

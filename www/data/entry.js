@@ -1,6 +1,6 @@
 // The ways in to tables and saved files. This is all of them that the first screen carries.
 import { remedies } from "../links.js";
-import { lab, on, state } from "../shell.js";
+import { on, state } from "../shell.js";
 import { arrange } from "../ui/arrange.js";
 import { addMenuItem } from "../ui/menu.js";
 import { attempt } from "../ui/notices.js";
@@ -29,7 +29,7 @@ export function addData() {
   });
   addMenuItem("card", {
     label: "Confusion matrix",
-    when: () => lab.has_classes(),
+    when: () => state.hasClasses,
     run: async (racer) => (await import("./confusion.js")).showConfusion(racer),
   });
 

@@ -1,8 +1,7 @@
 // Files in and out: tables, experiment files, and weights for NumPy.
-import { awaitingTable } from "../links.js";
+import { awaitingTable, exactLink } from "../links.js";
 import { inWorker } from "../pool.js";
-import { datasetBytes, fragment, lab, openLink, progress, stopRace } from "../shell.js";
-import { closeDialogs } from "../ui/dialog.js";
+import { ask, datasetBytes, fragment, openLink, progress, stopRace } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
@@ -19,7 +18,7 @@ export function pickFile() {
 
 /** @param {File} file */
 export const isExperimentFile = async (file) =>
-  lab.is_experiment_file(await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size);
+  ask("isExperimentFile", { start: await bytesOf(file.slice(0, SIGNATURE_BYTES)), size: file.size });
 
 /** Opens an experiment file or previews a table, by what the file holds and not by its name. */
 export async function openFile(/** @type {File} */ file) {
@@ -31,7 +30,6 @@ export async function openFile(/** @type {File} */ file) {
     const open = (/** @type {string} */ text) => {
       clearNotices();
       openLink(text, { dataset });
-      closeDialogs();
     };
     // A link that has asked for its table keeps its own race, assignment or study.
     const asking = awaitingTable;
@@ -47,17 +45,16 @@ export async function openFile(/** @type {File} */ file) {
 }
 
 export async function saveExperiment() {
-  download("experiment.magrad", await inWorker("experiment_file", [fragment(), datasetBytes()]));
+  download("experiment.magrad", await inWorker("experiment_file", [await exactLink(), datasetBytes()]));
 }
 
 export async function saveTrained() {
   await stopRace();
   const name = `weights-step-${progress.step}.npz`;
-  const [link, dataset, steps, weights] = [
-    fragment(),
-    datasetBytes(),
-    lab.trained_steps(),
-    lab.trained_weights(),
-  ];
-  download(name, await inWorker("trained_npz", [link, dataset, steps, weights]));
+  const { steps, weights } = ask("networks", {});
+  const trained = /** @type {const} */ ([
+    BigInt64Array.from(steps, BigInt),
+    new Float32Array(weights.buffer),
+  ]);
+  download(name, await inWorker("trained_npz", [fragment(), datasetBytes(), ...trained]));
 }

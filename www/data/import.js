@@ -1,6 +1,6 @@
 // The dialog that turns a file into the race's table. Nothing changes until "Use this table" succeeds.
 import { remedies } from "../links.js";
-import { lab } from "../shell.js";
+import { send, state } from "../shell.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup } from "../ui/dom.js";
 import { explain, notify } from "../ui/notices.js";
@@ -195,8 +195,7 @@ class ImportDialog {
     button.ariaDisabled = "true";
     try {
       const [dataset, packed] = await this.#reader.dataset(preview.choices);
-      const { changeProblem } = await import("../problem/change.js");
-      await changeProblem(() => lab.use_table(dataset, packed));
+      send({ useTable: { dataset, packed } });
     } catch (error) {
       return this.#show(explain(error));
     }
@@ -206,7 +205,7 @@ class ImportDialog {
     lastUsed = { file, preview, fields };
     closeDialogs();
     const ready = "Your table is ready to race.";
-    if (!lab.link_needs_file()) return notify(ready, { kind: "good" });
+    if (state.table?.fitsInLink) return notify(ready, { kind: "good" });
     notify(`${ready} It is too large for a link, so a reload would lose it.`, {
       kind: "good",
       actions: [remedies.too_large],

@@ -1,6 +1,6 @@
 // Above the maps of a table: which two inputs they show, and what becomes of the rest.
-import { lab, setExtras } from "../shell.js";
-import { el, find, setText } from "../ui/dom.js";
+import { setExtras, state } from "../shell.js";
+import { el, find, setOptions, setText } from "../ui/dom.js";
 import { applyRestrictions } from "../ui/restrict.js";
 import "./data.css";
 
@@ -17,19 +17,10 @@ const box = el(
   held,
 );
 
-/** @type {string[]} */
-let names = [];
-let pair = [0, 1];
-
 export function showPair() {
-  /** @type {[string[], number[]] | null} */
-  const inputs = JSON.parse(lab.table_inputs());
-  if (!inputs) return box.remove();
-  if (inputs[0].join("\n") !== names.join("\n")) {
-    names = inputs[0];
-    for (const menu of menus) menu.replaceChildren(...names.map((name) => el("option", {}, name)));
-  }
-  pair = inputs[1];
+  if (!state.table) return box.remove();
+  const { inputs: names, pair } = state.table;
+  for (const menu of menus) setOptions(menu, [...names.entries()]);
   menus.forEach((menu, axis) => (menu.selectedIndex = pair[axis]));
   const others = names.length - new Set(pair).size;
   const subject = others === 1 ? "other input is held at its" : `other ${others} inputs are held at their`;
@@ -42,7 +33,7 @@ export function showPair() {
 
 /** Choosing the input that the other axis has swaps the two. */
 function choose(/** @type {number} */ axis) {
-  const column = menus[axis].selectedIndex;
+  const [column, pair] = [menus[axis].selectedIndex, state.table?.pair ?? [0, 1]];
   const chosen = pair[1 - axis] === column ? pair.toReversed() : pair.with(axis, column);
   setExtras({ "view.pair": chosen.map((index) => index + 1).join(",") });
 }

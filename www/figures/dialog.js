@@ -1,13 +1,13 @@
 // Saves any chart or map as PNG or SVG. Both are the one picture that the dialog shows.
+import { state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { attempt } from "../ui/notices.js";
-import { loadWasm } from "../wasm.js";
 import markup from "./dialog.html";
 import "./figures.css";
 
-/** @typedef {{title: string, width: number, height: number, dark: boolean, large: boolean}} Look */
+/** @import { Look } from "#wasm/lab" */
 /**
  * @typedef {object} Figure
  * @property {string} name The file's, without an extension.
@@ -44,7 +44,8 @@ export function openFigure(/** @type {Figure} */ figure) {
     setText(find(".hint", view), `The PNG has ${pixels} pixels, ${note}.`);
     drawing.abort();
     const { signal } = (drawing = new AbortController());
-    const look = { title: title.value.trim(), width, height, large, dark: colours.value === "dark" };
+    const theme = { ...state.theme, large, dark: colours.value === "dark" };
+    const look = { title: title.value.trim(), width, height, theme };
     proof.ariaBusy = "true";
     picture = (async () => {
       const svg = await figure.draw(look, signal);
@@ -71,20 +72,6 @@ export function openFigure(/** @type {Figure} */ figure) {
     drawing.abort(),
   );
   redraw();
-}
-
-/**
- * The same for a chart that the lab module has packed.
- * @param {string} name
- * @param {string} title
- * @param {Uint8Array} chart
- */
-export function openChart(name, title, chart) {
-  openFigure({
-    name,
-    title,
-    draw: async (look) => (await loadWasm("tools")).chart_svg(chart, JSON.stringify(look)),
-  });
 }
 
 /**

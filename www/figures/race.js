@@ -1,9 +1,9 @@
 // The live race's charts and maps as figures. Each shows the moment at which it was asked for.
 import { inWorker } from "../pool.js";
-import { datasetBytes, lab, progress, state, stopRace } from "../shell.js";
+import { ask, datasetBytes, placeOf, progress, racerOf, state, stopRace } from "../shell.js";
 import { grouped } from "../ui/dom.js";
 import { download } from "../ui/download.js";
-import { openChart, openFigure } from "./dialog.js";
+import { openFigure } from "./dialog.js";
 
 /** A title that says which race it is. A figure of one racer gives the step that it came to. */
 export function titled(/** @type {string} */ subject, step = progress.reached) {
@@ -12,29 +12,36 @@ export function titled(/** @type {string} */ subject, step = progress.reached) {
   return `${subject}. ${problems.get(problem)}, seed ${seed}, step ${grouped(step)}`;
 }
 
-/** The steps that a racer has taken, which are fewer than the race's if it diverged. */
-export const stepOf = (/** @type {number} */ racer) =>
-  Math.min(progress.reached, (progress.racers[racer].divergedAt ?? Infinity) - 1);
-
 /** What a worker needs in order to run the racers' networks as they are now. */
-export const networks = () =>
-  /** @type {const} */ ([
-    lab.experiment_fragment(),
+export function networks() {
+  const { columns, weights } = ask("networks", {});
+  return /** @type {const} */ ([
+    state.experimentLink,
     datasetBytes(),
-    lab.map_columns(),
-    lab.trained_weights(),
+    new Uint32Array(columns),
+    new Float32Array(weights.buffer),
   ]);
+}
+
+/**
+ * Shows a figure that is drawn from the live race, which must be at rest.
+ * @param {string} name
+ * @param {string} title
+ * @param {import("#wasm/lab").Subject} subject
+ */
+export const openSubject = (name, title, subject) =>
+  openFigure({ name, title, draw: (look) => ask("figure", { subject, look }) });
 
 export async function saveChart(/** @type {"cost" | "ratio"} */ chart) {
   await stopRace();
   const subject =
-    chart === "cost" ? "Cost" : `r = cost / previous cost for ${state.racers[progress.selected].label}`;
-  openChart(chart, titled(subject), lab.chart_bytes(chart));
+    chart === "cost" ? "Cost" : `r = cost / previous cost for ${racerOf(progress.selected).label}`;
+  openSubject(chart, titled(subject), { chart });
 }
 
 export async function saveNumbers(/** @type {"cost" | "ratio"} */ chart) {
   await stopRace();
-  download(`${chart}.csv`, lab.chart_csv(chart), "text/csv");
+  download(`${chart}.csv`, ask("chartCsv", { chart }), "text/csv");
 }
 
 /** @param {number} [racer] Only this racer's map goes beside the target. */
@@ -48,11 +55,15 @@ export async function saveMaps(racer) {
     name: "maps",
     title: titled("The target and the answers"),
     draw: (look, signal) =>
-      inWorker("maps_svg", [...race, diverged, racer, JSON.stringify(look)], { signal }),
+      inWorker(
+        "maps_svg",
+        [...race, diverged, racer === undefined ? racer : placeOf(racer), JSON.stringify(look)],
+        { signal },
+      ),
   });
 }
 
-export async function saveLandscape(/** @type {import("#wasm/tools").LandscapeView} */ view) {
+export async function saveLandscape() {
   await stopRace();
-  openFigure({ name: "landscape", title: titled("Trails"), draw: (look) => view.svg(JSON.stringify(look)) });
+  openSubject("landscape", titled("Trails"), "landscape");
 }

@@ -1,6 +1,6 @@
 // Every step as CSV. History keeps a long race only in buckets, so a worker runs it again.
 import { OwnWorker } from "../own-worker.js";
-import { datasetBytes, lab, progress } from "../shell.js";
+import { datasetBytes, progress, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, grouped, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -27,7 +27,7 @@ export async function saveSteps() {
   }, NOTICEABLE_MS);
 
   try {
-    await worker.call("steps_begin", [lab.experiment_fragment(), datasetBytes(), last]);
+    await worker.call("steps_begin", [state.experimentLink, datasetBytes(), last]);
     // As blobs, the parts can leave the page's memory.
     const parts = [];
     for (let part; (part = await worker.call("steps_part", []));) {

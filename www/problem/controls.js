@@ -74,6 +74,7 @@ export const asFormula =
  * @param {() => void} show
  */
 export function keepShowing(element, show) {
+  /** @type {() => void} */
   const stop = on("change", () => (element.isConnected ? show() : stop()));
   show();
 }

@@ -5,6 +5,7 @@ import { find } from "../ui/dom.js";
 import { addMenuItem } from "../ui/menu.js";
 import { attempt } from "../ui/notices.js";
 import { isRestricted } from "../ui/restrict.js";
+import { remember } from "../ui/storage.js";
 
 const PAINTING = "setup problem points";
 
@@ -18,5 +19,7 @@ export function addProblems() {
     when: () => !state.landscape && state.settings.hidden !== "none",
     run: async (racer) => (await import("./units.js")).openUnits(racer),
   });
+  // A link holds the painting only while the race is on it.
+  on("change", () => state.settings.problem === "painted" && remember("painting", state.settings.points));
   on("change", () => state.landscape && arrange(async () => (await import("./landscape.js")).start()));
 }

@@ -1,6 +1,6 @@
 // Setup's section for the network: its layers, activation, starting weights and penalties.
 import { settingFields } from "../setting-fields.js";
-import { lab, state } from "../shell.js";
+import { state } from "../shell.js";
 import { el, grouped, iconButton, setText } from "../ui/dom.js";
 import { enter, keepShowing, withSlider } from "./controls.js";
 
@@ -8,14 +8,8 @@ export const NETWORK_KEYS = "hidden activation init l1 l2".split(" ");
 const WIDTHS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100, 128, 256, 512, 1024, 2048, 4096];
 const NEW_LAYER = 16;
 
-/** Each layer's inputs and outputs. @returns {number[][]} */
-const shapes = () => JSON.parse(lab.layer_shapes());
-
 /** The widths of the live race's hidden layers. */
-export const hiddenWidths = () =>
-  shapes()
-    .slice(1)
-    .map(([inputs]) => inputs);
+export const hiddenWidths = () => state.layers.slice(1).map(({ inputs }) => inputs);
 
 export function mountNetwork(/** @type {HTMLElement} */ container) {
   container.className = "fields";
@@ -25,7 +19,7 @@ export function mountNetwork(/** @type {HTMLElement} */ container) {
   });
   keepShowing(container, () => {
     showFields();
-    container.closest("section")?.toggleAttribute("hidden", state.landscape);
+    container.closest("section")?.toggleAttribute("hidden", Boolean(state.landscape));
   });
 }
 
@@ -63,16 +57,15 @@ function withLayers(_, { element, input }) {
     `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
   return () => {
-    const [layers, widths] = [shapes(), hiddenWidths()];
+    const [layers, widths] = [state.layers, hiddenWidths()];
     // Steppers stay for as long as their layers do, and so keep the focus.
     const steppers = [...chain.querySelectorAll(".stepper")];
     for (const extra of steppers.slice(widths.length)) extra.remove();
     for (let layer = steppers.length; layer < widths.length; layer++) outputs.before(stepper(layer));
     chain.querySelectorAll("output").forEach((output, layer) => setText(output, grouped(widths[layer])));
-    setText(inputs, `${counted(layers[0][0], "input")} →`);
-    setText(outputs, `→ ${counted(layers[widths.length][1], "output")}`);
-    const weights = layers.reduce((sum, [from, to]) => sum + (from + 1) * to, 0);
-    setText(size, counted(weights, "weight"));
+    setText(inputs, `${counted(layers[0].inputs, "input")} →`);
+    setText(outputs, `→ ${counted(layers[widths.length].outputs, "output")}`);
+    setText(size, counted(state.weightCount, "weight"));
     remove.ariaDisabled = String(!widths.length);
   };
 }

@@ -1,60 +1,41 @@
 // Painting points. The race takes them after each stroke.
-import { goTo, play, state } from "../shell.js";
+import { ask, draw as drawOn, goTo, play, send } from "../shell.js";
 import { showTab } from "../tabs.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
-import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
+import { el, find, fromMarkup, setText } from "../ui/dom.js";
 import { explain } from "../ui/notices.js";
-import { isRestricted } from "../ui/restrict.js";
-import { loadWasm } from "../wasm.js";
-import { setProblem } from "./change.js";
+import { recall, remember } from "../ui/storage.js";
 import { ARROWS } from "./controls.js";
 import markup from "./paint.html";
 
 const KEY_STRIDE = 0.04;
 
-/** The settings that race on `points`. */
-function settingsFor(/** @type {string} */ points) {
-  // These were chosen for other data, and would quietly drop points or change their classes.
-  const stale = state.settings.problem === "painted" ? [] : ["samples", "noise"];
-  const cleared = stale.filter((key) => !isRestricted(key)).map((key) => [key, "0"]);
-  return { problem: "painted", points, ...Object.fromEntries(cleared) };
-}
-
-export async function openPainter() {
-  const { Painter, paint_colours } = await loadWasm("tools");
-  const painter = new Painter(state.settings.points);
-  // Undoing or clearing every point puts these back.
-  const unpainted = Object.fromEntries(
-    ["problem", "points", "start", "samples", "noise"].map((key) => [key, state.settings[key]]),
-  );
+export function openPainter() {
+  send({ paint: { begin: recall("painting") ?? "" } });
   const view = fromMarkup(markup);
   const canvas = /** @type {HTMLCanvasElement} */ (find("canvas", view));
   const [undo, clear, race] = ["undo", "clear", "race"].map((name) => find(`[name=${name}]`, view));
-  const colours = paint_colours();
-  find(".tools", view).prepend(...colours.map(classButton));
+  find(".tools", view).prepend(...ask("easel", {}).colours.map(classButton));
   const tools = [...find(".tools", view).querySelectorAll("button")];
   let [tool, brush, showsBrush, isSpraying] = ["0", [0.5, 0.5], false, false];
 
   function draw() {
-    painter.draw(canvas, new Float64Array(showsBrush ? brush : []));
+    drawOn(canvas, { easel: showsBrush ? [brush[0], brush[1]] : null });
   }
 
   function show() {
-    const counts = [...painter.counts()].flatMap((count, index) =>
-      count ? `${grouped(count)} of class ${index}` : [],
-    );
-    const empty = "No points yet. Until there is one, the race keeps its problem.";
-    setText(find(".tally", view), counts.length ? `Points: ${counts.join(", ")}.` : empty);
+    const { tally, canUndo, isEmpty } = ask("easel", {});
+    setText(find(".tally", view), tally);
     for (const each of tools) each.ariaPressed = String(each.value === tool);
-    undo.ariaDisabled = String(!painter.can_undo());
-    clear.ariaDisabled = race.ariaDisabled = String(!counts.length);
+    undo.ariaDisabled = String(!canUndo);
+    clear.ariaDisabled = race.ariaDisabled = String(isEmpty);
     draw();
   }
 
-  /** Gives whether `action` went through. */
-  async function tried(/** @type {() => unknown} */ action) {
+  /** Gives whether the stroke went through. */
+  function paint(/** @type {import("#wasm/lab").Stroke} */ stroke) {
     try {
-      await action();
+      send({ paint: stroke });
       return true;
     } catch (error) {
       setText(find(".error", view), explain(error));
@@ -62,19 +43,20 @@ export async function openPainter() {
     }
   }
 
-  async function finishStroke() {
+  /** Gives whether the race has points to learn. @param {"lift" | "undo" | "clear"} how */
+  function finishStroke(how = "lift") {
+    const [isTaken, { isEmpty }] = [paint(how), ask("easel", {})];
+    if (isEmpty) remember("painting", undefined);
     show();
-    const points = painter.points();
-    if (points === "" && state.settings.problem === "painted") await tried(() => setProblem(unpainted));
-    return points !== "" && tried(() => setProblem(settingsFor(points)));
+    return isTaken && !isEmpty;
   }
 
   function press() {
     setText(find(".error", view), "");
-    tried(() => painter.press(tool ? Number(tool) : undefined, brush[0], brush[1]));
+    paint({ press: { class: tool ? Number(tool) : null, at: [brush[0], brush[1]] } });
   }
 
-  const drag = () => tried(() => painter.drag(brush[0], brush[1]));
+  const drag = () => paint({ drag: [brush[0], brush[1]] });
 
   function moveTo(/** @type {PointerEvent} */ { offsetX, offsetY, pointerType }) {
     brush = [offsetX / canvas.clientWidth, 1 - offsetY / canvas.clientHeight];
@@ -125,10 +107,10 @@ export async function openPainter() {
   };
 
   for (const each of tools) each.onclick = () => (([tool, isSpraying] = [each.value, false]), show());
-  undo.onclick = () => (painter.undo(), finishStroke());
-  clear.onclick = () => (painter.clear(), finishStroke());
+  undo.onclick = () => finishStroke("undo");
+  clear.onclick = () => finishStroke("clear");
   race.onclick = async () => {
-    if (!(await finishStroke())) return;
+    if (!finishStroke()) return;
     closeDialogs();
     await showTab("race");
     goTo(0);

@@ -1,11 +1,9 @@
 // Setup's first section: the problems as thumbnails, and the settings of the one that is picked.
 import { askForTable } from "../data/entry.js";
 import { settingFields } from "../setting-fields.js";
-import { lab, setExtras, setSettings, state } from "../shell.js";
+import { send, setExtras, state } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
-import { loadWasm } from "../wasm.js";
-import { lastTyped, setProblem } from "./change.js";
 import { asFormula, enter, keepShowing, withSlider } from "./controls.js";
 import { drawProblem } from "./thumbnails.js";
 
@@ -29,7 +27,6 @@ export function mountPicker(/** @type {HTMLElement} */ container) {
   ];
   const [grid, preview] = [el("div", { className: "fields" }), el("canvas", { role: "img" })];
   const showFields = settingFields(grid, (key) => key !== "problem" && PROBLEM_KEYS.includes(key), {
-    apply: (settings) => ("formula" in settings ? setProblem(settings) : setSettings(settings)),
     extensions: { formula: asFormula(() => state.settings.problem), features: withSwitches },
     otherwise: withSlider,
   });
@@ -46,14 +43,14 @@ export function mountPicker(/** @type {HTMLElement} */ container) {
     for (const each of tiles) each.ariaPressed = String(each.value === problem);
     showFields();
     both.checked = state.extras["view.cost"] === "both";
-    overfitting.hidden = state.landscape;
+    overfitting.hidden = Boolean(state.landscape);
     picture.hidden = problem === "table";
     preview.ariaLabel = `The problem as it is now set. ${state.job}`;
-    if (!picture.hidden) attempt(() => drawProblem(preview, lab.experiment_fragment()));
+    if (!picture.hidden) attempt(() => drawProblem(preview, null));
   });
   for (const each of tiles) {
     const canvas = each.querySelector("canvas");
-    if (canvas) attempt(() => drawProblem(canvas, `problem=${each.value}`));
+    if (canvas) attempt(() => drawProblem(canvas, each.value));
   }
 }
 
@@ -84,10 +81,7 @@ function tile(name, title) {
 async function pick(/** @type {string} */ problem) {
   if (problem === "table") return askForTable();
   if (problem === "painted") return (await import("./paint.js")).openPainter();
-  if (problem === state.settings.problem) return;
-  if (!(problem in SYMBOLS)) return setProblem({ problem });
-  const formula = (await loadWasm("tools")).example_formula(problem === "landscape");
-  return setProblem({ problem, ...(lastTyped[problem] ?? { formula }) });
+  send({ pickProblem: problem });
 }
 
 /** Offers the usual extra inputs as switches. @type {import("../setting-fields.js").Extension} */

@@ -1,24 +1,23 @@
 // Small pictures of problems. Together they would hold the page, so each is drawn in a task of its own.
+import { draw } from "../shell.js";
 import { sleep } from "../sleep.js";
-import { loadWasm } from "../wasm.js";
 
-/** The link that each canvas waits to show. @type {Map<HTMLCanvasElement, string>} */
+/** The problem that each canvas waits to show. @type {Map<HTMLCanvasElement, string | null>} */
 const waiting = new Map();
 
 /**
- * Draws a link's target or landscape, once the canvas has its place in the page.
+ * Draws a problem's target or landscape, once the canvas has its place in the page.
  * @param {HTMLCanvasElement} canvas
- * @param {string} link
+ * @param {string | null} problem Its name, or nothing for the race's own.
  */
-export async function drawProblem(canvas, link) {
+export async function drawProblem(canvas, problem) {
   const isDrawing = waiting.size > 0;
-  waiting.set(Object.assign(canvas, { ariaBusy: "true" }), link);
+  waiting.set(Object.assign(canvas, { ariaBusy: "true" }), problem);
   if (isDrawing) return;
   try {
-    const tools = await loadWasm("tools");
     for (const next of waiting.keys()) {
       await sleep();
-      if (next.isConnected) tools.draw_problem(next, waiting.get(next) ?? "");
+      if (next.isConnected) draw(next, { thumbnail: waiting.get(next) ?? null });
       next.ariaBusy = null;
       waiting.delete(next);
     }

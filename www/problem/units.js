@@ -1,9 +1,9 @@
 // What each hidden unit responds to. A worker draws the picture, so a large network never stalls the race.
 import { openFigure, svgImage } from "../figures/dialog.js";
-import { networks, stepOf, titled } from "../figures/race.js";
+import { networks, titled } from "../figures/race.js";
 import { inWorker } from "../pool.js";
-import { lab, on, pause, play, progress, state, theme } from "../shell.js";
-import { openDialog } from "../ui/dialog.js";
+import { pause, placeOf, play, progress, state } from "../shell.js";
+import { openDialog, whileOpen } from "../ui/dialog.js";
 import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { headedRow } from "../ui/table.js";
@@ -21,7 +21,7 @@ export async function openUnits(first) {
   const [racer, page] = view.querySelectorAll("select");
   const [sheet, toggle] = [find(".sheet", view), find("[name=play]", view)];
   racer.append(...state.racers.map(({ label }) => el("option", {}, label)));
-  racer.selectedIndex = first;
+  racer.selectedIndex = placeOf(first);
   page.append(...pages.map(({ name }) => el("option", {}, name)));
   const closing = new AbortController();
 
@@ -30,7 +30,7 @@ export async function openUnits(first) {
     const race = networks();
     const units = JSON.stringify({ ...pages[page.selectedIndex], racer: racer.selectedIndex });
     /**
-     * @param {import("../figures/dialog.js").Look} look
+     * @param {import("#wasm/lab").Look} look
      * @param {AbortSignal} signal
      * @returns {Promise<{svg: string, rows: string[][]}>}
      */
@@ -38,7 +38,8 @@ export async function openUnits(first) {
       JSON.parse(await inWorker("units_svg", [...race, units, JSON.stringify(look)], { signal }));
   }
 
-  const wanted = () => JSON.stringify([racer.value, page.value, progress.reached, sheet.clientWidth, theme]);
+  const ownStep = () => progress.racers[racer.selectedIndex].step;
+  const wanted = () => JSON.stringify([racer.value, page.value, ownStep(), sheet.clientWidth, state.theme]);
   let [shown, isDrawing] = ["", false];
 
   /** Draws one picture at a time, until the last one drawn is up to date. */
@@ -48,13 +49,10 @@ export async function openUnits(first) {
     isDrawing = true;
     sheet.ariaBusy = "true";
     try {
-      while (view.isConnected && shown !== wanted()) {
+      while (dialog.open && shown !== wanted()) {
         shown = wanted();
-        const [step, subject] = [
-          `Step ${grouped(stepOf(racer.selectedIndex))}`,
-          `${racer.value}, ${page.value}`,
-        ];
-        const look = { ...theme, title: "", width: sheet.clientWidth, height: 0 };
+        const [step, subject] = [`Step ${grouped(ownStep())}`, `${racer.value}, ${page.value}`];
+        const look = { theme: state.theme, title: "", width: sheet.clientWidth, height: 0 };
         const { svg, rows } = await capture()(look, closing.signal);
         sheet.replaceChildren(await svgImage(svg, `Maps of ${subject}. A table follows.`));
         setText(find(".step", view), step);
@@ -68,21 +66,16 @@ export async function openUnits(first) {
 
   const show = () => void attempt(refresh);
   racer.onchange = page.onchange = show;
-  toggle.onclick = () => (lab.is_playing() ? pause() : play());
+  toggle.onclick = () => (progress.playing ? pause() : play());
   find("[name=save]", view).onclick = () => {
     const draw = capture();
-    const title = titled(`${racer.value}: ${page.value.toLowerCase()}`, stepOf(racer.selectedIndex));
+    const title = titled(`${racer.value}: ${page.value.toLowerCase()}`, ownStep());
     openFigure({ name: "hidden-units", title, draw: async (look, signal) => (await draw(look, signal)).svg });
   };
 
-  const dialog = openDialog({ title: "Hidden units", content: view, wide: true });
+  const dialog = openDialog({ title: "Hidden units", content: view, wide: true, racer: first });
   const resizes = new ResizeObserver(show);
   resizes.observe(sheet);
-  // Back, or a script, can put another network under the dialog.
-  const stops = [on("progress", show), on("open", close), () => resizes.disconnect(), () => closing.abort()];
-  function close() {
-    for (const stop of stops) stop();
-    dialog.close();
-  }
-  dialog.addEventListener("close", close);
+  whileOpen(dialog, "progress", show);
+  dialog.addEventListener("close", () => (resizes.disconnect(), closing.abort()));
 }

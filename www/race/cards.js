@@ -1,59 +1,50 @@
 // The row of cards: the target, the racers, and Add.
-import { changed, lab, on, progress, state } from "../shell.js";
+import { keepDrawn } from "../canvases.js";
+import { on, send, state } from "../shell.js";
 import { el, find, setText } from "../ui/dom.js";
 import { addedItems, attachMenu } from "../ui/menu.js";
 import { applyRestrictions } from "../ui/restrict.js";
 import { createCard } from "./card.js";
-import { forgetCanvas, redrawOnResize } from "./charts.js";
 
 export function startCards() {
-  /** Each built-in optimizer's name and title. @type {[string, string][]} */
-  const optimizers = JSON.parse(lab.optimizers());
-  const [row, add, target] = [
-    find("#cards"),
-    find("#add-racer"),
-    /** @type {HTMLCanvasElement} */ (find("#target-map")),
-  ];
-  /** @type {ReturnType<typeof createCard>[]} */
-  const cards = [];
+  const [row, add, targetMenu] = [find("#cards"), find("#add-racer"), find("#target [aria-haspopup]")];
+  const target = /** @type {HTMLCanvasElement} */ (find("#target-map"));
+  /** By the racer's `id`. @type {Map<number, ReturnType<typeof createCard>>} */
+  const cards = new Map();
+  const focusCardAt = (/** @type {number} */ place) =>
+    cards.get(state.racers[Math.min(place, state.racers.length - 1)].id)?.focus();
 
   attachMenu(add, () => [
-    optimizers.map(([name, label]) => ({
+    state.addable.map(([name, label]) => ({
       label,
-      run() {
-        lab.add_racer(name);
-        changed();
-        cards.at(-1)?.focus();
-      },
+      run: () => (send({ addRacer: name }), focusCardAt(Infinity)),
     })),
   ]);
-  const targetMenu = find("#target [aria-haspopup]");
   attachMenu(targetMenu, () => [addedItems.target]);
-  redrawOnResize(target);
+  keepDrawn(target, "target");
 
   const showState = () => {
-    while (cards.length < state.racers.length) {
-      const card = createCard(cards.length, optimizers);
-      cards.push(card);
-      row.append(card.element);
-      redrawOnResize(card.canvas);
+    const shown = () => [...row.querySelectorAll(".racer")];
+    const focused = shown().findIndex((card) => card.contains(document.activeElement));
+    for (const [id, card] of cards) {
+      if (state.racers.every((racer) => racer.id !== id) && cards.delete(id)) card.remove();
     }
-    for (const card of cards.splice(state.racers.length)) {
-      if (card.element.contains(document.activeElement)) cards.at(-1)?.focus();
-      forgetCanvas(card.canvas);
-      card.element.remove();
-    }
-    lab.attach_maps([target, ...cards.map(({ canvas }) => canvas)]);
-    cards.forEach((card, index) => card.showState(state.racers[index]));
-    row.style.setProperty("--cards", String(cards.length + 1));
-    add.hidden = !state.canAdd;
+    state.racers.forEach(({ id }, place) => {
+      const card = cards.get(id) ?? createCard(id);
+      cards.set(id, card);
+      if (shown()[place] !== card.element) row.insertBefore(card.element, shown()[place] ?? null);
+      card.showState();
+    });
+    if (focused >= 0 && !row.contains(document.activeElement)) focusCardAt(focused);
+    row.style.setProperty("--cards", String(cards.size + 1));
+    add.hidden = !state.addable.length;
     targetMenu.style.visibility = addedItems.target.some(({ when }) => !when || when(-1)) ? "" : "hidden";
     showTarget(target);
     applyRestrictions(row);
   };
   on("change", showState);
   on("theme", showState);
-  on("progress", () => cards.forEach((card, index) => card.showProgress(progress.racers[index])));
+  on("progress", () => cards.forEach((card) => card.showProgress()));
 }
 
 function showTarget(/** @type {HTMLCanvasElement} */ canvas) {

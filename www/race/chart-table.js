@@ -1,13 +1,15 @@
 // A chart's values as a table.
+import { ask } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 import { headedRow, scrolling, table } from "../ui/table.js";
-import { read } from "./readout.js";
 
 const ROWS = 10;
 
-export function showAsTable(/** @type {import("./readout.js").ChartName} */ chart) {
-  const readings = Array.from({ length: ROWS + 1 }, (_, row) => read(chart, row / ROWS));
+export function showAsTable(/** @type {import("#wasm/lab").ChartName} */ chart) {
+  const readings = Array.from({ length: ROWS + 1 }, (_, row) =>
+    ask("readChart", { chart, share: row / ROWS }),
+  );
   const rows = new Map(readings.flatMap((reading) => (reading ? [[reading.heading, reading.values]] : [])));
   const [first] = rows.values();
   const title = chart === "cost" ? "Cost" : "r = cost / previous cost";

@@ -1,29 +1,23 @@
 // The cost and r charts' controls. The lab module draws them.
-import { lab, on, progress, setExtras, state } from "../shell.js";
-import { find, options, setText } from "../ui/dom.js";
+import { keepDrawn } from "../canvases.js";
+import { on, progress, racerOf, send, setExtras, state } from "../shell.js";
+import { find, setOptions, setText } from "../ui/dom.js";
 import { addedItems, attachMenu } from "../ui/menu.js";
 import { attachReadout } from "./readout.js";
 
-/** The cost chart's options, by their keys in a link. The first choice of each is its default. */
-const COST_OPTIONS = {
-  "view.x": { steps: "By steps", gradients: "By gradient evaluations", seconds: "By seconds on this device" },
-  "view.cost": { train: "Training cost", test: "Test cost", both: "Training against test cost" },
-  "view.scale": { auto: "Automatic scale", linear: "Linear scale", log: "Logarithmic scale" },
-};
-
 function costChoices() {
-  return Object.entries(COST_OPTIONS).map(([key, choices]) =>
-    Object.entries(choices).map(([value, label], index) => ({
+  return state.chartOptions.map(({ name, value: chosen, choices }) =>
+    choices.map(([value, label], index) => ({
       label,
-      checked: state.extras[key] in choices ? state.extras[key] === value : index === 0,
-      run: () => setExtras({ [key]: index === 0 ? null : value }),
+      checked: value === chosen,
+      // The first choice is the default, which a link leaves out.
+      run: () => setExtras({ [name]: index === 0 ? null : value }),
     })),
   );
 }
 
 export function startCharts() {
   const [cost, ratio] = /** @type {HTMLCanvasElement[]} */ ([find("#cost-chart"), find("#ratio-chart")]);
-  lab.attach_charts(cost, ratio);
   for (const [name, canvas] of /** @type {const} */ ([
     ["cost", cost],
     ["ratio", ratio],
@@ -35,11 +29,8 @@ export function startCharts() {
     const choices = name === "cost" ? costChoices : () => [];
     attachMenu(find(`#${name} [aria-haspopup]`), () => [...choices(), [table, ...addedItems[name]]]);
     attachReadout(name, canvas);
-    redrawOnResize(canvas);
+    keepDrawn(canvas, { chart: name });
   }
-  redrawOnZoom();
-  lessMotion.onchange = followMotionPreference;
-  followMotionPreference();
 
   const switches = [...find(".chart-switch").querySelectorAll("button")];
   for (const button of switches) {
@@ -50,39 +41,23 @@ export function startCharts() {
   }
 
   const racer = /** @type {HTMLSelectElement} */ (find("#ratio-racer"));
-  racer.onchange = () => lab.select(racer.selectedIndex);
+  racer.onchange = () => send({ select: Number(racer.value) });
   on("change", () => {
-    racer.replaceChildren(...options(state.racers.map(({ label }) => [label, label])));
+    setOptions(
+      racer,
+      state.racers.map(({ id, label }) => [id, label]),
+    );
     setText(find("#cost-meaning"), state.costMeaning);
   });
   on("progress", () => {
-    racer.selectedIndex = progress.selected;
-    racer.style.setProperty("--racer", state.racers[progress.selected].colour);
+    racer.value = String(progress.selected);
+    racer.style.setProperty("--racer", racerOf(progress.selected).colour);
     setText(find("#ratio-means"), progress.ratioMeans);
-    find("#invitation").hidden = progress.step > 0 || progress.playing || state.landscape;
+    find("#invitation").hidden = progress.step > 0 || progress.playing || Boolean(state.landscape);
   });
   on("rest", () => {
     const keys = "The arrow keys read values; its menu has a table.";
     cost.ariaLabel = `Chart of each racer’s cost up to step ${progress.step}. ${progress.verdict} ${keys}`;
-    ratio.ariaLabel = `Chart of r for ${racer.value}: ${progress.ratioMeans}. ${keys}`;
-  });
-}
-
-const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
-const followMotionPreference = () => lab.set_steady_axis(lessMotion.matches);
-
-const resizes = new ResizeObserver(() => lab.redraw());
-
-export const redrawOnResize = (/** @type {HTMLCanvasElement} */ canvas) => resizes.observe(canvas);
-export const forgetCanvas = (/** @type {HTMLCanvasElement} */ canvas) => resizes.unobserve(canvas);
-
-/** A move to another screen can change the pixel ratio without changing any size. */
-function redrawOnZoom() {
-  const ratioChanged = () => {
-    lab.redraw();
-    redrawOnZoom();
-  };
-  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", ratioChanged, {
-    once: true,
+    ratio.ariaLabel = `Chart of r for ${racerOf(progress.selected).label}: ${progress.ratioMeans}. ${keys}`;
   });
 }

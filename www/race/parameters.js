@@ -1,5 +1,5 @@
 // The dialog for a racer's parameters, schedule and clipping.
-import { changed, lab, pause, state } from "../shell.js";
+import { ask, pause, progress, racerOf, send } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, grouped } from "../ui/dom.js";
 import { field } from "../ui/field.js";
@@ -11,19 +11,17 @@ import { explain } from "../ui/notices.js";
  */
 export function openParameters(racer, fromHere) {
   if (fromHere) pause();
-  const { label, about, source, edits } = state.racers[racer];
-  const step = grouped(lab.current_step());
-  /** @type {Field[]} */
-  const parameters = JSON.parse(lab.parameters(racer, fromHere));
+  const { label, about, source, hasEdits } = racerOf(racer);
+  const [after, step] = [fromHere ? progress.step : null, grouped(progress.step)];
+  const parameters = ask("parameters", { racer, after });
   const fields = parameters.map(field);
   for (const { element, input } of fields) element.dataset.control = input.name === "lr" ? "lr" : "params";
   fields[0].input.autofocus = true;
 
   const error = el("p", { className: "error", role: "alert" });
-  const finish = (/** @type {() => void} */ change) => {
+  const finish = (/** @type {import("#wasm/lab").Command} */ command) => {
     try {
-      change();
-      changed();
+      send(command);
       dialog.close();
     } catch (refusal) {
       error.textContent = explain(refusal);
@@ -35,7 +33,7 @@ export function openParameters(racer, fromHere) {
       type: "button",
       className: "button",
       "data-control": "lr",
-      onclick: () => finish(() => lab.clear_edits(racer)),
+      onclick: () => finish({ clearEdits: racer }),
     },
     "Remove mid-run changes",
   );
@@ -53,7 +51,7 @@ export function openParameters(racer, fromHere) {
       "div",
       { className: "row dialog-actions" },
       el("button", { className: "button primary" }, fromHere ? "Change from this step" : "Apply"),
-      edits.length ? forget : "",
+      hasEdits ? forget : "",
     ),
   );
   form.onsubmit = (event) => {
@@ -61,8 +59,11 @@ export function openParameters(racer, fromHere) {
     const inputs = fields
       .map(({ input }) => input)
       .filter(({ value }, index) => value !== parameters[index].value);
-    const [names, values] = [inputs.map(({ name }) => name), inputs.map(({ value }) => value)];
-    finish(() => lab.tune(racer, names, values, fromHere));
+    finish({ tune: { racer, after, values: inputs.map(({ name, value }) => [name, value]) } });
   };
-  const dialog = openDialog({ title: fromHere ? `${label}, after step ${step}` : label, content: form });
+  const dialog = openDialog({
+    title: fromHere ? `${label}, after step ${step}` : label,
+    content: form,
+    racer,
+  });
 }

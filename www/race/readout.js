@@ -1,20 +1,11 @@
 // A chart's values as text: under the pointer, or at the arrow keys.
-import { lab, on, state } from "../shell.js";
+import { ask, on } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 
-/** @typedef {"cost" | "ratio"} ChartName */
-/** @typedef {{name: string, value: string, racer: number | null}} Value */
-/** @typedef {{x: number, top: number, height: number, heading: string, values: Value[]}} Reading */
+/** @import { ChartName } from "#wasm/lab" */
 
 const KEY_STOPS = 20;
-
-/**
- * @param {ChartName} chart
- * @param {number} share From 0 at the left of the plot to 1 at its right.
- * @returns {Reading | null}
- */
-export const read = (chart, share) => JSON.parse(lab.read_chart(chart, share));
 
 /**
  * @param {ChartName} chart
@@ -23,20 +14,20 @@ export const read = (chart, share) => JSON.parse(lab.read_chart(chart, share));
 export function attachReadout(chart, canvas) {
   const [cursor, box] = ["cursor", "readout"].map((className) => el("div", { className, hidden: true }));
   canvas.after(cursor, box);
-  /** @type {number | undefined} */
-  let share;
+  /** @type {number | null} */
+  let share = null;
 
-  /** @param {number | undefined} at */
+  /** @param {number | null} at From 0 at the left of the plot to 1 at its right. */
   const show = (at) => {
     share = at;
-    const reading = at === undefined ? null : read(chart, at);
+    const reading = at === null ? null : ask("readChart", { chart, share: at });
     cursor.hidden = box.hidden = !reading;
     if (!reading) return;
     const { x, top, height, heading, values } = reading;
     box.replaceChildren(el("b", {}, heading));
-    for (const { name, value, racer } of values) {
+    for (const { name, value, colour } of values) {
       const label = el("span", {}, name);
-      label.style.color = state.racers[racer ?? -1]?.colour ?? "";
+      label.style.color = colour;
       box.append(label, el("span", {}, value));
     }
     Object.assign(cursor.style, { left: `${x}px`, top: `${top}px`, height: `${height}px` });
@@ -44,12 +35,13 @@ export function attachReadout(chart, canvas) {
     return reading;
   };
 
-  canvas.onpointermove = canvas.onpointerdown = (event) => show(lab.chart_share(chart, event.offsetX));
+  canvas.onpointermove = canvas.onpointerdown = (event) =>
+    show(ask("chartShare", { chart, x: event.offsetX }));
   // A finger's reading stays until the chart loses the focus, since the finger hides it.
-  canvas.onpointerleave = (event) => event.pointerType === "touch" || show(undefined);
-  canvas.onblur = () => show(undefined);
+  canvas.onpointerleave = (event) => event.pointerType === "touch" || show(null);
+  canvas.onblur = () => show(null);
   canvas.onkeydown = (event) => {
-    if (event.key === "Escape") show(undefined);
+    if (event.key === "Escape") show(null);
     const move = { ArrowRight: 1 / KEY_STOPS, ArrowLeft: -1 / KEY_STOPS, Home: -1, End: 1 }[event.key];
     if (move === undefined) return;
     event.preventDefault();
@@ -57,5 +49,5 @@ export function attachReadout(chart, canvas) {
     if (reading)
       announce([reading.heading, ...reading.values.map(({ name, value }) => `${name} ${value}`)].join(", "));
   };
-  on("progress", () => share === undefined || show(share));
+  on("progress", () => share === null || show(share));
 }

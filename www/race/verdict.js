@@ -1,5 +1,5 @@
 // The sentence under the charts, and what it offers next.
-import { lab, on, progress, state } from "../shell.js";
+import { isResting, on, progress, send, state } from "../shell.js";
 import { showTab } from "../tabs.js";
 import { find, grouped, setText } from "../ui/dom.js";
 import { announce, attempt } from "../ui/notices.js";
@@ -10,7 +10,7 @@ const NOTICEABLE_MS = 400;
 export function startVerdict() {
   const [verdict, cancel, fairness] = [find("#verdict"), find("#cancel"), find("#fairness")];
   cancel.onclick = () => {
-    lab.cancel();
+    send("cancel");
     find("#play").focus();
   };
   for (const button of fairness.querySelectorAll("button")) {
@@ -30,7 +30,7 @@ export function startVerdict() {
     fairness.hidden = waiting || state.racers.length < 2;
 
     // The outcome is said once for each time that it is reached, and only when it is final.
-    const outcome = step < steps ? "" : lab.is_resting() ? progress.verdict : announced;
+    const outcome = step < steps ? "" : isResting ? progress.verdict : announced;
     if (outcome !== announced) announce((announced = outcome));
   };
   on("progress", show);

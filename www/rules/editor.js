@@ -1,13 +1,13 @@
 // The rule editor: a plain text area, over a copy of its text that carries the line numbers and the mark.
-import { changed, lab, play, progress, state } from "../shell.js";
+import { ask, play, progress, racerOf, send, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
 import { explain } from "../ui/notices.js";
-import { draftOf, keepDraft } from "./drafts.js";
+import { recall, remember } from "../ui/storage.js";
 import markup from "./editor.html";
 import "./rules.css";
 
-/** @typedef {{span: {line: number, column: number, length: number}, message: string}} Mistake */
+/** @import { Mistake } from "#wasm/lab" */
 
 /** Half-typed lines are always wrong, so a mistake shows only after a pause. */
 const PAUSE_MS = 500;
@@ -16,7 +16,7 @@ const MOST_NUMBERED_LINES = 1000;
 
 /** @param {number} racer */
 export function openEditor(racer) {
-  const { label, opt, rule } = state.racers[racer];
+  const { label, settings, rule } = racerOf(racer);
   const form = /** @type {HTMLFormElement} */ (fromMarkup(markup));
   const box = /** @type {HTMLTextAreaElement} */ (find("textarea", form));
   const [marks, message, rival, revert] = [
@@ -30,8 +30,10 @@ export function openEditor(racer) {
   const running = box.value;
   let [timer, reverted] = [0, running];
 
-  /** @returns {Mistake | null} */
-  const findMistake = () => JSON.parse(lab.check_rule(box.value));
+  const findMistake = () => ask("firstMistake", { rule: box.value });
+  // Text that has not been raced outlasts the dialog and a reload, under the rule that it was begun from.
+  const draftKey = `draft of ${running}`;
+  const keepDraft = () => remember(draftKey, box.value === running ? undefined : box.value);
 
   function show(/** @type {Mistake | null} */ mistake) {
     clearTimeout(timer);
@@ -44,7 +46,7 @@ export function openEditor(racer) {
   }
 
   box.oninput = () => {
-    keepDraft(running, box.value);
+    keepDraft();
     show(null);
     timer = setTimeout(() => show(findMistake()), PAUSE_MS);
   };
@@ -53,7 +55,7 @@ export function openEditor(racer) {
   };
   revert.onclick = () => {
     [box.value, reverted] = box.value === running ? [reverted, running] : [running, box.value];
-    keepDraft(running, box.value);
+    keepDraft();
     show(findMistake());
     box.focus();
   };
@@ -63,23 +65,21 @@ export function openEditor(racer) {
     show(mistake);
     if (mistake) return moveCaret(box, mistake);
     try {
-      lab.set_rule(racer, box.value, event.submitter === rival);
+      send({ setRule: { racer, text: box.value, asRival: event.submitter === rival } });
     } catch (refusal) {
       return setText(message, explain(refusal));
     }
-    keepDraft(running, running);
+    remember(draftKey, undefined);
     dialog.close();
-    changed();
     if (progress.step === 0) play();
   };
 
-  const settings = opt.slice(opt.indexOf(":") + 1).replaceAll(",", ", ");
-  const kept = `The card’s \`${settings}\` stays, unless you change a \`param\` line.`;
+  const kept = `The card’s \`${settings.join(", ")}\` stays, unless you change a \`param\` line.`;
   find("#rule-settings", form).append(...withCode(kept));
-  rival.hidden = !state.canAdd;
-  box.value = draftOf(running);
+  rival.hidden = !state.addable.length;
+  box.value = recall(draftKey) ?? running;
   show(findMistake());
-  const dialog = openDialog({ title: `${label}: edit the rule`, content: form, wide: true });
+  const dialog = openDialog({ title: `${label}: edit the rule`, content: form, wide: true, racer });
 }
 
 /** Text with its `quoted` parts as code. */

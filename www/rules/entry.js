@@ -1,9 +1,9 @@
 // The rule tools' lines in each card's menu.
-import { state } from "../shell.js";
+import { racerOf } from "../shell.js";
 import { addMenuItem } from "../ui/menu.js";
 
 export function addRuleTools() {
-  const hasRule = (/** @type {number} */ racer) => state.racers[racer].rule !== null;
+  const hasRule = (/** @type {number} */ racer) => racerOf(racer).rule !== null;
   addMenuItem("card", {
     label: "Edit rule…",
     control: "rule optimizer",

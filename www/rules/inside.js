@@ -1,8 +1,8 @@
 // Inside a step: the rule with one weight's numbers in it, and each layer's steps over time.
-import { openChart, saveButton } from "../figures/dialog.js";
-import { titled } from "../figures/race.js";
-import { goTo, lab, on, progress, state, stopRace } from "../shell.js";
-import { openDialog } from "../ui/dialog.js";
+import { saveButton } from "../figures/dialog.js";
+import { openSubject, titled } from "../figures/race.js";
+import { ask, draw, goTo, placeOf, progress, state, stopRace } from "../shell.js";
+import { openDialog, whileOpen } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
 import { headedRow } from "../ui/table.js";
 import markup from "./inside.html";
@@ -14,14 +14,13 @@ const MEASURES = ["effective step size", "gradient norm"];
 /** @param {number} first The racer to begin with. */
 export async function openInside(first) {
   // A finished race has no next step, so show its last.
-  await (lab.current_step() === progress.steps ? goTo(progress.steps - 1) : stopRace());
+  await (progress.step === progress.steps ? goTo(progress.steps - 1) : stopRace());
 
   const view = fromMarkup(markup);
   const [steepest, back, forward] = ["steepest", "back", "forward"].map((name) =>
     find(`[name=${name}]`, view),
   );
-  /** @type {import("./picker.js").LayerShape[]} */
-  const layers = JSON.parse(lab.layer_shapes());
+  const { layers } = state;
   const names = layers.map((_, index) =>
     state.landscape ? "Both coordinates" : layerName(index, layers.length),
   );
@@ -29,7 +28,8 @@ export async function openInside(first) {
     "Racer",
     state.racers.map(({ label }) => label),
   );
-  const picker = weightPicker(layers, state.landscape, showLines);
+  const chosen = () => state.racers[racer.list.selectedIndex].id;
+  const picker = weightPicker(layers, Boolean(state.landscape), showLines);
   const canvases = names.map((name) =>
     MEASURES.map((measure) =>
       el("canvas", { role: "img", "aria-label": `${name}: each racer’s ${measure}. A table follows.` }),
@@ -37,8 +37,7 @@ export async function openInside(first) {
   );
 
   function showLines() {
-    /** @type {{heading: string, lines: string[][], summary: string}} */
-    const { heading, lines, summary } = JSON.parse(lab.explain_step(racer.list.selectedIndex, picker.weight));
+    const { heading, lines, summary } = ask("explainStep", { racer: chosen(), weight: picker.weight });
     setText(find("h3", view), heading);
     setText(find(".summary", view), summary);
     find(".lines tbody", view).replaceChildren(...lines.map(lineRow));
@@ -48,7 +47,7 @@ export async function openInside(first) {
 
   function drawCharts() {
     canvases.forEach((pair, layer) => {
-      pair.forEach((canvas, measure) => lab.draw_layer(canvas, layer, measure, racer.list.selectedIndex));
+      pair.forEach((canvas, measure) => draw(canvas, { layer: { layer, measure, racer: chosen() } }));
     });
   }
 
@@ -56,11 +55,9 @@ export async function openInside(first) {
     return MEASURES.map((measure, index) => {
       const subject = `${names[layer]}: ${measure}`;
       const save = () =>
-        openChart(
-          measure.replaceAll(" ", "-"),
-          titled(subject),
-          lab.layer_chart_bytes(layer, index, racer.list.selectedIndex),
-        );
+        openSubject(measure.replaceAll(" ", "-"), titled(subject), {
+          layer: { layer, measure: index, racer: chosen() },
+        });
       return el("figure", {}, canvases[layer][index], saveButton(subject, save));
     });
   }
@@ -73,32 +70,27 @@ export async function openInside(first) {
     drawCharts();
   }
 
-  racer.list.selectedIndex = first;
+  racer.list.selectedIndex = placeOf(first);
   racer.list.onchange = showAll;
-  picker.weight = lab.steepest_weight(first);
+  picker.weight = ask("steepestWeight", { racer: first });
   steepest.onclick = () => {
-    picker.weight = lab.steepest_weight(racer.list.selectedIndex);
+    picker.weight = ask("steepestWeight", { racer: chosen() });
     showLines();
   };
-  back.onclick = () => goTo(Math.max(lab.current_step() - 1, 0));
-  forward.onclick = () => goTo(Math.min(lab.current_step() + 1, progress.steps - 1));
+  back.onclick = () => goTo(Math.max(progress.step - 1, 0));
+  forward.onclick = () => goTo(Math.min(progress.step + 1, progress.steps - 1));
   steepest.before(racer.element, ...picker.elements);
   find(".layers", view).append(...names.flatMap((name, layer) => [el("h3", {}, name), ...figures(layer)]));
 
-  const dialog = openDialog({ title: "Inside a step", content: view, wide: true });
-  const resizes = new ResizeObserver(drawCharts);
+  const dialog = openDialog({ title: "Inside a step", content: view, wide: true, racer: first });
+  const resizes = new ResizeObserver(() => dialog.open && drawCharts());
   resizes.observe(find(".layers", view));
-  // Back, or a script, can put another experiment under the dialog.
-  const stops = [on("rest", showAll), on("theme", drawCharts), on("open", close), () => resizes.disconnect()];
-  function close() {
-    for (const stop of stops) stop();
-    dialog.close();
-  }
-  dialog.addEventListener("close", close);
+  whileOpen(dialog, "rest", showAll);
+  dialog.addEventListener("close", () => resizes.disconnect());
   showAll();
 }
 
-function lineRow(/** @type {string[]} */ [statement, note, numbers, value]) {
+function lineRow(/** @type {import("#wasm/lab").WorkedLine} */ { statement, note, numbers, value }) {
   const comment = note ? el("div", { className: "hint" }, `# ${note}`) : "";
   const cells = [
     el("th", { scope: "row" }, statement, comment),
@@ -113,7 +105,6 @@ function lineRow(/** @type {string[]} */ [statement, note, numbers, value]) {
  * @param {number} layer
  */
 function readingRows(name, layer) {
-  /** @type {string[][]} */
-  const readings = JSON.parse(lab.layer_readings(layer));
+  const readings = ask("layerReadings", { layer });
   return readings.map((cells, racer) => headedRow([`${name}, ${state.racers[racer].label}`, ...cells]));
 }

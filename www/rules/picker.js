@@ -1,7 +1,7 @@
 // Controls that choose one weight: its layer, the unit that it feeds, and the input that it comes from.
 import { el, options } from "../ui/dom.js";
 
-/** @typedef {[inputs: number, outputs: number, start: number]} LayerShape */
+/** @import { LayerShape } from "#wasm/lab" */
 
 /**
  * A list with its label beside it.
@@ -44,7 +44,7 @@ export function weightPicker(layers, landscape, onchange) {
   const [source, unit] = [choice(landscape ? "Coordinate" : "from"), choice("to")];
 
   function fillLayer() {
-    const [inputs, outputs] = layers[layer.list.selectedIndex];
+    const { inputs, outputs } = layers[layer.list.selectedIndex];
     const sources = [...numbered(inputs, layer.list.selectedIndex === 0 ? "input" : "unit"), "the bias"];
     source.fill(landscape ? ["x", "y"] : sources);
     unit.fill(numbered(outputs, layer.list.selectedIndex === layers.length - 1 ? "output" : "unit"));
@@ -57,14 +57,14 @@ export function weightPicker(layers, landscape, onchange) {
 
     /** The weight's place in the flat list of all of them. */
     get weight() {
-      const [inputs, , start] = layers[layer.list.selectedIndex];
+      const { inputs, start } = layers[layer.list.selectedIndex];
       return start + unit.list.selectedIndex * (inputs + 1) + source.list.selectedIndex;
     },
 
     set weight(place) {
-      layer.list.selectedIndex = layers.findLastIndex(([, , start]) => start <= place);
+      layer.list.selectedIndex = layers.findLastIndex(({ start }) => start <= place);
       fillLayer();
-      const [inputs, , start] = layers[layer.list.selectedIndex];
+      const { inputs, start } = layers[layer.list.selectedIndex];
       unit.list.selectedIndex = Math.floor((place - start) / (inputs + 1));
       source.list.selectedIndex = (place - start) % (inputs + 1);
     },

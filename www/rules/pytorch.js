@@ -1,24 +1,23 @@
 // Shows a racer as a PyTorch class, to copy or save.
-import { progress, state } from "../shell.js";
+import { ask, racerOf } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { notify } from "../ui/notices.js";
-import { loadWasm } from "../wasm.js";
 import "./rules.css";
 
 /** @param {number} racer */
-export async function openPytorch(racer) {
-  const { label, name, opt, rule, edits } = state.racers[racer];
-  const source = (await loadWasm("tools")).pytorch_class(opt, rule ?? "", progress.steps);
+export function openPytorch(racer) {
+  const { label, name, hasEdits } = racerOf(racer);
+  const source = ask("pytorch", { racer });
   const file = `${name.replaceAll("-", "_")}_optimizer.py`;
   const copy = async () => (await copyText(source)) && notify("The class is copied.", { kind: "good" });
   const about = "The same rule, line for line, with this card’s values as its defaults.";
   const content = el(
     "div",
     { className: "stack" },
-    el("p", {}, about, edits.length ? " Its mid-run changes are not included." : ""),
+    el("p", {}, about, hasEdits ? " Its mid-run changes are not included." : ""),
     el(
       "div",
       { className: "row" },
@@ -35,5 +34,5 @@ export async function openPytorch(racer) {
       source,
     ),
   );
-  openDialog({ title: `${label} in PyTorch`, content, wide: true });
+  openDialog({ title: `${label} in PyTorch`, content, wide: true, racer });
 }

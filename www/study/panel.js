@@ -2,7 +2,7 @@
 import { openFigure } from "../figures/dialog.js";
 import { addressOf } from "../links.js";
 import { warmUp, POOL_SIZE } from "../pool.js";
-import { datasetBytes, fragment, lab, on, openLink, setExtras, state } from "../shell.js";
+import { datasetBytes, fragment, on, openLink, setExtras, state } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
@@ -166,9 +166,9 @@ export async function createPanel({ kind, title, introduction, action, groups })
 
   async function drawReport() {
     if (element.hidden || !session) return false;
-    const { study, dataset } = session;
+    const { study } = session;
     await reportView.draw(study, (opening) =>
-      attempt(() => openRace(study.race_link(JSON.stringify(opening)), dataset)),
+      attempt(() => openRace(study.race_link(JSON.stringify(opening)))),
     );
     return Boolean(element.querySelector(".study-pictures"));
   }
@@ -197,12 +197,12 @@ export async function createPanel({ kind, title, introduction, action, groups })
   part("apply").onclick = () =>
     attempt(() => {
       const [link, note] = [session?.study.tuned_link(), session?.study.tuned_note()];
-      if (link) openRace(link, session?.dataset, ["class."]);
+      if (link) openRace(link, ["class."]);
       if (note) notify(note);
     });
   part("link").onclick = async () => {
     if (!session || !(await copyText(addressOf(session.link)))) return;
-    const aboutTable = session.dataset && kind !== "paper" && part("stale").hidden ? lab.link_note() : "";
+    const aboutTable = session.dataset && kind !== "paper" && part("stale").hidden ? state.linkNote : "";
     notify(`Copied a link that repeats this study. ${aboutTable}`, { kind: "good" });
   };
   for (const [format, type] of Object.entries(MEDIA_TYPES)) {
@@ -263,13 +263,12 @@ const addressedOptions = () =>
 
 /**
  * @param {string} link
- * @param {Uint8Array | undefined} dataset
  * @param {string[]} [keep] An assignment is kept only where the race stays within its rules.
  */
-function openRace(link, dataset, keep = []) {
+function openRace(link, keep = []) {
   const hasAssignment = () => ["class.task", "class.goal"].some((key) => key in state.extras);
   const [before, hadAssignment] = [fragment(), hasAssignment()];
-  openLink(link, { dataset, keep, play: true });
+  openLink(link, { keep, play: true });
   if (hadAssignment && !hasAssignment()) {
     const back = { label: "Back to the assignment", run: () => openLink(before) };
     notify("This run is outside the assignment.", { actions: [back] });

@@ -1,5 +1,5 @@
 // Keeps a study's report on screen up to date, without holding the page while its pictures are drawn.
-import { theme } from "../shell.js";
+import { state } from "../shell.js";
 import { sleep } from "../sleep.js";
 import { attempt } from "../ui/notices.js";
 import { showReport } from "./report.js";
@@ -20,12 +20,12 @@ export function createReportView(container) {
       container.hidden = false;
       const width = container.clientWidth - 2 * parseFloat(getComputedStyle(container).paddingLeft);
       container.hidden = !container.firstChild;
-      if (source === (source = JSON.stringify([study.progress(0), width, theme]))) return;
+      if (source === (source = JSON.stringify([study.progress(0), width, state.theme]))) return;
       drawing.abort();
       const { signal } = (drawing = new AbortController());
       container.ariaBusy = "true";
       await attempt(() =>
-        showReport(container, blocksOf(study.report(width, theme.dark, theme.large), signal), open),
+        showReport(container, blocksOf(study.report(width, JSON.stringify(state.theme)), signal), open),
       );
       if (!signal.aborted) Object.assign(container, { hidden: !container.firstChild, ariaBusy: null });
     },

@@ -1,14 +1,18 @@
-// Modal dialogs.
+// Modal dialogs. One closes when what it is about has gone.
+import { on, state } from "../shell.js";
 import { el, iconButton } from "./dom.js";
 import { applyRestrictions } from "./restrict.js";
 
 let opened = 0;
 
+// A link, as Back opens one, replaces all that any dialog could be about.
+on("open", closeDialogs);
+
 /**
  * Shows a dialog, which leaves the page when it is closed.
- * @param {{title: string, content: Node, wide?: boolean}} options
+ * @param {{title: string, content: Node, wide?: boolean, racer?: number}} options `racer` is the one that it is about.
  */
-export function openDialog({ title, content, wide = false }) {
+export function openDialog({ title, content, wide = false, racer }) {
   const id = `dialog-title-${++opened}`;
   const close = iconButton("close", "Close", () => dialog.close());
   const dialog = el(
@@ -21,7 +25,25 @@ export function openDialog({ title, content, wide = false }) {
   document.body.append(dialog);
   applyRestrictions(dialog);
   dialog.showModal();
+  whileOpen(
+    dialog,
+    "change",
+    () => racer === undefined || state.racers.some(({ id }) => id === racer) || dialog.close(),
+  );
   return dialog;
+}
+
+/**
+ * Listens to the race until a dialog closes. Its "close" event comes a moment too late for that.
+ * @param {HTMLDialogElement} dialog
+ * @param {keyof import("../shell.js").Events} name
+ * @param {() => unknown} listener
+ */
+export function whileOpen(dialog, name, listener) {
+  dialog.addEventListener(
+    "close",
+    on(name, () => dialog.open && listener()),
+  );
 }
 
 export function closeDialogs() {

@@ -55,8 +55,22 @@ export function iconButton(icon, label, onclick) {
   );
 }
 
-/** Each choice is a value and its title. @param {[string, string][]} choices */
-export const options = (choices) => choices.map(([value, title]) => el("option", { value }, title));
+/** @typedef {[value: string | number, title: string]} Choice */
+
+export const options = (/** @type {Choice[]} */ choices) =>
+  choices.map(([value, title]) => el("option", { value }, title));
+
+/**
+ * Gives a list its choices, and keeps the one chosen. An unchanged list is left alone, since it may be open.
+ * @param {HTMLSelectElement} list
+ * @param {Choice[]} choices
+ */
+export function setOptions(list, choices) {
+  const [chosen, shown] = [list.value, [...list.options].map(({ value, text }) => [value, text])];
+  if (String(shown) === String(choices)) return;
+  list.replaceChildren(...options(choices));
+  list.value = chosen;
+}
 
 /**
  * Leaves unchanged text alone, which saves a layout on most frames.

@@ -1,4 +1,5 @@
 // Menus and explanations that pop up beside a button.
+import { on } from "../shell.js";
 import { el } from "./dom.js";
 import { attempt } from "./notices.js";
 import { isRestricted } from "./restrict.js";
@@ -13,11 +14,13 @@ import { isRestricted } from "./restrict.js";
  */
 /** @typedef {"card" | "target" | "cost" | "ratio" | "page"} Place */
 
+on("open", () => /** @type {HTMLElement | null} */ (document.querySelector(":popover-open"))?.hidePopover());
+
 /** @type {Record<Place, MenuItem[]>} */
 export const addedItems = { card: [], target: [], cost: [], ratio: [], page: [] };
 
 /**
- * Gives a feature a line in one of the page's menus. On a card, its functions get the racer's index.
+ * Gives a feature a line in one of the page's menus. On a card, its functions get the racer's `id`.
  * @param {Place} place
  * @param {MenuItem} item
  */

@@ -2,6 +2,10 @@
 import { el, find, iconButton } from "./dom.js";
 
 const PASSING_MS = 6000;
+export const NOT_LOADED =
+  "Part of the page could not be loaded. The connection may be down, or the site may have been updated.";
+/** How Chromium, Firefox and Safari word a failed `import()`. */
+const FAILED_IMPORT = /dynamically imported module|Importing a module script failed/;
 
 /** @typedef {{label: string, run: () => unknown}} Action */
 
@@ -47,9 +51,16 @@ export function announce(/** @type {string} */ text) {
 export function explain(/** @type {unknown} */ error) {
   if (error instanceof WebAssembly.RuntimeError) throw error;
   const text = error instanceof Error ? error.message : String(error);
+  if (error instanceof TypeError && FAILED_IMPORT.test(text)) return NOT_LOADED;
   return text
     .replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1))
     .replace(/[^.?!]$/, "$&.");
+}
+
+/** Shows an error as a notice. A reload mends a part that did not load, and the address keeps the race. */
+export function report(/** @type {unknown} */ error) {
+  const [text, reload] = [explain(error), { label: "Reload the page", run: () => location.reload() }];
+  notify(text, { kind: "error", actions: text === NOT_LOADED ? [reload] : [] });
 }
 
 /**
@@ -61,8 +72,7 @@ export async function attempt(action) {
     await action();
     return true;
   } catch (error) {
-    if (!(error instanceof DOMException && error.name === "AbortError"))
-      notify(explain(error), { kind: "error" });
+    if (!(error instanceof DOMException && error.name === "AbortError")) report(error);
     return false;
   }
 }

@@ -1,47 +1,60 @@
 //! Inside a step: one weight's update line by line, and each layer's steps over time.
 
-use magrad::number::{grouped, rounded};
-use magrad::optimizer::Stop;
-use magrad::plot::layers::{layer_chart, layer_measures};
-use magrad::web::{canvas, json};
-use serde::Serialize;
-use wasm_bindgen::prelude::wasm_bindgen;
-use web_sys::HtmlCanvasElement;
+use serde::{Deserialize, Serialize};
 
-use crate::session::with;
+use super::draft::RacerId;
+use super::session::Lab;
+use crate::network::Layer;
+use crate::number::{grouped, rounded};
+use crate::optimizer::Stop;
+use crate::plot::Chart;
+use crate::plot::layers::{layer_chart, layer_measures};
+use crate::{Result, refuse};
 
 const DIGITS: usize = 4;
 
-/// Each layer's inputs, outputs and first weight, as JSON.
-#[wasm_bindgen]
-pub fn layer_shapes() -> String {
-    with(|lab| {
-        let layers = lab.race.problem().layers().iter();
-        json(&layers.map(|layer| [layer.inputs, layer.outputs, layer.start]).collect::<Vec<_>>())
-    })
-}
-
-/// The weight with the largest gradient in the racer's next step.
-#[wasm_bindgen]
-pub fn steepest_weight(racer: usize) -> usize {
-    let (_, gradient) = with(|lab| lab.race.next_gradient(racer));
-    (0..gradient.len()).max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap_or(0)
-}
-
 #[derive(Serialize)]
-struct Explanation {
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Explanation {
     heading: String,
-    /// Each line's statement, comment, numbers and value.
-    lines: Vec<[String; 4]>,
+    pub lines: Vec<WorkedLine>,
     summary: String,
 }
 
-/// What the racer's next step does to one weight, as JSON.
-#[wasm_bindgen]
-pub fn explain_step(racer: usize, weight: usize) -> String {
-    with(|lab| {
-        let magrad::race::Explanation { weight, gradient, lines } = lab.race.explain(racer, weight);
-        let racer = &lab.race.racers()[racer];
+#[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct WorkedLine {
+    statement: String,
+    note: String,
+    /// The right-hand side, with this step's numbers in it.
+    pub numbers: String,
+    pub value: String,
+}
+
+/// One layer's effective step size (measure 0) or gradient norm (1), with one racer drawn boldest.
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct LayerChart {
+    layer: usize,
+    measure: usize,
+    racer: RacerId,
+}
+
+impl Lab {
+    /// The weight with the largest gradient in the racer's next step.
+    pub fn steepest_weight(&mut self, racer: RacerId) -> Result<usize> {
+        let (_, gradient) = self.race.next_gradient(self.current.place_of(racer)?);
+        Ok((0..gradient.len()).max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap_or(0))
+    }
+
+    /// What the racer's next step does to one weight.
+    pub fn explain_step(&mut self, racer: RacerId, weight: usize) -> Result<Explanation> {
+        let place = self.current.place_of(racer)?;
+        if weight >= Layer::weight_count(self.race.problem().layers()) {
+            refuse!("the network has no such weight");
+        }
+        let crate::race::Explanation { weight, gradient, lines } = self.race.explain(place, weight);
+        let racer = &self.race.racers()[place];
         let (step, before, gradient) = (grouped(racer.step() + 1), f64::from(weight), f64::from(gradient));
         let after = lines.iter().rfind(|line| line.name == "w").map_or(before, |line| line.value);
         let [w, g] = [before, gradient].map(|value| rounded(value, DIGITS));
@@ -51,20 +64,38 @@ pub fn explain_step(racer: usize, weight: usize) -> String {
             None if lines.is_empty() => "The racer is in the middle of this step.".into(),
             None => summary(after - before, gradient),
         };
-        let lines = lines.into_iter().map(|line| {
-            [
-                format!("{} = {}", line.name, line.formula),
-                line.note,
-                line.numbers,
-                rounded(line.value, DIGITS),
-            ]
+        let lines = lines.into_iter().map(|line| WorkedLine {
+            statement: format!("{} = {}", line.name, line.formula),
+            note: line.note,
+            numbers: line.numbers,
+            value: rounded(line.value, DIGITS),
         });
-        json(&Explanation {
-            heading: format!("Step {step} starts from w\u{a0}=\u{a0}{w} and g\u{a0}=\u{a0}{g}"),
-            lines: lines.collect(),
-            summary,
-        })
-    })
+        let heading = format!("Step {step} starts from w\u{a0}=\u{a0}{w} and g\u{a0}=\u{a0}{g}");
+        Ok(Explanation { heading, lines: lines.collect(), summary })
+    }
+
+    pub fn layer_chart(&self, LayerChart { layer, measure, racer }: LayerChart) -> Result<Chart> {
+        match (self.race.problem().layers().get(layer), layer_measures().get(measure)) {
+            (Some(_), Some(&measure)) => {
+                Ok(layer_chart(&self.race, layer, measure, self.current.place_of(racer)?))
+            }
+            _ => refuse!("the network has no such layer"),
+        }
+    }
+
+    /// For each racer, the step of its latest sample and then a layer's two measures there.
+    pub fn layer_readings(&self, layer: usize) -> Vec<[String; 3]> {
+        let reading = |racer: &crate::race::Racer| {
+            let latest = layer_measures().map(|measure| racer.history().readings(measure).last());
+            let step = latest[1].map(|reading| reading.step);
+            let [size, norm] = latest.map(|reading| {
+                let value = *reading.filter(|reading| Some(reading.step) == step)?.layers.get(layer)?;
+                (!value.is_nan()).then(|| rounded(value, 3))
+            });
+            [step.map(grouped), size, norm].map(|text| text.unwrap_or_else(|| "none".into()))
+        };
+        self.race.racers().iter().map(reading).collect()
+    }
 }
 
 fn summary(change: f64, gradient: f64) -> String {
@@ -77,36 +108,4 @@ fn summary(change: f64, gradient: f64) -> String {
         size if size < 0.0 => format!("{moves}, which is uphill on this step’s gradient."),
         size => format!("{moves}, as it would under plain SGD with a step size of {}.", rounded(size, 3)),
     }
-}
-
-/// Draws a layer's effective step size (measure 0) or gradient norm (1).
-#[wasm_bindgen]
-pub fn draw_layer(canvas: &HtmlCanvasElement, layer: usize, measure: usize, racer: usize) {
-    with(|lab| {
-        let chart = layer_chart(&lab.race, layer, layer_measures()[measure], racer);
-        canvas::draw(canvas, lab.theme, |sheet| chart.plot(sheet));
-    });
-}
-
-/// The same chart, for a figure.
-#[wasm_bindgen]
-pub fn layer_chart_bytes(layer: usize, measure: usize, racer: usize) -> Vec<u8> {
-    with(|lab| layer_chart(&lab.race, layer, layer_measures()[measure], racer).to_bytes())
-}
-
-/// For each racer, the step of its latest sample and then a layer's two measures there, as JSON.
-#[wasm_bindgen]
-pub fn layer_readings(layer: usize) -> String {
-    with(|lab| {
-        let reading = |racer: &magrad::race::Racer| {
-            let latest = layer_measures().map(|measure| racer.history().readings(measure).last());
-            let step = latest[1].map(|reading| reading.step);
-            let [size, norm] = latest.map(|reading| {
-                let value = reading.filter(|reading| Some(reading.step) == step)?.layers[layer];
-                (!value.is_nan()).then(|| rounded(value, 3))
-            });
-            [step.map(grouped), size, norm].map(|text| text.unwrap_or_else(|| "none".into()))
-        };
-        json(&lab.race.racers().iter().map(reading).collect::<Vec<_>>())
-    })
 }

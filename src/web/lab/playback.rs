@@ -1,9 +1,5 @@
 //! Which step should be on screen, and how fast that moves.
 
-use wasm_bindgen::prelude::wasm_bindgen;
-
-use crate::session::{change, with};
-
 /// At normal speed the first ten steps, where MAGrad spikes, take as long as the rest of the first 300.
 const OPENING_STEPS: [f64; 2] = [10.0, 300.0];
 const OPENING_SECONDS: f64 = 1.5;
@@ -15,15 +11,13 @@ pub struct Playback {
     pub speed: f64,
     /// The step that the racers are at, or are on their way to.
     pub goal: u64,
-    /// For a reader who has asked for less motion, the step axis never zooms.
-    steady_axis: bool,
     /// Where the clock says that they should be, between steps.
     position: f64,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { playing: false, speed: 1.0, goal: 0, steady_axis: false, position: 0.0 }
+        Self { playing: false, speed: 1.0, goal: 0, position: 0.0 }
     }
 }
 
@@ -56,71 +50,10 @@ impl Playback {
         let [first, second] = OPENING_STEPS;
         let at = self.goal as f64 + self.position.fract();
         let window = match self.goal {
-            _ if self.steady_axis => return steps,
             0 if !self.playing => return steps,
             _ if at <= second => (at * at / first).clamp(first, second),
             _ => at * at / second,
         };
         steps.min(window as u64)
     }
-}
-
-/// Plays on, or from the start once the race is over.
-#[wasm_bindgen]
-pub fn play() {
-    change(|lab| {
-        if lab.playback.goal == lab.race.experiment().steps {
-            lab.link.replay = None;
-            lab.aim_at(0);
-        }
-        lab.playback.playing = true;
-    });
-}
-
-#[wasm_bindgen]
-pub fn pause() {
-    change(|lab| lab.playback.playing = false);
-}
-
-/// Pauses, and goes to `step` at full speed.
-#[wasm_bindgen]
-pub fn go_to(step: f64) {
-    change(|lab| {
-        lab.playback.playing = false;
-        lab.link.replay = None;
-        lab.aim_at(step as u64);
-    });
-}
-
-/// Gives up a long replay, and stays where the slowest racer is.
-#[wasm_bindgen]
-pub fn cancel() {
-    go_to(with(|lab| lab.race.nearest_stop()) as f64);
-}
-
-#[wasm_bindgen]
-pub fn set_speed(speed: f64) {
-    if speed > 0.0 {
-        with(|lab| lab.playback.speed = speed);
-    }
-}
-
-#[wasm_bindgen]
-pub fn set_steady_axis(steady: bool) {
-    change(|lab| (lab.playback.steady_axis, lab.charts.stale) = (steady, true));
-}
-
-#[wasm_bindgen]
-pub fn speed() -> f64 {
-    with(|lab| lab.playback.speed)
-}
-
-#[wasm_bindgen]
-pub fn is_playing() -> bool {
-    with(|lab| lab.playback.playing)
-}
-
-#[wasm_bindgen]
-pub fn current_step() -> f64 {
-    with(|lab| lab.playback.goal as f64)
 }

@@ -1,105 +1,161 @@
 //! The page's one race, and everything that is kept beside it.
 
-use std::cell::RefCell;
+use serde::{Deserialize, Serialize};
 
-use magrad::Result;
-use magrad::experiment::{Experiment, Link};
-use magrad::plot::Theme;
-use magrad::plot::race::Ghost;
-use magrad::problem::Table;
-use magrad::race::{Race, Recording};
+use super::draft::{Draft, RacerId};
+use super::landscape::Viewport;
+use super::options::ViewOptions;
+use super::painter::Painter;
+use super::playback::Playback;
+use crate::Result;
+use crate::experiment::{Experiment, Link, Replay};
+use crate::plot::race::Ghost;
+use crate::plot::{LandscapeMap, Scene, Theme, Trail};
+use crate::problem::{Problem, ProblemKind, Table};
+use crate::race::{Confirmation, Race, Recording, ScoreChoice};
 
-use crate::charts::{Charts, ViewOptions};
-use crate::frame;
-use crate::maps::Maps;
-use crate::playback::Playback;
+/// The multiply-adds between two looks at the clock: about half a millisecond.
+pub const SLICE: u64 = 10_000_000;
+const TARGET_SIDE: usize = 320;
 
 pub struct Lab {
     pub race: Race,
-    /// Holds the link's extras, and its replay until that has been confirmed. The experiment is the race's.
-    pub link: Link,
-    pub view: ViewOptions,
-    /// Tables used lately, so that Back can return to one that is too large for a link.
-    pub tables: Vec<Table>,
+    /// The edits so far. Its experiment is always the race's.
+    pub current: Draft,
+    pub options: ViewOptions,
+    /// What the race is scored by.
+    score: ScoreChoice,
+    pub system: System,
     pub playback: Playback,
-    pub theme: Theme,
-    pub charts: Charts,
-    pub maps: Maps,
+    /// An opened link's step and fingerprints, until the race gets there.
+    pub replay: Option<Replay>,
+    /// The racer whose r is shown, and whose trail is on top.
+    pub selected: RacerId,
+    pub ghosts: Vec<Ghost>,
+    pub stage: Stage,
+    pub painter: Painter,
+    /// The tables used lately, newest first. A link only names a large one, so Back and the workers get it here.
+    pub tables: Vec<Table>,
 }
 
-thread_local! {
-    static LAB: RefCell<Lab> = RefCell::new(Lab {
-        race: Race::new(Experiment::default(), Recording::Everything).expect("the default experiment is valid"),
-        link: Link::default(),
-        view: ViewOptions::default(),
-        tables: Vec::new(),
-        playback: Playback::default(),
-        theme: Theme::default(),
-        charts: Charts::default(),
-        maps: Maps::default(),
-    });
+/// What the reader has asked of their system.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct System {
+    pub dark: bool,
+    pub less_motion: bool,
 }
 
-/// Lends the lab to an export that leaves the picture as it is.
-pub fn with<R>(use_lab: impl FnOnce(&mut Lab) -> R) -> R {
-    LAB.with_borrow_mut(use_lab)
+/// What the racers are shown on.
+pub enum Stage {
+    Maps(Scene),
+    Landscape(Viewport),
 }
 
-/// Lends the lab to an export that changes something, and asks for a frame.
-pub fn change<R>(change_lab: impl FnOnce(&mut Lab) -> R) -> R {
-    let result = with(change_lab);
-    frame::request();
-    result
+#[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct ReplayOutcome {
+    matches: bool,
+    message: String,
+}
+
+impl Stage {
+    fn of(race: &Race, options: &ViewOptions) -> Self {
+        match race.problem() {
+            Problem::Learning(it) => Self::Maps(Scene::new(it, it.pair(options.plane), TARGET_SIDE)),
+            Problem::Landscape(it) => Self::Landscape(Viewport::new(race.experiment().problem.kind, it)),
+        }
+    }
+}
+
+impl Default for Lab {
+    fn default() -> Self {
+        let race =
+            Race::new(Experiment::default(), Recording::Everything).expect("the default race is valid");
+        Self {
+            stage: Stage::of(&race, &ViewOptions::default()),
+            race,
+            current: Draft::of(Link::default()),
+            options: ViewOptions::default(),
+            score: ScoreChoice::default(),
+            system: System::default(),
+            playback: Playback::default(),
+            replay: None,
+            selected: RacerId::default(),
+            ghosts: Vec::new(),
+            painter: Painter::default(),
+            tables: Vec::new(),
+        }
+    }
 }
 
 impl Lab {
-    /// Applies `edit` to a copy of the experiment, then [`Self::revise`]s.
-    pub fn edit(&mut self, edit: impl FnOnce(&mut Experiment) -> Result<()>) -> Result<()> {
-        let mut experiment = self.race.experiment().clone();
-        edit(&mut experiment)?;
-        self.revise(experiment)
-    }
-
-    /// Switches to an edited experiment; on an error nothing changes.
-    ///
-    /// A changed racer leaves a ghost and catches up. Another problem, network or seed starts from step 0,
-    /// except on the same landscape, where trails should follow the start point at once.
-    pub fn revise(&mut self, experiment: Experiment) -> Result<()> {
-        let before = self.race.experiment();
-        let same_job = (before.seed, &before.problem) == (experiment.seed, &experiment.problem);
-        let keeps_step = same_job
-            || (before.problem.kind == experiment.problem.kind && before.problem.kind.is_landscape());
-        let same_lineup = same_job && before.racers.len() <= experiment.racers.len();
-        let pairs = before.racers.iter().zip(&experiment.racers).enumerate();
-        // A schedule depends on the number of steps.
-        let same_steps = before.steps == experiment.steps;
-        let changed: Vec<usize> =
-            pairs.filter(|(_, (old, new))| old != new).map(|(index, _)| index).collect();
-        // Half a curve, of a racer still catching up, would be a poor ghost.
-        let arrived = |index: &&usize| self.race.racers()[**index].step() == self.playback.goal;
-        let ghosts: Vec<Ghost> =
-            changed.iter().filter(arrived).map(|&index| Ghost::of(&self.race, index)).collect();
-
-        self.race.revise(experiment)?;
-        self.link.replay = None;
-        self.remember_table();
-        self.charts.revise(same_lineup.then_some(ghosts), self.race.racers().len());
-        match (same_job, same_steps) {
-            (true, true) => changed.into_iter().for_each(|racer| self.maps.forget(racer)),
-            (true, false) => self.maps.forget_all(),
-            (false, _) => self.maps.forget_scene(),
+    /// Makes a draft the current one; on an error nothing changes.
+    pub fn adopt(&mut self, draft: Draft) -> Result<()> {
+        let options = ViewOptions::of(&draft.link)?;
+        let is_other_plane = options.plane != self.options.plane;
+        if draft.link.experiment != *self.race.experiment() || draft.ids != self.current.ids {
+            self.revise_race(&draft, &options)?;
         }
-        self.aim_at(if keeps_step { self.playback.goal } else { 0 });
+        // A study's form says what is wrong with its keys. Meanwhile the race has its usual score.
+        for score in [ScoreChoice::from_link(&draft.link).unwrap_or_default(), ScoreChoice::default()] {
+            if score == self.score || self.race.choose_score(score).is_ok() {
+                self.score = score;
+                break;
+            }
+        }
+        if is_other_plane {
+            self.stage = Stage::of(&self.race, &options);
+        }
+        if !draft.ids.contains(&self.selected) {
+            self.selected = draft.ids[self.selected_place().min(draft.ids.len() - 1)];
+        }
+        (self.current, self.options) = (draft, options);
         Ok(())
     }
 
-    /// Makes `step` the one to show. The race gets there over the next frames.
-    pub fn aim_at(&mut self, step: u64) {
-        self.playback.aim_at(step.min(self.race.experiment().steps));
-        // With no budget this does little but rewind, and tell the race its target for any link copied meanwhile.
-        self.race.advance(self.playback.goal, 0);
-        self.charts.stale = true;
-        self.maps.drop_unfinished();
+    /// A changed racer leaves a ghost and catches up. Another problem, network or seed starts from step 0, except on
+    /// the same landscape, where trails should follow the start point at once.
+    fn revise_race(&mut self, draft: &Draft, options: &ViewOptions) -> Result<()> {
+        let (before, after) = (&self.current.link.experiment, &draft.link.experiment);
+        let (old, new) = (&before.problem, &after.problem);
+        let same_job = (before.seed, old) == (after.seed, new);
+        let same_landscape = old.kind == new.kind && new.kind.is_landscape();
+        let (same_ground, start_moved) =
+            (same_landscape && old.formula == new.formula, old.start != new.start);
+        let ghosts = if same_job { self.ghosts_after(draft) } else { Vec::new() };
+
+        self.race.revise(after.clone())?;
+        (self.replay, self.ghosts) = (None, ghosts);
+        match (&mut self.stage, self.race.problem()) {
+            (Stage::Landscape(viewport), Problem::Landscape(landscape)) if same_ground => {
+                if start_moved {
+                    viewport.keep_start_in_view(landscape);
+                }
+            }
+            _ if same_job => {}
+            _ => self.stage = Stage::of(&self.race, options),
+        }
+        self.remember_table();
+        self.aim_at(if same_job || same_landscape { self.playback.goal } else { 0 });
+        Ok(())
+    }
+
+    /// For each racer that `draft` keeps: its curve if the draft changes it, or else the ghost that it has.
+    fn ghosts_after(&self, draft: &Draft) -> Vec<Ghost> {
+        let ghost = |(place, &id): (usize, &RacerId)| {
+            let old_place = self.current.place_of(id).ok()?;
+            let racer = &self.race.racers()[old_place];
+            // Half a curve, of a racer still catching up, would be a poor ghost.
+            let is_replaced =
+                *racer.entry() != draft.link.experiment.racers[place] && racer.step() == self.playback.goal;
+            let earlier = || self.ghosts.iter().find(|ghost| ghost.racer == old_place).cloned();
+            let mut ghost = is_replaced.then(|| Ghost::of(&self.race, old_place)).or_else(earlier)?;
+            ghost.racer = place;
+            Some(ghost)
+        };
+        draft.ids.iter().enumerate().filter_map(ghost).collect()
     }
 
     fn remember_table(&mut self) {
@@ -113,5 +169,62 @@ impl Lab {
             values += known.x.len();
             is_current || values <= MOST_VALUES
         });
+    }
+
+    /// Makes `step` the one to show. The race gets there over the next frames.
+    pub fn aim_at(&mut self, step: u64) {
+        self.playback.aim_at(step.min(self.race.experiment().steps));
+        // With no budget this does little but rewind, and tell the race its target for any link written meanwhile.
+        self.race.advance(self.playback.goal, 0);
+    }
+
+    /// The steps in one slice of work. The goal moves by no more, so a pause finds the racers side by side.
+    pub fn stride(&self) -> u64 {
+        let work: u64 = (0..self.race.racers().len()).map(|racer| self.race.step_work(racer)).sum();
+        (SLICE / work.max(1)).max(1)
+    }
+
+    /// The link with its extras and its step. It has fingerprints only while every racer stands at that step.
+    pub fn link(&self) -> Link {
+        Link { extras: self.current.extras(), ..self.race.link() }
+    }
+
+    /// The link's text, if it has its fingerprints.
+    pub fn exact_link(&self) -> Option<String> {
+        let link = self.link();
+        link.replay.as_ref().is_some_and(|replay| !replay.fingerprints.is_empty()).then(|| link.to_fragment())
+    }
+
+    /// Once the race has reached an opened link's step: how it compares with the link's fingerprints.
+    pub fn confirm_replay(&mut self) -> Option<ReplayOutcome> {
+        let replay = self.replay.take_if(|replay| self.race.step() == replay.step)?;
+        let confirmation = self.race.confirm(&replay);
+        let matches = confirmation == Confirmation::Matches;
+        let is_news = confirmation != Confirmation::Unchecked && !(matches && replay.step == 0);
+        is_news.then(|| ReplayOutcome { matches, message: confirmation.sentence(replay.step) })
+    }
+
+    pub fn theme(&self) -> Theme {
+        let dark = self.options.dark.unwrap_or(self.system.dark);
+        Theme { dark, large: self.options.large, palette: self.current.palette() }
+    }
+
+    pub fn selected_place(&self) -> usize {
+        self.current.place_of(self.selected).expect("the selection follows every edit")
+    }
+
+    /// The table that is being raced.
+    pub fn table(&self) -> Option<&Table> {
+        let problem = &self.race.experiment().problem;
+        problem.table.as_ref().filter(|_| problem.kind == ProblemKind::Table)
+    }
+
+    /// Lends the map of the landscape, if the race is on one.
+    pub fn with_landscape_map<R>(&self, use_map: impl FnOnce(LandscapeMap) -> R) -> Option<R> {
+        let (Stage::Landscape(viewport), Problem::Landscape(landscape)) = (&self.stage, self.race.problem())
+        else {
+            return None;
+        };
+        Some(use_map(viewport.map(landscape, &Trail::all_of(&self.race), self.selected_place())))
     }
 }

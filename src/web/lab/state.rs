@@ -1,89 +1,162 @@
-//! The experiment, described for the page's controls. The types are mirrored in www/types.d.ts.
+//! The experiment, described for the page's controls.
 
-use magrad::experiment::{Entry, Experiment, Kind, MAX_RACERS, SETTINGS};
-use magrad::number::{grouped, shortest};
-use magrad::optimizer::{BUILTINS, Param, SHAPES};
-use magrad::plot::{Ink, Pen, Theme};
-use magrad::problem::{Learning, ProblemKind};
-use magrad::web::json;
+use std::collections::BTreeMap;
+
 use serde::Serialize;
-use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::session::{Lab, with};
+use super::draft::RacerId;
+use super::options::CHART_OPTIONS;
+use super::session::{Lab, Stage};
+use crate::Result;
+use crate::experiment::{
+    Description, Entry, Experiment, Kind, Link, MAX_RACERS, SETTINGS, Setting, fits_in_link,
+};
+use crate::network::Layer;
+use crate::number::{grouped, shortest};
+use crate::optimizer::{BUILTINS, Param, SHAPES};
+use crate::plot::{Ink, Pen, Theme};
+use crate::problem::{Learning, ProblemKind};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-struct State {
-    settings: Vec<(String, String)>,
+pub struct State {
+    /// The link to the experiment with its extras, but with no step.
+    pub link: String,
+    /// The link to the experiment alone.
+    experiment_link: String,
+    /// What someone who copies the link should know about it.
+    link_note: &'static str,
+    pub settings: BTreeMap<&'static str, String>,
+    pub extras: BTreeMap<String, String>,
+    /// The settings that apply to this problem.
     controls: Vec<Field>,
-    landscape: bool,
+    chart_options: Vec<Field>,
+    pub theme: Theme,
     question: String,
     job: String,
     cost_meaning: &'static str,
+    /// Each colour of the maps, after its meaning.
     legend: Vec<(String, String)>,
-    racers: Vec<RacerState>,
-    can_add: bool,
+    landscape: Option<LandscapeState>,
+    table: Option<TableState>,
+    has_classes: bool,
+    layers: Vec<LayerShape>,
+    weight_count: usize,
+    pub racers: Vec<RacerState>,
+    /// The name and the title of each optimizer that can be added; none if the race is full.
+    addable: Vec<(&'static str, String)>,
 }
 
 /// A setting or a parameter, as a control.
-#[derive(Serialize)]
-struct Field {
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Field {
     name: String,
     label: String,
     help: String,
     value: String,
+    /// Each choice's value and title; empty when the value is typed.
     choices: Vec<(&'static str, &'static str)>,
 }
 
 #[derive(Serialize)]
-struct RacerState {
-    label: String,
-    title: String,
-    name: &'static str,
-    opt: String,
-    lr: String,
-    colour: String,
-    dash: Option<[f64; 2]>,
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+struct LandscapeState {
+    /// Empty if it is typed, and so is in its own field.
+    formula: String,
+    start: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+struct TableState {
+    /// Tells one table from another.
+    hash: String,
+    summary: String,
+    inputs: Vec<String>,
+    /// The two inputs that the maps show.
+    pair: [usize; 2],
+    fits_in_link: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+struct LayerShape {
+    inputs: usize,
+    outputs: usize,
+    /// The place of its first weight among all of them.
+    start: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct RacerState {
+    pub id: RacerId,
+    /// Tells it from every other racer.
+    pub label: String,
+    /// The optimizer's name in a link, or `custom`.
+    pub name: &'static str,
+    /// The name and the title of each optimizer that it can switch to.
+    pub choices: Vec<(&'static str, String)>,
+    /// Each `name=value` that it starts with: the step size, then whatever is not at its default.
+    settings: Vec<String>,
+    /// What it runs that its name and its step size do not say.
+    pub details: String,
+    has_edits: bool,
+    pub colour: String,
+    pub dash: Option<[f64; 2]>,
     rule: Option<String>,
     about: &'static str,
     source: &'static str,
-    edits: Vec<String>,
 }
 
-#[wasm_bindgen]
-pub fn state() -> String {
-    with(|lab| {
-        let legend = legend(lab);
-        let (experiment, learning) = (lab.race.experiment(), lab.race.problem().learning());
-        let racers = experiment.racers.iter().zip(experiment.racer_labels()).enumerate();
-        json(&State {
-            settings: SETTINGS.iter().map(|setting| (setting.key.into(), setting.get(experiment))).collect(),
+impl State {
+    pub fn of(lab: &Lab) -> Self {
+        let (experiment, problem, theme) = (lab.race.experiment(), lab.race.problem(), lab.theme());
+        let (extras, learning) = (lab.current.extras(), problem.learning());
+        let keys = if let Stage::Maps(scene) = &lab.stage { &scene.legend[..] } else { &[] };
+        let shape =
+            |layer: &Layer| LayerShape { inputs: layer.inputs, outputs: layer.outputs, start: layer.start };
+        let racers = experiment.describe_racers().into_iter().enumerate();
+        Self {
+            link: Link { extras: extras.clone(), ..experiment.clone().into() }.to_fragment(),
+            experiment_link: Link::from(experiment.clone()).to_fragment(),
+            link_note: link_note(lab),
+            settings: SETTINGS.iter().map(|setting| (setting.key, setting.get(experiment))).collect(),
+            extras: extras.into_iter().collect(),
             controls: controls(experiment),
-            landscape: learning.is_none(),
+            chart_options: chart_options(&lab.current.link),
+            theme,
             question: question(experiment),
             job: learning.map_or_else(|| experiment.problem.kind.names().1.into(), |it| job(experiment, it)),
             cost_meaning: match learning {
                 Some(_) => "How wrong the network is. Lower is better.",
                 None => "The height of the landscape. Lower is better.",
             },
-            legend,
-            racers: racers
-                .map(|(index, (entry, label))| racer_state(index, entry, label, lab.theme))
-                .collect(),
-            can_add: experiment.racers.len() < MAX_RACERS,
-        })
-    })
+            legend: keys.iter().map(|(meaning, ink)| (meaning.clone(), theme.hex(*ink))).collect(),
+            landscape: problem.landscape().map(|landscape| LandscapeState {
+                formula: if let ProblemKind::Landscape(_) = experiment.problem.kind {
+                    experiment.problem.height_formula()
+                } else {
+                    String::new()
+                },
+                start: landscape.start().map(|value| value.to_string()).join(","),
+            }),
+            table: table_state(lab),
+            has_classes: learning.is_some_and(|learning| !learning.class_names().is_empty()),
+            layers: problem.layers().iter().map(shape).collect(),
+            weight_count: Layer::weight_count(problem.layers()),
+            racers: racers.map(|(place, description)| racer_state(lab, place, description)).collect(),
+            addable: builtins().filter(|_| experiment.racers.len() < MAX_RACERS).collect(),
+        }
+    }
 }
 
-/// Each built-in optimizer's name and title, as JSON.
-#[wasm_bindgen]
-pub fn optimizers() -> String {
-    json(&BUILTINS.iter().map(|builtin| (builtin.name, builtin.title())).collect::<Vec<_>>())
-}
-
-/// A racer's parameters as JSON fields: those it starts with or, with `from_here`, those now in force.
-#[wasm_bindgen]
-pub fn parameters(racer: usize, from_here: bool) -> String {
+/// A racer's parameters: those that it starts with, or those in force after step `after`.
+pub fn parameters(lab: &Lab, racer: RacerId, after: Option<u64>) -> Result<Vec<Field>> {
     let field = |name: &str, help: &str, value, choices| Field {
         name: name.into(),
         label: name.into(),
@@ -92,25 +165,22 @@ pub fn parameters(racer: usize, from_here: bool) -> String {
         choices,
     };
     let number = |param: Param| field(param.name, param.help, shortest(param.value), Vec::new());
-    with(|lab| {
-        let entry = &lab.race.experiment().racers[racer];
-        let optimizer =
-            if from_here { entry.optimizer_at(lab.playback.goal) } else { entry.optimizer.clone() };
-        let mut fields: Vec<Field> = optimizer.params().map(number).collect();
-        if !from_here {
-            let (help, shape) = ("How the step size falls over the race.", optimizer.schedule().shape());
-            fields.push(field("schedule", help, shape.into(), SHAPES.into()));
-        }
-        fields.extend(optimizer.schedule().params().map(number));
-        json(&fields)
-    })
+    let entry = &lab.race.experiment().racers[lab.current.place_of(racer)?];
+    let optimizer = after.map_or_else(|| entry.optimizer.clone(), |step| entry.optimizer_at(step));
+    let mut fields: Vec<Field> = optimizer.params().map(number).collect();
+    if after.is_none() {
+        let (help, shape) = ("How the step size falls over the race.", optimizer.schedule().shape());
+        fields.push(field("schedule", help, shape.into(), SHAPES.into()));
+    }
+    fields.extend(optimizer.schedule().params().map(number));
+    Ok(fields)
 }
 
 fn controls(experiment: &Experiment) -> Vec<Field> {
     let typed = SETTINGS
         .iter()
         .filter(|setting| setting.applies(experiment) && !matches!(setting.kind, Kind::Packed));
-    let field = |setting: &magrad::experiment::Setting| Field {
+    let field = |setting: &Setting| Field {
         name: setting.key.into(),
         label: setting.label.into(),
         help: format!("{}.", setting.help),
@@ -120,26 +190,74 @@ fn controls(experiment: &Experiment) -> Vec<Field> {
     typed.map(field).collect()
 }
 
-fn racer_state(
-    index: usize,
-    Entry { optimizer, edits, .. }: &Entry,
-    label: String,
-    theme: Theme,
-) -> RacerState {
-    let edits =
-        edits.iter().map(|it| format!("{} {} after step {}", it.param, shortest(it.value), grouped(it.step)));
+fn chart_options(link: &Link) -> Vec<Field> {
+    let field = |&(key, choices): &(&str, [(&'static str, &'static str); 3])| Field {
+        name: key.into(),
+        value: link.extra(key).unwrap_or(choices[0].0).into(),
+        choices: choices.into(),
+        ..Field::default()
+    };
+    CHART_OPTIONS.iter().map(field).collect()
+}
+
+fn builtins() -> impl Iterator<Item = (&'static str, String)> {
+    BUILTINS.iter().map(|builtin| (builtin.name, builtin.title().into()))
+}
+
+fn racer_state(lab: &Lab, place: usize, description: Description) -> RacerState {
+    let (id, entry, theme) = (lab.current.ids[place], &lab.race.experiment().racers[place], lab.theme());
+    let Entry { optimizer, edits, .. } = entry;
+    let earlier = lab.current.earlier_optimizers.iter().filter(|(owner, _)| *owner == id);
+    let mut had = [optimizer].into_iter().chain(earlier.map(|(_, entry)| &entry.optimizer));
+    let typed = had.find(|it| it.builtin().is_none()).map(|it| (it.name(), it.title()));
+    let mut choices: Vec<_> = typed.into_iter().chain(builtins()).collect();
+    // Twins are told apart by their places, as in the verdict.
+    let twin_number = format!(" #{}", place + 1);
+    if description.label.ends_with(&twin_number) {
+        choices
+            .iter_mut()
+            .filter(|(name, _)| *name == optimizer.name())
+            .for_each(|(_, title)| *title += &twin_number);
+    }
+    // The card's box has the step size in force, so the first needs saying only where it changes.
+    let recipe = description.recipe();
+    let parts = recipe.split([':', ',']).skip(if description.edits.is_empty() { 2 } else { 1 });
     RacerState {
-        label,
-        title: optimizer.title(),
+        id,
         name: optimizer.name(),
-        opt: optimizer.to_string(),
-        lr: optimizer.get("lr").map(shortest).unwrap_or_default(),
-        colour: theme.hex(Ink::Racer(index)),
-        dash: Pen::racer(index).dash,
+        choices,
+        settings: description.opt.split([':', ',']).skip(1).map(Into::into).collect(),
+        details: parts.collect::<Vec<_>>().join(",").trim().into(),
+        has_edits: !edits.is_empty(),
+        label: description.label,
+        colour: theme.hex(Ink::Racer(place)),
+        dash: theme.dash(Pen::racer(place)),
         rule: optimizer.rule_text().map(Into::into),
         about: optimizer.builtin().map_or("", |builtin| builtin.explanation),
         source: optimizer.builtin().map_or("", |builtin| builtin.source),
-        edits: edits.collect(),
+    }
+}
+
+fn table_state(lab: &Lab) -> Option<TableState> {
+    let table = lab.table()?;
+    let [rows, inputs] = [table.y.len(), table.features.len()].map(|count| grouped(count as u64));
+    Some(TableState {
+        hash: format!("{:016x}", table.hash()),
+        summary: format!("{}: {rows} rows, predicting {} from {inputs} inputs", table.name, table.label),
+        inputs: table.features.clone(),
+        pair: lab.race.problem().learning()?.pair(lab.options.plane),
+        fits_in_link: fits_in_link(table),
+    })
+}
+
+fn link_note(lab: &Lab) -> &'static str {
+    match (lab.race.experiment().problem.kind, lab.table()) {
+        (ProblemKind::Painted, _) => "It carries your painted points.",
+        (_, Some(table)) if fits_in_link(table) => {
+            "It carries your table: anyone with the link can read the data."
+        }
+        (_, Some(_)) => "Your table is too large for a link, so save an experiment file and send that too.",
+        _ => "It replays this race exactly.",
     }
 }
 
@@ -165,10 +283,4 @@ fn job(experiment: &Experiment, learning: &Learning) -> String {
         Some(len) => format!("{} of {} points", grouped(batch as u64), grouped(len as u64)),
     };
     format!("A {shape} network; each batch is {points}.")
-}
-
-/// The meaning and the colour of each key to the maps.
-fn legend(lab: &mut Lab) -> Vec<(String, String)> {
-    let (theme, keys) = (lab.theme, lab.scene().map_or(&[][..], |scene| &scene.legend));
-    keys.iter().map(|(meaning, ink)| (meaning.clone(), theme.hex(*ink))).collect()
 }

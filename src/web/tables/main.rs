@@ -11,7 +11,9 @@ thread_local! {
     static TABLE: RefCell<Option<RawTable>> = const { RefCell::new(None) };
 }
 
-fn main() {}
+fn main() {
+    magrad::web::report_panics();
+}
 
 fn with_table<T>(action: impl FnOnce(&RawTable) -> Result<T>) -> Result<T> {
     TABLE.with_borrow(|table| action(table.as_ref().ok_or_else(|| Error::new("No table has been read."))?))

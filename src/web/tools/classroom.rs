@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use magrad::Result;
-use magrad::classroom::{self, Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS, START_KEY};
+use magrad::classroom::{self, Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS};
 use magrad::experiment::{Link, SETTINGS};
 use magrad::number::shortest;
 use magrad::web::json;
@@ -88,22 +88,6 @@ pub fn read_assignment(link: &str, dataset: TableBytes) -> Result<String> {
         "locked": assignment.fixed(),
         "hidden": assignment.hidden,
     })))
-}
-
-/// The value for `class.start`, if the link is an assignment that has none yet.
-#[wasm_bindgen]
-pub fn assignment_start(link: &str, dataset: TableBytes) -> Option<String> {
-    let link = read_link(link, dataset).ok().filter(|link| link.extra(START_KEY).is_none())?;
-    Some(Assignment::from_link(&link).ok()?.start())
-}
-
-/// The link with the locked values of freshly chosen optimizers put back, if there are any.
-#[wasm_bindgen]
-pub fn restored_link(link: &str, dataset: TableBytes) -> Result<Option<String>> {
-    let mut link = read_link(link, dataset)?;
-    let is_changed = Assignment::from_link(&link).is_ok_and(|it| it.restore_locked(&mut link.experiment));
-    link.replay.iter_mut().for_each(|replay| replay.fingerprints.clear());
-    Ok(is_changed.then(|| link.to_fragment()))
 }
 
 #[wasm_bindgen]

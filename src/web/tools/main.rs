@@ -5,12 +5,8 @@
 
 mod classroom;
 mod experiment_file;
-mod figures;
-mod landscape;
 mod marking;
 mod networks;
-mod problems;
-mod pytorch;
 mod run;
 mod steps;
 mod study;
@@ -31,7 +27,9 @@ thread_local! {
     static LAST_TABLE: RefCell<Option<Table>> = const { RefCell::new(None) };
 }
 
-fn main() {}
+fn main() {
+    magrad::web::report_panics();
+}
 
 fn read_link(text: &str, dataset: TableBytes) -> Result<Link> {
     let Some(bytes) = dataset else { return Link::parse(text) };

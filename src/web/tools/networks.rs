@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::figures::Look;
 use crate::{TableBytes, from_json, read_link};
+use magrad::web::Look;
 
 /// The networks of the live race at one moment.
 struct Snapshot {
@@ -103,7 +103,7 @@ pub fn units_svg(
     let mut maps = UnitMaps::new(&race.learning, race.columns, weights, layer, units)?;
     maps.title.clone_from(&look.title);
     if look.height == 0 {
-        look.height = maps.height_for(look.width, look.theme());
+        look.height = maps.height_for(look.width, look.theme);
     }
     let row = |unit: &Unit| {
         let [low, high] =

@@ -3,17 +3,10 @@
 use magrad::Result;
 use magrad::race::{Race, Recording, ScoreChoice};
 use magrad::study::{Job, WORK_PER_CALL};
-use magrad::web::json;
+use magrad::web::{json, now};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::{TableBytes, from_json, read_link};
-
-#[wasm_bindgen]
-extern "C" {
-    /// Milliseconds. A worker has no `window` to reach this through.
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
-}
 
 /// What `magrad run --json` prints.
 #[wasm_bindgen]

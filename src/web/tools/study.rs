@@ -11,8 +11,8 @@ use magrad::{Result, refuse};
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::figures::Look;
 use crate::{TableBytes, from_json, read_link};
+use magrad::web::Look;
 
 /// The form for one kind of study of a link's race.
 #[wasm_bindgen]
@@ -92,8 +92,8 @@ impl Study {
     }
 
     /// The report as it is now, for a column `width` pixels wide.
-    pub fn report(&self, width: f64, dark: bool, large: bool) -> StudyReport {
-        StudyReport { rest: Document::of(&self.0), width, theme: Theme { dark, large } }
+    pub fn report(&self, width: f64, theme: &str) -> Result<StudyReport> {
+        Ok(StudyReport { rest: Document::of(&self.0), width, theme: from_json(theme)? })
     }
 
     /// One of the report's pictures, counted from 0, as it is now.

@@ -1,32 +1,37 @@
 //! The target's map and each racer's: coarse while the race moves, sharp at rest, a few rows at a time.
 
-use magrad::plot::{Figure, Image, Scene};
-use magrad::problem::{Grid, Learning};
-use magrad::race::Racer;
-use magrad::web::canvas;
-use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::HtmlCanvasElement;
 
-use crate::frame::{SLICE, now};
-use crate::session::{Lab, change};
+use super::canvas;
+use crate::experiment::{Entry, Experiment};
+use crate::plot::{Figure, Image, Scene};
+use crate::problem::{Grid, Learning};
+use crate::race::Racer;
+use crate::web::js::now;
+use crate::web::lab::draft::RacerId;
+use crate::web::lab::session::{Lab, SLICE, Stage};
 
-const TARGET_SIDE: usize = 320;
 /// The multiply-adds that one map may take, and its greatest side in pixels.
 const COARSE: (u64, usize) = (SLICE, 72);
 const SHARP: (u64, usize) = (200 * SLICE, 320);
 
 #[derive(Default)]
 pub struct Maps {
-    scene: Option<Scene>,
+    /// All that every map depends on: the experiment without its racers, the plane, the dark theme and large type.
+    shared: Option<(Experiment, Option<[usize; 2]>, bool, bool)>,
+    /// The target's canvas, until it has been drawn.
+    undrawn_target: Option<HtmlCanvasElement>,
     target: Option<HtmlCanvasElement>,
-    target_is_drawn: bool,
     racers: Vec<RacerMap>,
     /// Whose map is worked on next.
     turn: usize,
 }
 
 struct RacerMap {
+    racer: RacerId,
     canvas: HtmlCanvasElement,
+    /// How the racer was set when its map was last worked on.
+    entry: Option<Entry>,
     /// The step and the side of the map on the canvas.
     shown: Option<(u64, usize)>,
     /// The step at which the next map was begun, and its rows so far.
@@ -34,58 +39,54 @@ struct RacerMap {
 }
 
 impl Maps {
-    pub fn forget(&mut self, racer: usize) {
-        if let Some(map) = self.racers.get_mut(racer) {
-            (map.shown, map.unfinished) = (None, None);
+    pub fn attach_target(&mut self, canvas: HtmlCanvasElement) {
+        (self.undrawn_target, self.target) = (Some(canvas.clone()), Some(canvas));
+    }
+
+    pub fn attach(&mut self, racer: RacerId, canvas: HtmlCanvasElement) {
+        self.racers.retain(|map| map.racer != racer);
+        self.racers.push(RacerMap { racer, canvas, entry: None, shown: None, unfinished: None });
+    }
+
+    /// Forgets every map if something that they all depend on has changed.
+    pub fn follow(&mut self, lab: &Lab) {
+        let (job, theme) = (Experiment { racers: Vec::new(), ..lab.race.experiment().clone() }, lab.theme());
+        let shared = Some((job, lab.options.plane, theme.dark, theme.large));
+        if shared != self.shared {
+            (self.shared, self.undrawn_target) = (shared, self.target.clone());
+            self.racers.iter_mut().for_each(|map| map.entry = None);
         }
-    }
-
-    pub fn forget_all(&mut self) {
-        self.target_is_drawn = false;
-        (0..self.racers.len()).for_each(|racer| self.forget(racer));
-    }
-
-    pub fn forget_scene(&mut self) {
-        self.scene = None;
-        self.forget_all();
     }
 
     pub fn drop_unfinished(&mut self) {
         self.racers.iter_mut().for_each(|map| map.unfinished = None);
     }
-}
-
-impl Lab {
-    /// What the maps share; a landscape has none.
-    pub fn scene(&mut self) -> Option<&Scene> {
-        let learning = self.race.problem().learning()?;
-        let scene = || Scene::new(learning, learning.pair(self.view.plane), TARGET_SIDE);
-        Some(self.maps.scene.get_or_insert_with(scene))
-    }
 
     /// Works on the maps that are out of date: one slice, and more until `deadline`. Gives whether any may be left.
-    pub fn draw_maps(&mut self, moving: bool, deadline: f64) -> bool {
-        self.scene();
-        let (theme, maps) = (self.theme, &mut self.maps);
-        let (Some(learning), Some(scene)) = (self.race.problem().learning(), &maps.scene) else {
+    pub fn draw(&mut self, lab: &Lab, moving: bool, deadline: f64) -> bool {
+        let (Some(learning), Stage::Maps(scene)) = (lab.race.problem().learning(), &lab.stage) else {
             return false;
         };
-        if let (false, Some(target)) = (std::mem::replace(&mut maps.target_is_drawn, true), &maps.target) {
-            canvas::draw(target, theme, |sheet| scene.target().draw(sheet));
+        if let Some(target) = self.undrawn_target.take() {
+            canvas::draw(&target, lab.theme(), |sheet| scene.target().draw(sheet));
         }
-        let count = maps.racers.len().min(self.race.racers().len());
+        self.racers.retain(|map| lab.current.ids.contains(&map.racer));
         let mut up_to_date = 0;
-        while up_to_date < count {
-            maps.turn %= count;
-            let (map, racer) = (&mut maps.racers[maps.turn], &self.race.racers()[maps.turn]);
+        while up_to_date < self.racers.len() {
+            self.turn %= self.racers.len();
+            let map = &mut self.racers[self.turn];
+            let racer = &lab.race.racers()[lab.current.place_of(map.racer).expect("the others have gone")];
+            if map.entry.as_ref() != Some(racer.entry()) {
+                (map.entry, map.shown, map.unfinished) = (Some(racer.entry().clone()), None, None);
+            }
             let Some(side) = map.side_wanted(learning, racer, moving) else {
-                (up_to_date, maps.turn) = (up_to_date + 1, maps.turn + 1);
+                (up_to_date, self.turn) = (up_to_date + 1, self.turn + 1);
                 continue;
             };
             up_to_date = 0;
             if let Some(image) = map.add_rows(scene, learning, racer, side) {
-                canvas::draw(&map.canvas, theme, |sheet| scene.over(&image).draw(sheet));
-                maps.turn += 1;
+                canvas::draw(&map.canvas, lab.theme(), |sheet| scene.over(&image).draw(sheet));
+                self.turn += 1;
             }
             if now() > deadline {
                 return true;
@@ -126,22 +127,4 @@ impl RacerMap {
         self.shown = Some((step, side));
         Some(image)
     }
-}
-
-/// Takes the target's canvas, then each racer's.
-#[wasm_bindgen]
-pub fn attach_maps(canvases: Vec<HtmlCanvasElement>) {
-    change(|lab| {
-        let (maps, mut canvases) = (&mut lab.maps, canvases.into_iter());
-        maps.target = canvases.next();
-        let mut old = std::mem::take(&mut maps.racers).into_iter();
-        let map = |canvas| {
-            old.next().filter(|map| map.canvas == canvas).unwrap_or(RacerMap {
-                canvas,
-                shown: None,
-                unfinished: None,
-            })
-        };
-        maps.racers = canvases.map(map).collect();
-    });
 }

@@ -105,7 +105,7 @@ impl Canvas {
     }
 }
 
-fn new_canvas() -> Option<HtmlCanvasElement> {
+pub fn new_canvas() -> Option<HtmlCanvasElement> {
     web_sys::window()?.document()?.create_element("canvas").ok()?.dyn_into().ok()
 }
 

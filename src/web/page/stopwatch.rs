@@ -2,10 +2,10 @@
 //!
 //! In the race the racers share batches and take turns, so each is timed alone instead.
 
-use magrad::experiment::{Entry, MAX_STEPS};
-use magrad::race::{Race, Recording};
-
-use crate::frame::{SLICE, now};
+use crate::experiment::{Entry, MAX_STEPS};
+use crate::race::{Race, Recording};
+use crate::web::js::now;
+use crate::web::lab::session::SLICE;
 
 const LAP_MS: f64 = 12.0;
 /// The fastest lap counts: the others include the compiler's warm-up and other tabs.

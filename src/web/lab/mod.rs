@@ -1,0 +1,17 @@
+//! The page's live race, with no DOM and no clock: commands change it, and views describe it.
+
+pub mod command;
+pub mod draft;
+pub mod inside;
+pub mod landscape;
+pub mod options;
+pub mod painter;
+pub mod playback;
+mod problems;
+pub mod progress;
+mod racers;
+pub mod session;
+pub mod state;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,94 @@
+//! A link's `view.*` keys, which change what is shown and never a result.
+
+use crate::experiment::Link;
+use crate::number::excerpt;
+use crate::plot::race::{Along, Costs};
+use crate::{Result, refuse, study, suggestion};
+
+/// The cost chart's options: each key, with its values and their titles. The first value is the default.
+pub const CHART_OPTIONS: [(&str, [(&str, &str); 3]); 3] = [
+    (
+        "view.x",
+        [
+            ("steps", "By steps"),
+            ("gradients", "By gradient evaluations"),
+            ("seconds", "By seconds on this device"),
+        ],
+    ),
+    (
+        "view.cost",
+        [("train", "Training cost"), ("test", "Test cost"), ("both", "Training against test cost")],
+    ),
+    ("view.scale", [("auto", "Automatic scale"), ("linear", "Linear scale"), ("log", "Logarithmic scale")]),
+];
+
+/// The keys for the page around the race, with their values. With any other value the race still opens.
+const PAGE_OPTIONS: [(&str, &[&str]); 4] = [
+    ("view.tab", &["race", "compare", "paper", "lessons"]),
+    ("view.theme", &["light", "dark"]),
+    ("view.large", &["0", "1"]),
+    ("view.embed", &["0", "1"]),
+];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ViewOptions {
+    pub along: Along,
+    pub costs: Costs,
+    pub log: Option<bool>,
+    /// The two input columns of the maps, from 0.
+    pub plane: Option<[usize; 2]>,
+    /// Without it, the system's choice.
+    pub dark: Option<bool>,
+    pub large: bool,
+}
+
+impl ViewOptions {
+    pub fn of(link: &Link) -> Result<Self> {
+        let [along, costs, scale] =
+            CHART_OPTIONS.map(|(key, choices)| place_among(link, key, &choices.map(|(value, _)| value)));
+        let column = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
+        let columns = |text: &str| text.split_once(',').and_then(|(x, y)| Some([column(x)?, column(y)?]));
+        let plane = match link.extra("view.pair").map(columns) {
+            Some(None) => refuse!("view.pair: it takes two column numbers from 1, as in 1,3"),
+            plane => plane.flatten(),
+        };
+        Ok(Self {
+            along: [Along::Steps, Along::Gradients, Along::Seconds(Vec::new())][along?].clone(),
+            costs: [Costs::Training, Costs::Test, Costs::Both][costs?],
+            log: [None, Some(false), Some(true)][scale?],
+            plane,
+            dark: link.extra("view.theme").map(|theme| theme == "dark"),
+            large: link.extra("view.large") == Some("1"),
+        })
+    }
+}
+
+/// Takes out each key that the page would otherwise pass over in silence, and says why.
+pub fn remove_unknown(link: &mut Link) -> Option<String> {
+    let known = || {
+        let keys =
+            CHART_OPTIONS.iter().map(|option| option.0).chain(PAGE_OPTIONS.iter().map(|option| option.0));
+        keys.chain(["view.pair"])
+    };
+    let check = |key: &str, value: &str| match PAGE_OPTIONS.iter().find(|option| option.0 == key) {
+        Some((_, values)) => place_among(link, key, values).map(drop),
+        None if key == "study.kind" => study::Kind::parse(value).map(drop),
+        None if key.starts_with("view.") && known().all(|name| name != key) => {
+            refuse!("there is no key `{}`.{}", excerpt(key), suggestion(key, known()))
+        }
+        None => Ok(()),
+    };
+    let faults: Vec<_> =
+        link.extras.iter().filter_map(|(key, value)| Some((key.clone(), check(key, value).err()?))).collect();
+    faults.iter().for_each(|(key, _)| link.set_extra(key, None));
+    let reasons: Vec<String> = faults.into_iter().map(|(_, error)| error.message).collect();
+    (!reasons.is_empty()).then(|| format!("Part of this link was left out: {}", reasons.join("; ")))
+}
+
+fn place_among(link: &Link, key: &str, values: &[&str]) -> Result<usize> {
+    let Some(given) = link.extra(key) else { return Ok(0) };
+    match values.iter().position(|&value| value == given) {
+        Some(place) => Ok(place),
+        None => refuse!("{key}: `{}` is not one of {}", excerpt(given), values.join(", ")),
+    }
+}

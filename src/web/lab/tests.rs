@@ -1,0 +1,315 @@
+//! Commands on the live race, with no page. They are written as the page sends them.
+
+use rand::{Rng, SeedableRng};
+use serde_json::{Value, json};
+
+use super::command::View;
+use super::draft::RacerId;
+use super::progress::Progress;
+use super::session::Lab;
+use super::state::State;
+use crate::experiment::{Entry, Link};
+use crate::problem::Dataset;
+use crate::race::{Confirmation, Outcome, Race, Recording};
+use crate::{ErrorKind, Result};
+
+const SMALL: &str = "steps=300&hidden=4&batch=8";
+
+impl Lab {
+    fn on(link: &str) -> Self {
+        let mut lab = Self::default();
+        lab.does(json!({ "open": { "link": link } }));
+        lab
+    }
+
+    fn tries(&mut self, command: Value) -> Result<View> {
+        self.run(serde_json::from_value(command).unwrap())
+    }
+
+    /// Runs a command, and then the frames that would follow it.
+    fn does(&mut self, command: Value) -> View {
+        let view = self.tries(command).unwrap();
+        self.settle();
+        view
+    }
+
+    fn settle(&mut self) {
+        self.race.advance_to(self.playback.goal);
+        self.race.request_scores();
+        self.race.advance_to(self.playback.goal);
+    }
+
+    fn opts(&self) -> Vec<String> {
+        self.race.experiment().racers.iter().map(|entry| entry.optimizer.to_string()).collect()
+    }
+
+    fn setting(&self, key: &str) -> String {
+        self.race.experiment().get(key).unwrap()
+    }
+
+    fn outcomes_at_the_end(&mut self) -> Vec<Outcome> {
+        self.does(json!({ "goTo": self.race.experiment().steps }));
+        (0..self.race.racers().len()).map(|place| self.race.assess(place).outcome).collect()
+    }
+
+    fn paints(&mut self, class: u8, at: [f64; 2]) {
+        self.does(json!({ "paint": { "press": { "class": class, "at": at } } }));
+        self.does(json!({ "paint": "lift" }));
+    }
+}
+
+#[test]
+fn a_racer_keeps_its_colour_and_the_selection_when_another_goes() {
+    let mut lab = Lab::on(SMALL);
+    let look =
+        |lab: &Lab| State::of(lab).racers.into_iter().map(|it| (it.label, it.colour, it.dash)).collect();
+    let before: Vec<_> = look(&lab);
+    lab.does(json!({ "select": 2 }));
+    let left = lab.does(json!({ "remove": 0 })).left.unwrap();
+    assert_eq!(look(&lab), before[1..]);
+    assert_eq!(State::of(&lab).racers[lab.selected_place()].label, "RMSProp");
+    assert_eq!(look(&Lab::on(&State::of(&lab).link)), before[1..], "the link has the colours");
+
+    let refusal = lab.tries(json!({ "setStepSize": { "racer": 0, "size": "5" } })).err().unwrap();
+    assert_eq!(refusal.message, "that racer has been removed");
+    lab.does(json!({ "open": { "link": left } }));
+    assert_eq!((look(&lab), lab.selected), (before, RacerId(2)));
+}
+
+#[test]
+fn a_list_of_colours_that_does_not_fit_the_racers_gives_way() {
+    for colours in ["2", "2,2", "0,1", "13,1", "x", "3,2,1"] {
+        let lab = Lab::on(&format!("opt=adam&opt=sgd&view.colours={colours}"));
+        assert_eq!(lab.current.ids, [RacerId(0), RacerId(1)], "{colours}");
+    }
+}
+
+#[test]
+fn back_returns_to_the_step_at_which_an_edit_was_made() {
+    let mut lab = Lab::on(&format!("{SMALL}&at=120"));
+    lab.does(json!("play"));
+    let left = lab.does(json!({ "newSeed": 0.5 })).left.unwrap();
+    assert_eq!((lab.playback.goal, lab.setting("seed")), (0, "5001".into()));
+    let mut back = Lab::on(&left);
+    assert_eq!((back.playback.goal, back.setting("seed")), (120, "1".into()));
+    assert!(serde_json::to_value(back.confirm_replay()).unwrap()["matches"] == true);
+}
+
+#[test]
+fn the_step_size_box_shows_and_changes_the_value_in_force() {
+    let mut lab = Lab::on(&format!("{SMALL}&opt=adam:lr=0.01&edit=1@200:lr=0.1&at=199"));
+    let shown = |lab: &Lab| Progress::of(lab).racers.remove(0).step_size;
+    assert_eq!(shown(&lab), "0.01");
+    lab.does(json!({ "goTo": 200 }));
+    assert_eq!(shown(&lab), "0.1");
+    lab.does(json!({ "nudgeStepSize": { "racer": 0, "size": "0.5", "up": true } }));
+    assert_eq!(shown(&lab), "1");
+    assert_eq!(State::of(&lab).racers[0].details, "lr=0.01, then lr=1 after step 200");
+}
+
+#[test]
+fn cards_and_the_sentence_are_the_judges() {
+    let mut lab =
+        Lab::on("steps=300&problem=circle&samples=100&hidden=8&opt=adam&opt=adam&opt=sgd:lr=1e6&at=300");
+    let (progress, report) = (Progress::of(&lab), lab.race.report(false));
+    assert!(progress.verdict.starts_with(&report.verdict.sentence), "{}", progress.verdict);
+    assert_eq!(
+        progress.racers[0].scores[0],
+        ("early-stopped", format!("{:.3}", report.runs[0].score.unwrap()))
+    );
+    assert_eq!(progress.racers[2].trouble.as_deref(), Some("Blew up: try a smaller step size"));
+    let twin = State::of(&lab).racers.remove(1);
+    assert!(twin.label == "Adam #2" && twin.choices.contains(&("adam", "Adam #2".into())));
+
+    lab.does(json!({ "setExtras": { "study.score": "accuracy" } }));
+    let accuracy = format!("{:.1}%", 100.0 * report.runs[0].test_accuracy.unwrap());
+    assert_eq!(Progress::of(&lab).racers[0].scores[0], ("accuracy", accuracy));
+    lab.does(json!({ "pickProblem": "ravine" }));
+    assert_eq!(Progress::of(&lab).racers[0].scores[0].0, "cost");
+}
+
+#[test]
+fn a_card_has_the_goals_number_with_digits_enough_to_see_whether_it_is_met() {
+    let race = format!("{SMALL}&opt=adam&at=300");
+    let cost = Lab::on(&race).race.report(false).runs[0].test_cost.unwrap();
+    let lab = Lab::on(&format!("{race}&class.goal=test_cost<{}", cost - 1e-5));
+    let [(name, figure), (judges, _)] = Progress::of(&lab).racers.remove(0).scores;
+    assert_eq!((name, judges), ("test cost", "cost"));
+    assert!(figure.parse::<f64>().unwrap() > cost - 1e-5, "{figure} against {cost}");
+}
+
+#[test]
+fn a_racer_that_diverged_has_its_own_step() {
+    let lab = Lab::on(&format!("{SMALL}&activation=relu&opt=sgd:lr=1e12&opt=adam&at=300"));
+    let steps: Vec<u64> = Progress::of(&lab).racers.iter().map(|racer| racer.step).collect();
+    assert_eq!(steps, [lab.race.racers()[0].diverged_at().unwrap() - 1, 300]);
+}
+
+#[test]
+fn going_through_the_list_of_optimizers_loses_nothing() {
+    let mut lab = Lab::on(&format!("{SMALL}&opt=adam:lr=0.3,beta1=0.5&edit=1@9:lr=0.1&rule=w=w-lr*g*2"));
+    let before = lab.race.experiment().clone();
+    for (racer, names) in [(0, ["adamw", "sgd", "adam"]), (1, ["magrad", "adam", "custom"])] {
+        for name in names {
+            assert!(State::of(&lab).racers[racer].choices.iter().any(|choice| choice.0 == name));
+            lab.does(json!({ "setOptimizer": { "racer": racer, "name": name } }));
+        }
+    }
+    assert_eq!(*lab.race.experiment(), before);
+}
+
+#[test]
+fn a_racer_that_joins_a_landscape_gets_a_step_size_that_suits_it() {
+    let mut lab = Lab::on("opt=adam");
+    lab.does(json!({ "pickProblem": "rosenbrock" }));
+    lab.does(json!({ "addRacer": "sgd" }));
+    lab.does(json!({ "setOptimizer": { "racer": 0, "name": "momentum" } }));
+    assert_eq!(lab.outcomes_at_the_end(), [Outcome::Ok; 2]);
+    assert_eq!(Lab::on("problem=rosenbrock&steps=500&opt=sgd").outcomes_at_the_end(), [Outcome::Diverged]);
+}
+
+#[test]
+fn editing_a_formula_changes_nothing_until_another_is_typed() {
+    let mut lab = Lab::on("opt=sgd");
+    lab.does(json!({ "pickProblem": "ravine" }));
+    let ending = |lab: &mut Lab| (lab.outcomes_at_the_end(), lab.opts(), lab.race.racers()[0].fingerprint());
+    let before = ending(&mut lab);
+    lab.does(json!("editFormula"));
+    assert_eq!((lab.setting("problem"), ending(&mut lab)), ("landscape".into(), before));
+    lab.does(json!({ "set": { "formula": "1e4 * (x^2 + y^2)" } }));
+    assert_eq!(lab.outcomes_at_the_end(), [Outcome::Ok]);
+}
+
+#[test]
+fn a_problem_is_never_refused_for_the_last_ones_extra_inputs() {
+    let dataset = Dataset {
+        name: "t".into(),
+        features: ["a", "b", "c"].map(Into::into).into(),
+        label: "y".into(),
+        classes: ["no", "yes"].map(Into::into).into(),
+        x: (0..60).map(|cell| (cell * 7 % 11) as f32).collect(),
+        y: (0..20).map(|row| (row % 2) as f32).collect(),
+    };
+    let mut lab = Lab::on(SMALL);
+    lab.does(json!({ "useTable": { "dataset": dataset.to_bytes() } }));
+    lab.does(json!({ "set": { "features": "x3^2; x1*x2" } }));
+    let view = lab.does(json!({ "pickProblem": "moons" }));
+    assert_eq!(lab.setting("features"), "x1*x2");
+    assert!(view.note.unwrap().contains("x3^2"));
+    lab.does(json!({ "open": { "link": view.left } }));
+    assert_eq!(lab.table().unwrap().x, dataset.x, "Back finds a table that the link only names");
+}
+
+#[test]
+fn a_painting_trains_only_its_own_classes_and_stays_cleared() {
+    let mut lab = Lab::on(SMALL);
+    lab.does(json!({ "paint": { "begin": "" } }));
+    lab.paints(1, [0.2, 0.2]);
+    lab.paints(3, [0.8, 0.8]);
+    assert_eq!(lab.race.problem().learning().unwrap().class_names().len(), 2);
+
+    let mut reopened = Lab::on(&State::of(&lab).link);
+    reopened.does(json!({ "paint": { "begin": "" } }));
+    reopened.does(json!({ "paint": "clear" }));
+    assert_eq!((reopened.setting("problem"), reopened.setting("points")), ("zebra".into(), String::new()));
+    reopened.does(json!({ "paint": "undo" }));
+    assert_eq!(State::of(&reopened).link, State::of(&lab).link);
+}
+
+#[test]
+fn no_part_of_a_link_is_passed_over_in_silence() {
+    let mut lab = Lab::on("seed=9");
+    for address in ["https://example.org/lab/", "magrad-lab.html"] {
+        assert!(lab.tries(json!({ "open": { "link": address } })).is_err());
+        assert_eq!(lab.setting("seed"), "9");
+    }
+    for (pair, reason) in [
+        ("study.kind=swep", "`swep` is not one of"),
+        ("view.tab=lesson", "`lesson` is not one of"),
+        ("view.theme=black", "`black` is not one of"),
+        ("view.scal=log", "Did you mean `view.scale`?"),
+    ] {
+        let note = lab.does(json!({ "open": { "link": format!("seed=4&{pair}") } })).note.unwrap();
+        assert!(note.contains(reason) && lab.setting("seed") == "4", "{note}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_formula_has_its_kind_and_its_span() {
+    let refusal =
+        Lab::on("problem=landscape&formula=x").tries(json!({ "set": { "formula": "x + sqrtt(y)" } }));
+    let error = refusal.err().unwrap();
+    assert_eq!(
+        (error.kind, error.span.map(|span| (span.column, span.length))),
+        (ErrorKind::Mistake, Some((5, 5)))
+    );
+}
+
+/// A command, and the racer that it names.
+fn random_command(random: &mut impl Rng, earlier_links: &[String]) -> (Value, Option<u8>) {
+    let mut below = |limit: usize| random.next_u32() as usize % limit;
+    let racer = below(6) as u8;
+    let number = ["0", "1", "3", "17", "0.02", "0.5", "1e9", "-1", "x", ""][below(10)];
+    let name = ["adam", "sgd", "lion", "psgd", "custom"][below(5)];
+    let (key, step) =
+        (["seed", "batch", "hidden", "samples", "start"][below(5)], [0, 1, 9, 40, 300][below(5)]);
+    let named = match below(18) {
+        0 => json!({ "remove": racer }),
+        1 => json!({ "setOptimizer": { "racer": racer, "name": name } }),
+        2 => json!({ "setStepSize": { "racer": racer, "size": number } }),
+        3 => json!({ "nudgeStepSize": { "racer": racer, "size": number, "up": below(2) == 0 } }),
+        4 => {
+            json!({ "tune": { "racer": racer, "values": [["lr", "0.2"], ["beta1", number]], "after": step } })
+        }
+        5 => json!({ "tune": { "racer": racer, "values": [["lr", number]], "after": step } }),
+        6 => {
+            json!({ "setRule": { "racer": racer, "text": format!("w = w - lr*g*{number}"), "asRival": below(2) == 0 } })
+        }
+        7 => json!({ "clearEdits": racer }),
+        8 => json!({ "duplicate": racer }),
+        9 => json!({ "select": racer }),
+        10 => return (json!({ "addRacer": name }), Some(u8::MAX)),
+        11 | 12 => return (json!({ "goTo": step }), Some(u8::MAX)),
+        13 => return (json!("play"), Some(u8::MAX)),
+        14 => return (json!({ "set": { key: number } }), Some(u8::MAX)),
+        15 => return (json!({ "pickProblem": (["blobs", "saddle", "zebra"][below(3)]) }), None),
+        _ => return (json!({ "open": { "link": earlier_links[below(earlier_links.len())] } }), None),
+    };
+    (named, Some(racer))
+}
+
+#[test]
+fn random_commands_change_only_what_they_name_and_leave_a_link_that_replays() {
+    for seed in 0..8 {
+        let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut lab, mut links) = (Lab::on(SMALL), vec![SMALL.to_owned()]);
+        let racers = |lab: &Lab| -> Vec<(RacerId, Entry)> {
+            lab.current.ids.iter().copied().zip(lab.race.experiment().racers.clone()).collect()
+        };
+        for _ in 0..100 {
+            let (command, named) = random_command(&mut random, &links);
+            let (before, link_before) = (racers(&lab), lab.link());
+            let Ok(view) = lab.tries(command.clone()) else {
+                assert_eq!(lab.link(), link_before, "{command} was refused");
+                continue;
+            };
+            links.extend(view.left);
+            assert_eq!(lab.current.link.experiment, *lab.race.experiment());
+            for other in before.iter().filter(|(id, _)| named.is_some_and(|named| id.0 != named)) {
+                assert!(racers(&lab).contains(other), "{command} changed {other:?}");
+            }
+            for (shown, (_, entry)) in view.progress.racers.iter().zip(racers(&lab)) {
+                assert_eq!(shown.step_size.parse().ok(), entry.optimizer_at(view.progress.step).get("lr"));
+            }
+            // The next command may come before the racers have caught up with this one.
+            if random.next_u32() % 4 == 0 {
+                lab.settle();
+                let link = Link::parse(&lab.exact_link().unwrap()).unwrap();
+                let (mut race, replay) =
+                    (Race::new(link.experiment, Recording::Costs).unwrap(), link.replay.unwrap());
+                race.advance_to(replay.step);
+                assert_eq!(race.confirm(&replay), Confirmation::Matches, "after {command}");
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! One animation frame: train for a while, then draw.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::screen::Screen;
+use crate::web::js::now;
+use crate::web::lab::progress::{Progress, is_early};
+use crate::web::lab::session::{ReplayOutcome, SLICE};
+
+/// A frame that has more training than this to do leaves the rest for the next, and seldom draws.
+const TRAINING_MS: f64 = 24.0;
+const HURRIED_DRAWING_EVERY_MS: f64 = 120.0;
+const MAPS_AT_REST_MS: f64 = 24.0;
+/// After a longer gap, such as a hidden tab, the race goes on from where it was.
+const LONGEST_GAP_MS: f64 = 100.0;
+
+#[derive(Serialize, Tsify)]
+pub struct FrameEnd {
+    /// Whether another frame is needed.
+    unfinished: bool,
+    drew: bool,
+    progress: Progress,
+    /// Given once, when an opened link has been replayed to its step.
+    replay: Option<ReplayOutcome>,
+}
+
+impl Screen {
+    pub fn frame(&mut self, milliseconds: f64) -> FrameEnd {
+        let (start, steps) = (now(), self.lab.race.experiment().steps);
+        let due = self.lab.playback.due_after(milliseconds.min(LONGEST_GAP_MS) / 1000.0, steps);
+        let must_draw = start - self.drawn_at >= HURRIED_DRAWING_EVERY_MS;
+        let kept_up = self.train(due, start + if must_draw { TRAINING_MS / 4.0 } else { TRAINING_MS });
+        if !kept_up && !must_draw {
+            return FrameEnd {
+                unfinished: true,
+                drew: false,
+                progress: Progress::of(&self.lab),
+                replay: None,
+            };
+        }
+        self.drawn_at = start;
+
+        let replay = self.lab.confirm_replay();
+        let moving = self.lab.playback.playing || !kept_up;
+        let timing = self.charts.time_racers(&self.lab);
+        self.charts.draw(&self.lab, moving);
+        self.ground.draw(&mut self.lab, moving);
+        // While the race moves, one slice of one map is enough for a frame.
+        let mapping = self.maps.draw(&self.lab, moving, if moving { start } else { start + MAPS_AT_REST_MS });
+        FrameEnd {
+            unfinished: moving || timing || mapping,
+            drew: true,
+            progress: Progress::of(&self.lab),
+            replay,
+        }
+    }
+
+    /// Trains towards step `due` until `deadline`, and gives whether it got there.
+    fn train(&mut self, due: u64, deadline: f64) -> bool {
+        let stride = self.lab.stride();
+        loop {
+            let arrived = self.lab.race.advance(self.lab.playback.goal, SLICE);
+            if arrived && self.lab.playback.goal == due {
+                break;
+            }
+            self.mark_stale();
+            if now() > deadline {
+                return false;
+            }
+            // A replay is confirmed at its own step before play moves on.
+            if arrived && self.lab.replay.is_some() {
+                return true;
+            }
+            if arrived {
+                self.lab.playback.goal = due.min(self.lab.playback.goal + stride);
+            }
+        }
+        let (race, playback) = (&mut self.lab.race, &mut self.lab.playback);
+        let all_diverged = race.racers().iter().all(|racer| racer.diverged_at().is_some());
+        playback.playing &= !all_diverged && due < race.experiment().steps;
+        // The opening is slow enough to watch the scores change, and comes before the test curve's first point.
+        if !playback.playing || (is_early(race) && stride > 1) {
+            race.request_scores();
+            while !race.advance(due, SLICE) {
+                if now() > deadline {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+}

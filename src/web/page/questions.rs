@@ -1,0 +1,97 @@
+//! What the page can ask about the live race: things too large or too slow to be in every view.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::charts::{ChartName, Readout};
+use super::screen::Screen;
+use crate::export::chart::chart_csv;
+use crate::export::experiment_file::ExperimentFile;
+use crate::export::pytorch::optimizer_class;
+use crate::export::trained::Trained;
+use crate::formula::Mistake;
+use crate::optimizer::Rule;
+use crate::plot::{Chart, LandscapeMap};
+use crate::web::bytes::Bytes;
+use crate::web::js::{calls, json};
+use crate::web::lab::draft::RacerId;
+use crate::web::lab::inside::{Explanation, LayerChart};
+use crate::web::lab::painter::Easel;
+use crate::web::lab::session::{Lab, Stage};
+use crate::web::lab::state::{Field, parameters};
+use crate::web::look::Look;
+use crate::{Error, Result};
+
+calls! {
+    Question -> Answer, given screen: Screen;
+
+    /// The link with its step, and with fingerprints if every racer stands there.
+    Link {} -> String = screen.lab.link().to_fragment();
+    /// The same, or nothing while it would lack its fingerprints.
+    ExactLink {} -> Option<String> = screen.lab.exact_link();
+    /// What `magrad run --json` prints, at the current step.
+    Report { weights: bool } -> String = json(&screen.lab.race.report(weights));
+    Parameters { racer: RacerId, after: Option<u64> } -> Vec<Field> = parameters(&screen.lab, racer, after)?;
+    FirstMistake { rule: String } -> Option<Mistake> = Rule::parse(&rule).err();
+    Pytorch { racer: RacerId } -> String = pytorch(&screen.lab, racer)?;
+
+    ChartShare { chart: ChartName, x: f64 } -> Option<f64> = screen.charts.share(chart, x);
+    ReadChart { chart: ChartName, share: f64 } -> Option<Readout> = screen.charts.read(chart, share, screen.lab.theme());
+    ChartCsv { chart: ChartName } -> String = chart_csv(&screen.charts.chart(&screen.lab, chart));
+    DescribeLandscape {} -> Option<String> = screen.lab.with_landscape_map(|map| map.description());
+    /// A figure as SVG.
+    Figure { subject: Subject, look: Look } -> String = figure(screen, subject, &look)?;
+    Easel {} -> Easel = screen.lab.painter.easel();
+
+    SteepestWeight { racer: RacerId } -> usize = screen.lab.steepest_weight(racer)?;
+    ExplainStep { racer: RacerId, weight: usize } -> Explanation = screen.lab.explain_step(racer, weight)?;
+    LayerReadings { layer: usize } -> Vec<[String; 3]> = screen.lab.layer_readings(layer);
+
+    Networks {} -> Networks = networks(&screen.lab);
+    Table {} -> Option<Bytes> = screen.lab.table().map(|table| Bytes(table.to_bytes()));
+    /// Whether a file of `size` bytes that begins with `start` is an experiment file. One too large is refused.
+    IsExperimentFile { start: Bytes, size: u64 } -> bool = is_experiment_file(&start.0, size)?;
+}
+
+/// What a figure shows.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Subject {
+    Chart(ChartName),
+    Layer(LayerChart),
+    Landscape,
+}
+
+fn figure(Screen { lab, charts, .. }: &Screen, subject: Subject, look: &Look) -> Result<String> {
+    let chart = match subject {
+        Subject::Chart(name) => charts.chart(lab, name),
+        Subject::Layer(layer) => lab.layer_chart(layer)?,
+        Subject::Landscape => {
+            let svg = lab.with_landscape_map(|map| look.svg(&LandscapeMap { title: &look.title, ..map }));
+            return svg.ok_or_else(|| Error::new("this problem is not a landscape"));
+        }
+    };
+    Ok(look.svg(&Chart { title: look.title.clone(), ..chart }))
+}
+
+fn pytorch(lab: &Lab, racer: RacerId) -> Result<String> {
+    let experiment = lab.race.experiment();
+    optimizer_class(&experiment.racers[lab.current.place_of(racer)?].optimizer, experiment.steps)
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Networks {
+    columns: [usize; 2],
+    steps: Vec<i64>,
+    weights: Bytes,
+}
+
+fn networks(lab: &Lab) -> Networks {
+    let Trained { steps, weights } = Trained::of(&lab.race);
+    let columns = if let Stage::Maps(scene) = &lab.stage { scene.plane.columns } else { [0, 1] };
+    Networks { columns, steps, weights: Bytes(bytemuck::cast_slice(&weights).to_vec()) }
+}
+
+fn is_experiment_file(start: &[u8], size: u64) -> Result<bool> {
+    if ExperimentFile::is_signed(start) { ExperimentFile::check_size(size).map(|()| true) } else { Ok(false) }
+}
