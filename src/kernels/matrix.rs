@@ -1,25 +1,23 @@
-//! The three matrix products of a dense layer.
+//! A dense layer's products with its weights: forwards, and backwards with their transpose.
 //!
 //! A row holds one unit's value for every sample of a tile, so vector lanes are samples and the weights need no
-//! padding. `weights` is row-major, outputs × (inputs + 1), with the bias last. Products add their terms in
-//! order, and sums over samples use [`LANES`] lanes, so block sizes never change a bit.
+//! padding. `weights` is row-major, outputs × (inputs + 1), with the bias last. Every sum adds its terms in
+//! order, so neither the width of a vector nor the size of a block changes a bit.
 
 use std::array::from_fn;
 use std::iter::Zip;
 use std::ops::Range;
 use std::slice::ChunksExact;
 
-use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, f32x16, prelude::*};
 
-use super::LANES;
-
-type Vector = [f32; LANES];
+use super::{LANES, Lanes};
 
 /// `outputs = weights · [inputs; 1]`, on rows of `width` samples.
 #[inline(never)]
 pub fn forward(weights: &[f32], inputs: &[f32], outputs: &mut [f32], width: usize) {
     let product = Product::<false>::new(weights, inputs.len() / width + 1, inputs, width);
-    dispatch!(Level::new(), simd => product.write(simd, outputs));
+    dispatch!(Level::new(), simd => product.write(simd, outputs.as_chunks_mut().0));
 }
 
 /// Multiplies the `slopes` of a layer's inputs, from the one numbered `first`, by `weightsᵀ · deltas`.
@@ -27,40 +25,21 @@ pub fn forward(weights: &[f32], inputs: &[f32], outputs: &mut [f32], width: usiz
 pub fn backward(weights: &[f32], deltas: &[f32], (first, slopes): (usize, &mut [f32]), width: usize) {
     let stride = weights.len() / (deltas.len() / width);
     let product = Product::<true> { first_column: first, ..Product::new(weights, stride, deltas, width) };
-    dispatch!(Level::new(), simd => product.write(simd, slopes));
-}
-
-/// `gradient += deltas · [inputs; 1]ᵀ`.
-#[inline(never)]
-pub fn add_gradient(deltas: &[f32], inputs: &[f32], gradient: &mut [f32], width: usize) {
-    let columns = inputs.len() / width;
-    let (deltas, inputs, vectors) = (deltas.as_chunks().0, inputs.as_chunks().0, width / LANES);
-    let sums = Sums { deltas, inputs, vectors, outputs: deltas.len() / vectors, stride: columns + 1 };
-    let whole = columns - columns % 4;
-    dispatch!(Level::new(), simd => {
-        for first in (0..whole).step_by(4) {
-            sums.add::<_, 4>(simd, first, gradient);
-        }
-        match columns % 4 {
-            0 => sums.add::<_, 0>(simd, whole, gradient),
-            1 => sums.add::<_, 1>(simd, whole, gradient),
-            2 => sums.add::<_, 2>(simd, whole, gradient),
-            _ => sums.add::<_, 3>(simd, whole, gradient),
-        }
-    });
+    dispatch!(Level::new(), simd => product.write(simd, slopes.as_chunks_mut().0));
 }
 
 /// Each term's number, its source row and, if transposed, its row of weights.
-type Terms<'a> = Zip<Range<usize>, Zip<ChunksExact<'a, Vector>, ChunksExact<'a, f32>>>;
+type Terms<'a> = Zip<Range<usize>, Zip<ChunksExact<'a, Lanes>, ChunksExact<'a, f32>>>;
 
 /// Weighted sums of `terms` source rows; with `TRANSPOSED`, by the weights' columns and with no bias.
 struct Product<'a, const TRANSPOSED: bool> {
     weights: &'a [f32],
     stride: usize,
     first_column: usize,
-    source: &'a [Vector],
+    source: &'a [Lanes],
     terms: usize,
-    vectors: usize,
+    /// The length of a row, in [`Lanes`].
+    length: usize,
 }
 
 impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
@@ -71,13 +50,12 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
             first_column: 0,
             source: source.as_chunks().0,
             terms: source.len() / width,
-            vectors: width / LANES,
+            length: width / LANES,
         }
     }
 
     #[inline(always)]
-    fn write<S: Simd>(&self, simd: S, rows: &mut [f32]) {
-        let rows = rows.as_chunks_mut().0;
+    fn write<S: Simd>(&self, simd: S, rows: &mut [Lanes]) {
         match (TRANSPOSED, self.terms) {
             (true, 1) => self.write_few_terms::<S, 1>(simd, rows),
             (false, 2) => self.write_few_terms::<S, 2>(simd, rows),
@@ -87,15 +65,15 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
 
     /// On the way back, a sum is multiplied by the slope that is in its place.
     #[inline(always)]
-    fn store<S: Simd>(simd: S, sum: f32x8<S>, to: &mut Vector) {
-        *to = if TRANSPOSED { sum * f32x8::load_array_ref(simd, to) } else { sum }.into();
+    fn store<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, sum: V, to: &mut [f32]) {
+        if TRANSPOSED { sum * V::from_slice(simd, to) } else { sum }.store_slice(to);
     }
 
     /// With few terms, a row's weights stay in registers while its samples stream past.
     #[inline(always)]
-    fn write_few_terms<S: Simd, const TERMS: usize>(&self, simd: S, rows: &mut [Vector]) {
-        let source: [_; TERMS] = from_fn(|term| &self.source[term * self.vectors..][..self.vectors]);
-        for (row, values) in rows.chunks_exact_mut(self.vectors).enumerate() {
+    fn write_few_terms<S: Simd, const TERMS: usize>(&self, simd: S, rows: &mut [Lanes]) {
+        let source: [_; TERMS] = from_fn(|term| &self.source[term * self.length..][..self.length]);
+        for (row, values) in rows.chunks_exact_mut(self.length).enumerate() {
             let weights = if TRANSPOSED {
                 &self.weights[self.first_column + row..][..1]
             } else {
@@ -106,7 +84,7 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
                 #[inline(always)]
                 |term| f32x8::splat(simd, weights[term]),
             );
-            for at in 0..self.vectors {
+            for at in 0..self.length {
                 let mut sum = weights[0] * f32x8::load_array_ref(simd, &source[0][at]);
                 if !TRANSPOSED {
                     sum += bias;
@@ -119,132 +97,80 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         }
     }
 
+    /// Covers the rows with the largest blocks whose sums fill no more than half of the CPU's registers.
     #[inline(always)]
-    fn write_blocks<S: Simd>(&self, simd: S, rows: &mut [Vector]) {
-        let count = rows.len() / self.vectors;
+    fn write_blocks<S: Simd>(&self, simd: S, rows: &mut [Lanes]) {
+        let count = rows.len() / self.length;
         let whole_rows = count - count % 4;
         let columns = self.weights.chunks_exact(if TRANSPOSED { self.stride } else { 1 });
-        let terms = &(0..self.terms).zip(self.source.chunks_exact(self.vectors).zip(columns));
+        let terms = &(0..self.terms).zip(self.source.chunks_exact(self.length).zip(columns));
         for row in (0..whole_rows).step_by(4) {
-            for at in 0..self.vectors {
-                self.write_block::<S, 4, 1>(simd, terms, [row, at], rows);
+            let mut at = 0;
+            while at < self.length {
+                at += match (S::f32s::LEN, self.length - at) {
+                    (16, 8..) => self.write_block::<S, f32x16<S>, 4, 4>(simd, terms, [row, at], rows),
+                    (16, 6..) => self.write_block::<S, f32x16<S>, 4, 3>(simd, terms, [row, at], rows),
+                    (16, 4..) => self.write_block::<S, f32x16<S>, 4, 2>(simd, terms, [row, at], rows),
+                    (16 | 8, 2..) => self.write_block::<S, f32x16<S>, 4, 1>(simd, terms, [row, at], rows),
+                    _ => self.write_block::<S, f32x8<S>, 4, 1>(simd, terms, [row, at], rows),
+                };
             }
         }
         for row in whole_rows..count {
             let mut at = 0;
             // One vector alone would wait on its own additions, so a single output's last block takes five.
-            while at < self.vectors {
-                at += match self.vectors - at {
-                    1..=3 => self.write_block::<S, 1, 1>(simd, terms, [row, at], rows),
-                    5 if !TRANSPOSED => self.write_block::<S, 1, 5>(simd, terms, [row, at], rows),
-                    _ => self.write_block::<S, 1, 4>(simd, terms, [row, at], rows),
+            while at < self.length {
+                at += match (S::f32s::LEN, self.length - at) {
+                    (16 | 8, 8..) => self.write_block::<S, f32x16<S>, 1, 4>(simd, terms, [row, at], rows),
+                    (_, 5) if !TRANSPOSED => {
+                        self.write_block::<S, f32x8<S>, 1, 5>(simd, terms, [row, at], rows)
+                    }
+                    (_, 4..) => self.write_block::<S, f32x8<S>, 1, 4>(simd, terms, [row, at], rows),
+                    _ => self.write_block::<S, f32x8<S>, 1, 1>(simd, terms, [row, at], rows),
                 };
             }
         }
     }
 
-    /// Four vectors of sums fill half of WebAssembly's registers, which leaves room for the operands.
-    ///
-    /// Returns how many vectors of each row it wrote.
+    /// Writes `VECTORS` vectors of each of `ROWS` rows, and gives how many [`Lanes`] of a row that is.
     #[inline(always)]
-    fn write_block<S: Simd, const ROWS: usize, const VECTORS: usize>(
+    fn write_block<S: Simd, V: SimdFloat<S, Element = f32>, const ROWS: usize, const VECTORS: usize>(
         &self,
         simd: S,
         terms: &Terms<'a>,
         [first, at]: [usize; 2],
-        rows: &mut [Vector],
+        rows: &mut [Lanes],
     ) -> usize {
-        let mut sums = [[f32x8::splat(simd, 0.0); VECTORS]; ROWS];
+        let span = VECTORS * V::LEN / LANES;
+        let mut sums = [[V::splat(simd, 0.0); VECTORS]; ROWS];
         let mut weight_rows: [&[f32]; ROWS] = [&[]; ROWS];
         if !TRANSPOSED {
             for row in 0..ROWS {
                 let (weights, bias) = self.weights[(first + row) * self.stride..].split_at(self.terms);
                 weight_rows[row] = weights;
-                sums[row] = [f32x8::splat(simd, bias[0]); VECTORS];
+                sums[row] = [V::splat(simd, bias[0]); VECTORS];
             }
         }
         // Chunks of one length move the bounds checks out of the loop.
         let first_column = self.first_column + first;
-        assert!(at <= self.vectors && VECTORS <= self.vectors - at);
+        assert!(at <= self.length && span <= self.length - at);
         assert!(!TRANSPOSED || (first_column <= self.stride && ROWS <= self.stride - first_column));
         for (term, (source, column)) in terms.clone() {
-            let source = &source[at..][..VECTORS];
+            let source = source[at..][..span].as_flattened();
             let column = if TRANSPOSED { &column[first_column..][..ROWS] } else { column };
             for row in 0..ROWS {
-                let weight =
-                    f32x8::splat(simd, if TRANSPOSED { column[row] } else { weight_rows[row][term] });
-                for (sum, values) in sums[row].iter_mut().zip(source) {
-                    *sum += weight * f32x8::load_array_ref(simd, values);
+                let weight = V::splat(simd, if TRANSPOSED { column[row] } else { weight_rows[row][term] });
+                for vector in 0..VECTORS {
+                    sums[row][vector] += weight * V::from_slice(simd, &source[vector * V::LEN..][..V::LEN]);
                 }
             }
         }
-        for (row, sums) in sums.into_iter().enumerate() {
-            for (sum, to) in sums.into_iter().zip(&mut rows[(first + row) * self.vectors + at..][..VECTORS]) {
-                Self::store(simd, sum, to);
+        for row in 0..ROWS {
+            let to = rows[(first + row) * self.length + at..][..span].as_flattened_mut();
+            for vector in 0..VECTORS {
+                Self::store(simd, sums[row][vector], &mut to[vector * V::LEN..][..V::LEN]);
             }
         }
-        VECTORS
+        span
     }
-}
-
-/// Sums over samples of delta × input.
-struct Sums<'a> {
-    deltas: &'a [Vector],
-    inputs: &'a [Vector],
-    vectors: usize,
-    outputs: usize,
-    stride: usize,
-}
-
-impl Sums<'_> {
-    /// Adds `COLUMNS` columns of the gradient from `first`; fewer than four are the last, and take the bias along.
-    #[inline(always)]
-    fn add<S: Simd, const COLUMNS: usize>(&self, simd: S, first: usize, gradient: &mut [f32]) {
-        let mut inputs: [&[Vector]; COLUMNS] = [&[]; COLUMNS];
-        for (column, row) in inputs.iter_mut().enumerate() {
-            *row = &self.inputs[(first + column) * self.vectors..][..self.vectors];
-        }
-        for row in 0..self.outputs {
-            let deltas = &self.deltas[row * self.vectors..][..self.vectors];
-            let mut sums = [f32x8::splat(simd, 0.0); 4];
-            for (at, delta) in deltas.iter().enumerate() {
-                let delta = f32x8::load_array_ref(simd, delta);
-                for column in 0..COLUMNS {
-                    sums[column] += delta * f32x8::load_array_ref(simd, &inputs[column][at]);
-                }
-                if COLUMNS < 4 {
-                    sums[COLUMNS] += delta;
-                }
-            }
-            let totals = &mut gradient[row * self.stride + first..][..4.min(COLUMNS + 1)];
-            let sums = add_quads([
-                add_halves(sums[0]),
-                add_halves(sums[1]),
-                add_halves(sums[2]),
-                add_halves(sums[3]),
-            ]);
-            if COLUMNS == 4 {
-                (f32x4::from_slice(simd, totals) + sums).store_slice(totals);
-            } else {
-                totals.iter_mut().zip(<[f32; 4]>::from(sums)).for_each(|(total, sum)| *total += sum);
-            }
-        }
-    }
-}
-
-/// The totals of four vectors at once.
-#[inline(always)]
-pub(super) fn add_quads<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> f32x4<S> {
-    add_pairs(add_pairs(a, c), add_pairs(b, d))
-}
-
-#[inline(always)]
-fn add_halves<S: Simd>(lanes: f32x8<S>) -> f32x4<S> {
-    let (low, high) = lanes.split();
-    low + high
-}
-
-#[inline(always)]
-fn add_pairs<S: Simd>(left: f32x4<S>, right: f32x4<S>) -> f32x4<S> {
-    left.zip_low(right) + left.zip_high(right)
 }

@@ -4,6 +4,7 @@ mod functions;
 pub mod matrix;
 pub mod narrow;
 mod reduce;
+pub mod weight_gradient;
 
 pub use functions::{
     Exp, NearTanh, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, round, sin, tanh,
@@ -12,6 +13,10 @@ pub use reduce::{Largest, all_finite, dot, largest_size, raise_tiny, sum};
 
 /// Sums run in this many interleaved lanes, whatever the CPU's vector width.
 pub const LANES: usize = 8;
+/// The most samples in a row: an odd number of vectors, so that a wide layer's rows spread over the cache's sets.
+pub const MAX_TILE: usize = 15 * LANES;
+
+type Lanes = [f32; LANES];
 
 /// Sets the padding of a row that holds `len` values. A call to fill so few would take longer.
 #[inline(always)]

@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 
-use super::matrix::add_quads;
+use super::weight_gradient::add_quads;
 use super::{LANES, NearTanh, Tanh, dot, largest_size, sum, vectorized};
 
 /// Taking samples four at a time leaves less padding than [`LANES`] does.

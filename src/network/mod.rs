@@ -6,13 +6,14 @@ mod loss;
 mod penalty;
 mod tile;
 
+pub(crate) use crate::kernels::MAX_TILE;
 pub use activation::Activation;
 pub use layer::{Init, Layer};
 pub use loss::{Prediction, Task};
 pub use penalty::Penalty;
-pub(crate) use tile::{MAX_TILE, Tile};
+pub(crate) use tile::Tile;
 
-use crate::kernels::{matrix, narrow};
+use crate::kernels::{matrix, narrow, weight_gradient};
 use crate::pause::{in_parts, spend};
 
 /// Roughly the time that an activation takes, and that a sample's loss takes, in multiply-adds.
@@ -65,7 +66,7 @@ impl Network {
             // A weight's gradient is its unit's delta times its input, summed over the samples.
             in_parts(layer.outputs, (layer.inputs + 1) * width, |units| {
                 let (inputs, deltas, _) = tile.inputs_and_units(index, &units);
-                matrix::add_gradient(deltas, inputs, &mut gradient[layer.weights_of(&units)], width);
+                weight_gradient::add(deltas, inputs, &mut gradient[layer.weights_of(&units)], width);
             })
             .await;
             if index == 0 {

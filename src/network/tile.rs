@@ -3,10 +3,7 @@
 use std::ops::Range;
 
 use super::{Layer, Network};
-use crate::kernels::{LANES, pad};
-
-/// An odd number of vectors, so that the rows of a wide layer spread over the cache's sets.
-pub const MAX_TILE: usize = 15 * LANES;
+use crate::kernels::{LANES, MAX_TILE, pad};
 
 /// Every unit's value for a few samples. Level 0 is the inputs and the last level is the outputs.
 ///
