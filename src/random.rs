@@ -8,12 +8,19 @@ use crate::kernels;
 /// The numbers are part of every fingerprint.
 #[derive(Clone, Copy, Debug)]
 pub enum Stream {
+    /// A network's first weights.
     InitialWeights = 1,
+    /// Training samples, and the noise on their labels.
     TrainingPoints = 2,
+    /// Test samples.
     TestPoints = 3,
+    /// The order of a fixed training set in each epoch.
     EpochOrder = 4,
+    /// Which of a table's rows are held out.
     TestSplit = 5,
+    /// The noise on a landscape's gradient.
     GradientNoise = 6,
+    /// An optimizer's own draws.
     Optimizer = 7,
 }
 
@@ -30,6 +37,7 @@ fn mix(value: u64) -> u64 {
 pub struct Draws(u64);
 
 impl Draws {
+    /// The stream of that name, for a race's seed.
     pub fn new(seed: u64, name: Stream) -> Self {
         Self(mix(seed)).branch(name as u64)
     }
@@ -115,6 +123,7 @@ pub struct Shuffle {
 }
 
 impl Shuffle {
+    /// The shuffle that `keys` choose.
     pub fn new(keys: Draws, len: u32) -> Self {
         Self { len, bits: len.next_power_of_two().trailing_zeros().max(2), keys }
     }

@@ -8,8 +8,11 @@ use crate::random::{self, Stream};
 /// A row-major matrix of `outputs` × (`inputs` + 1) weights, with the bias as its last column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layer {
+    /// The values that each unit reads, without the bias.
     pub inputs: usize,
+    /// Its units.
     pub outputs: usize,
+    /// Where its first weight is in the flat list.
     pub start: usize,
 }
 
@@ -25,6 +28,7 @@ impl Layer {
         widths.windows(2).map(place).collect()
     }
 
+    /// Where all its weights are.
     pub fn range(&self) -> Range<usize> {
         self.weights_of(&(0..self.outputs))
     }
@@ -34,6 +38,7 @@ impl Layer {
         self.start + units.start * (self.inputs + 1)..self.start + units.end * (self.inputs + 1)
     }
 
+    /// The length of the flat list.
     pub fn weight_count(layers: &[Self]) -> usize {
         layers.last().map_or(0, |layer| layer.range().end)
     }
@@ -42,9 +47,13 @@ impl Layer {
 /// Initial weights are normal, with a variance that depends on the layer's shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Init {
+    /// 1 / (inputs + 1), biases included.
     Paper,
+    /// 2 / (inputs + outputs), with zero biases.
     Xavier,
+    /// 2 / inputs, with zero biases.
     He,
+    /// Every weight is zero.
     Zero,
 }
 

@@ -5,6 +5,7 @@ use std::hint::black_box;
 use super::{MAX_TILE, Tile};
 use crate::kernels::{Exp, at_least, ln, pad, sum, vectorized};
 
+/// What a network learns, which sets its loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     /// Cross-entropy in nats, on one logit for two classes and a softmax for more.
@@ -13,6 +14,7 @@ pub enum Task {
     Regression,
 }
 
+/// A network's answer for one sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Prediction {
     /// The likeliest class, or the regression's value.
@@ -22,6 +24,7 @@ pub struct Prediction {
 }
 
 impl Task {
+    /// The units in the last layer.
     pub fn outputs(self) -> usize {
         match self {
             Self::Classes(count) if count > 2 => count,

@@ -14,7 +14,7 @@ pub use penalty::Penalty;
 pub(crate) use tile::Tile;
 
 use crate::kernels::{matrix, narrow, weight_gradient};
-use crate::pause::{in_parts, spend};
+use crate::pause::{count, in_parts, spend};
 
 /// Roughly the time that an activation takes, and that a sample's loss takes, in multiply-adds.
 const UNIT_WORK: usize = 8;
@@ -83,8 +83,8 @@ impl Network {
     }
 
     /// The sum of the tile's losses after a forward pass. It leaves `scale` times their derivatives in the outputs.
-    pub(crate) async fn loss(&self, tile: &mut Tile, scale: f32) -> f32 {
-        spend(SAMPLE_WORK * tile.width()).await;
+    pub(crate) fn loss(&self, tile: &mut Tile, scale: f32) -> f32 {
+        count(SAMPLE_WORK * tile.width());
         self.task.loss(tile, scale)
     }
 

@@ -28,8 +28,14 @@ impl Penalty {
         for layer in layers {
             in_parts(layer.outputs, WORK * layer.inputs, |units| {
                 let part = layer.weights_of(&units);
-                let gradient = gradient.as_deref_mut().map(|gradient| &mut gradient[part.clone()]);
-                lanes = self.add_rows(layer.inputs, &weights[part], gradient, lanes);
+                lanes = match &mut gradient {
+                    Some(gradient) => {
+                        self.add_rows(layer.inputs, &weights[part.clone()], &mut gradient[part], lanes)
+                    }
+                    None => {
+                        self.add_rows(layer.inputs, &weights[part.clone()], &mut vec![0.0; part.len()], lanes)
+                    }
+                };
             })
             .await;
         }
@@ -41,26 +47,30 @@ impl Penalty {
         self,
         inputs: usize,
         rows: &[f32],
-        gradient: Option<&mut [f32]>,
+        gradient: &mut [f32],
         mut lanes: [f64; LANES],
     ) -> [f64; LANES] {
-        let (l1, l2, rows) = (self.l1 as f32, self.l2 as f32, rows.chunks_exact(inputs + 1));
-        let cost = move |w: f32| f64::from(w.abs() * (l1 + 0.5 * l2 * w.abs()));
-        let slope = move |w: f32| l2 * w + if w == 0.0 { 0.0 } else { l1.copysign(w) };
+        let (l1, l2) = (self.l1 as f32, self.l2 as f32);
+        let add = move |w: f32, gradient: &mut f32| {
+            *gradient += l2 * w + if w == 0.0 { 0.0 } else { l1.copysign(w) };
+            f64::from(w.abs() * (l1 + 0.5 * l2 * w.abs()))
+        };
         vectorized(
             #[inline(always)]
             move || {
                 for (row, gradient) in
-                    rows.clone().zip(gradient.unwrap_or_default().chunks_exact_mut(inputs + 1))
+                    rows.chunks_exact(inputs + 1).zip(gradient.chunks_exact_mut(inputs + 1))
                 {
-                    row[..inputs].iter().zip(gradient).for_each(|(&w, gradient)| *gradient += slope(w));
-                }
-                for row in rows {
-                    let (vectors, rest) = row[..inputs].as_chunks::<LANES>();
-                    for vector in vectors {
-                        lanes = std::array::from_fn(|lane| lanes[lane] + cost(vector[lane]));
+                    let (row, row_rest) = row[..inputs].as_chunks::<LANES>();
+                    let (gradient, gradient_rest) = gradient[..inputs].as_chunks_mut::<LANES>();
+                    for (row, gradient) in row.iter().zip(gradient) {
+                        for lane in 0..LANES {
+                            lanes[lane] += add(row[lane], &mut gradient[lane]);
+                        }
                     }
-                    lanes.iter_mut().zip(rest).for_each(|(lane, &w)| *lane += cost(w));
+                    for ((&w, gradient), lane) in row_rest.iter().zip(gradient_rest).zip(&mut lanes) {
+                        *lane += add(w, gradient);
+                    }
                 }
                 lanes
             },

@@ -91,7 +91,7 @@ fn check(inputs: usize, hidden: &[usize], activation: Activation, task: Task, le
     let (mut tile, mut gradient) = (network.new_tile(), vec![0.0; weights.len()]);
     let add_gradient = |tile: &mut Tile, gradient: &mut [f32]| {
         finish(network.forward(&weights, tile));
-        let loss = finish(network.loss(tile, 1.0 / len as f32));
+        let loss = network.loss(tile, 1.0 / len as f32);
         finish(network.backward(&weights, tile, gradient));
         loss
     };

@@ -117,11 +117,11 @@ impl Chart {
     }
 
     /// Puts a dot on a racer's `line` at each of its mid-run changes. A few also get words and an upright guide.
-    pub fn mark_changes(&mut self, edits: &[Edit], ink: Ink, line: &[Point], x_per_step: f64) {
+    pub fn mark_changes(&mut self, edits: &[Edit], ink: Ink, line: &[Point], x_of: impl Fn(f64) -> f64) {
         const MOST_IN_WORDS: usize = 4;
         let moments: Vec<&[Edit]> = edits.chunk_by(|a, b| a.step == b.step).collect();
         for together in &moments {
-            let x = together[0].step as f64 * x_per_step;
+            let x = x_of(together[0].step as f64);
             let Some(y) = height_at(line, x) else { continue };
             let mut text = String::new();
             if moments.len() <= MOST_IN_WORDS {

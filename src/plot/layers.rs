@@ -22,7 +22,7 @@ pub fn layer_chart(race: &Race, layer: usize, measure: &Measure, selected: usize
         if let (Some(step), Some(&at)) = (stop, line.iter().rfind(|point| point[1] > 0.0)) {
             chart.notes.push(Note { at, text: divergence(&labels[index], step), ink: pen.ink });
         }
-        chart.mark_changes(&racer.entry().edits, pen.ink, &line, 1.0);
+        chart.mark_changes(&racer.entry().edits, pen.ink, &line, |step| step);
         series.push(Series { stopped: stop.is_some(), ..Series::line(&labels[index], pen, line) });
     }
     let boldest = series.remove(selected);

@@ -56,12 +56,10 @@ impl Ghost {
 pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
     let until = view.until.unwrap_or(race.experiment().steps);
     let racers = race.experiment().describe_racers();
-    let x_per_step: Vec<f64> = match &view.along {
-        Along::Steps => vec![1.0; racers.len()],
-        Along::Gradients => {
-            race.racers().iter().map(|it| it.entry().optimizer.gradients_per_step().into()).collect()
-        }
-        Along::Seconds(seconds) => seconds.clone(),
+    let x_of = |racer: usize, step: f64| match &view.along {
+        Along::Steps => step,
+        Along::Gradients => gradients_by(&race.racers()[racer], step),
+        Along::Seconds(seconds) => step * seconds[racer],
     };
 
     let (mut series, mut wild) = (Vec::new(), Vec::new());
@@ -73,11 +71,11 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
     }
     let outcomes: Vec<Outcome> = (0..racers.len()).map(|racer| race.assess(racer).outcome).collect();
     let mut lines_of = Vec::new();
-    for (index, (racer, &stretch)) in race.racers().iter().zip(&x_per_step).enumerate() {
+    for (index, racer) in race.racers().iter().enumerate() {
         let bins = bins(racer.history(), until, if view.narrow { 50 } else { 100 });
         let own = racer_series(racer, &bins, &racers[index].label, Pen::racer(index), view.costs);
         lines_of.push(series.len()..series.len() + own.len());
-        series.extend(own.into_iter().map(|series| stretched(series, stretch)));
+        series.extend(own.into_iter().map(|series| stretched(series, |step| x_of(index, step))));
         wild.resize(series.len(), outcomes[index] != Outcome::Ok || is_wild(&mean_costs(&bins)));
     }
 
@@ -95,22 +93,22 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
         Along::Gradients => Axis::counting("gradient evaluations"),
         Along::Seconds(_) => Axis::linear("seconds on this device"),
     };
-    let x = x.between(0.0, until as f64 * x_per_step.iter().copied().fold(0.0, f64::max));
+    let x = x.between(0.0, (0..racers.len()).map(|racer| x_of(racer, until as f64)).fold(0.0, f64::max));
     let mut chart = Chart { x, y: scale.axis(), guides: guess.into_iter().collect(), ..Chart::default() };
     // Where there is no room for every note, those on racers in trouble come first.
     let mut order: Vec<usize> = (0..racers.len()).collect();
     order.sort_by_key(|&index| outcomes[index] == Outcome::Ok);
     for index in order {
-        let (lines, stretch) = (lines_of[index].clone(), x_per_step[index]);
+        let lines = lines_of[index].clone();
         let (racer, lines, ink) = (&race.racers()[index], &series[lines], Ink::Racer(index));
         let notes =
             off_scale(racer, outcomes[index], &racers[index].label, lines, view.costs, &chart.y).into_iter();
         chart.notes.extend(notes.map(|(step, cost, text)| Note {
-            at: [step as f64 * stretch, cost],
+            at: [x_of(index, step as f64), cost],
             text,
             ink,
         }));
-        chart.mark_changes(&racers[index].edits, ink, &lines[0].line, stretch);
+        chart.mark_changes(&racers[index].edits, ink, &lines[0].line, |step| x_of(index, step));
     }
     Chart { series, ..chart }
 }
@@ -132,11 +130,17 @@ fn racer_series(racer: &Racer, bins: &[(f64, Span)], label: &str, pen: Pen, cost
     }
 }
 
-/// A series in steps, on an axis that counts `x_per_step` for each.
-fn stretched(mut series: Series, x_per_step: f64) -> Series {
+/// The gradients that a racer had taken by `step`. For steps still to come, it expects the usual number each.
+fn gradients_by(racer: &Racer, step: f64) -> f64 {
+    let (taken, usual) = (racer.step().min(step as u64), racer.entry().optimizer.gradients_per_step());
+    racer.history().counts_at(taken).gradients as f64 + (step - taken as f64) * f64::from(usual)
+}
+
+/// A series in steps, on an axis that puts a step at `x_of(step)`.
+fn stretched(mut series: Series, x_of: impl Fn(f64) -> f64) -> Series {
     let line = series.line.iter_mut().map(|[x, _]| x);
     let band = series.band.iter_mut().map(|[x, ..]| x);
-    line.chain(band).chain(series.covers.as_flattened_mut()).for_each(|x| *x *= x_per_step);
+    line.chain(band).chain(series.covers.as_flattened_mut()).for_each(|x| *x = x_of(*x));
     series
 }
 
@@ -263,6 +267,6 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
         guides: vec![Guide::level(1.0, "")],
         ..Chart::default()
     };
-    chart.mark_changes(&described.edits, ink, &mean.line, 1.0);
+    chart.mark_changes(&described.edits, ink, &mean.line, |step| step);
     Chart { series: vec![raw, mean], ..chart }
 }

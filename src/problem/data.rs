@@ -16,9 +16,12 @@ use crate::{Result, refuse};
 /// Test cost is taken on at most this many points.
 const TEST_POINTS: usize = 4096;
 
+/// One side of the split of the data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
+    /// What batches are drawn from.
     Train,
+    /// Never trained on.
     Test,
 }
 

@@ -6,14 +6,20 @@ use crate::network::Layer;
 use crate::random::{self, Draws, Stream};
 use crate::{Result, refuse};
 
+/// A built-in landscape.
 #[derive(Debug, PartialEq)]
 pub struct NamedLandscape {
+    /// As written in links.
     pub name: &'static str,
+    /// As the page shows it.
     pub title: &'static str,
+    /// Its height, in x and y.
     pub formula: &'static str,
+    /// Where racers start by default.
     pub start: [f64; 2],
     /// The ranges of x and y worth drawing.
     pub view: [[f64; 2]; 2],
+    /// Its lowest points.
     pub minima: &'static [[f64; 2]],
 }
 
@@ -24,6 +30,7 @@ impl NamedLandscape {
     }
 }
 
+/// Every built-in landscape.
 pub static LANDSCAPES: [NamedLandscape; 6] = [
     NamedLandscape {
         name: "ravine",
@@ -76,6 +83,7 @@ pub static LANDSCAPES: [NamedLandscape; 6] = [
     },
 ];
 
+/// A height for each x and y, with a start and any noise on the gradient.
 #[derive(Debug)]
 pub struct Landscape {
     formula: Formula,
@@ -116,10 +124,12 @@ impl Landscape {
         1000 + 100 * self.formula.work()
     }
 
+    /// Where every racer starts.
     pub fn start(&self) -> [f32; 2] {
         self.start
     }
 
+    /// The cost at a point.
     pub fn height(&self, at: [f64; 2]) -> f64 {
         self.formula.value_and_gradient(at).0
     }

@@ -1,7 +1,7 @@
 //! A network on data: which samples each step sees, and the cost on them.
 
 use super::data::Data;
-use super::stock::Stock;
+use super::sample_buffer::SampleBuffer;
 use super::{Part, ProblemSpec, Score, ScoreTally, Table, Workspace};
 use crate::Result;
 use crate::formula::Scratch;
@@ -10,6 +10,7 @@ use crate::network::{Init, Layer, MAX_TILE, Network, Penalty, Prediction, Task, 
 use crate::pause::{PASS_WORK, finish, in_parts};
 use crate::random::{Draws, Shuffle, Stream};
 
+/// A network, its data and the size of its batches.
 #[derive(Debug)]
 pub struct Learning {
     network: Network,
@@ -34,10 +35,12 @@ impl Learning {
         })
     }
 
+    /// The network's shape.
     pub fn network(&self) -> &Network {
         &self.network
     }
 
+    /// Classes or a regression.
     pub fn task(&self) -> Task {
         self.network.task()
     }
@@ -80,6 +83,7 @@ impl Learning {
         self.data.train_len
     }
 
+    /// How many points a test score is taken on.
     pub fn test_len(&self) -> usize {
         self.data.test_len
     }
@@ -145,10 +149,10 @@ impl Learning {
         // A batch is taken a tile of samples at a time, so that memory does not grow with it.
         for index in 0..self.batch.div_ceil(network.tile_len()) {
             if workspace.loaded.replace((step, index)) != Some((step, index)) {
-                self.load_batch((step, index), &mut workspace.stock, tile);
+                self.load_batch((step, index), &mut workspace.samples, tile);
             }
             network.forward(weights, tile).await;
-            cost += f64::from(network.loss(tile, 1.0 / self.batch as f32).await) / self.batch as f64;
+            cost += f64::from(network.loss(tile, 1.0 / self.batch as f32)) / self.batch as f64;
             if let Some(gradient) = &mut gradient {
                 network.backward(weights, tile, gradient).await;
             }
@@ -159,20 +163,20 @@ impl Learning {
         cost
     }
 
-    fn load_batch(&self, (step, index): (u64, usize), stock: &mut Stock, tile: &mut Tile) {
+    fn load_batch(&self, (step, index): (u64, usize), samples: &mut SampleBuffer, tile: &mut Tile) {
         let (first, len) = self.tile_span(index, self.batch);
         // A full batch is the same at every step.
         let earlier_batches = if self.data.train_len == Some(self.batch) { 0 } else { step - 1 };
         let place = earlier_batches * self.batch as u64 + first as u64;
-        if place < stock.places.start || stock.places.end < place + len as u64 {
+        if place < samples.places.start || samples.places.end < place + len as u64 {
             // Racers take a batch of several tiles in turn, so they would each remake anything past its end.
             let useful = if len < self.batch { self.batch - first } else { usize::MAX };
-            stock.ids.resize(Stock::capacity(&self.data, len).min(useful), 0);
-            stock.places = place..place + stock.ids.len() as u64;
-            self.batch_ids(place, &mut stock.ids);
-            stock.make(&self.data, Part::Train);
+            samples.ids.resize(SampleBuffer::capacity(&self.data, len).min(useful), 0);
+            samples.places = place..place + samples.ids.len() as u64;
+            self.batch_ids(place, &mut samples.ids);
+            samples.make(&self.data, Part::Train);
         }
-        stock.load(tile, (place - stock.places.start) as usize, len);
+        samples.load(tile, (place - samples.places.start) as usize, len);
     }
 
     pub(super) async fn score(&self, weights: &[f32], workspace: &mut Workspace) -> Option<Score> {
@@ -183,7 +187,7 @@ impl Learning {
             if self.task() != Task::Regression {
                 *tally.correct.get_or_insert(0) += self.task().correct(tile);
             }
-            tally.loss += f64::from(self.network.loss(tile, 0.0).await);
+            tally.loss += f64::from(self.network.loss(tile, 0.0));
             for (point, &loss) in (tally.count..).zip(tile.losses()) {
                 tally.half_losses[point % 2] += f64::from(loss);
             }
@@ -264,15 +268,15 @@ impl Learning {
     fn load_test<'a>(
         &self,
         index: usize,
-        Workspace { tile, loaded, stock }: &'a mut Workspace,
+        Workspace { tile, loaded, samples }: &'a mut Workspace,
     ) -> &'a mut Tile {
         let tile = tile.get_or_insert_with(|| self.network.new_tile());
         let (first, len) = self.tile_span(index, self.data.test_len);
-        (*loaded, stock.places) = (None, 0..0);
-        stock.ids.resize(len, 0);
-        count_from(first as u64, &mut stock.ids);
-        stock.make(&self.data, Part::Test);
-        stock.load(tile, 0, len);
+        (*loaded, samples.places) = (None, 0..0);
+        samples.ids.resize(len, 0);
+        count_from(first as u64, &mut samples.ids);
+        samples.make(&self.data, Part::Test);
+        samples.load(tile, 0, len);
         tile
     }
 

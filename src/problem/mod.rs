@@ -13,9 +13,9 @@ mod painting;
 mod pattern;
 mod plane;
 mod relief;
+mod sample_buffer;
 mod spec;
 mod split;
-mod stock;
 
 pub use data::Part;
 pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES, Table};
@@ -37,7 +37,9 @@ use crate::pause::{finish, spend};
 /// A cost to minimise, with its batches and its test set.
 #[derive(Debug)]
 pub enum Problem {
+    /// A network on data.
     Learning(Box<Learning>),
+    /// A function of two parameters.
     Landscape(Landscape),
 }
 
@@ -47,12 +49,13 @@ pub struct Workspace {
     tile: Option<Tile>,
     /// The step and tile of the training samples in `tile`.
     loaded: Option<(u64, usize)>,
-    stock: stock::Stock,
+    samples: sample_buffer::SampleBuffer,
 }
 
 /// Cost and accuracy on points never trained on, or a share of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Score {
+    /// The mean loss, without any penalty.
     pub cost: f64,
     /// From 0 to 1; only a classification has one.
     pub accuracy: Option<f64>,
@@ -92,6 +95,7 @@ impl Problem {
         })
     }
 
+    /// Nothing on a landscape.
     pub fn learning(&self) -> Option<&Learning> {
         match self {
             Self::Learning(learning) => Some(learning),
@@ -99,6 +103,7 @@ impl Problem {
         }
     }
 
+    /// Nothing for a network.
     pub fn landscape(&self) -> Option<&Landscape> {
         match self {
             Self::Learning(_) => None,
@@ -106,6 +111,7 @@ impl Problem {
         }
     }
 
+    /// How the weights are laid out.
     pub fn layers(&self) -> &[Layer] {
         self.learning().map_or(&Landscape::LAYERS, |learning| learning.network().layers())
     }

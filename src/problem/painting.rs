@@ -13,9 +13,12 @@ pub const BRUSH_RADIUS: f64 = 0.05;
 const SPACING: f64 = 0.008;
 const UNDO_DEPTH: usize = 200;
 
+/// What a stroke does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
+    /// Adds points of this class.
     Class(u8),
+    /// Removes points.
     Eraser,
 }
 
@@ -31,10 +34,12 @@ pub struct Painting {
 }
 
 impl Painting {
+    /// Starts from these points.
     pub fn new(points: Vec<PaintedPoint>) -> Self {
         Self { points, ..Self::default() }
     }
 
+    /// The points as they stand.
     pub fn points(&self) -> &[PaintedPoint] {
         &self.points
     }
@@ -61,6 +66,7 @@ impl Painting {
         Ok(())
     }
 
+    /// Removes every point.
     pub fn clear(&mut self) {
         (self.stroke, self.stroke_has_changes) = (None, false);
         if !self.points.is_empty() {
@@ -68,6 +74,7 @@ impl Painting {
         }
     }
 
+    /// Whether there is a change to take back.
     pub fn can_undo(&self) -> bool {
         !self.earlier.is_empty()
     }

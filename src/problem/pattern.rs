@@ -12,9 +12,12 @@ use crate::{Result, refuse};
 /// A formula whose values are all whole numbers below this gives classes.
 const MAX_FORMULA_CLASSES: usize = 10;
 
+/// A built-in way to place and label points in the unit square.
 #[derive(Debug, PartialEq)]
 pub struct NamedPattern {
+    /// As written in links.
     pub name: &'static str,
+    /// As the page shows it.
     pub title: &'static str,
     /// The label of the point (`x1`, `x2`).
     pub formula: &'static str,
@@ -31,6 +34,7 @@ const fn pattern(
     NamedPattern { name, title, formula, scatter, task: Task::Classes(2) }
 }
 
+/// Every built-in pattern; the paper's is first.
 pub static PATTERNS: [NamedPattern; 9] = [
     pattern("zebra", "Zebra stripes", Scatter::Even, "mod(round(10^x1 - 10^x2), 2)"),
     pattern("circle", "Circle", Scatter::Even, "(x1 - 0.5)^2 + (x2 - 0.5)^2 < 0.5/pi"),
@@ -67,6 +71,7 @@ impl NamedPattern {
         Self { task, ..self }
     }
 
+    /// Whether the `stripes` setting applies to it.
     pub fn is_striped(&self) -> bool {
         self == &PATTERNS[0]
     }

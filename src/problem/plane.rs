@@ -11,8 +11,11 @@ use crate::network::{Prediction, Tile};
 /// Two input columns, in their own units. Every other column is held at its mean over the training rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plane {
+    /// The columns along and up the map.
     pub columns: [usize; 2],
+    /// Their names.
     pub names: [String; 2],
+    /// The least and greatest value drawn of each.
     pub ranges: [[f32; 2]; 2],
     held: Vec<f32>,
 }
@@ -20,12 +23,16 @@ pub struct Plane {
 /// Some rows of a `width` × `height` picture of a plane. Row 0 is the top.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
+    /// Of the whole picture, in pixels.
     pub width: usize,
+    /// Of the whole picture, in pixels.
     pub height: usize,
+    /// The rows wanted.
     pub rows: Range<usize>,
 }
 
 impl Grid {
+    /// Every row.
     pub fn whole(width: usize, height: usize) -> Self {
         Self { width, height, rows: 0..height }
     }
@@ -38,7 +45,9 @@ impl Grid {
 /// A sample on a plane: `at` runs from 0 to 1 rightwards and upwards.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlanePoint {
+    /// Its place on the map.
     pub at: [f32; 2],
+    /// Its class or value.
     pub target: f32,
 }
 
@@ -90,6 +99,7 @@ impl Learning {
         ((work / self.sample_work()).isqrt() as usize).clamp(SMALLEST, most)
     }
 
+    /// Whether the data are painted points.
     pub fn is_painted(&self) -> bool {
         self.table().is_some() && self.data.on_unit_square
     }

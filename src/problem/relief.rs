@@ -7,7 +7,9 @@ type Point = [f64; 2];
 /// A rectangle of a landscape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Window {
+    /// Its middle.
     pub centre: Point,
+    /// Its width and height.
     pub size: Point,
 }
 
@@ -23,10 +25,12 @@ impl Window {
         }
     }
 
+    /// Its two ends along x (axis 0) or y (axis 1).
     pub fn range(self, axis: usize) -> [f64; 2] {
         [-0.5, 0.5].map(|side| self.centre[axis] + side * self.size[axis])
     }
 
+    /// Whether `point` is inside or on its edge.
     pub fn holds(self, point: Point) -> bool {
         (0..2).all(|axis| (point[axis] - self.centre[axis]).abs() <= self.size[axis] / 2.0)
     }
@@ -47,6 +51,7 @@ impl Window {
         Self { size: [width.max(height * aspect), height.max(width / aspect)], ..self }
     }
 
+    /// `factor` times as large, about a new centre.
     pub fn scaled(self, factor: f64, centre: Point) -> Self {
         Self { centre, size: self.size.map(|length| length * factor) }
     }
@@ -59,6 +64,7 @@ impl Window {
     }
 }
 
+/// What a map of a landscape shows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Relief {
     /// It does not depend on the start, so the map holds still while the start moves.
@@ -68,6 +74,7 @@ pub struct Relief {
 }
 
 impl Relief {
+    /// Looks up a named landscape, and searches a typed one.
     pub fn of(kind: ProblemKind, landscape: &Landscape) -> Self {
         if let ProblemKind::Landscape(named) = kind {
             return Self { window: Window::between(named.view), minima: named.minima.to_vec() };
@@ -148,6 +155,7 @@ fn descend(height: &impl Fn(Point) -> f64, [x, y]: Point, size: f64) -> Option<(
     None
 }
 
+/// In a straight line.
 pub fn distance(from: Point, to: Point) -> f64 {
     let [across, up] = [to[0] - from[0], to[1] - from[1]];
     (across * across + up * up).sqrt()

@@ -45,6 +45,7 @@ impl Recording {
     }
 }
 
+/// An experiment's racers, each at some step of it.
 pub struct Race {
     experiment: Experiment,
     problem: Arc<Problem>,
@@ -89,14 +90,17 @@ impl Race {
         })
     }
 
+    /// What is being run.
     pub fn experiment(&self) -> &Experiment {
         &self.experiment
     }
 
+    /// What the racers descend.
     pub fn problem(&self) -> &Problem {
         &self.problem
     }
 
+    /// In the experiment's order.
     pub fn racers(&self) -> &[Racer] {
         &self.racers
     }
@@ -148,6 +152,7 @@ impl Race {
         self.advance(step, u64::MAX);
     }
 
+    /// Goes to the last step in one call.
     pub fn finish(&mut self) {
         self.advance_to(self.experiment.steps);
     }

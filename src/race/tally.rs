@@ -10,9 +10,13 @@ pub fn ratio(previous: f32, cost: f32) -> Option<f64> {
 /// The least, the greatest and the sum of `count` values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spread {
+    /// The least.
     pub min: f64,
+    /// The greatest.
     pub max: f64,
+    /// Their sum.
     pub sum: f64,
+    /// How many there are.
     pub count: u32,
 }
 
@@ -21,10 +25,12 @@ impl Spread {
         Self { min: value, max: value, sum: value, count: 1 }
     }
 
+    /// Their arithmetic mean.
     pub fn mean(&self) -> f64 {
         self.sum / f64::from(self.count)
     }
 
+    /// Of both sets of values.
     pub fn merged(self, other: Self) -> Self {
         Self {
             min: if other.min < self.min { other.min } else { self.min },
@@ -38,9 +44,13 @@ impl Spread {
 /// The steps `first..=last`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
+    /// Counts from 1.
     pub first: u64,
+    /// The same as `first` for a single step.
     pub last: u64,
+    /// Their batch costs.
     pub cost: Spread,
+    /// Their values of r, if any of them has one.
     pub ratio: Option<Spread>,
 }
 
@@ -62,14 +72,21 @@ impl Span {
 /// A run so far, in a few numbers. Costs are batch costs, taken before each update.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
+    /// At step 1.
     pub first_cost: f64,
+    /// At the latest step.
     pub last_cost: f64,
     /// The mean of the last 100 costs, or of all while there are fewer.
     pub cost_last100: f64,
+    /// The highest cost.
     pub peak_cost: f64,
+    /// The first step that had it.
     pub peak_step: u64,
+    /// At the latest step.
     pub last_r: Option<f64>,
+    /// The arithmetic mean of r, over the steps that have one.
     pub mean_r: Option<f64>,
+    /// Its geometric mean.
     pub geometric_r: Option<f64>,
 }
 

@@ -80,7 +80,7 @@ fn a_large_network_pauses_within_a_tile_and_can_be_disturbed_there() {
     let mut calls = 0;
     while !race.advance(2, 0) {
         calls += 1;
-        if calls % 5 == 0 {
+        if calls % 23 == 0 {
             race.next_gradient(1);
             race.request_scores();
         }

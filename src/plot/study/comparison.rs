@@ -52,12 +52,9 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
         ..Chart::default()
     };
     for racer in &comparison.racers {
-        chart.mark_changes(
-            &racer.edits,
-            Ink::Racer(racer.entrant.racer),
-            &series(racer).line,
-            per_step(racer),
-        );
+        chart.mark_changes(&racer.edits, Ink::Racer(racer.entrant.racer), &series(racer).line, |step| {
+            step * per_step(racer)
+        });
     }
     chart.into()
 }

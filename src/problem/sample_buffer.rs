@@ -13,7 +13,7 @@ const VALUES: usize = 3072;
 
 /// The network inputs and targets of some samples.
 #[derive(Default)]
-pub(super) struct Stock {
+pub(super) struct SampleBuffer {
     /// Where these samples stand in the endless row of batches; empty when they are test samples.
     pub places: Range<u64>,
     pub ids: Vec<u64>,
@@ -22,7 +22,7 @@ pub(super) struct Stock {
     scratch: Scratch,
 }
 
-impl Stock {
+impl SampleBuffer {
     /// How many samples to make at once, in whole tiles of `len`.
     pub fn capacity(data: &Data, len: usize) -> usize {
         (VALUES / (data.inputs() + 1) / len).max(1) * len
