@@ -341,7 +341,7 @@ impl Row {
 }
 
 fn usual_judge(experiment: &Experiment) -> Result<Judge> {
-    Judge::new(&experiment.checked_problem()?, ScoreChoice::default())
+    Judge::new(&experiment.checked_problem()?, &experiment.racers, ScoreChoice::default())
 }
 
 fn work_of(experiment: &Experiment) -> Result<f64> {

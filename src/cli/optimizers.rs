@@ -54,7 +54,7 @@ fn as_rule_file(spec: &OptimizerSpec) -> String {
     let about = spec
         .builtin()
         .map(|builtin| format!("{}\n# {}", builtin.explanation.replace(". ", ".\n# "), builtin.source));
-    let rule = spec.rule_text().unwrap_or("# A matrix method, so it has no rule.\n");
+    let rule = spec.rule_text().unwrap_or("# Written in Rust, so it has no rule.\n");
     format!("{rule}\n# {}", about.unwrap_or_default())
 }
 
@@ -62,6 +62,8 @@ fn as_json(spec: &OptimizerSpec) -> serde_json::Value {
     json!({
         "name": spec.name(),
         "title": spec.title(),
+        "group": spec.builtin().map(|builtin| builtin.group.title()),
+        "summary": spec.builtin().map(|builtin| builtin.summary()),
         "explanation": spec.builtin().map(|builtin| builtin.explanation),
         "source": spec.builtin().map(|builtin| builtin.source),
         "params": spec.params().collect::<Vec<_>>(),
@@ -79,7 +81,7 @@ pub struct Pytorch {
     #[arg(long, value_name = "FILE", conflicts_with = "opt")]
     rule: Option<PathBuf>,
 
-    /// The length of the run that a step or cosine schedule is laid over
+    /// The length of the run that a schedule is laid over
     #[arg(long, default_value_t = Experiment::default().steps, value_parser = steps)]
     steps: u64,
 }

@@ -3,7 +3,9 @@
 use super::mistake::{Mistake, Span};
 use super::syntax::Op;
 
+/// The length of the longest rule or formula.
 pub const MAX_CHARACTERS: usize = 8000;
+/// The length of the longest name.
 pub const MAX_NAME_LENGTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +15,8 @@ pub enum Token {
     Operator(Op),
     /// `=`, or with an operator `-=` and its kin.
     Assign(Option<Op>),
+    /// `@`
+    MatrixProduct,
     Root,
     Open,
     Close,
@@ -43,6 +47,7 @@ const SYMBOLS: &[(&[&str], Token)] = &[
     (&["-", "−", "–", "—", "‐"], Token::Operator(Op::Subtract)),
     (&["*", ".*", "×", "·", "⋅", "∙", "∗", "⊙"], Token::Operator(Op::Multiply)),
     (&["/", "./", "÷", "∕", "⁄"], Token::Operator(Op::Divide)),
+    (&["@"], Token::MatrixProduct),
     (&["√"], Token::Root),
     (&["("], Token::Open),
     (&[")"], Token::Close),
@@ -56,21 +61,43 @@ const GREEK: &[(&str, &str)] = &[
     ("γ", "gamma"),
     ("δ", "delta"),
     ("εϵ", "eps"),
+    ("ζ", "zeta"),
     ("η", "eta"),
-    ("θ", "theta"),
+    ("θϑ", "theta"),
+    ("κ", "kappa"),
     ("λ", "lambda"),
     ("μµ", "mu"),
     ("ν", "nu"),
+    ("ξ", "xi"),
     ("π", "pi"),
     ("ρ", "rho"),
     ("σ", "sigma"),
     ("τ", "tau"),
+    ("φϕ", "phi"),
+    ("χ", "chi"),
+    ("ψ", "psi"),
+    ("ω", "omega"),
+    ("Γ", "Gamma"),
+    ("Δ∆", "Delta"),
+    ("Θ", "Theta"),
+    ("Λ", "Lambda"),
+    ("Φ", "Phi"),
+    ("Ψ", "Psi"),
+    ("Ω", "Omega"),
 ];
 
 const LIBRARY_PREFIXES: [&str; 5] = ["np.", "numpy.", "torch.", "math.", "Math."];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
-const COMBINING_HAT: &str = "\u{302}";
+
+/// What an accent adds to a name, the accent as a character of its own, and the letters that have it built in,
+/// each before its plain form. A keyboard may give either, and both must mean the same name.
+const ACCENTS: [(&str, &str, &str); 4] = [
+    ("_hat", "\u{302}", "âaĉcêeĝgĥhîiĵjôoŝsûuŵwŷyẑzÂAĈCÊEĜGĤHÎIĴJÔOŜSÛUŴWŶYẐZ"),
+    ("_tilde", "\u{303}", "ãaẽeĩiñnõoũuṽvỹyÃAẼEĨIÑNÕOŨUṼVỸY"),
+    ("_bar", "\u{304}", "āaēeḡgīiōoūuȳyĀAĒEḠGĪIŌOŪUȲY"),
+    ("_dot", "\u{307}", "ȧaḃbċcḋdėeḟfġgḣhṁmṅnȯoṗpṙrṡsṫtẇwẋxẏyżz"),
+];
 
 pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
     let mut lexer = Lexer { rest: text, line: 1, column: 1, open_brackets: 0, tokens: Vec::new() };
@@ -145,7 +172,7 @@ impl<'a> Lexer<'a> {
             self.push(Token::Comment(comment.trim().into()));
         } else if first.is_ascii_digit() || fraction {
             self.number(start)?;
-        } else if first.is_ascii_alphabetic() || first == '_' || greek(first).is_some() {
+        } else if is_letter(first) || first == '_' || greek(first).is_some() {
             self.name(first, start)?;
         } else if is_raised(first) {
             self.superscript(start)?;
@@ -215,15 +242,18 @@ impl<'a> Lexer<'a> {
             self.take(first.len_utf8());
             name += spelt;
         }
-        // `βm` is two names, while `β1` and `β_max` are one.
-        if name.is_empty() || !self.rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            name += self.take_while(|c| c.is_ascii_alphanumeric() || c == '_');
+        // `βm` is two names, while `β1`, `β_max` and `Δw` are one.
+        if name.is_empty() || name == "Delta" || !self.rest.starts_with(is_letter) {
+            name += self.take_while(continues_name);
         }
-        if self.skip(&[COMBINING_HAT]) {
-            name += "_hat";
+        if let Some((suffix, ..)) = ACCENTS.iter().find(|(_, accent, _)| self.skip(&[accent])) {
+            name += suffix;
+            if !self.rest.starts_with(is_letter) {
+                name += self.take_while(continues_name);
+            }
         }
-        name += &self.small_digits(SUBSCRIPTS);
-        if name.len() > MAX_NAME_LENGTH {
+        name = spell_accents(&name) + &self.small_digits(SUBSCRIPTS);
+        if name.chars().count() > MAX_NAME_LENGTH {
             return start.mistake(format!("A name has at most {MAX_NAME_LENGTH} characters."));
         }
         self.push(match name.as_str() {
@@ -237,6 +267,30 @@ impl<'a> Lexer<'a> {
 
 fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// A Latin letter, with or without an accent.
+fn is_letter(c: char) -> bool {
+    c.is_alphabetic() && matches!(c, 'A'..='z' | '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}')
+}
+
+fn continues_name(c: char) -> bool {
+    is_letter(c) || c.is_ascii_digit() || c == '_'
+}
+
+/// `ŝ` becomes `s_hat`. An accent inside a word, as in `año`, stays as it is.
+fn spell_accents(name: &str) -> String {
+    let (mut spelt, mut letters) = (String::new(), name.chars().peekable());
+    while let Some(letter) = letters.next() {
+        let is_accented_last = !letter.is_ascii() && !letters.peek().copied().is_some_and(is_letter);
+        let plain = ACCENTS.iter().filter(|_| is_accented_last).find_map(|(suffix, _, pairs)| {
+            Some((pairs.chars().skip_while(|&accented| accented != letter).nth(1)?, *suffix))
+        });
+        let (letter, suffix) = plain.unwrap_or((letter, ""));
+        spelt.push(letter);
+        spelt += suffix;
+    }
+    spelt
 }
 
 fn is_raised(c: char) -> bool {
@@ -266,8 +320,11 @@ fn hint(stray: char) -> String {
         '∑' | 'Σ' => "For the sum over a layer write `sum(x)`.",
         '?' | ':' => "To choose between two values write `if(condition, a, b)`.",
         '\\' => "LaTeX is not read: write `sqrt(v)`, `a / b` and `beta1`.",
-        '.' => "Call a function as `sqrt(v)`, with nothing before its name.",
-        _ => "Names use the letters a to z, digits and `_`; the operators are + - * / and ^.",
+        '.' => "Call a function as `sqrt(v)` or `transpose(g)`, with nothing before its name.",
+        'ᵀ' | '⊤' | '\'' | '′' => {
+            "For a transpose write `transpose(a)`. A name has no prime: write `m1`."
+        }
+        _ => "Names use Latin or Greek letters, digits and `_`; the operators are + - * / and ^.",
     };
     format!("`{stray}` cannot be used here. {advice}")
 }

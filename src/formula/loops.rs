@@ -4,6 +4,7 @@ use super::program::{Base, Factor, Kernel, Place, Slot, Sum};
 use super::scalar::{angle, choose};
 use super::syntax::Op;
 use crate::kernels;
+use crate::random::{Draws, normal_from, unit_pair};
 
 /// Fills `out`, which is a block of `place`. Returns false if that leaves state that is not finite.
 #[inline(always)]
@@ -133,6 +134,18 @@ fn apply(op: Op, scale: f32, out: &mut [f32], operands: [&[f32]; 3]) {
             unreachable!("compiled to other kernels")
         }
     };
+}
+
+/// The standard normal numbers of the weights from `first` on.
+pub fn noise(draws: Draws, first: usize, out: &mut [f32]) {
+    kernels::vectorized(
+        #[inline(always)]
+        move || {
+            for (index, out) in out.iter_mut().enumerate() {
+                *out = normal_from(unit_pair(draws.at((first + index) as u64)));
+            }
+        },
+    );
 }
 
 #[inline(always)]

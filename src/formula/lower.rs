@@ -1,25 +1,22 @@
-//! Chooses the kernels for an expression, folding scalars into the passes beside them.
+//! Chooses the kernels for element-wise operations and reductions, folding scalars into the passes beside them.
 
-use super::compiler::{Compiler, Value};
+use super::compiler::{Compiler, Shaped, Value};
 use super::program::{
-    Base, Factor, Instruction, Kernel, LAYER_SIZE, NETWORK_SIZE, NOTHING, ONE, Root, Scaled, Slot, Sum,
+    Base, COLUMNS, Ending, Factor, Instruction, Kernel, LAYER_SIZE, NETWORK_SIZE, NOTHING, ONE, ROWS, Root,
+    Scaled, Slot, Sum,
 };
-use super::syntax::{Expr, Op, Reduction, Statistic};
+use super::shape::{Shape, Side};
+use super::syntax::{Op, Reduction, Statistic};
+
+/// The scalar that holds the length of a side.
+pub(super) fn side_length(side: Side) -> Slot {
+    [ONE, ROWS, COLUMNS][side as usize]
+}
 
 /// Whole powers up to this are exact products rather than `exp(n * log(x))`.
 const LARGEST_MULTIPLIED_POWER: f64 = 16.0;
 
 impl Value {
-    /// The value as a product with nothing added.
-    pub(super) fn as_term(self) -> Option<(Scaled, Factor)> {
-        match self {
-            Self::Vector(Kernel::Sum(Sum { base: Base::Scalar(NOTHING), term, factor })) => {
-                Some((term, factor))
-            }
-            _ => None,
-        }
-    }
-
     fn as_base(self) -> Option<Base> {
         match (self, self.as_term()) {
             (Self::Scalar(slot), _) => Some(Base::Scalar(slot)),
@@ -30,26 +27,12 @@ impl Value {
 }
 
 impl Compiler {
-    pub(super) fn lower(&mut self, expr: &Expr) -> Value {
-        match expr {
-            Expr::Number(value) => self.number(*value),
-            Expr::Name(name) => self.read(name),
-            Expr::Apply(op, operands) => {
-                let operands: Vec<Value> = operands.iter().map(|operand| self.lower(operand)).collect();
-                self.apply(*op, &operands)
-            }
-            Expr::Reduce(reduction, operand) => {
-                let operand = self.lower(operand);
-                Value::Scalar(self.reduce(*reduction, operand))
-            }
-        }
-    }
-
     fn number(&mut self, value: f64) -> Value {
         Value::Scalar(self.slot(Some(value)))
     }
 
-    fn apply(&mut self, op: Op, operands: &[Value]) -> Value {
+    /// The operands are scalars, or vectors of the shape that was last spread to.
+    pub(super) fn apply(&mut self, op: Op, operands: &[Value]) -> Value {
         let scalar = |value: &Value| if let Value::Scalar(slot) = value { Some(*slot) } else { None };
         if let Some(slots) = operands.iter().map(scalar).collect::<Option<Vec<Slot>>>() {
             return Value::Scalar(self.scalar(op, &slots));
@@ -167,7 +150,10 @@ impl Compiler {
         }
     }
 
-    fn reduce(&mut self, reduction: Reduction, mut operand: Value) -> Slot {
+    pub(super) fn reduce(&mut self, reduction: Reduction, of: Shaped) -> Slot {
+        // A number counts once for each weight, so that `sum(1)` is how many there are.
+        let shape = if of.shape == Shape::NUMBER { Shape::WEIGHTS } else { of.shape };
+        let mut operand = self.spread(of, shape);
         if reduction.statistic == Statistic::Norm {
             let two = self.number(2.0);
             operand = self.apply(Op::Power, &[operand, two]);
@@ -186,13 +172,28 @@ impl Compiler {
         };
         let total = self.slot(None);
         self.push(Instruction::Total(total, vector, other), &[vector, other.unwrap_or(vector)]);
-        self.end_stage(reduction.whole_network.then_some(total));
+        self.end_stage(reduction.whole_network.then_some(Ending::NetworkTotal(total)));
         let sum = self.scalar(Op::Multiply, &[scale, total]);
-        let size = if reduction.whole_network { NETWORK_SIZE } else { LAYER_SIZE };
         match reduction.statistic {
             Statistic::Sum => sum,
-            Statistic::Mean => self.scalar(Op::Divide, &[sum, size]),
+            Statistic::Mean => {
+                let count = self.count(reduction, shape);
+                self.scalar(Op::Divide, &[sum, count])
+            }
             Statistic::Norm => self.scalar(Op::Sqrt, &[sum]),
+        }
+    }
+
+    /// How many numbers a reduction takes in.
+    fn count(&mut self, reduction: Reduction, shape: Shape) -> Slot {
+        match (shape, reduction.whole_network) {
+            (Shape::WEIGHTS, true) => NETWORK_SIZE,
+            (Shape::WEIGHTS, false) => LAYER_SIZE,
+            (_, true) => {
+                let ones = Shaped { value: Value::Scalar(ONE), shape };
+                self.reduce(Reduction { statistic: Statistic::Sum, ..reduction }, ones)
+            }
+            (_, false) => self.scalar(Op::Multiply, &[shape.rows, shape.columns].map(side_length)),
         }
     }
 }

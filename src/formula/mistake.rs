@@ -3,10 +3,13 @@
 pub use crate::Span;
 use crate::{Error, ErrorKind};
 
+/// A fault in a rule or formula.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Mistake {
+    /// Where it is.
     pub span: Span,
+    /// Its cause and, where there is one, its cure.
     pub message: String,
 }
 

@@ -1,36 +1,44 @@
 //! The one expression language, shared by optimizer rules, label formulas and landscapes.
 //!
-//! Text goes through `lexer` and `parser` to a syntax tree, and through `compiler` and `lower` to a
-//! program of vector passes, which `machine` runs.
+//! Text goes through `lexer` and `parser` to a syntax tree, and through `statements`, `lower` and `compiler` to a
+//! program of vector passes and matrix operations, which `machine` runs.
 
 mod adaptive;
 mod compiler;
+mod hints;
 mod lexer;
 mod loops;
 mod lower;
 mod machine;
 mod mistake;
+mod needs;
 mod parser;
 mod print;
 mod program;
 mod scalar;
+mod shape;
+mod statements;
 mod syntax;
 
 use std::fmt;
 
-pub(crate) use compiler::Compiler;
+pub(crate) use compiler::{Compiler, Watched};
+pub(crate) use hints::slip;
 pub(crate) use lexer::Token;
 pub use lexer::{MAX_CHARACTERS, MAX_NAME_LENGTH};
 pub use machine::Scratch;
-pub(crate) use machine::{Frame, State};
+pub(crate) use machine::{Evaluate, Frame, Moment, State};
 pub use mistake::{Mistake, Span};
+pub(crate) use needs::Needs;
 pub use parser::{MAX_NESTING, MAX_OPERATIONS};
 pub(crate) use parser::{Parser, Scope};
-pub(crate) use program::Program;
-pub use syntax::{Binding, Expr, Op, REDUCTIONS, Reduction, Statistic};
+pub(crate) use program::{Place, Program};
+pub(crate) use shape::LayerSize;
+pub use shape::{Shape, Side};
+pub use syntax::{Binding, Expr, Function, Given, Op, REDUCTIONS, Reduction, Statistic};
 
+use crate::Result;
 use crate::pause::finish;
-use crate::{Result, suggestion};
 
 /// One expression in named variables.
 ///
@@ -48,19 +56,14 @@ use crate::{Result, suggestion};
 pub struct Formula {
     expr: Expr,
     variables: Vec<String>,
-    program: Program,
+    program: Box<Program>,
 }
 
 impl Formula {
+    /// Reads `text`, which may use `variables`, `pi` and `e`.
     pub fn parse(text: &str, variables: &[&str]) -> Result<Self> {
         let names = [variables, &["e"]].concat();
-        let advice = |name: &str| {
-            format!(
-                "{} The variables are {}.",
-                suggestion(name, variables.iter().copied()),
-                variables.join(", ")
-            )
-        };
+        let advice = |name: &str| hints::not_a_variable(name, variables);
         let skip_blank_lines = |parser: &mut Parser| {
             while matches!(parser.peek(), Token::Break | Token::Comment(_)) {
                 parser.advance();
@@ -68,19 +71,20 @@ impl Formula {
         };
         let mut parser = Parser::new(text)?;
         skip_blank_lines(&mut parser);
-        let expr = parser.line(&Scope { names: &names, reductions: false, advice: &advice })?;
+        let expr = parser.line(&Scope { names: &names, is_rule: false, advice: &advice })?;
         skip_blank_lines(&mut parser);
         if *parser.peek() != Token::End {
             parser.span().mistake("A formula is one expression, on one line.")?;
         }
 
         const RESULT: &str = "the result";
-        let mut compiler = Compiler::new(variables);
+        let mut compiler = Compiler::new(variables, None);
         compiler.assign(RESULT, &expr);
         let variables = variables.iter().map(|&name| name.into()).collect();
-        Ok(Self { expr, variables, program: compiler.finish(RESULT) })
+        Ok(Self { expr, variables, program: compiler.finish(RESULT).0.into() })
     }
 
+    /// Its syntax tree.
     pub fn expr(&self) -> &Expr {
         &self.expr
     }
@@ -92,9 +96,10 @@ impl Formula {
 
     /// Fills `out` from one column per variable, each at least as long as `out`.
     pub fn evaluate(&self, columns: &[&[f32]], out: &mut [f32], scratch: &mut Scratch) {
-        let everything = 0..out.len();
-        let (layers, state) = (std::slice::from_ref(&everything), &mut State::default());
-        finish(self.program.run(Frame { inputs: columns, output: out, layers, clock: 0.0, state, scratch }));
+        let (layers, state) = (&[LayerSize::flat(out.len())], &mut State::default());
+        let mut frame =
+            Frame { inputs: columns, output: out, layers, moment: Moment::default(), state, scratch };
+        finish(self.program.run(&mut frame, &mut ())).expect("element-wise work cannot fail");
     }
 
     /// The value and exact gradient of a formula in at most two variables.
@@ -124,7 +129,7 @@ impl Formula {
                     [0, 1].map(|axis| (0..3).map(|index| chain(slopes[index], gradients[index][axis])).sum()),
                 )
             }
-            Expr::Reduce(..) => unreachable!("only rules have reductions"),
+            Expr::Given(_) | Expr::Reduce(..) | Expr::Call(..) => unreachable!("only rules have these"),
         }
     }
 }

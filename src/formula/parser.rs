@@ -1,20 +1,57 @@
 //! Reads expressions from tokens by precedence climbing, checking each name as it goes.
 
+use super::hints;
 use super::lexer::{Token, tokens};
 use super::mistake::{Mistake, Span};
-use super::syntax::{Binding, Expr, Op, REDUCTIONS, Reduction};
-use crate::suggestion;
+use super::syntax::{Binding, Expr, FUNCTIONS, Function, Given, Op, REDUCTIONS, Reduction};
 
-/// With [`MAX_OPERATIONS`], this bounds the depth of every recursion over a tree.
+/// How deep brackets, signs and powers nest. With [`MAX_OPERATIONS`], it bounds every recursion over a tree.
 pub const MAX_NESTING: usize = 32;
+/// The most operators and calls in one expression.
 pub const MAX_OPERATIONS: usize = 200;
 
 /// What an expression may refer to.
 pub struct Scope<'a> {
     pub names: &'a [&'a str],
-    pub reductions: bool,
+    /// Whether it may use reductions, a [`Given`] and a [`Function`].
+    pub is_rule: bool,
     /// Advice on a name that is not in scope.
     pub advice: &'a dyn Fn(&str) -> String,
+}
+
+/// Anything that takes operands.
+#[derive(Clone, Copy, PartialEq)]
+enum Operation {
+    Apply(Op),
+    Reduce(Reduction),
+    Call(Function),
+}
+
+impl Scope<'_> {
+    /// The scope's own names come first, so that a new word never changes what a saved rule means.
+    fn value(&self, name: &str) -> Option<Expr> {
+        if name == "pi" || self.names.contains(&name) {
+            return Some(Expr::Name(name.into()));
+        }
+        Given::named(name).filter(|_| self.is_rule).map(Expr::Given)
+    }
+
+    /// Each function's usual name.
+    fn functions(&self) -> Vec<(&'static str, Operation)> {
+        let plain = Op::all().filter(|op| op.binding() == Binding::Atom);
+        let mut functions: Vec<_> = plain.map(|op| (op.spelling(), Operation::Apply(op))).collect();
+        if self.is_rule {
+            functions.extend(REDUCTIONS.map(|reduction| (reduction.name, Operation::Reduce(reduction))));
+            let named = FUNCTIONS.iter().filter(|row| row.1 != Function::MatrixProduct);
+            functions.extend(named.map(|row| (row.0, Operation::Call(row.1))));
+        }
+        functions
+    }
+
+    fn function(&self, name: &str) -> Option<Operation> {
+        let usual = || self.functions().into_iter().find(|row| row.0 == name).map(|row| row.1);
+        Op::function(name).map(Operation::Apply).or_else(usual)
+    }
 }
 
 pub struct Parser {
@@ -22,19 +59,23 @@ pub struct Parser {
     next: usize,
     nesting: usize,
     operations: usize,
-}
-
-fn is_function(name: &str) -> bool {
-    Op::function(name).is_some() || reduction(name).is_some()
-}
-
-fn reduction(name: &str) -> Option<Reduction> {
-    REDUCTIONS.into_iter().find(|reduction| reduction.name == name)
+    /// Where each node of the latest line is, in the order of [`Expr::nodes`].
+    spans: Vec<Span>,
 }
 
 impl Parser {
     pub fn new(text: &str) -> Result<Self, Mistake> {
-        Ok(Self { tokens: tokens(text)?, next: 0, nesting: 0, operations: 0 })
+        Ok(Self { tokens: tokens(text)?, next: 0, nesting: 0, operations: 0, spans: Vec::new() })
+    }
+
+    pub fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    /// Records that the latest line became the second operand of a node, as in `w -= x`.
+    pub fn enclose(&mut self, span: Span) {
+        self.spans.insert(0, span);
+        self.spans.push(span);
     }
 
     pub fn peek(&self) -> &Token {
@@ -63,6 +104,7 @@ impl Parser {
     /// Reads an expression that runs to the end of its line.
     pub fn line(&mut self, scope: &Scope) -> Result<Expr, Mistake> {
         self.operations = 0;
+        self.spans.clear();
         let expr = self.above(None, scope)?;
         match self.peek() {
             Token::Break | Token::Comment(_) | Token::End => Ok(expr),
@@ -86,25 +128,34 @@ impl Parser {
         let mut previous = None;
         loop {
             let span = self.span();
-            let op = match self.peek() {
-                Token::Operator(op) => *op,
-                _ if self.product_is_implied() => Op::Multiply,
+            let (operation, binding) = match self.peek() {
+                Token::Operator(op) => (Operation::Apply(*op), op.binding()),
+                Token::MatrixProduct if scope.is_rule => {
+                    (Operation::Call(Function::MatrixProduct), Binding::Product)
+                }
+                Token::MatrixProduct => {
+                    return span.mistake("Only a rule has matrices. To multiply, write `*`.");
+                }
+                _ if self.product_is_implied() => (Operation::Apply(Op::Multiply), Binding::Product),
                 _ => return Ok(left),
             };
-            if Some(op.binding()) <= floor {
+            if Some(binding) <= floor {
                 return Ok(left);
             }
-            let written = self.skip(&Token::Operator(op));
-            if !written && previous == Some(Op::Divide) {
-                return span
-                    .mistake("This could be above or below the division. Write `*`, or add brackets.");
+            match previous {
+                Some((Operation::Apply(Op::Divide), _)) if self.product_is_implied() => {
+                    return span
+                        .mistake("This could be above or below the division. Write `*`, or add brackets.");
+                }
+                Some((_, Binding::Comparison)) if binding == Binding::Comparison => {
+                    return span.mistake("Comparisons do not chain. Write `a < b and b < c`.");
+                }
+                _ if self.product_is_implied() => {}
+                _ => drop(self.advance()),
             }
-            if op.binding() == Binding::Comparison && previous.map(Op::binding) == Some(Binding::Comparison) {
-                return span.mistake("Comparisons do not chain. Write `a < b and b < c`.");
-            }
-            let right = self.above(Some(op.binding()), scope)?;
-            left = self.apply(op, vec![left, right], span)?;
-            previous = Some(op);
+            let right = self.above(Some(binding), scope)?;
+            left = self.node(operation, vec![left, right], span)?;
+            previous = Some((operation, binding));
         }
     }
 
@@ -115,11 +166,20 @@ impl Parser {
     }
 
     fn apply(&mut self, op: Op, operands: Vec<Expr>, span: Span) -> Result<Expr, Mistake> {
-        self.operations += 1;
+        self.node(Operation::Apply(op), operands, span)
+    }
+
+    fn node(&mut self, operation: Operation, mut operands: Vec<Expr>, span: Span) -> Result<Expr, Mistake> {
+        self.operations += usize::from(!matches!(operation, Operation::Reduce(_)));
         if self.operations > MAX_OPERATIONS {
             return span.mistake(format!("One expression has at most {MAX_OPERATIONS} operations."));
         }
-        Ok(Expr::Apply(op, operands))
+        self.spans.push(span);
+        Ok(match operation {
+            Operation::Apply(op) => Expr::Apply(op, operands),
+            Operation::Reduce(reduction) => Expr::Reduce(reduction, Box::new(operands.remove(0))),
+            Operation::Call(function) => Expr::Call(function, operands),
+        })
     }
 
     /// Reads a power with any signs before it, so that `-x^2` is `-(x^2)`.
@@ -156,21 +216,28 @@ impl Parser {
 
     fn atom(&mut self, scope: &Scope) -> Result<Expr, Mistake> {
         match self.advance() {
-            (Token::Number(value), _) => Ok(Expr::Number(value)),
+            (Token::Number(value), span) => {
+                self.spans.push(span);
+                Ok(Expr::Number(value))
+            }
             (Token::Open, open) => {
                 let inner = self.above(None, scope)?;
                 self.close(open)?;
                 Ok(inner)
             }
             (Token::Name(name), span) if *self.peek() == Token::Open => self.call(&name, span, scope),
-            (Token::Name(name), _) if name == "pi" || scope.names.contains(&name.as_str()) => {
-                Ok(Expr::Name(name))
-            }
-            (Token::Name(name), span) if is_function(&name) => {
-                span.mistake(format!("`{name}` is a function. Put its argument in brackets: `{name}(x)`."))
-            }
             (Token::Name(name), span) => {
-                span.mistake(format!("Unknown name `{name}`.{}", (scope.advice)(&name)))
+                self.spans.push(span);
+                match (scope.value(&name), scope.function(&name)) {
+                    (Some(value), _) => Ok(value),
+                    (_, Some(Operation::Call(Function::Randn))) => {
+                        span.mistake("`randn` is a function. Write `randn()`.")
+                    }
+                    (_, Some(_)) => span.mistake(format!(
+                        "`{name}` is a function. Put its argument in brackets: `{name}(x)`."
+                    )),
+                    _ => span.mistake(format!("Unknown name `{name}`.{}", (scope.advice)(&name))),
+                }
             }
             (Token::Break | Token::Comment(_) | Token::End, span) => {
                 span.mistake("The line ends where a number, a name or `(` is needed.")
@@ -190,41 +257,28 @@ impl Parser {
     }
 
     fn call(&mut self, name: &str, span: Span, scope: &Scope) -> Result<Expr, Mistake> {
-        let (op, reduction) = (Op::function(name), reduction(name).filter(|_| scope.reductions));
-        if op.is_none() && reduction.is_none() {
-            return span.mistake(not_a_function(name, scope));
-        }
+        let Some(operation) = scope.function(name) else {
+            let known: Vec<&str> = scope.functions().into_iter().map(|row| row.0).collect();
+            return span.mistake(hints::not_a_function(name, scope.value(name).as_ref(), &known));
+        };
         let (_, open) = self.advance();
-        let mut arguments = vec![self.above(None, scope)?];
-        while self.skip(&Token::Comma) {
+        let mut arguments = Vec::new();
+        if *self.peek() != Token::Close {
             arguments.push(self.above(None, scope)?);
+            while self.skip(&Token::Comma) {
+                arguments.push(self.above(None, scope)?);
+            }
         }
         self.close(open)?;
-        let (wanted, given) = (op.map_or(1, Op::arity), arguments.len());
-        match (op, reduction) {
-            (Some(op), _) if given == wanted => self.apply(op, arguments, span),
-            (_, Some(reduction)) if given == wanted => {
-                Ok(Expr::Reduce(reduction, Box::new(arguments.remove(0))))
-            }
-            _ => {
-                let noun = if wanted == 1 { "argument" } else { "arguments" };
-                span.mistake(format!("`{name}` takes {wanted} {noun}, not {given}."))
-            }
+        let wanted = match operation {
+            Operation::Apply(op) => op.arity(),
+            Operation::Reduce(_) => 1,
+            Operation::Call(function) => function.arity(),
+        };
+        if arguments.len() != wanted {
+            let noun = if wanted == 1 { "argument" } else { "arguments" };
+            return span.mistake(format!("`{name}` takes {wanted} {noun}, not {}.", arguments.len()));
         }
-    }
-}
-
-fn not_a_function(name: &str, scope: &Scope) -> String {
-    if name == "pi" || scope.names.contains(&name) {
-        return format!("`{name}` is not a function. To multiply, write `{name} * (...)`.");
-    }
-    let functions = Op::all().filter(|op| op.binding() == Binding::Atom).map(Op::spelling);
-    let reductions = REDUCTIONS.iter().filter(|_| scope.reductions).map(|reduction| reduction.name);
-    let known: Vec<&str> = functions.chain(reductions).collect();
-    match suggestion(name, known.iter().copied()) {
-        near if near.is_empty() => {
-            format!("Unknown function `{name}`. The functions are {}.", known.join(", "))
-        }
-        near => format!("Unknown function `{name}`.{near}"),
+        self.node(operation, arguments, span)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::syntax::{Binding, Expr, Op};
+use super::syntax::{Binding, Expr, Function};
 use crate::number::shortest;
 
 impl Expr {
@@ -15,22 +15,21 @@ impl Expr {
         if let Some(text) = rewrite(self) {
             return (text, Binding::Atom);
         }
-        match self {
-            Self::Number(value) => (shortest(*value), Binding::Atom),
-            Self::Name(name) => (name.clone(), Binding::Atom),
-            Self::Reduce(reduction, operand) => {
-                (format!("{}({})", reduction.name, operand.print(rewrite)), Binding::Atom)
-            }
-            Self::Apply(op, operands) => {
-                let operands = operands.iter().map(|operand| operand.printed(rewrite)).collect();
-                (application(*op, operands), op.binding())
-            }
-        }
+        let (symbol, binding) = match self {
+            Self::Number(value) => return (shortest(*value), Binding::Atom),
+            Self::Name(name) => return (name.clone(), Binding::Atom),
+            Self::Given(given) => return (given.spelling().into(), Binding::Atom),
+            Self::Apply(op, _) => (op.spelling(), op.binding()),
+            Self::Reduce(reduction, _) => (reduction.name, Binding::Atom),
+            Self::Call(product @ Function::MatrixProduct, _) => (product.spelling(), Binding::Product),
+            Self::Call(function, _) => (function.spelling(), Binding::Atom),
+        };
+        let operands = self.operands().iter().map(|operand| operand.printed(rewrite)).collect();
+        (application(symbol, binding, operands), binding)
     }
 }
 
-fn application(op: Op, operands: Vec<(String, Binding)>) -> String {
-    let (symbol, binding) = (op.spelling(), op.binding());
+fn application(symbol: &str, binding: Binding, operands: Vec<(String, Binding)>) -> String {
     let operand = |index: usize, equal_is_bare: bool| {
         let (text, inner) = &operands[index];
         if *inner > binding || (*inner == binding && equal_is_bare) {

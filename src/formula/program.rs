@@ -2,8 +2,10 @@
 //!
 //! Anything that is the same for a whole layer is a float64 scalar, worked out once. The rest is
 //! float32 vector instructions, shaped so that a usual line of an optimizer is one pass over memory.
+//! A matrix is a vector too: it holds each layer's rows in turn.
 
-use super::syntax::Op;
+use super::shape::Shape;
+use super::syntax::{Given, Op};
 
 /// The index of a scalar.
 pub type Slot = usize;
@@ -14,6 +16,8 @@ pub const ONE: Slot = 1;
 pub const CLOCK: Slot = 2;
 pub const LAYER_SIZE: Slot = 3;
 pub const NETWORK_SIZE: Slot = 4;
+pub const ROWS: Slot = 5;
+pub const COLUMNS: Slot = 6;
 
 /// Instructions run over this many elements at a time, so that temporaries stay in the cache.
 /// It also sets the order of summation, and with it the bits of every result.
@@ -118,37 +122,117 @@ pub enum Instruction {
     Total(Slot, Place, Option<Place>),
     /// Copies the element at one index to a scalar.
     Watch(Slot, Place, usize),
+    /// Writes 1 for each bias, and 0 for each other weight.
+    MarkBiases(Place),
+    /// Writes standard normal numbers, from the stream with this number.
+    Noise(Place, u64),
 }
 
-/// Scalar work, then vector work, for each layer. A reduction ends a stage.
-#[derive(Clone, Debug, Default)]
+/// A matrix to read as it is, or as its transpose.
+#[derive(Clone, Copy, Debug)]
+pub struct Operand {
+    pub place: Place,
+    pub transposed: bool,
+}
+
+/// Work on a whole layer's matrix at once.
+#[derive(Clone, Copy, Debug)]
+pub enum MatrixOp {
+    /// Repeats a single row or column, if the result has more.
+    Copy(Operand),
+    Product([Operand; 2]),
+    Identity,
+    Orthogonalize(Place),
+    Power(Place, Slot),
+    Eigenvectors(Place),
+}
+
+/// What follows a stage, because it needs all of that stage's results. `to` numbers a temporary.
+#[derive(Clone, Debug)]
+pub enum Ending {
+    /// Adds up a total over the layers.
+    NetworkTotal(Slot),
+    /// `text` is the call as written, for saying why it failed.
+    Matrix {
+        op: MatrixOp,
+        to: usize,
+        text: String,
+    },
+    Gradient {
+        at: Place,
+        to: usize,
+    },
+    Cost {
+        at: Place,
+        slot: Slot,
+    },
+    /// Skips the next `stages`, except at step 1 and every `period` steps after it.
+    Skip {
+        stages: usize,
+        period: Slot,
+    },
+}
+
+/// Scalar work, then vector work on one shape, for each layer.
+#[derive(Clone, Debug)]
 pub struct Stage {
     pub scalars: Vec<(Slot, Op, [Slot; 3])>,
+    pub shape: Shape,
     pub vectors: Vec<Instruction>,
     /// The sum of [`Instruction::work`] over `vectors`.
     pub work: usize,
-    /// A total to be added up over the layers afterwards.
-    pub network_total: Option<Slot>,
+    pub ending: Option<Ending>,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self { scalars: Vec::new(), shape: Shape::WEIGHTS, vectors: Vec::new(), work: 0, ending: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Temporary {
+    pub shape: Shape,
+    /// Whether it is read after the stage that writes it, so that one block is not enough.
+    pub is_kept: bool,
+}
+
+impl Temporary {
+    /// How much memory it needs, if its shape has `elements` in all.
+    pub fn len(self, elements: u64) -> u64 {
+        if self.is_kept { elements } else { elements.min(BLOCK as u64) }
+    }
+}
+
+/// A scalar of the state.
+#[derive(Clone, Copy, Debug)]
+pub struct Carried {
+    pub start: f64,
+    /// Where a run finds its value, and where it leaves the next.
+    pub old: Slot,
+    pub new: Slot,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    /// Every scalar's starting value.
+    /// Every scalar's starting value. One that is not known before running starts at zero.
     pub scalars: Vec<f64>,
+    /// The scalars that the machine fills in, besides those with a fixed slot.
+    pub givens: Vec<(Slot, Given)>,
     pub stages: Vec<Stage>,
-    /// For each temporary, whether a later stage reads it, so that one block is not enough.
-    pub kept: Vec<bool>,
-    /// For each scalar of the state, where its old value goes and where its new one is found.
-    pub carried: Vec<(Slot, Slot)>,
+    pub temporaries: Vec<Temporary>,
+    /// The shape and starting value of each vector of the state.
+    pub states: Vec<(Shape, f32)>,
+    pub carried: Vec<Carried>,
 }
 
 impl Program {
-    pub fn temporary_length(kept: bool, elements: usize) -> usize {
-        if kept { elements } else { elements.min(BLOCK) }
-    }
-
-    pub fn scratch_bytes(&self, elements: usize) -> u64 {
-        self.kept.iter().map(|&kept| 4 * Self::temporary_length(kept, elements) as u64).sum()
+    pub fn shape(&self, place: Place) -> Shape {
+        match place {
+            Place::Input(_) | Place::Output => Shape::WEIGHTS,
+            Place::State(index) => self.states[index].0,
+            Place::Temporary(index) => self.temporaries[index].shape,
+        }
     }
 
     pub fn work_per_element(&self) -> usize {
@@ -163,6 +247,7 @@ impl Instruction {
             Self::Write(_, Kernel::Apply(Op::Atan2, ..)) => 500,
             Self::Write(_, Kernel::Apply(Op::Power | Op::Tan, ..)) => 60,
             Self::Write(_, Kernel::Apply(Op::Exp | Op::Log | Op::Sin | Op::Cos | Op::Tanh, ..)) => 25,
+            Self::Noise(..) => 100,
             Self::AdaptiveStep(_) => 14,
             _ => 6,
         }

@@ -3,15 +3,19 @@
 use super::syntax::{Expr, Op, constant};
 
 impl Expr {
-    /// The value of an expression that has no variables, and NaN for any other.
-    pub fn fixed_value(&self) -> f64 {
+    /// The value of an expression of numbers and `pi` alone.
+    pub fn fixed_value(&self) -> Option<f64> {
         match self {
-            Self::Number(value) => *value,
-            Self::Name(name) => constant(name).unwrap_or(f64::NAN),
+            Self::Number(value) => Some(*value),
+            Self::Name(name) if name == "pi" => constant(name),
             Self::Apply(op, operands) => {
-                op.value(std::array::from_fn(|index| operands.get(index).map_or(0.0, Self::fixed_value)))
+                let mut values = [0.0; 3];
+                for (value, operand) in values.iter_mut().zip(operands) {
+                    *value = operand.fixed_value()?;
+                }
+                Some(op.value(values))
             }
-            Self::Reduce(..) => f64::NAN,
+            _ => None,
         }
     }
 }

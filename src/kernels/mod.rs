@@ -1,6 +1,7 @@
 //! Arithmetic that gives the same bits on every platform.
 
 mod functions;
+pub mod linear;
 pub mod matrix;
 pub mod narrow;
 mod reduce;

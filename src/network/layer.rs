@@ -14,6 +14,8 @@ pub struct Layer {
     pub outputs: usize,
     /// Where its first weight is in the flat list.
     pub start: usize,
+    /// False only for a landscape, whose last column is its second coordinate.
+    pub has_bias: bool,
 }
 
 impl Layer {
@@ -21,7 +23,7 @@ impl Layer {
     pub fn stack(widths: &[usize]) -> Vec<Self> {
         let mut start = 0;
         let place = |pair: &[usize]| {
-            let layer = Self { inputs: pair[0], outputs: pair[1], start };
+            let layer = Self { inputs: pair[0], outputs: pair[1], start, has_bias: true };
             start = layer.range().end;
             layer
         };

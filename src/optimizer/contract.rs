@@ -57,6 +57,19 @@ pub struct ExplainedLine {
     pub value: f64,
     /// The line's comment.
     pub note: String,
+    /// In a rule with matrices, the line's whole value in the weight's layer, unless that is one number.
+    pub picture: Option<Picture>,
+}
+
+/// A matrix, small enough to draw.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Picture {
+    /// Its true rows and columns.
+    pub size: [usize; 2],
+    /// The row and column of the entry that the line's `value` is, in the true matrix.
+    pub entry: [usize; 2],
+    /// Its rows. Of more than 64 rows or columns, 64 evenly spaced ones are given.
+    pub values: Vec<Vec<f32>>,
 }
 
 /// A method's state, and its step. A checkpoint is a clone. `examples/own_optimizer.rs` implements one.

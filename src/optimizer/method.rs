@@ -9,6 +9,10 @@ use crate::network::Layer;
 pub struct Method {
     /// As written in links and after `--opt`.
     pub name: &'static str,
+    /// Where a list of methods puts it.
+    pub group: Group,
+    /// The name of the method that a list folds it under.
+    pub variant_of: Option<&'static str>,
     /// Its idea, in a sentence or two.
     pub explanation: &'static str,
     /// Where it was published.
@@ -17,6 +21,60 @@ pub struct Method {
     pub(super) rule: &'static str,
     #[serde(skip)]
     pub(super) code: Option<Code>,
+}
+
+/// The idea that a method is built on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Group {
+    /// Steps along the gradient, or along a running mean of it.
+    Gradient,
+    /// Scales each weight's step by its own past gradients.
+    Adaptive,
+    /// Does that with momentum too, as Adam does.
+    Adam,
+    /// Keeps only a sign.
+    Sign,
+    /// Treats a layer as a matrix.
+    Matrix,
+    /// Works out its own step size.
+    OwnStepSize,
+    /// Measures the curvature of the cost.
+    Curvature,
+    /// Averages its weights, or seeks flat minima.
+    Averaging,
+    /// A library user's own.
+    Other,
+}
+
+impl Group {
+    /// In the order of a list. A group may have no built-in method.
+    pub const ALL: [Self; 9] = [
+        Self::Gradient,
+        Self::Adaptive,
+        Self::Adam,
+        Self::Sign,
+        Self::Matrix,
+        Self::OwnStepSize,
+        Self::Curvature,
+        Self::Averaging,
+        Self::Other,
+    ];
+
+    /// Its heading.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Gradient => "Gradient and momentum",
+            Self::Adaptive => "Scaled by past gradients",
+            Self::Adam => "Adam and its relatives",
+            Self::Sign => "Signs only",
+            Self::Matrix => "A layer as a matrix",
+            Self::OwnStepSize => "Finding the step size",
+            Self::Curvature => "Using curvature",
+            Self::Averaging => "Averages, flat minima and noise",
+            Self::Other => "Other",
+        }
+    }
 }
 
 /// The part of a method that is written in Rust.
@@ -64,12 +122,25 @@ impl Method {
         needs: fn(&[Layer]) -> Result<Needs>,
     ) -> Self {
         let code = Code { build, needs, gradients_per_step: 1, ends_in_rule: false };
-        Self { name, explanation: "", source: "", rule: declarations, code: Some(code) }
+        Self {
+            name,
+            group: Group::Other,
+            variant_of: None,
+            explanation: "",
+            source: "",
+            rule: declarations,
+            code: Some(code),
+        }
     }
 
     /// As the page shows it.
     pub fn title(&self) -> &'static str {
         self.rule.trim_start_matches("# ").split([':', '\n']).next().unwrap_or(self.name)
+    }
+
+    /// Its idea in one short line: the rest of the comment that its title begins.
+    pub fn summary(&self) -> &'static str {
+        self.rule.lines().next().and_then(|heading| heading.split_once(": ")).map_or("", |parts| parts.1)
     }
 
     pub(super) fn has_update_rule(&self) -> bool {

@@ -4,6 +4,7 @@
 //! [`Rule`] in the formula language, the built-in ones included. The rest are written in Rust, as your own can be.
 
 mod builtins;
+mod compiled;
 mod contract;
 mod method;
 mod objective;
@@ -11,19 +12,21 @@ mod param;
 mod psgd;
 mod rule;
 mod rule_reader;
+mod rule_shapes;
 mod schedule;
+mod schedule_lines;
 mod spec;
 mod stepper;
 mod triangular;
 
 pub use builtins::BUILTINS;
-pub use contract::{AnyOptimizer, ExplainedLine, Optimizer, Step, Stop};
-pub use method::{Method, Needs, Setup};
+pub use compiled::Values;
+pub use contract::{AnyOptimizer, ExplainedLine, Optimizer, Picture, Step, Stop};
+pub use method::{Group, Method, Needs, Setup};
 pub use objective::{Counts, Objective};
 pub use param::{Allowed, Param};
 pub use psgd::MAX_PSGD_WIDTH;
 pub use rule::{Line, Rule, Statement};
-pub use rule_reader::{MAX_ASSIGNMENTS, MAX_DECLARATIONS};
+pub use rule_reader::{MAX_ASSIGNMENTS, MAX_DECLARATIONS, MAX_EVALUATIONS};
 pub use schedule::{SHAPES, Schedule};
 pub use spec::OptimizerSpec;
-pub use stepper::Values;

@@ -12,15 +12,23 @@ pub enum Allowed {
     Fraction,
     /// A whole number of steps, from 0 up.
     Steps,
+    /// A whole number of steps, from 1 up.
+    Period,
 }
 
 impl Allowed {
+    /// Whether it takes whole numbers only.
+    pub fn is_whole(self) -> bool {
+        matches!(self, Self::Steps | Self::Period)
+    }
+
     pub(super) fn check(self, name: &str, value: f64) -> Result<()> {
         let (holds, wanted) = match self {
             Self::Any => (true, "a finite number"),
             Self::FromZero => (value >= 0.0, "a finite number from 0 up"),
             Self::Fraction => ((0.0..1.0).contains(&value), "at least 0 and less than 1"),
             Self::Steps => (value >= 0.0 && value.fract() == 0.0, "a whole number of steps, from 0 up"),
+            Self::Period => (value >= 1.0 && value.fract() == 0.0, "a whole number of steps, from 1 up"),
         };
         if !(holds && value.is_finite()) {
             refuse!("`{name}` must be {wanted}, not {}.", shortest(value));
@@ -50,6 +58,12 @@ pub(super) fn conventional(name: &str) -> Option<(Allowed, &'static str)> {
         "weight_decay" => (Allowed::FromZero, "How strongly the weights are pulled towards zero."),
         "momentum_decay" => (Allowed::FromZero, "How fast the momentum rises to beta1."),
         "fit_rate" => (Allowed::Fraction, "How fast the preconditioner follows the curvature."),
+        "beta3" => (Allowed::Fraction, "The weight of the past in the slow momentum."),
+        // The rules that have these say what each is for.
+        "period" => (Allowed::Period, ""),
+        "shrink" => (Allowed::Fraction, ""),
+        "alpha" | "rho" | "temperature" | "d0" | "eps_root" | "forgetting" | "least_scale" | "threshold"
+        | "grow" | "min_step" | "max_step" | "max_size" => (Allowed::FromZero, ""),
         _ => return None,
     })
 }

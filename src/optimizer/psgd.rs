@@ -48,7 +48,8 @@ struct Factors {
 }
 
 impl Psgd {
-    fn new(&Setup { spec, layers, seed, total_steps }: &Setup) -> Self {
+    fn new(setup: &Setup) -> Self {
+        let &Setup { spec, layers, seed, .. } = setup;
         let factors = |&layer: &Layer| Factors {
             layer,
             left: Triangular::identity(layer.outputs),
@@ -59,7 +60,7 @@ impl Psgd {
             seed,
             fit_rate: fit_rate(spec),
             factors: layers.iter().map(factors).collect(),
-            descent: Stepper::new(spec, layers, total_steps),
+            descent: Stepper::new(setup),
             nudged: zeros.clone(),
             nudged_gradient: zeros.clone(),
             direction: zeros,
@@ -89,7 +90,7 @@ impl Psgd {
 
 impl Factors {
     fn load(&self, matrix: &mut Matrix, value: impl Fn(usize) -> f32) {
-        let Layer { inputs, outputs, start } = self.layer;
+        let Layer { inputs, outputs, start, .. } = self.layer;
         matrix.fill(outputs, inputs + 1, |row, column| value(start + row * (inputs + 1) + column));
     }
 
@@ -173,6 +174,7 @@ impl Optimizer for Psgd {
         let preconditioned = copy.direction.get(weight).map(|&value| ExplainedLine {
             name: "g".into(),
             formula: "precondition(g)".into(),
+            picture: None,
             numbers: format!("precondition({})", operand(step.gradient[weight].into())),
             value: value.into(),
             note: "LᵀL G RᵀR, which mixes the gradients of the whole layer".into(),

@@ -2,30 +2,57 @@
 
 use std::fmt;
 
-use crate::formula::Expr;
+use crate::formula::{Expr, Function, Given};
 use crate::number::shortest;
 
+/// What one line of a rule does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
+    /// Declares a parameter, with its default.
     Param(String, f64),
-    State(String, f64),
+    /// Declares a state, with the value that it takes on this line of step 1.
+    State(String, Expr),
+    /// Gives a name a value.
     Assign(String, Expr),
+    /// Gives the weights to test, draw and export.
+    Output(Expr),
+}
+
+impl Statement {
+    /// What it declares or assigns.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Param(name, _) | Self::State(name, _) | Self::Assign(name, _) => Some(name),
+            Self::Output(_) => None,
+        }
+    }
+
+    /// What it works out.
+    pub fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::State(_, expr) | Self::Assign(_, expr) | Self::Output(expr) => Some(expr),
+            Self::Param(..) => None,
+        }
+    }
 }
 
 /// A statement, a comment, or both.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
+    /// Nothing for a comment that stands alone.
     pub statement: Option<Statement>,
+    /// Without its `#`, and empty if there is none.
     pub comment: String,
 }
 
-/// Made by [`Rule::parse`], which checks every name.
+/// Made by [`Rule::parse`], which checks every name and shape.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
     pub(super) lines: Vec<Line>,
 }
 
 impl Rule {
+    /// Every line but the blank ones.
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }
@@ -44,9 +71,9 @@ impl Rule {
     }
 
     /// Each state's name and starting value.
-    pub fn states(&self) -> impl Iterator<Item = (&str, f64)> {
+    pub fn states(&self) -> impl Iterator<Item = (&str, &Expr)> {
         self.lines.iter().filter_map(|line| match &line.statement {
-            Some(Statement::State(name, start)) => Some((name.as_str(), *start)),
+            Some(Statement::State(name, start)) => Some((name.as_str(), start)),
             _ => None,
         })
     }
@@ -59,41 +86,50 @@ impl Rule {
         })
     }
 
+    /// The statements, in order.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.lines.iter().filter_map(|line| line.statement.as_ref())
+    }
+
     /// Every name that the rule declares or assigns.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.lines.iter().filter_map(|line| line.statement.as_ref()).map(|statement| match statement {
-            Statement::Param(name, _) | Statement::State(name, _) | Statement::Assign(name, _) => {
-                name.as_str()
-            }
-        })
+        self.statements().filter_map(Statement::name)
+    }
+
+    /// Every node of every expression.
+    pub fn nodes(&self) -> impl Iterator<Item = &Expr> {
+        self.statements().filter_map(Statement::expr).flat_map(Expr::nodes)
     }
 
     fn any(&self, test: impl Fn(&Expr) -> bool) -> bool {
-        self.assignments().any(|(_, expr, _)| expr.any(&test))
+        self.statements().filter_map(Statement::expr).any(|expr| expr.any(&test))
+    }
+
+    /// Whether it has an `output` line.
+    pub fn has_output(&self) -> bool {
+        self.statements().any(|statement| matches!(statement, Statement::Output(_)))
+    }
+
+    /// Whether it sees a layer as rows and columns.
+    pub fn uses_matrices(&self) -> bool {
+        self.any(|node| matches!(node, Expr::Call(function, _) if function.takes_matrices()))
     }
 
     /// Whether it matters where one layer ends and the next begins.
     pub fn uses_layers(&self) -> bool {
-        self.any(|node| matches!(node, Expr::Reduce(reduction, _) if !reduction.whole_network))
+        self.any(|node| match node {
+            Expr::Reduce(reduction, _) => !reduction.whole_network,
+            Expr::Given(given) => !matches!(given, Given::Cost | Given::Steps),
+            Expr::Call(function, _) => function.takes_matrices(),
+            _ => false,
+        })
     }
 
-    /// The names that can differ between two weights of a layer. The rest need one number a layer.
-    pub(super) fn vector_names(&self) -> Vec<&str> {
-        let mut names = vec!["w", "g"];
-        while let Some((name, ..)) =
-            self.assignments().find(|(name, expr, _)| !names.contains(name) && varies(expr, &names))
-        {
-            names.push(name);
-        }
-        names
-    }
-}
-
-fn varies(expr: &Expr, vector_names: &[&str]) -> bool {
-    match expr {
-        Expr::Number(_) | Expr::Reduce(..) => false,
-        Expr::Name(name) => vector_names.contains(&name.as_str()),
-        Expr::Apply(_, operands) => operands.iter().any(|operand| varies(operand, vector_names)),
+    /// Whether `name` alone is the number of steps of some `every`.
+    pub(super) fn is_period(&self, name: &str) -> bool {
+        self.any(|node| {
+            node.calls(Function::Every) && matches!(&node.operands()[0], Expr::Name(period) if period == name)
+        })
     }
 }
 
@@ -102,8 +138,9 @@ impl fmt::Display for Rule {
         for Line { statement, comment } in &self.lines {
             match statement {
                 Some(Statement::Param(name, value)) => write!(out, "param {name} = {}", shortest(*value))?,
-                Some(Statement::State(name, value)) => write!(out, "state {name} = {}", shortest(*value))?,
+                Some(Statement::State(name, start)) => write!(out, "state {name} = {start}")?,
                 Some(Statement::Assign(name, expr)) => write!(out, "{name} = {expr}")?,
+                Some(Statement::Output(expr)) => write!(out, "output {expr}")?,
                 None => {}
             }
             if !comment.is_empty() {

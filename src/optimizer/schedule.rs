@@ -1,13 +1,18 @@
-//! Step-size schedules and gradient clipping, as lines that run before any rule.
+//! The settings of step-size schedules and gradient clipping. `schedule_lines` turns them into lines of a rule.
 
 use super::param::{Allowed, Param};
-use super::rule::{Line, Rule};
-use crate::number::{excerpt, shortest};
+use crate::number::excerpt;
 use crate::{Result, refuse, suggestion};
 
 /// The name and label of each way that the step size can fall.
-pub const SHAPES: [(&str, &str); 4] =
-    [("constant", "Constant"), ("step", "Step"), ("cosine", "Cosine"), ("inverse-sqrt", "1/√t")];
+pub const SHAPES: [(&str, &str); 6] = [
+    ("constant", "Constant"),
+    ("step", "Step"),
+    ("linear", "Linear"),
+    ("cosine", "Cosine"),
+    ("wsd", "Warm-up, stable, decay"),
+    ("inverse-sqrt", "1/√t"),
+];
 
 const SETTINGS: [(&str, f64, Allowed, &str); 4] = [
     ("drop_every", 0.0, Allowed::Steps, "Steps between drops of the step size; 0 is a third of the run."),
@@ -16,6 +21,7 @@ const SETTINGS: [(&str, f64, Allowed, &str); 4] = [
     ("clip", 0.0, Allowed::FromZero, "A longer gradient is scaled down to this length; 0 is no clipping."),
 ];
 
+/// How a racer's step size changes over the run, and how its gradient is clipped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schedule {
     shape: &'static str,
@@ -36,6 +42,7 @@ impl Schedule {
         name == Self::KEY || SETTINGS.iter().any(|setting| setting.0 == name)
     }
 
+    /// Its name in [`SHAPES`].
     pub fn shape(&self) -> &'static str {
         self.shape
     }
@@ -55,34 +62,9 @@ impl Schedule {
         Ok(())
     }
 
+    /// Its numeric settings.
     pub fn params(&self) -> impl Iterator<Item = Param<'_>> {
         let param = |((name, default, allowed, help), value)| Param { name, value, default, allowed, help };
         SETTINGS.into_iter().zip(self.values).map(param)
-    }
-
-    pub(super) fn lines(&self, total_steps: u64) -> Vec<Line> {
-        let [drop_every, _, warmup, clip] = self.values;
-        let [_, drop_by, rise, longest] = self.values.map(shortest);
-        let total = total_steps as f64;
-        let every = shortest(if drop_every > 0.0 { drop_every } else { (total / 3.0).ceil().max(1.0) });
-        let (peak, fall) = (shortest(warmup + 1.0), shortest((total - warmup).max(1.0)));
-        let mut text = match self.shape {
-            "step" => format!("lr = lr * {drop_by}^floor((t - 1) / {every})  # step schedule\n"),
-            "cosine" => format!(
-                "lr = lr * (1 + cos(pi * clamp((t - {peak}) / {fall}, 0, 1))) / 2  # cosine schedule\n"
-            ),
-            "inverse-sqrt" if warmup > 0.0 => {
-                format!("lr = lr * sqrt(min(1, {rise} / t))  # 1/√t schedule\n")
-            }
-            "inverse-sqrt" => "lr = lr / sqrt(t)  # 1/√t schedule\n".into(),
-            _ => String::new(),
-        };
-        if warmup > 0.0 {
-            text += &format!("lr = lr * min(1, t / {rise})  # warm-up\n");
-        }
-        if clip > 0.0 {
-            text += &format!("g = g * min(1, {longest} / norm_all(g))  # clipping\n");
-        }
-        Rule::own_lines(&text, &[])
     }
 }

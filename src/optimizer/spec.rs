@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::AnyOptimizer;
 use super::builtins::BUILTINS;
+use super::compiled::{Source, Values};
 use super::method::{Code, Method, Needs, Setup};
 use super::param::{Allowed, Param, conventional};
 use super::rule::Rule;
 use super::schedule::Schedule;
-use super::stepper::{self, Stepper, Values};
+use super::stepper::Stepper;
+use crate::formula::Function;
 use crate::network::Layer;
 use crate::number::{self, excerpt};
 use crate::{Result, refuse, suggestion};
@@ -160,7 +162,11 @@ impl OptimizerSpec {
     pub fn params(&self) -> impl Iterator<Item = Param<'_>> {
         self.rule.params().zip(&self.values).map(|((name, default, comment), &value)| {
             let (allowed, usual) = conventional(name).unwrap_or((Allowed::Any, ""));
-            let allowed = if self.method.is_some() || name == "lr" { allowed } else { Allowed::Any };
+            let allowed = match self.method {
+                None if self.rule.is_period(name) => Allowed::Period,
+                None if name != "lr" => Allowed::Any,
+                _ => allowed,
+            };
             Param { name, value, default, allowed, help: if comment.is_empty() { usual } else { comment } }
         })
     }
@@ -212,7 +218,17 @@ impl OptimizerSpec {
 
     /// Everything that runs in a step: the schedule and clipping, then the rule.
     pub fn whole_rule(&self, total_steps: u64) -> Rule {
-        Rule { lines: [&self.schedule.lines(total_steps), self.rule.lines()].concat() }
+        self.schedule.applied_to(&self.rule, total_steps)
+    }
+
+    pub(super) fn source(&self, total_steps: u64, values: Values) -> Source {
+        let values = if values == Values::Current { self.values.clone() } else { Vec::new() };
+        Source { rule: self.whole_rule(total_steps), values }
+    }
+
+    /// Whether its rule gives other weights to test than those that it trains.
+    pub fn has_output(&self) -> bool {
+        self.rule.has_output()
     }
 
     fn code(&self) -> Option<Code> {
@@ -225,31 +241,37 @@ impl OptimizerSpec {
 
     /// The usual number, for estimating how long a run will take. A racer's history counts the real ones.
     pub fn gradients_per_step(&self) -> u32 {
-        self.code().map_or(1, |code| code.gradients_per_step)
+        let further = self.rule.nodes().filter(|node| node.calls(Function::GradientAt)).count();
+        self.code().map_or(1 + further as u32, |code| code.gradients_per_step)
     }
 
     /// The memory that [`Self::build`] and its updates will take. Refuses layers that are too much for it.
     pub fn state_bytes(&self, layers: &[Layer], values: Values) -> Result<u64> {
-        if stepper::work(self, layers) > MAX_UPDATE_WORK {
+        let needs = self.source(1, values).needs(layers);
+        let current =
+            if values == Values::Current { needs } else { self.source(1, Values::Current).needs(layers) };
+        if current.most_work > MAX_UPDATE_WORK {
             refuse!(
                 "One step of {} on {} weights would take too long. Shorten the rule or narrow the network.",
                 self.title(),
                 number::grouped(Layer::weight_count(layers) as u64)
             );
         }
-        Ok(self.code_needs(layers)?.bytes + stepper::bytes(self, layers, values))
+        Ok(self.code_needs(layers)?.bytes + needs.state_bytes + needs.scratch_bytes)
     }
 
     /// Roughly the multiply-adds in one update.
     pub fn work(&self, layers: &[Layer]) -> u64 {
-        stepper::work(self, layers) + self.code_needs(layers).map_or(0, |needs| needs.work)
+        self.source(1, Values::Current).needs(layers).mean_work
+            + self.code_needs(layers).map_or(0, |needs| needs.work)
     }
 
     /// The optimizer, with its state as it is before the first step.
     pub fn build(&self, layers: &[Layer], seed: u64, total_steps: u64) -> Box<dyn AnyOptimizer> {
+        let setup = Setup { spec: self, layers, seed, total_steps };
         match self.code() {
-            Some(code) => (code.build)(&Setup { spec: self, layers, seed, total_steps }),
-            None => Box::new(Stepper::new(self, layers, total_steps)),
+            Some(code) => (code.build)(&setup),
+            None => Box::new(Stepper::new(&setup)),
         }
     }
 }

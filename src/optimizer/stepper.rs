@@ -1,129 +1,153 @@
-//! Runs a rule: compiles it for its parameters' values, and keeps its state between steps.
+//! Runs a rule, and keeps its state between steps.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::rule::Rule;
+use super::compiled::{Compiled, Source, Values};
+use super::contract::{ExplainedLine, Optimizer, Picture, Step, Stop};
+use super::method::Setup;
+use super::objective::Objective;
+use super::rule::Statement;
 use super::spec::OptimizerSpec;
-use super::{ExplainedLine, Objective, Optimizer, Step, Stop};
-use crate::formula::{Compiler, Expr, Frame, Program, Scratch, State};
-use crate::network::Layer;
+use crate::formula::{Evaluate, Frame, LayerSize, Moment, Scratch, State, Watched};
+use crate::kernels::linear::View;
 use crate::number::{rounded, shortest};
 use crate::pause::finish;
+use crate::random::{Draws, Stream};
 
 const SHOWN_DIGITS: usize = 4;
 const LONGEST_EXACT: usize = 9;
+/// The most rows, and the most columns, in a [`Picture`].
+const PICTURE_SIDE: usize = 64;
 
 pub struct Stepper {
-    /// Shared with snapshots, which then cost only their state.
+    /// Shared with checkpoints, which then cost only their state.
     code: Arc<Code>,
     state: State,
+    has_stepped: bool,
     scratch: Scratch,
 }
 
 struct Code {
-    spec: OptimizerSpec,
+    source: Source,
+    compiled: Compiled,
+    layers: Vec<LayerSize>,
     total_steps: u64,
-    layers: Vec<Range<usize>>,
-    program: Program,
+    noise: Draws,
 }
 
 impl Stepper {
-    pub fn new(spec: &OptimizerSpec, layers: &[Layer], total_steps: u64) -> Self {
-        let rule = spec.whole_rule(total_steps);
-        let weights = Layer::weight_count(layers);
-        // A rule that never looks at a layer runs faster on the network as one.
-        let layers: Vec<_> = if rule.uses_layers() {
-            layers.iter().map(Layer::range).collect()
-        } else {
-            std::iter::once(0..weights).collect()
-        };
-        let vector_names = rule.vector_names();
-        let starts = |vector| {
-            rule.states()
-                .filter(|(name, _)| vector_names.contains(name) == vector)
-                .map(|s| s.1)
-                .collect::<Vec<_>>()
-        };
-        let state = State {
-            vectors: starts(true).into_iter().map(|start| vec![start as f32; weights]).collect(),
-            scalars: starts(false).repeat(layers.len()),
-        };
-        let code = Code {
-            program: compile(spec, total_steps, Values::Current),
-            spec: spec.clone(),
-            total_steps,
-            layers,
-        };
-        Self { code: code.into(), state, scratch: Scratch::default() }
+    pub fn new(&Setup { spec, layers, seed, total_steps }: &Setup) -> Self {
+        let source = spec.source(total_steps, Values::Current);
+        let (compiled, layers) = (source.compile(None), source.sizes(layers));
+        let state = compiled.program.first_state(&layers);
+        let code = Code { source, compiled, layers, total_steps, noise: Draws::new(seed, Stream::Optimizer) };
+        Self { code: code.into(), state, has_stepped: false, scratch: Scratch::default() }
     }
+}
 
-    async fn run(&mut self, program: Option<&Program>, step: &Step<'_>, next: &mut [f32]) -> bool {
-        program
-            .unwrap_or(&self.code.program)
-            .run(Frame {
-                inputs: &[step.weights, step.gradient],
-                output: next,
-                layers: &self.code.layers,
-                clock: step.t as f64,
-                state: &mut self.state,
-                scratch: &mut self.scratch,
-            })
-            .await
+impl Code {
+    fn moment(&self, step: &Step) -> Moment {
+        Moment {
+            t: step.t,
+            total_steps: self.total_steps,
+            cost: step.cost,
+            noise: Some(self.noise.branch(step.t)),
+        }
     }
 }
 
 impl Clone for Stepper {
     fn clone(&self) -> Self {
-        Self { code: self.code.clone(), state: self.state.clone(), scratch: Scratch::default() }
+        Self { code: self.code.clone(), state: self.state.clone(), scratch: Scratch::default(), ..*self }
+    }
+}
+
+impl Evaluate for Objective<'_> {
+    async fn evaluate(&mut self, at: &[f32], gradient: Option<&mut [f32]>) -> f64 {
+        match gradient {
+            Some(gradient) => self.gradient(at, gradient).await,
+            None => self.cost(at).await,
+        }
     }
 }
 
 impl Optimizer for Stepper {
-    async fn step(&mut self, step: &Step<'_>, _: &mut Objective<'_>, next: &mut [f32]) -> Result<(), Stop> {
-        Stop::unless_finite(self.run(None, step, next).await)
+    async fn step(
+        &mut self,
+        step: &Step<'_>,
+        objective: &mut Objective<'_>,
+        next: &mut [f32],
+    ) -> Result<(), Stop> {
+        let mut frame = Frame {
+            inputs: &[step.weights, step.gradient],
+            output: next,
+            layers: &self.code.layers,
+            moment: self.code.moment(step),
+            state: &mut self.state,
+            scratch: &mut self.scratch,
+        };
+        self.has_stepped = true;
+        Stop::unless_finite(
+            self.code.compiled.program.run(&mut frame, objective).await.map_err(Stop::Because)?,
+        )
     }
 
     fn retune(&mut self, spec: &OptimizerSpec) {
-        let (total_steps, layers) = (self.code.total_steps, self.code.layers.clone());
-        self.code = Code {
-            program: compile(spec, total_steps, Values::Current),
-            spec: spec.clone(),
-            total_steps,
-            layers,
-        }
-        .into();
+        let source = spec.source(self.code.total_steps, Values::Current);
+        let (compiled, layers) = (source.compile(None), self.code.layers.clone());
+        self.code = Code { source, compiled, layers, ..*self.code }.into();
+        // The new program numbers its temporaries afresh, and each would otherwise keep the larger of two sizes.
+        self.scratch = Scratch::default();
     }
 
-    /// Runs the same passes on a copy, with a watch on each name as the line reads it.
-    fn explain(&self, step: &Step, _: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
-        let Some(layer) = self.code.layers.iter().position(|layer| layer.contains(&weight)) else {
-            return Vec::new();
-        };
-        let is_shown = |node: &Expr| matches!(node, Expr::Name(_) | Expr::Reduce(..));
-        let rule = self.code.spec.whole_rule(self.code.total_steps);
-        let mut compiler = declare(&self.code.spec, &rule, Values::Current);
-        let mut watches = Vec::new();
-        for (name, expr, _) in rule.assignments() {
-            let mut watch = |node: &Expr| watches.push(compiler.watch(node, weight));
-            expr.print(&mut |node| is_shown(node).then(|| watch(node)).map(|()| String::new()));
-            compiler.assign(name, expr);
-            watches.push(compiler.watch(&Expr::Name(name.into()), weight));
-        }
-        let (program, mut copy) = (compiler.finish("w"), self.clone());
-        finish(copy.run(Some(&program), step, &mut vec![0.0; step.weights.len()]));
+    fn output(&self) -> Option<&[f32]> {
+        Some(&self.state.vectors[self.code.compiled.output.filter(|_| self.has_stepped)?])
+    }
 
-        let mut values = watches.into_iter().map(|slot| program.scalar(&copy.scratch, layer, slot));
+    /// Runs the same passes on a copy of the state, with a watch on each value that a line shows.
+    fn explain(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
+        let Code { source, layers, .. } = &*self.code;
+        let Some((layer, weight)) = LayerSize::locate(layers, weight) else { return Vec::new() };
+        let Compiled { program, watches, copies, .. } =
+            source.compile(Some(Watched { layers: layers.clone(), layer, weight }));
+        let mut frame = Frame {
+            inputs: &[step.weights, step.gradient],
+            output: &mut vec![0.0; step.weights.len()],
+            layers,
+            moment: self.code.moment(step),
+            state: &mut self.state.clone(),
+            scratch: &mut Scratch::default(),
+        };
+        if finish(program.run(&mut frame, objective)).is_err() {
+            return Vec::new();
+        }
+
+        let mut values = watches.into_iter().map(|slot| program.scalar(frame.scratch, layer, slot));
         let mut next_value = || values.next().expect("one watch for each value shown");
-        let explain = |(name, expr, note): (&str, &Expr, &str)| ExplainedLine {
+        let lines = source.rule.lines().iter().filter_map(|line| match &line.statement {
+            Some(Statement::Assign(name, expr)) => Some((name.as_str(), expr, &line.comment)),
+            Some(Statement::Output(expr)) => Some(("output", expr, &line.comment)),
+            _ => None,
+        });
+        let explained = lines.zip(copies).map(|((name, expr, note), copy)| ExplainedLine {
             name: name.into(),
             formula: expr.to_string(),
-            numbers: expr.print(&mut |node| is_shown(node).then(|| operand(next_value()))),
+            numbers: expr.print(&mut |node| node.is_shown_as_number().then(|| operand(next_value()))),
             value: next_value(),
-            note: note.into(),
-        };
-        rule.assignments().map(explain).collect()
+            note: note.clone(),
+            picture: copy.map(|copy| {
+                picture(program.matrix(&frame, copy, layer), layers[layer].entry(program.shape(copy), weight))
+            }),
+        });
+        explained.collect()
     }
+}
+
+fn picture(matrix: View, entry: [usize; 2]) -> Picture {
+    let sample =
+        |len: usize| (0..len.min(PICTURE_SIDE)).map(move |index| index * len / len.min(PICTURE_SIDE));
+    let row = |row| sample(matrix.columns).map(|column| matrix.at(row, column)).collect();
+    Picture { size: [matrix.rows, matrix.columns], entry, values: sample(matrix.rows).map(row).collect() }
 }
 
 /// A number as it stands in a formula. A short one is exact, so that 0.99999 is not shown as 1.
@@ -131,48 +155,4 @@ pub(super) fn operand(value: f64) -> String {
     let exact = shortest(value);
     let text = if exact.len() <= LONGEST_EXACT { exact } else { rounded(value, SHOWN_DIGITS) };
     if value < 0.0 { format!("({text})") } else { text }
-}
-
-/// Whether a program is for the parameters as they are, or a bound on its size whatever they become.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Values {
-    Current,
-    Any,
-}
-
-fn declare(spec: &OptimizerSpec, rule: &Rule, values: Values) -> Compiler {
-    let mut compiler = Compiler::new(&["w", "g"]);
-    compiler.declare_clock("t");
-    for param in spec.params() {
-        compiler.declare_constant(param.name, (values == Values::Current).then_some(param.value));
-    }
-    let vector_names = rule.vector_names();
-    for (name, _) in rule.states() {
-        if vector_names.contains(&name) {
-            compiler.declare_vector_state(name);
-        } else {
-            compiler.declare_scalar_state(name);
-        }
-    }
-    compiler
-}
-
-fn compile(spec: &OptimizerSpec, total_steps: u64, values: Values) -> Program {
-    let rule = spec.whole_rule(total_steps);
-    let mut compiler = declare(spec, &rule, values);
-    for (name, expr, _) in rule.assignments() {
-        compiler.assign(name, expr);
-    }
-    compiler.finish("w")
-}
-
-pub(super) fn bytes(spec: &OptimizerSpec, layers: &[Layer], values: Values) -> u64 {
-    let (rule, weights) = (spec.whole_rule(1), Layer::weight_count(layers));
-    let vector_names = rule.vector_names();
-    let vectors = rule.states().filter(|(name, _)| vector_names.contains(name)).count();
-    4 * vectors as u64 * weights as u64 + compile(spec, 1, values).scratch_bytes(weights)
-}
-
-pub(super) fn work(spec: &OptimizerSpec, layers: &[Layer]) -> u64 {
-    compile(spec, 1, Values::Current).work_per_element() as u64 * Layer::weight_count(layers) as u64
 }

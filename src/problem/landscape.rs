@@ -94,7 +94,7 @@ pub struct Landscape {
 
 impl Landscape {
     /// To an optimizer, x and y are one layer of two weights.
-    pub(super) const LAYERS: [Layer; 1] = [Layer { inputs: 1, outputs: 1, start: 0 }];
+    pub(super) const LAYERS: [Layer; 1] = [Layer { inputs: 1, outputs: 1, start: 0, has_bias: false }];
 
     pub(super) fn new(spec: &ProblemSpec, seed: u64) -> Result<Self> {
         let usual_start = match spec.kind {

@@ -70,7 +70,7 @@ impl Race {
     /// The same, with a chosen score. It refuses one that the problem does not have.
     pub fn judged(experiment: Experiment, recording: Recording, choice: ScoreChoice) -> Result<Self> {
         let problem = Arc::new(experiment.checked_problem()?);
-        let judge = Judge::new(&problem, choice)?;
+        let judge = Judge::new(&problem, &experiment.racers, choice)?;
         let recording = recording.enough_for(&judge);
         let racers = experiment
             .racers
@@ -168,8 +168,8 @@ impl Race {
     pub fn revise(&mut self, experiment: Experiment) -> Result<()> {
         let problem = Arc::new(experiment.checked_problem()?);
         // A chosen score gives way to the usual one while the problem does not have it.
-        self.judge =
-            Judge::new(&problem, self.choice).or_else(|_| Judge::new(&problem, ScoreChoice::default()))?;
+        self.judge = Judge::new(&problem, &experiment.racers, self.choice)
+            .or_else(|_| Judge::new(&problem, &experiment.racers, ScoreChoice::default()))?;
         if self.recording != self.recording.enough_for(&self.judge) {
             self.recording = Recording::Tests;
             self.racers.clear();

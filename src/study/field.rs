@@ -9,7 +9,7 @@ use super::options::{Kind, MEANINGS, MOST_SEEDS, Options, READINGS, StudyOption}
 use crate::experiment::{self, Description, Experiment, MAX_MEMORY, SETTINGS, Setting};
 use crate::network::Layer;
 use crate::number::{self, excerpt};
-use crate::optimizer::{Allowed, OptimizerSpec};
+use crate::optimizer::OptimizerSpec;
 use crate::problem::{Problem, ProblemKind, ProblemSpec};
 use crate::race::{Judge, Metric, ScoreChoice};
 use crate::{Result, refuse, suggestion};
@@ -51,14 +51,15 @@ impl Field {
         if options.kind == Kind::Map && varied.contains(&"samples") && choice.metric.is_none() {
             let fixed_set =
                 Problem::new(&ProblemSpec { samples: 1, ..experiment.problem.clone() }, experiment.seed)?;
-            choice.metric = Some(Metric::usual(&fixed_set));
+            choice.metric = Some(Metric::usual(&fixed_set, &experiment.racers));
             if choice.metric == Some(Metric::Train) {
                 refuse!(
                     "a heat map over `samples` needs test points, and there are too few points to hold any out"
                 );
             }
         }
-        let (names, judge) = (experiment.racer_labels_without(varied), Judge::new(&problem, choice)?);
+        let (names, judge) =
+            (experiment.racer_labels_without(varied), Judge::new(&problem, &experiment.racers, choice)?);
         Ok(Self { experiment, names, judge })
     }
 
@@ -140,10 +141,8 @@ impl Field {
     pub fn snap(&self, entrant: &Entrant, name: &str, value: f64) -> f64 {
         let optimizer = self.optimizer(entrant);
         let is_whole = match optimizer.get(name) {
-            Some(_) => optimizer
-                .schedule()
-                .params()
-                .any(|param| param.name == name && param.allowed == Allowed::Steps),
+            Some(_) => (optimizer.params().chain(optimizer.schedule().params()))
+                .any(|param| param.name == name && param.allowed.is_whole()),
             None => Setting::named(name)
                 .is_ok_and(|setting| !matches!(setting.kind, experiment::Kind::Real { .. })),
         };

@@ -129,7 +129,8 @@ impl Study {
     /// The link to the race behind a seed or a cell, which scores it as the study did.
     pub fn race_link(&self, opening: &Opening) -> Result<Link> {
         let mut link = Link::from(opening.experiment(self.experiment())?);
-        let (metric, usual) = (self.metric(), Metric::usual(&link.experiment.checked_problem()?));
+        let (metric, usual) =
+            (self.metric(), Metric::usual(&link.experiment.checked_problem()?, &link.experiment.racers));
         let target = self.choice.target.filter(|_| metric.needs_target());
         ScoreChoice { metric: (metric != usual).then_some(metric), target }.write_to(&mut link);
         Ok(link)

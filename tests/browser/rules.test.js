@@ -74,7 +74,7 @@ browserTest("every optimizer and function gives the command's bits", async ({ op
   const everything = readFileSync(`${ROOT}/tests/pytorch/everything.rule`, "utf8");
   const racers = [
     ...names.map((name) => `opt=${name}`),
-    ...["cosine,warmup=9,clip=0.1", "step", "inverse-sqrt"].map(
+    ...["cosine,warmup=9,clip=0.1", "step", "inverse-sqrt", "linear", "wsd"].map(
       (schedule) => `opt=adam:schedule=${schedule}`,
     ),
     `rule=${encodeURIComponent(everything)}`,
@@ -82,7 +82,8 @@ browserTest("every optimizer and function gives the command's bits", async ({ op
   ];
   const page = await open("");
   const fingerprints = ({ runs }) => runs.map(({ fingerprint, diverged_at }) => [fingerprint, diverged_at]);
-  for (const some of [racers.slice(0, 12), racers.slice(12)]) {
+  while (racers.length) {
+    const some = racers.splice(0, 12);
     const link = `steps=60&hidden=37,29&${some.join("&")}`;
     const inPage = await page.evaluate((link) => window.magrad.run(link), link);
     assert.deepEqual(fingerprints(inPage), fingerprints(await magradJson("run", link)));

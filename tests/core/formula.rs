@@ -96,7 +96,14 @@ fn mistakes_name_their_place_and_cause() {
     for (text, expected) in [
         ("", "column 1: The line ends where"),
         ("x + z", "column 5: Unknown name `z`. The variables are x, y."),
-        ("x² + sqr(y)", "column 6: Unknown function `sqr`. Did you mean `sqrt`?"),
+        (
+            "x² + sqr(y)",
+            "column 6: Unknown function `sqr`. For a square write `x^2`, and for a root `sqrt(x)`.",
+        ),
+        ("1 + xy", "Unknown name `xy`. To multiply, write `x * y`."),
+        ("x2", "Unknown name `x2`. The variables are x, y."),
+        ("x + cost", "Unknown name `cost`"),
+        ("x @ y", "column 3: Only a rule has matrices"),
         ("sinn(x)", "Did you mean `sin`?"),
         ("xᵗ⁻¹", "column 2: Write this power with brackets"),
         ("x²^3", "column 2: Write this power with brackets"),

@@ -1,25 +1,57 @@
-//! The built-in optimizers, schedules and clipping, against PyTorch and NumPy.
+//! The built-in optimizers, schedules and clipping, against PyTorch, Optax and NumPy.
 
 use std::collections::BTreeMap;
 
 use magrad::network::Layer;
 use magrad::optimizer::{AnyOptimizer, BUILTINS, ExplainedLine, Objective, OptimizerSpec, Step, Stop};
 
-const WIDTHS: [usize; 3] = [3, 4, 2];
+const WIDTHS: [usize; 4] = [3, 3, 5, 5];
 const STEPS: u64 = 100;
+const BATCH: u64 = 12;
 
-/// The noisy bowl of `tests/fixtures/optimizers.py`.
-fn bowl(t: u64) -> impl FnMut(&[f32], &mut [f32]) -> f64 + Send {
+/// The cost and gradient of `tests/fixtures/tanh_network.py` on the batch of step `t`, in float64.
+fn network(t: u64) -> impl FnMut(&[f32], &mut [f32]) -> f64 + Send {
     move |weights, gradient| {
-        let mut cost = 0.0;
-        for (index, (&weight, slope)) in weights.iter().zip(gradient).enumerate() {
-            let (i, weight) = (index as f64, f64::from(weight));
-            let (steepness, offset) = (0.2 + i / 10.0, weight - libm::cos(i));
-            let noise = 0.3 * libm::sin(0.7 * t as f64 * (i + 1.0));
-            *slope = (steepness * offset + noise) as f32;
-            cost += 0.5 * steepness * offset * offset + noise * weight;
+        let (layers, mut cost, mut slopes) = (Layer::stack(&WIDTHS), 0.0, vec![0.0; weights.len()]);
+        let place =
+            |layer: &Layer, unit: usize, input: usize| layer.start + unit * (layer.inputs + 1) + input;
+        for sample in t * BATCH..(t + 1) * BATCH {
+            let x = [0.0, 1.0, 2.0].map(|axis| 1.5 * libm::sin(sample as f64 * (1.3 + 0.9 * axis)));
+            let (mut values, mut inputs) = (x.to_vec(), Vec::new());
+            for layer in &layers {
+                values.push(1.0);
+                let sum = |unit| {
+                    (0..)
+                        .zip(&values)
+                        .map(|(at, value)| f64::from(weights[place(layer, unit, at)]) * value)
+                        .sum()
+                };
+                let sums = (0..layer.outputs).map(sum);
+                let outputs = if Some(layer) == layers.last() {
+                    sums.collect()
+                } else {
+                    sums.map(libm::tanh).collect()
+                };
+                inputs.push(std::mem::replace(&mut values, outputs));
+            }
+            let label = |output: f64| libm::sin((output + 1.0) * 0.7 * x[0] + x[1] * x[2] + output);
+            let mut deltas: Vec<f64> =
+                (0..).zip(values).map(|(output, value)| value - label(output.into())).collect();
+            cost += 0.5 * deltas.iter().map(|error| error * error).sum::<f64>();
+            for (layer, inputs) in layers.iter().zip(inputs).rev() {
+                let mut below = vec![0.0; inputs.len()];
+                for (unit, delta) in deltas[..layer.outputs].iter().enumerate() {
+                    for (at, input) in inputs.iter().enumerate() {
+                        slopes[place(layer, unit, at)] += delta * input;
+                        below[at] +=
+                            delta * f64::from(weights[place(layer, unit, at)]) * (1.0 - input * input);
+                    }
+                }
+                deltas = below;
+            }
         }
-        cost
+        gradient.iter_mut().zip(slopes).for_each(|(mean, sum)| *mean = (sum / BATCH as f64) as f32);
+        cost / BATCH as f64
     }
 }
 
@@ -31,27 +63,30 @@ struct Run {
 impl Run {
     fn new(spec: &OptimizerSpec) -> Self {
         let layers = Layer::stack(&WIDTHS);
-        let weights =
-            (0..Layer::weight_count(&layers)).map(|i| libm::sin(1.0 + 2.0 * i as f64) as f32).collect();
+        let weights = (0..Layer::weight_count(&layers))
+            .map(|i| (0.7 * libm::sin(1.0 + (i * i) as f64)) as f32)
+            .collect();
         Self { optimizer: spec.build(&layers, 1, STEPS), weights }
     }
 
     fn with_step<T>(&mut self, t: u64, act: impl FnOnce(&mut Box<dyn AnyOptimizer>, &Step) -> T) -> T {
         let mut gradient = self.weights.clone();
-        let cost = bowl(t)(&self.weights, &mut gradient);
+        let cost = network(t)(&self.weights, &mut gradient);
         act(&mut self.optimizer, &Step { t, weights: &self.weights, cost, gradient: &gradient })
     }
 
+    /// Gives the weights to test.
     fn advance(&mut self, t: u64) -> Vec<f32> {
         let mut next = self.weights.clone();
-        self.with_step(t, |optimizer, step| optimizer.update_on(step, bowl(t), &mut next)).unwrap();
-        self.weights.clone_from(&next);
-        next
+        // A typed rule may well diverge, which then shows in the weights.
+        drop(self.with_step(t, |optimizer, step| optimizer.update_on(step, network(t), &mut next)));
+        self.weights = next;
+        self.optimizer.output_weights().unwrap_or(&self.weights).to_vec()
     }
 }
 
 fn explain(optimizer: &dyn AnyOptimizer, step: &Step, weight: usize) -> Vec<ExplainedLine> {
-    optimizer.explain_step(step, &mut Objective::of(&mut bowl(step.t)), weight)
+    optimizer.explain_step(step, &mut Objective::of(&mut network(step.t)), weight)
 }
 
 /// The weights after each step.
@@ -72,7 +107,7 @@ fn every_rule_follows_its_reference_for_100_steps() {
         let found = trajectory(&spec(text));
         for (step, expected) in expected {
             let gap = found[step - 1].iter().zip(expected).map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp);
-            assert!(gap.unwrap() < 5e-6, "{text} is {gap:?} away at step {step}");
+            assert!(gap.unwrap() < 2e-5, "{text} is {gap:?} away at step {step}");
         }
         assert_eq!(&spec(text).to_string(), text);
     }

@@ -36,7 +36,7 @@ fn names_and_comments_stay_text() {
 }
 
 #[test]
-fn a_matrix_method_is_refused() {
+fn a_method_without_a_rule_is_refused() {
     let message = optimizer_class(&OptimizerSpec::parse("psgd").unwrap(), 1).unwrap_err().message;
-    assert!(message.contains("PSGD is a matrix method"), "{message}");
+    assert!(message.contains("PSGD is written in Rust"), "{message}");
 }

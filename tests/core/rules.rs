@@ -133,6 +133,7 @@ impl PlainRun<'_> {
                     .map(|i| op.value([0, 1, 2].map(|k| operands.get(k).map_or(0.0, |x| x[i]))))
                     .collect()
             }
+            Expr::Given(_) | Expr::Call(..) => unreachable!("matrix_rules.rs runs these"),
             Expr::Reduce(reduction, operand) => {
                 let all = self.evaluate(operand);
                 let spread = |layer: &Layer| {
@@ -185,7 +186,7 @@ proptest! {
         let (spec, rule) = (OptimizerSpec::from_rule(&text).unwrap(), Rule::parse(&text).unwrap());
         let mut optimizer = spec.build(&layers, 0, 2);
         let constant = |(name, value): (&str, f64)| (name.to_owned(), vec![value; count]);
-        let mut plain = PlainRun { layers: &layers, values: rule.states().chain([("lr", 0.5)]).map(constant).collect() };
+        let mut plain = PlainRun { layers: &layers, values: rule.states().map(|(name, start)| (name, start.fixed_value().unwrap())).chain([("lr", 0.5)]).map(constant).collect() };
         for t in 1..=2 {
             let column = |stride| (0..count).map(|i| 0.5 + ((i + t) * stride % 17) as f32 / 16.0).collect::<Vec<_>>();
             let (weights, gradient, mut next) = (column(3), column(5), vec![0.0; count]);
@@ -229,6 +230,7 @@ proptest! {
             6 => select(&[
                 "param ", "state ", "w", "g", "v", "lr", "=", "-=", "(", ")", ",", "\n", "\r", ";", "#", "-", "+", "*", "/",
                 "^", "<", "1", ".", "e", "1e-", "²", "⁻", "ᵗ", "√", "β", "₁", "\u{302}", "mean(", "if(", "np.", " ",
+                "@", "transpose(g)", "output ", "cost", "randn()", "every(2,", "gradient_at(", "mean_row(", "ŝ",
             ][..]).prop_map(String::from),
             1 => any::<char>().prop_map(String::from),
         ], 0..12),
@@ -237,7 +239,7 @@ proptest! {
         match Rule::parse(&text) {
             Ok(rule) => {
                 prop_assert_eq!(Rule::parse(&rule.to_string()).unwrap(), rule);
-                prop_assert_eq!(last_weights(&OptimizerSpec::from_rule(&text).unwrap()).len(), 26);
+                prop_assert_eq!(last_weights(&OptimizerSpec::from_rule(&text).unwrap()).len(), 62);
             }
             Err(mistake) => prop_assert!(mistake.span.column <= text.chars().count() + 1 && !mistake.message.is_empty()),
         }

@@ -19,18 +19,23 @@ const BETAS: [&str; 3] = ["beta1", "beta2", "beta3"];
 /// `total_steps`.
 pub fn optimizer_class(spec: &OptimizerSpec, total_steps: u64) -> Result<String> {
     let Some(text) = spec.rule_text() else {
-        refuse!("{} is a matrix method, so it has no rule to turn into PyTorch.", spec.title());
+        refuse!("{} is written in Rust, so it has no rule to turn into PyTorch.", spec.title());
     };
+    let own = Rule::parse(text)?;
+    if let Some(word) = python::unsupported_word(&own) {
+        refuse!("{} uses {word}, which cannot be turned into PyTorch yet.", spec.title());
+    }
     let rule = spec.whole_rule(total_steps);
     let python = Python { rule: &rule };
     let Parameters { arguments, defaults, mut load } = Parameters::of(spec, &python);
     let mut save = Vec::new();
     for (name, start) in rule.states() {
         let (variable, key) = (python.name(name), python.key(name));
-        load.push(format!(r#"{variable} = net.load("{key}", {})"#, shortest(start)));
+        let start = shortest(start.fixed_value().expect("any other start is refused"));
+        load.push(format!(r#"{variable} = net.load("{key}", {start})"#));
         save.push(format!(r#"net.save("{key}", {variable})"#));
     }
-    let body = body(&python, Rule::parse(text)?.lines().len());
+    let body = body(&python, own.lines().len());
     let class = class_name(&spec.title());
 
     let mut source = String::new();

@@ -25,6 +25,18 @@ pub(super) fn class_name(title: &str) -> String {
     if is_usable { name } else { format!("Custom{name}") }
 }
 
+/// The first part of a rule that has no translation.
+pub(super) fn unsupported_word(rule: &Rule) -> Option<String> {
+    let word = rule.nodes().find_map(|node| match node {
+        Expr::Given(given) => Some(given.spelling()),
+        Expr::Call(function, _) => Some(function.spelling()),
+        _ => None,
+    });
+    let start = rule.states().find(|(_, start)| start.fixed_value().is_none());
+    let word = word.or(rule.has_output().then_some("output")).map(|word| format!("`{word}`"));
+    word.or(start.map(|(name, start)| format!("the starting value `state {name} = {start}`")))
+}
+
 pub(super) struct Python<'a> {
     pub(super) rule: &'a Rule,
 }
@@ -56,7 +68,7 @@ impl Python<'_> {
                 let code = format!("{} = {}", self.name(name), self.tensor(expr));
                 Some(if comment.is_empty() { code } else { format!("{code}  # {comment}") })
             }
-            Some(Statement::Param(..) | Statement::State(..)) => None,
+            Some(Statement::Param(..) | Statement::State(..) | Statement::Output(_)) => None,
         }
     }
 
@@ -79,6 +91,7 @@ impl Python<'_> {
             Expr::Apply(op, operands) if !(Binding::Sum..Binding::Atom).contains(&op.binding()) => {
                 Some(call(*op, &operands.iter().map(|operand| self.tensor(operand)).collect::<Vec<_>>()))
             }
+            Expr::Given(_) | Expr::Call(..) => unreachable!("these are refused"),
             Expr::Apply(..) => {
                 (!only_numbers && is_only_numbers(node)).then(|| format!("({})", self.tensor(node)))
             }

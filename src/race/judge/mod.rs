@@ -16,6 +16,7 @@ pub use words::listed;
 use serde::{Deserialize, Serialize};
 
 use super::{Racer, TestPoint};
+use crate::experiment::Entry;
 use crate::network::Task;
 use crate::number::{self, rounded};
 use crate::problem::{Part, Problem};
@@ -75,10 +76,11 @@ impl Metric {
     /// The score that a problem has unless another is asked for. This is the one place that decides it.
     ///
     /// Batch costs are fair only while the batches are fresh: on a fixed set they reward memorising, and the final test
-    /// cost rewards whoever is slowest to overfit.
-    pub fn usual(problem: &Problem) -> Self {
+    /// cost rewards whoever is slowest to overfit. They also say nothing of a racer that outputs other weights.
+    pub fn usual(problem: &Problem, racers: &[Entry]) -> Self {
         let Some(learning) = problem.learning() else { return Self::Test };
         match (learning.train_len(), learning.test_len()) {
+            (None, _) if racers.iter().any(|racer| racer.optimizer.has_output()) => Self::Test,
             (None, _) | (_, 0) => Self::Train,
             (_, 1) => Self::Test,
             _ => Self::EarlyStopped,
@@ -106,8 +108,8 @@ impl Metric {
 
 impl Judge {
     /// Refuses a chosen score that the problem does not have.
-    pub fn new(problem: &Problem, choice: ScoreChoice) -> Result<Self> {
-        let metric = choice.metric.unwrap_or_else(|| Metric::usual(problem));
+    pub fn new(problem: &Problem, racers: &[Entry], choice: ScoreChoice) -> Result<Self> {
+        let metric = choice.metric.unwrap_or_else(|| Metric::usual(problem, racers));
         metric.check(problem)?;
         let (guessing, usual_cost) = match problem {
             Problem::Landscape(landscape) => (landscape.height(landscape.start().map(f64::from)), 1.0),

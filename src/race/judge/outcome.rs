@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::number::grouped;
+use crate::optimizer::Stop;
 use crate::race::Racer;
 
 /// A run has blown up when its recent cost is this many times the cost that it began with.
@@ -66,6 +67,9 @@ impl Outcome {
     pub fn advice(self, racer: &Racer) -> Option<String> {
         let what = match (self, racer.diverged_at()) {
             (Self::Ok, _) => return None,
+            (_, Some(step)) if let Some(Stop::Because(reason)) = racer.stop() => {
+                return Some(format!("Stopped at step {}. {reason}", grouped(step)));
+            }
             (_, Some(step)) => format!("Diverged at step {}", grouped(step)),
             (_, None) => "Blew up".into(),
         };

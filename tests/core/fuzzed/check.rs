@@ -37,8 +37,13 @@ fn link(link: Link) -> Option<()> {
 
 fn rule(text: &str) -> Option<()> {
     let printed = Rule::parse(text).ok()?.to_string();
-    if let Ok(again) = Rule::parse(&printed) {
-        assert_eq!(again.to_string(), printed);
+    match Rule::parse(&printed) {
+        Ok(again) => assert_eq!(again.to_string(), printed),
+        // Printing spells out `-=`, brackets and a missing `lr`, which can carry a rule past a limit on its size.
+        Err(mistake) => {
+            let limits = ["longer than the limit", "operations.", " deep.", "parameters.", "assignments."];
+            assert!(limits.iter().any(|limit| mistake.message.contains(limit)), "{mistake:?} in\n{printed}");
+        }
     }
     let optimizer = OptimizerSpec::from_rule(text).ok()?;
     drop(optimizer_class(&optimizer, 100));
