@@ -1,6 +1,5 @@
 //! `magrad check`: a class's hand-ins, replayed and held to their assignment.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -10,6 +9,7 @@ use crate::Result;
 use crate::classroom::{Assignment, MAX_HAND_IN_BYTES, Marking};
 use crate::export::terminal::table;
 
+use crate::cli::cores::Threads;
 use crate::cli::io::{progress_bar, read_text};
 use crate::cli::output::{all_written, check_outputs, print, print_json, write_text};
 use crate::cli::source::Source;
@@ -28,9 +28,8 @@ pub struct Check {
     #[arg(long)]
     json: bool,
 
-    /// How many hand-ins to replay at once [default: one for each core]
-    #[arg(long, value_name = "COUNT")]
-    threads: Option<NonZero<usize>>,
+    #[command(flatten)]
+    threads: Threads,
 
     #[command(flatten)]
     assignment: Source,
@@ -42,10 +41,7 @@ impl Check {
         let assignment = assignment.map_err(|error| error.within("the assignment"))?;
         let mut marking = Marking::new(assignment, &read_text(&self.hand_ins, MAX_HAND_IN_BYTES)?)?;
         check_outputs(&[&self.csv], &[self.assignment.inputs(), vec![&self.hand_ins]].concat())?;
-        replay_all(
-            &mut marking,
-            self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get),
-        );
+        replay_all(&mut marking, self.threads.count());
         all_written([write_text(&self.csv, || marking.csv()), self.print(&marking)])
     }
 

@@ -4,6 +4,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod check;
+mod cores;
 mod flags;
 mod interrupt;
 mod io;

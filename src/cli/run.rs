@@ -13,6 +13,7 @@ use crate::plot::{Poster, Theme, svg};
 use crate::race::{Confirmation, Metric, Race, Recording, Report, RunReport, ScoreChoice};
 use crate::{Result, refuse};
 
+use crate::cli::cores::Threads;
 use crate::cli::io::{progress_bar, svg_path};
 use crate::cli::output::{
     Output, all_written, check_outputs, note, print, print_json, write_file, write_text,
@@ -59,6 +60,9 @@ pub struct Run {
     target: Option<f64>,
 
     #[command(flatten)]
+    threads: Threads,
+
+    #[command(flatten)]
     source: Source,
 }
 
@@ -76,6 +80,7 @@ impl Run {
             (None, None) => Recording::Costs,
         };
         let mut race = Race::judged(link.experiment, recording, choice)?;
+        race.use_threads(self.threads.count());
         check_reopens(&final_link(&race, &link.extras))?;
         if self.save.is_none() {
             warn_if_table_stays_behind(race.experiment());

@@ -10,6 +10,7 @@ mod report;
 mod series;
 mod tally;
 mod trainer;
+mod turns;
 
 pub(crate) use history::test_steps;
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
@@ -59,6 +60,7 @@ pub struct Race {
     workspace: Option<Box<Workspace>>,
     /// The step last asked for.
     target: u64,
+    threads: usize,
 }
 
 impl Race {
@@ -87,6 +89,7 @@ impl Race {
             watched: Vec::new(),
             workspace: None,
             target: 0,
+            threads: 1,
         })
     }
 
@@ -131,20 +134,16 @@ impl Race {
         for racer in &mut self.racers {
             racer.jump_towards(self.target);
         }
-        let mut spent = 0_u64;
-        // The racer furthest behind goes next, so that racers in step share a small batch.
-        while let Some(racer) = self
-            .racers
-            .iter_mut()
-            .filter(|racer| racer.has_work(self.target))
-            .min_by_key(|racer| racer.step())
-        {
-            if spent > budget {
-                return false;
-            }
-            spent = spent.saturating_add(racer.work(&mut self.workspace));
+        if self.threads > 1 && turns::are_worth_threads(&self.racers, self.target) {
+            turns::take_on_threads(self.threads, &mut self.racers, self.target, budget)
+        } else {
+            turns::take(&mut self.racers, self.target, budget, &mut self.workspace)
         }
-        true
+    }
+
+    /// Lets [`Self::advance`] run racers side by side, each with the whole budget. It changes no result.
+    pub fn use_threads(&mut self, threads: usize) {
+        self.threads = threads;
     }
 
     /// Goes to `step` in one call.

@@ -53,6 +53,18 @@ fn chunk_size_and_recording_change_nothing() {
 }
 
 #[test]
+fn threads_change_nothing() {
+    let wide = || experiment(&MIXED.replace("hidden=7", "hidden=20,20"));
+    let expected = picture(&mut race_at(wide(), 300));
+    for (threads, budget) in [(2, 3_000_000), (7, u64::MAX)] {
+        let mut race = Race::new(wide(), Recording::Everything).unwrap();
+        race.use_threads(threads);
+        while !race.advance(300, budget) {}
+        assert_eq!(picture(&mut race), expected);
+    }
+}
+
+#[test]
 fn other_racers_change_nothing() {
     for link in [MIXED, "steps=50&hidden=5,6&batch=9&activation=relu&opt=sgd:lr=1e20&opt=adam"] {
         let together = race_at(experiment(link), 300).report(true);

@@ -4,7 +4,6 @@ mod flags;
 mod threads;
 
 use std::io::{IsTerminal, stdin};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use crate::experiment::Link;
@@ -14,6 +13,7 @@ use crate::report::{self, Document};
 use crate::study::{Estimate, Kind, Options, PAPER_SETTINGS, Study};
 use crate::{Result, refuse};
 
+use crate::cli::cores::{Threads, cores};
 use crate::cli::io::svg_path;
 use crate::cli::output::{all_written, check_outputs, note, print, write_text};
 use crate::cli::source::{Source, warn_if_table_stays_behind};
@@ -106,9 +106,8 @@ struct Running {
     #[arg(long, value_name = "FILE.md")]
     report: Option<PathBuf>,
 
-    /// How many runs at once; it changes no result [default: one for each core]
-    #[arg(long, visible_alias = "workers", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
 
     /// Start a long study without asking
     #[arg(long, short)]
@@ -119,9 +118,8 @@ impl Running {
     fn run(self, mut study: Study, inputs: &[&Path]) -> Result<()> {
         check_outputs(&[&self.csv, &self.plot, &self.report], inputs)?;
         check_reopens(&study.link())?;
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.map_or(cores, usize::from);
-        let estimate = study.estimate(threads.min(cores));
+        let threads = self.threads.count();
+        let estimate = study.estimate(threads.min(cores()));
         if estimate.is_long() && !self.yes {
             ask_first(estimate)?;
         }
