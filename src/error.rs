@@ -19,6 +19,8 @@ pub enum ErrorKind {
     Damaged,
     /// A link refers to a table that is kept in an experiment file.
     NeedsFile,
+    /// The page's own module, which leaves the digits out of the first screen, has yet to be given them.
+    NeedsDigits,
 }
 
 /// A run of characters on one line of typed text.

@@ -1,6 +1,6 @@
 """Writes src/problem/digits.bin from the copy of the UCI optical digits that scikit-learn ships.
 
-The file is one zlib stream: the 1,797 labels, then each image's 64 pixels (0 to 16), top row first, a byte each.
+The file is one zlib stream of bytes: the 1,797 labels, then each image's 64 pixels (0 to 16), row by row.
 
     python tools/pack_digits.py
 """

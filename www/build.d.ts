@@ -22,4 +22,9 @@ declare module "*.svg" {
   export default dataUrl;
 }
 
+declare module "*.bin" {
+  const bytes: Uint8Array;
+  export default bytes;
+}
+
 declare module "*.css" {}

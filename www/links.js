@@ -100,12 +100,13 @@ function write(how, link) {
   [lastHash, lastWrite] = [location.hash, performance.now()];
 }
 
-function followAddress() {
+async function followAddress() {
   clearTimeout(pendingWrite);
   [lastHash, addressIsReaders, followingAddress, isNewAction] = [location.hash, true, true, false];
   // Back and Forward return to exactly what was there, its theme included.
-  tryLink(location.hash, history.state === VISITED ? [] : READERS_OWN);
+  const waiting = tryLink(location.hash, history.state === VISITED ? [] : READERS_OWN);
   history.replaceState(VISITED, "");
+  if (waiting) await Promise.allSettled([waiting]);
   followingAddress = false;
 }
 
@@ -113,7 +114,7 @@ function followAddress() {
 export function tryLink(/** @type {string} */ link, keep = READERS_OWN) {
   clearNotices();
   try {
-    send({ open: { link, keep } });
+    return send({ open: { link, keep } });
   } catch (error) {
     const { kind = "" } = /** @type {{kind?: string}} */ (error);
     awaitingTable = kind === "needs_file" ? link : "";

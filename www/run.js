@@ -18,7 +18,7 @@ export async function run(link = "", { draw = true, weights = false } = {}) {
   }
   const turn = queue.then(async () => {
     beginAction();
-    openLink(link);
+    await openLink(link);
     const experiment = state.experimentLink;
     await goTo(progress.steps);
     if (progress.step !== progress.steps || state.experimentLink !== experiment) {

@@ -1,4 +1,5 @@
 // The live race, as the rest of the page sees it: commands go in, and the view comes out.
+import { arrange } from "./ui/arrange.js";
 import { loadWasm } from "./wasm.js";
 
 /** @import { Answer, Command, FrameEnd, Opening, Picture, Progress, Question, State, View } from "#wasm/lab" */
@@ -36,9 +37,24 @@ export async function startLab() {
   follow();
 }
 
-/** Does what the reader asked, and tells the listeners. If it is refused, it throws and nothing changes. */
-export function send(/** @type {Command} */ command) {
-  const view = lab.send(command);
+export const loadDigits = async () => lab.supply_digits((await import("./digits.js")).packed);
+
+/**
+ * Does what the reader asked, and tells the listeners. If it is refused, it throws and nothing changes.
+ * The first command that needs the digits waits for them, and gives a promise of its end.
+ * @param {Command} command
+ * @returns {Promise<void> | void}
+ */
+export function send(command) {
+  let view;
+  try {
+    view = lab.send(command);
+  } catch (error) {
+    if (/** @type {{kind?: string}} */ (error).kind !== "needs_digits") throw error;
+    const sent = sendWithDigits(command);
+    arrange(() => sent);
+    return sent;
+  }
   const oldTheme = JSON.stringify(state?.theme);
   [state, progress] = [view.state ?? state, view.progress];
   requestFrame();
@@ -49,6 +65,14 @@ export function send(/** @type {Command} */ command) {
     emit("theme", view);
   }
   if (view.effect !== "watched") emit(view.effect === "moved" ? "move" : "change", view);
+}
+
+async function sendWithDigits(/** @type {Command} */ command) {
+  const experiment = state.experimentLink;
+  await loadDigits();
+  if (state.experimentLink !== experiment)
+    throw new Error("The race was changed while the digits were loading.");
+  send(command);
 }
 
 /**

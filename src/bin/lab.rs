@@ -30,3 +30,8 @@ pub fn draw(
 pub fn frame(milliseconds: f64) -> JsValue {
     page::frame(milliseconds)
 }
+
+#[wasm_bindgen]
+pub fn supply_digits(packed: &[u8]) {
+    magrad::problem::supply_digits(packed);
+}

@@ -333,7 +333,7 @@ impl Row {
             self.status = Status::NotRun;
         }
         self.notes.push(match error.kind {
-            ErrorKind::Invalid | ErrorKind::Mistake => error.message,
+            ErrorKind::Invalid | ErrorKind::Mistake | ErrorKind::NeedsDigits => error.message,
             ErrorKind::Damaged => "the link is cut short or edited; ask for it again".into(),
             ErrorKind::NeedsFile => "it uses a table that is not the assignment's".into(),
         });

@@ -1,7 +1,7 @@
 //! A square picture of the input plane: a raster, with outlines and points over it.
 
 use super::clip::inside;
-use super::{Figure, Image, Ink, Pen, Point, Rect, Sheet};
+use super::{Figure, Image, Ink, Pen, Point, Sheet};
 
 /// Dark enough to show on every class colour, in either theme.
 const OUTLINE: Ink = Ink::Fixed([16, 22, 36]);
@@ -16,10 +16,8 @@ pub struct Map<'a> {
 
 impl Figure for Map<'_> {
     fn draw(&self, sheet: &Sheet) {
-        let area = sheet.area;
-        let side = area.width.min(area.height);
-        let (left, top) = (area.left + (area.width - side) / 2.0, area.top + (area.height - side) / 2.0);
-        let square = Rect { left, top, width: side, height: side };
+        let square = sheet.area.centred_square();
+        let side = square.width;
         sheet.image(square, self.image);
         let pen = Pen::new(OUTLINE, (side / 220.0).clamp(0.75, 1.5)).faded(0.55);
         for outline in self.outlines {

@@ -13,6 +13,7 @@
 //! ```
 
 mod axis;
+mod board;
 mod chart;
 mod clip;
 mod contour;
@@ -40,6 +41,7 @@ mod theme;
 mod units;
 
 pub use axis::{Axis, Frame, Scale, extent};
+pub use board::Board;
 pub use chart::{Cell, Chart, Guide, Note, Series};
 pub use contour::{contours, smoothed};
 pub use gallery::Gallery;

@@ -34,7 +34,7 @@ impl Poster<'_> {
     fn draw_maps(&self, sheet: &Sheet, labels: &[String]) {
         match self.0.problem() {
             Problem::Learning(learning) => {
-                let mut gallery = Gallery::new(learning, learning.pair(None));
+                let mut gallery = Gallery::new(learning, learning.map_inputs(None, None));
                 gallery.add_target();
                 for (index, racer) in self.0.racers().iter().enumerate() {
                     gallery.add_racer(

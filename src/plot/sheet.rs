@@ -49,6 +49,13 @@ impl Rect {
         [x.max(self.left).min(self.right()), y.max(self.top).min(self.bottom())]
     }
 
+    /// The largest square in its middle.
+    pub(super) fn centred_square(&self) -> Rect {
+        let side = self.width.min(self.height);
+        let (left, top) = (self.left + (self.width - side) / 2.0, self.top + (self.height - side) / 2.0);
+        Rect { left, top, width: side, height: side }
+    }
+
     /// Cell `index` of an even grid, row by row.
     pub fn cell(&self, index: usize, columns: usize, rows: usize) -> Rect {
         let (width, height) = (self.width / columns as f64, self.height / rows as f64);
@@ -63,6 +70,15 @@ pub struct Image {
     pub width: usize,
     pub height: usize,
     pub pixels: Vec<Rgb>,
+}
+
+impl Image {
+    /// With each pixel `scale` times as wide and as high, so that it stays sharp when it is stretched.
+    pub(super) fn enlarged(&self, scale: usize) -> Self {
+        let (width, height) = (scale * self.width, scale * self.height);
+        let pixel = |at: usize| self.pixels[at / width / scale * self.width + at % width / scale];
+        Self { width, height, pixels: (0..width * height).map(pixel).collect() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

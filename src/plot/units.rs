@@ -36,10 +36,12 @@ impl Unit {
 pub struct UnitMaps {
     pub title: String,
     pub units: Vec<Unit>,
+    /// What a unit's square holds, unless it is a map.
+    pub squares: Option<&'static str>,
 }
 
 impl UnitMaps {
-    /// Some units of hidden layer `layer` (from 0), over two input columns.
+    /// Some units of hidden layer `layer` (from 0), over two input columns if the problem has a plane.
     pub fn new(
         learning: &Learning,
         columns: [usize; 2],
@@ -51,20 +53,20 @@ impl UnitMaps {
             refuse!("the network has no hidden layer {}", layer + 1);
         };
         let units = units.start.min(next.inputs)..units.end.min(next.inputs);
-        let side = learning.affordable_side(MOST_WORK, SIDE);
-        let maps = learning.unit_maps(
-            weights,
-            &learning.plane(columns),
-            &Grid::whole(side, side),
-            layer,
-            units.clone(),
-        );
+        let (questions, squares) = learning.unit_questions().unzip();
+        let maps = if let Some(questions) = questions {
+            learning.unit_outputs(weights, &questions, layer, units.clone())
+        } else {
+            let side = learning.affordable_side(MOST_WORK, SIDE);
+            let (plane, grid) = (learning.plane(columns), Grid::whole(side, side));
+            learning.unit_maps(weights, &plane, &grid, layer, units.clone())
+        };
         let unit = |(index, outputs): (usize, _)| {
             let outgoing =
                 weights[next.range()][index..].iter().step_by(next.inputs + 1).map(|&it| f64::from(it));
             Unit { number: index + 1, outputs, outgoing: outgoing.map(|it| it * it).sum::<f64>().sqrt() }
         };
-        Ok(Self { title: String::new(), units: units.zip(maps).map(unit).collect() })
+        Ok(Self { title: String::new(), units: units.zip(maps).map(unit).collect(), squares })
     }
 
     /// A height that keeps the maps legible at this width.
@@ -90,10 +92,11 @@ impl Figure for UnitMaps {
         shown.dedup();
         let swatch = |output| (Mark::Swatch(Ink::Fixed(colour(output))), rounded(output, 2));
         let weight = (Mark::Line(bar), format!("outgoing weight, up to {}", rounded(loudest, 2)));
+        let squares = self.squares.map(|squares| (Mark::Swatch(Ink::Paper), squares.into()));
         let sheet = draw_heading(
             sheet,
             &self.title,
-            &shown.into_iter().map(swatch).chain([weight]).collect::<Vec<_>>(),
+            &shown.into_iter().map(swatch).chain([weight]).chain(squares).collect::<Vec<_>>(),
         );
 
         let em = sheet.theme.font();
@@ -110,7 +113,10 @@ impl Figure for UnitMaps {
                 Rect { left: cell.left + (cell.width - side) / 2.0, width: side, height: side, ..cell };
             let (width, pixels) =
                 (unit.outputs.len().isqrt(), unit.outputs.iter().map(|&it| colour(it.into())));
-            sheet.image(square, &Image { width, height: width, pixels: pixels.collect() });
+            let image = Image { width, height: width, pixels: pixels.collect() };
+            // Neighbouring examples have nothing between them to blend.
+            let scale = if self.squares.is_some() { (2 * SIDE).div_ceil(width) } else { 1 };
+            sheet.image(square, &image.enlarged(scale));
             let length = if loudest > 0.0 { side * unit.outgoing / loudest } else { 0.0 };
             sheet.rect(
                 Rect { top: square.bottom() + 1.5, width: length, height: 0.25 * em, ..square },

@@ -14,7 +14,7 @@ use crate::random::{Draws, Stream, normal_from, unit_pair};
 use crate::{Result, refuse};
 
 /// Test cost is taken on at most this many points.
-const TEST_POINTS: usize = 4096;
+pub(crate) const TEST_POINTS: usize = 4096;
 
 /// One side of the split of the data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,7 @@ struct Fitted {
 #[derive(Debug)]
 pub(super) struct Data {
     pub source: Source,
+    pub kind: ProblemKind,
     pub on_unit_square: bool,
     test_share: f64,
     /// Nothing when every batch has fresh points.
@@ -85,6 +86,7 @@ impl Data {
             },
             on_unit_square: matches!(source, Source::Pattern(_)) || spec.kind == ProblemKind::Painted,
             source,
+            kind: spec.kind,
             test_share: spec.test_share,
             train_len,
             test_len,

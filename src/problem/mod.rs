@@ -12,19 +12,25 @@ mod painted;
 mod painting;
 mod pattern;
 mod plane;
+mod questions;
 mod relief;
 mod sample_buffer;
 mod spec;
 mod split;
 
 pub use data::Part;
+pub(crate) use data::TEST_POINTS;
 pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES, Table};
+pub(crate) use digits::FULL_INK;
+#[cfg(feature = "web")]
+pub use digits::{PACKED_DIGITS, supply_digits};
 pub use landscape::{LANDSCAPES, Landscape, NamedLandscape};
 pub use learning::Learning;
 pub use painted::{MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint};
 pub use painting::{BRUSH_RADIUS, Painting, Tool};
 pub use pattern::{NamedPattern, PATTERNS};
 pub use plane::{Grid, Plane, PlanePoint};
+pub(crate) use questions::{ENOUGH_OF_EACH_CLASS, Questions};
 pub use relief::{Relief, Window, distance};
 pub use spec::{ProblemKind, ProblemSpec};
 #[cfg(feature = "tables")]

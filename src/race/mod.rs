@@ -4,6 +4,7 @@ mod checkpoints;
 mod history;
 mod judge;
 mod measure;
+mod presets;
 mod problem_defaults;
 mod racer;
 mod report;
@@ -16,6 +17,8 @@ pub(crate) use history::test_steps;
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
 pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict, listed, padded};
 pub use measure::{MEASURES, Measure, Reading};
+#[cfg(any(feature = "web", test))]
+pub(crate) use presets::PRESET_KEYS;
 pub use problem_defaults::suit;
 pub use racer::{Explanation, Racer};
 pub use report::{Confirmation, Report, RunReport};

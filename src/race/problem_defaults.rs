@@ -1,6 +1,7 @@
 //! A length and step sizes that suit a newly picked problem. The defaults were made for the paper's network, and
 //! on a landscape most of them crawl or overflow. A squared error is steep enough to overflow some too.
 
+use super::presets::{PRESET_KEYS, preset};
 use super::{Race, Recording};
 use crate::Result;
 use crate::experiment::{Entry, Experiment};
@@ -23,16 +24,19 @@ const TRIAL_ROWS: usize = 2000;
 /// The shares of its usual step size that a racer tries on a regression.
 const SHARES: [f64; 11] = [1.5, 1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5];
 
-/// Gives `after` the steps and step sizes that suit its problem, wherever `before` still had the defaults or the
-/// ones that suited its own. What a user has chosen stays.
+/// Gives `after` the steps, network and step sizes that suit its problem, wherever `before` still had the defaults
+/// or the ones that suited its own. What a user has chosen stays.
 pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
     let (old, new) = (Trial::of(before)?, Trial::of(after)?);
-    let steps = |trial: &Option<Trial>| match trial {
-        Some(Trial::Landscape(descent)) => descent.race.steps,
-        _ => Experiment::default().steps,
-    };
-    if [steps(&None), steps(&old)].contains(&after.steps) {
-        after.steps = steps(&new);
+    for key in PRESET_KEYS {
+        let suited = |trial: &Option<Trial>| match trial {
+            Some(Trial::Preset(preset)) => preset.get(key),
+            Some(Trial::Landscape(descent)) if key == "steps" => descent.race.get(key),
+            _ => Experiment::default().get(key),
+        };
+        if [suited(&None)?, suited(&old)?].contains(&after.get(key)?) {
+            after.set(key, &suited(&new)?)?;
+        }
     }
     for racer in after.racers.iter_mut().filter(|racer| racer.optimizer.builtin().is_some()) {
         let usual = OptimizerSpec::parse(racer.optimizer.name())?;
@@ -52,6 +56,8 @@ enum Trial {
     Landscape(Descent),
     /// On the default network.
     Regression(Experiment),
+    /// They have been tried already.
+    Preset(Experiment),
 }
 
 impl Trial {
@@ -67,7 +73,7 @@ impl Trial {
                 let problem = ProblemSpec { kind: spec.kind, formula, table, ..ProblemSpec::default() };
                 Some(Self::Regression(Experiment { steps: TRIAL_STEPS, problem, ..Experiment::default() }))
             }
-            Problem::Learning(_) => None,
+            Problem::Learning(_) => preset(spec.kind)?.map(Self::Preset),
         })
     }
 
@@ -75,6 +81,12 @@ impl Trial {
         match self {
             Self::Landscape(descent) => descent.tuned(usual),
             Self::Regression(trial) => calmed(trial, usual),
+            Self::Preset(preset) => preset
+                .racers
+                .iter()
+                .map(|racer| &racer.optimizer)
+                .find(|it| it.name() == usual.name())
+                .cloned(),
         }
     }
 }
@@ -95,7 +107,7 @@ fn calmed(trial: &Experiment, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
     scaled(*SHARES.get(1 + SHARES.iter().position(|&share| is_calm(share) == Some(true))?)?)
 }
 
-/// A landscape from a fixed start and without noise.
+/// A landscape from a fixed start, in its usual shape and without noise.
 struct Descent {
     race: Experiment,
     window: Window,
@@ -106,7 +118,8 @@ impl Descent {
         // A typed landscape's usual start may be its minimum, where any step size would do.
         let slope = [0, 1].map(|axis| window.centre[axis] + [0.31, 0.23][axis] * window.size[axis]);
         let start = (spec.kind == ProblemKind::TypedLandscape).then_some(slope);
-        let problem = ProblemSpec { start, gradient_noise: 0.0, ..spec.clone() };
+        let problem =
+            ProblemSpec { start, kind: spec.kind, formula: spec.formula.clone(), ..ProblemSpec::default() };
         let mut race = Experiment { steps: LANDSCAPE_STEPS, problem, ..Experiment::default() };
         if race.validate().is_err() {
             race.problem.start = spec.start;

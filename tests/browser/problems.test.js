@@ -47,7 +47,7 @@ browserTest("every thumbnail picks its problem, and looks like it", async ({ ope
   const thumbnails = await page.$$eval(".picker canvas", (all) =>
     all.map((canvas) => [canvas.closest("button").value, canvas.toDataURL()]),
   );
-  assert.equal(new Set(thumbnails.map(([, picture]) => picture)).size, 15);
+  assert.equal(new Set(thumbnails.map(([, picture]) => picture)).size, 18);
   for (const [problem] of thumbnails.toReversed()) await pick(page, problem);
 
   await pick(page, "xor");

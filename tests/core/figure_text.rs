@@ -123,7 +123,7 @@ proptest! {
     #[test]
     fn hidden_units_are_legible((size, large) in sheets(), count in 1..=128_usize, first in 1..4000_usize, title in words(20)) {
         let unit = |number| Unit { number, outputs: vec![-0.5], outgoing: 1.0 };
-        let maps = UnitMaps { title, units: (first..first + count).map(unit).collect() };
+        let maps = UnitMaps { title, units: (first..first + count).map(unit).collect(), squares: None };
         let height = maps.height_for(size[0], Theme { large, ..Theme::default() });
         assert_legible(&maps, [size[0], height], large);
         assert_legible(&maps, [960, 540], large);
@@ -157,7 +157,7 @@ proptest! {
     fn saved_maps_are_legible(names in prop::collection::vec(words(7), 1..=12), title in words(20)) {
         let race = finished("steps=1&problem=blobs&hidden=2&opt=sgd");
         let learning = race.problem().learning().unwrap();
-        let mut gallery = Gallery::new(learning, [0, 1]);
+        let mut gallery = Gallery::new(learning, Some([0, 1]));
         gallery.title = title;
         gallery.add_target();
         for (index, name) in names.iter().enumerate() {

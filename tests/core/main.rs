@@ -1,6 +1,7 @@
 //! Every Rust integration test, as one binary.
 mod assignments;
 mod beyond_the_plane;
+mod boards;
 mod command;
 mod engine;
 mod figure_text;

@@ -70,7 +70,7 @@ function bundle(options) {
     target: ["chrome100", "firefox115", "safari16.4"],
     minify: !quick,
     charset: "utf8",
-    loader: { ".html": "text", ".svg": "dataurl" },
+    loader: { ".html": "text", ".svg": "dataurl", ".bin": "binary" },
     plugins: [lessonsModule, stylesInScripts],
     logLevel: "warning",
     ...options,

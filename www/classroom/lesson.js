@@ -43,7 +43,7 @@ export function showLesson(tools) {
     part("prediction").replaceChildren(el("strong", {}, "You predict: "), step.choices[chosen() - 1]);
     part("skip").hidden = isStudy;
     enter("running", isStudy ? find("h2", element) : part("skip"));
-    openLink(step.link, { play: !isStudy, keep: ["class.lesson", "view.embed"] });
+    await openLink(step.link, { play: !isStudy, keep: ["class.lesson", "view.embed"] });
     experiment = state.experimentLink;
     part("changed").hidden = true;
     if (matchMedia("(max-width: 959px)").matches) find("#panel-race").scrollIntoView();

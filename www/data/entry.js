@@ -33,10 +33,10 @@ export function addData() {
     run: async (racer) => (await import("./confusion.js")).showConfusion(racer),
   });
 
-  let hasShownTable = false;
+  let hasCaption = false;
   on("change", () => {
-    hasShownTable ||= state.settings.problem === "table";
-    if (hasShownTable) arrange(async () => (await import("./pair.js")).showPair());
+    hasCaption ||= Boolean(state.table || state.board);
+    if (hasCaption) arrange(async () => (await import("./caption.js")).showCaption());
   });
   takeDropsAndPastes();
 }

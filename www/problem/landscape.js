@@ -1,4 +1,4 @@
-// A race on a landscape: the contour map beside the charts, and the start and the noise in the target's place.
+// A race on a landscape: the contour map beside the charts, and its settings in the target's place.
 import { keepDrawn } from "../canvases.js";
 import { figureItem } from "../figures/entry.js";
 import { settingFields } from "../setting-fields.js";
@@ -15,11 +15,13 @@ const canvas = /** @type {HTMLCanvasElement} */ (find("canvas", panel));
 const card = el("section", {
   id: "landscape-card",
   className: "panel card",
-  "aria-label": "Start and noise",
+  "aria-label": "Landscape settings",
 });
 const stage = el("div", { className: "stage" });
 const showFields = [
-  settingFields(card, (key) => ["start", "gradient-noise"].includes(key), { otherwise: compact }),
+  settingFields(card, (key) => ["condition", "start", "gradient-noise"].includes(key), {
+    otherwise: compact,
+  }),
   settingFields(find(".typed", panel), (key) => key === "formula", {
     otherwise: asFormula(() => state.settings.problem),
   }),

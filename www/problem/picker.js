@@ -1,13 +1,16 @@
 // Setup's first section: the problems as thumbnails, and the settings of the one that is picked.
 import { askForTable } from "../data/entry.js";
 import { settingFields } from "../setting-fields.js";
-import { send, setExtras, state } from "../shell.js";
+import { loadDigits, send, setExtras, state } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { asFormula, enter, keepShowing, withSlider } from "./controls.js";
 import { drawProblem } from "./thumbnails.js";
 
-export const PROBLEM_KEYS = "problem formula stripes start gradient-noise samples noise features".split(" ");
+export const PROBLEM_KEYS =
+  "problem formula stripes modulus condition start gradient-noise samples test-share noise features".split(
+    " ",
+  );
 
 /** What stands on the tile of a problem that the user makes. @type {Record<string, string>} */
 const SYMBOLS = { formula: "ƒ(x)", painted: "∴", table: "▦", landscape: "ƒ(x, y)" };
@@ -16,10 +19,15 @@ const FEATURES = { "x1^2": "x1²", "x2^2": "x2²", "x1*x2": "x1·x2", "sin(x1)":
 export function mountPicker(/** @type {HTMLElement} */ container) {
   const problems = state.controls.find(({ name }) => name === "problem")?.choices ?? [];
   const tiles = problems.map(([name, title]) => tile(name, title));
-  // The table is the last problem that has a network.
-  const landscapes = problems.findIndex(([name]) => name === "table") + 1;
+  const [data, landscapes] = ["digits", "ravine"].map((first) =>
+    problems.findIndex(([name]) => name === first),
+  );
   const groups = [
-    group("A network learns a pattern.", tiles.slice(0, landscapes)),
+    group("A network learns a pattern.", tiles.slice(0, data)),
+    group(
+      "A network learns from many inputs. What you have not changed is set to suit it.",
+      tiles.slice(data, landscapes),
+    ),
     group(
       "A point descends a landscape. Steps and step sizes that you have not changed are set to suit it.",
       tiles.slice(landscapes),
@@ -34,7 +42,8 @@ export function mountPicker(/** @type {HTMLElement} */ container) {
   both.onchange = () => setExtras({ "view.cost": both.checked ? "both" : null });
   const overfitting = el("label", { className: "row" }, both, "Chart training against test cost");
   const picture = el("div", { className: "map" }, preview);
-  const settings = el("div", { className: "stack" }, grid, overfitting);
+  const credit = el("p", { className: "hint" });
+  const settings = el("div", { className: "stack" }, grid, overfitting, credit);
   container.className = "stack";
   container.append(...groups, el("div", { className: "picked" }, picture, settings));
 
@@ -44,14 +53,25 @@ export function mountPicker(/** @type {HTMLElement} */ container) {
     showFields();
     both.checked = state.extras["view.cost"] === "both";
     overfitting.hidden = Boolean(state.landscape);
+    Object.assign(credit, { textContent: state.credit, hidden: !state.credit });
     picture.hidden = problem === "table";
     preview.ariaLabel = `The problem as it is now set. ${state.job}`;
     if (!picture.hidden) attempt(() => drawProblem(preview, null));
   });
   for (const each of tiles) {
     const canvas = each.querySelector("canvas");
-    if (canvas) attempt(() => drawProblem(canvas, each.value));
+    if (canvas) attempt(() => drawTile(canvas, each.value));
   }
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {string} problem
+ */
+async function drawTile(canvas, problem) {
+  canvas.ariaBusy = "true";
+  if (problem === "digits") await loadDigits();
+  await drawProblem(canvas, problem);
 }
 
 /**

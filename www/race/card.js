@@ -94,7 +94,8 @@ export function createCard(racer) {
     menu.ariaLabel = `Options for ${label}`;
     smaller.ariaLabel = `Smaller step size for ${label}`;
     larger.ariaLabel = `Larger step size for ${label}`;
-    canvas.ariaLabel = `Map of ${state.landscape ? "the path of" : "the answers of"} ${label}; its scores follow`;
+    const picture = state.board ? "The answers" : `Map of the ${state.landscape ? "path" : "answers"}`;
+    canvas.ariaLabel = `${picture} of ${label}; its scores follow`;
     setText(find(".edits", element), details);
     showProgress();
   }

@@ -55,5 +55,5 @@ function showTarget(/** @type {HTMLCanvasElement} */ canvas) {
   });
   find("#legend").replaceChildren(...keys);
   setText(find("#job"), state.job);
-  canvas.ariaLabel = `Map of the target. ${state.job}`;
+  canvas.ariaLabel = `${state.board ? "The true answers" : "Map of the target"}. ${state.job}`;
 }

@@ -23,7 +23,8 @@ pub const CHART_OPTIONS: [(&str, [(&str, &str); 3]); 3] = [
 ];
 
 /// The keys for the page around the race, with their values. With any other value the race still opens.
-const PAGE_OPTIONS: [(&str, &[&str]); 4] = [
+const PAGE_OPTIONS: [(&str, &[&str]); 5] = [
+    ("view.cards", &["maps", "confusion"]),
     ("view.tab", &["race", "compare", "paper", "lessons"]),
     ("view.theme", &["light", "dark"]),
     ("view.large", &["0", "1"]),
@@ -37,6 +38,8 @@ pub struct ViewOptions {
     pub log: Option<bool>,
     /// The two input columns of the maps, from 0.
     pub plane: Option<[usize; 2]>,
+    /// Whether a table of classes has maps or confusion matrices. Without it, whichever suits the table.
+    pub maps: Option<bool>,
     /// Without it, the system's choice.
     pub dark: Option<bool>,
     pub large: bool,
@@ -57,6 +60,7 @@ impl ViewOptions {
             costs: [Costs::Training, Costs::Test, Costs::Both][costs?],
             log: [None, Some(false), Some(true)][scale?],
             plane,
+            maps: link.extra("view.cards").map(|cards| cards == "maps"),
             dark: link.extra("view.theme").map(|theme| theme == "dark"),
             large: link.extra("view.large") == Some("1"),
         })

@@ -1,4 +1,4 @@
-//! Edits to the problem, which bring along any steps and step sizes that the reader has left alone.
+//! Edits to the problem, which bring along any steps, network and step sizes that the reader has left alone.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +7,11 @@ use crate::Result;
 use crate::experiment::{Entry, Experiment};
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{PATTERNS, PaintedPoint, Problem, ProblemKind, ProblemSpec, Table};
-use crate::race::suit;
+use crate::race::{PRESET_KEYS, suit};
 
 const EXAMPLE_LANDSCAPE: &str = "x^2 + 10*y^2 + sin(3*x)";
+/// In grokking the test cost climbs high, and falls long after the training cost. This chart shows all of that.
+const GROKKING_CHART: [(&str, &str); 2] = [("view.cost", "both"), ("view.scale", "log")];
 
 impl Draft {
     /// Sets settings by their keys in a link.
@@ -40,6 +42,9 @@ impl Draft {
         let earlier = self.earlier_formulas.iter().find(|spec| spec.kind == kind);
         (picked.problem.formula, picked.problem.start) =
             earlier.map_or((example.into(), None), |spec| (spec.formula.clone(), spec.start));
+        if !self.locked().contains(&"condition") {
+            picked.problem.condition = ProblemSpec::default().condition;
+        }
         self.replace_problem(picked.problem)
     }
 
@@ -62,6 +67,7 @@ impl Draft {
 
     pub fn use_table(&mut self, table: Table) -> Result<()> {
         self.link.set_extra("view.pair", None);
+        self.link.set_extra("view.cards", None);
         let spec = ProblemSpec { table: Some(table), features: Vec::new(), ..self.for_own_data() };
         self.replace_problem(ProblemSpec { kind: ProblemKind::Table, ..spec })
     }
@@ -112,11 +118,18 @@ impl Draft {
         }
         let mut suited = experiment.clone();
         suit(&before, &mut suited)?;
-        if !locked.contains(&"steps") {
-            experiment.steps = suited.steps;
+        for key in PRESET_KEYS.into_iter().filter(|key| !locked.contains(key)) {
+            experiment.set(key, &suited.get(key)?)?;
         }
         if !locked.contains(&"lr") {
             experiment.racers = suited.racers;
+        }
+        let kinds = [unchanged.kind, experiment.problem.kind];
+        for (key, value) in GROKKING_CHART {
+            let [old, new] = kinds.map(|kind| (kind == ProblemKind::Modular).then_some(value));
+            if self.link.extra(key) == old {
+                self.link.set_extra(key, new);
+            }
         }
         // Their step sizes were for the problem that has gone.
         self.earlier_optimizers.clear();

@@ -10,7 +10,7 @@ use super::playback::Playback;
 use crate::Result;
 use crate::experiment::{Experiment, Link, Replay};
 use crate::plot::race::Ghost;
-use crate::plot::{LandscapeMap, Scene, Theme, Trail};
+use crate::plot::{Board, LandscapeMap, Scene, Theme, Trail};
 use crate::problem::{Problem, ProblemKind, Table};
 use crate::race::{Confirmation, Race, Recording, ScoreChoice};
 
@@ -50,6 +50,7 @@ pub struct System {
 /// What the racers are shown on.
 pub enum Stage {
     Maps(Scene),
+    Boards(Board),
     Landscape(Viewport),
 }
 
@@ -63,7 +64,10 @@ pub struct ReplayOutcome {
 impl Stage {
     fn of(race: &Race, options: &ViewOptions) -> Self {
         match race.problem() {
-            Problem::Learning(it) => Self::Maps(Scene::new(it, it.pair(options.plane), TARGET_SIDE)),
+            Problem::Learning(it) => match it.map_inputs(options.plane, options.maps) {
+                Some(columns) => Self::Maps(Scene::new(it, columns, TARGET_SIDE)),
+                None => Self::Boards(Board::new(it).expect("a regression has maps")),
+            },
             Problem::Landscape(it) => Self::Landscape(Viewport::new(race.experiment().problem.kind, it)),
         }
     }
@@ -94,7 +98,7 @@ impl Lab {
     /// Makes a draft the current one; on an error nothing changes.
     pub fn adopt(&mut self, draft: Draft) -> Result<()> {
         let options = ViewOptions::of(&draft.link)?;
-        let is_other_plane = options.plane != self.options.plane;
+        let is_other_plane = (options.plane, options.maps) != (self.options.plane, self.options.maps);
         if draft.link.experiment != *self.race.experiment() || draft.ids != self.current.ids {
             self.revise_race(&draft, &options)?;
         }
@@ -123,7 +127,7 @@ impl Lab {
         let same_job = (before.seed, old) == (after.seed, new);
         let same_landscape = old.kind == new.kind && new.kind.is_landscape();
         let (same_ground, start_moved) =
-            (same_landscape && old.formula == new.formula, old.start != new.start);
+            (same_landscape && old.height_formula() == new.height_formula(), old.start != new.start);
         let ghosts = if same_job { self.ghosts_after(draft) } else { Vec::new() };
 
         self.race.revise(after.clone())?;

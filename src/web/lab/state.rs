@@ -38,6 +38,10 @@ pub struct State {
     cost_meaning: &'static str,
     /// Each colour of the maps, after its meaning.
     legend: Vec<(String, String)>,
+    /// How to read the cards' pictures, if they are not maps.
+    board: Option<String>,
+    /// Whose work the problem is.
+    credit: Option<&'static str>,
     landscape: Option<LandscapeState>,
     table: Option<TableState>,
     has_classes: bool,
@@ -117,7 +121,11 @@ impl State {
     pub fn of(lab: &Lab) -> Self {
         let (experiment, problem, theme) = (lab.race.experiment(), lab.race.problem(), lab.theme());
         let (extras, learning) = (lab.current.extras(), problem.learning());
-        let keys = if let Stage::Maps(scene) = &lab.stage { &scene.legend[..] } else { &[] };
+        let (keys, board) = match &lab.stage {
+            Stage::Maps(scene) => (scene.legend.clone(), None),
+            Stage::Boards(board) => (board.legend(), Some(board.explanation())),
+            Stage::Landscape(_) => (Vec::new(), None),
+        };
         let shape =
             |layer: &Layer| LayerShape { inputs: layer.inputs, outputs: layer.outputs, start: layer.start };
         let racers = experiment.describe_racers().into_iter().enumerate();
@@ -137,6 +145,8 @@ impl State {
                 None => "The height of the landscape. Lower is better.",
             },
             legend: keys.iter().map(|(meaning, ink)| (meaning.clone(), theme.hex(*ink))).collect(),
+            board,
+            credit: experiment.problem.kind.credit(),
             landscape: problem.landscape().map(|landscape| LandscapeState {
                 formula: if let ProblemKind::Landscape(_) = experiment.problem.kind {
                     experiment.problem.height_formula()
@@ -267,6 +277,9 @@ fn question(experiment: &Experiment) -> String {
         ProblemKind::Pattern(pattern) if pattern.is_striped() => "learns the stripes",
         ProblemKind::Painted => "learns your points",
         ProblemKind::Table => "learns your table",
+        ProblemKind::Digits => "learns to read digits",
+        ProblemKind::Mnist1d => "finds the shape in the noise",
+        ProblemKind::Modular => "works out how to add",
         _ => "learns the pattern",
     };
     format!("Which optimizer {subject}?")

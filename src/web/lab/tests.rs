@@ -313,3 +313,34 @@ fn random_commands_change_only_what_they_name_and_leave_a_link_that_replays() {
         }
     }
 }
+
+#[test]
+fn a_problem_brings_its_network_and_takes_it_away_again() {
+    let mut lab = Lab::on("");
+    for problem in ["digits", "modular", "ravine", "mnist1d", "modular", "zebra"] {
+        lab.does(json!({ "pickProblem": problem }));
+        let mut direct = Lab::on("");
+        direct.does(json!({ "pickProblem": problem }));
+        assert_eq!(State::of(&lab).link, State::of(&direct).link);
+    }
+    assert_eq!(lab.current.link, Link::default());
+}
+
+#[test]
+fn what_the_reader_chose_or_an_assignment_locks_outlasts_a_pick() {
+    let mut lab = Lab::on("hidden=7&opt=sgd:lr=0.02&opt=magrad&class.lock=activation");
+    lab.does(json!({ "pickProblem": "modular" }));
+    assert_eq!(["hidden", "activation", "batch"].map(|key| lab.setting(key)), ["7", "tanh", "1000"]);
+    assert_eq!(lab.opts(), ["sgd:lr=0.02", "magrad:lr=0.5"]);
+}
+
+#[test]
+fn the_condition_number_reshapes_the_ravine_and_leaves_with_it() {
+    let mut lab = Lab::on("");
+    lab.does(json!({ "pickProblem": "ravine" }));
+    lab.does(json!({ "set": { "condition": "5" } }));
+    lab.does(json!("editFormula"));
+    assert_eq!(lab.setting("formula"), "(x^2 + 5*y^2) / 20");
+    lab.does(json!({ "pickProblem": "zebra" }));
+    assert_eq!(lab.current.link, Link::default());
+}

@@ -5,7 +5,7 @@ use web_sys::HtmlCanvasElement;
 use super::canvas;
 use crate::Result;
 use crate::experiment::Experiment;
-use crate::plot::{BLANK, Figure, Image, Ink, Map, Pen, Scene, Terrain, Theme, ramp};
+use crate::plot::{BLANK, Board, Figure, Image, Ink, Map, Pen, Scene, Terrain, Theme, ramp};
 use crate::problem::{BRUSH_RADIUS, Painting, Problem, Relief};
 
 /// A small picture of an experiment's target or landscape.
@@ -22,6 +22,12 @@ pub fn thumbnail(picture: &HtmlCanvasElement, experiment: &Experiment) -> Result
         })
     };
     match experiment.checked_problem()? {
+        Problem::Learning(learning)
+            if learning.map_inputs(None, None).is_none()
+                && let Some(board) = Board::new(&learning) =>
+        {
+            canvas::draw(picture, Theme::default(), |sheet| board.filled(None).draw(sheet))
+        }
         Problem::Learning(learning) => draw(Scene::new(&learning, [0, 1], side).target()),
         Problem::Landscape(landscape) => {
             let window = Relief::of(experiment.problem.kind, &landscape).window.shaped(1.0);

@@ -81,14 +81,15 @@ fn pytorch(lab: &Lab, racer: RacerId) -> Result<String> {
 
 #[derive(Serialize, Tsify)]
 pub struct Networks {
-    columns: [usize; 2],
+    /// The two inputs of the maps; none if the cards have no maps.
+    columns: Vec<usize>,
     steps: Vec<i64>,
     weights: Bytes,
 }
 
 fn networks(lab: &Lab) -> Networks {
     let Trained { steps, weights } = Trained::of(&lab.race);
-    let columns = if let Stage::Maps(scene) = &lab.stage { scene.plane.columns } else { [0, 1] };
+    let columns = if let Stage::Maps(scene) = &lab.stage { scene.plane.columns.into() } else { Vec::new() };
     Networks { columns, steps, weights: Bytes(bytemuck::cast_slice(&weights).to_vec()) }
 }
 

@@ -15,7 +15,7 @@ mod trained;
 use std::cell::RefCell;
 
 use magrad::experiment::{Link, Reading};
-use magrad::problem::{Dataset, Table};
+use magrad::problem::{Dataset, PACKED_DIGITS, Table, supply_digits};
 use magrad::web::from_json;
 use magrad::{ErrorKind, Result};
 
@@ -29,6 +29,7 @@ thread_local! {
 
 fn main() {
     magrad::web::report_panics();
+    supply_digits(PACKED_DIGITS);
 }
 
 fn read_link(text: &str, dataset: TableBytes) -> Result<Link> {

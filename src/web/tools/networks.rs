@@ -18,7 +18,8 @@ use magrad::web::Look;
 struct Snapshot {
     experiment: Experiment,
     learning: Box<Learning>,
-    columns: [usize; 2],
+    /// The two inputs of the maps, if the cards have maps.
+    columns: Option<[usize; 2]>,
     /// Each racer's, one after another.
     weights: Vec<f32>,
 }
@@ -29,7 +30,7 @@ impl Snapshot {
         let Problem::Learning(learning) = experiment.checked_problem()? else {
             refuse!("a landscape has no network");
         };
-        Ok(Self { columns: learning.pair(columns.first_chunk().copied()), experiment, learning, weights })
+        Ok(Self { columns: columns.first_chunk().copied(), experiment, learning, weights })
     }
 
     fn weights_of(&self, racer: usize) -> Result<&[f32]> {
@@ -100,7 +101,7 @@ pub fn units_svg(
     let (race, mut look): (_, Look) = (Snapshot::new(link, dataset, columns, weights)?, from_json(look)?);
     let UnitPage { racer, layer, first } = from_json(page)?;
     let (weights, units) = (race.weights_of(racer)?, first..first + UNITS_PER_PAGE);
-    let mut maps = UnitMaps::new(&race.learning, race.columns, weights, layer, units)?;
+    let mut maps = UnitMaps::new(&race.learning, race.learning.pair(race.columns), weights, layer, units)?;
     maps.title.clone_from(&look.title);
     if look.height == 0 {
         look.height = maps.height_for(look.width, look.theme);
