@@ -1,7 +1,7 @@
 //! The text of exported classes. `tests/pytorch/check_exports.py` runs them in PyTorch.
 
 use magrad::export::pytorch::optimizer_class;
-use magrad::optimizer::OptimizerSpec;
+use magrad::optimizer::{BUILTINS, OptimizerSpec};
 
 fn lines_of(spec: &OptimizerSpec) -> Vec<String> {
     optimizer_class(spec, 100).unwrap().lines().map(|line| line.trim().into()).collect()
@@ -36,7 +36,32 @@ fn names_and_comments_stay_text() {
 }
 
 #[test]
-fn a_method_without_a_rule_is_refused() {
-    let message = optimizer_class(&OptimizerSpec::parse("psgd").unwrap(), 1).unwrap_err().message;
-    assert!(message.contains("PSGD is written in Rust"), "{message}");
+fn a_class_has_only_the_helpers_that_its_rule_needs() {
+    let helpers = ["def eval(", "def gradient_at(", "def randn(", "class Matrices", "def eigenpairs("];
+    for (name, expected) in [
+        ("adam", &[][..]),
+        ("schedule-free", &["def eval("]),
+        ("sam", &["def gradient_at("]),
+        ("sgld", &["def randn("]),
+        ("muon", &["class Matrices"]),
+        ("soap", &["class Matrices", "def eigenpairs("]),
+    ] {
+        let source = optimizer_class(&OptimizerSpec::parse(name).unwrap(), 100).unwrap();
+        assert_eq!(
+            helpers.into_iter().filter(|it| source.contains(it)).collect::<Vec<_>>(),
+            expected,
+            "{name}"
+        );
+        assert!(!source.contains('$'), "{name}");
+    }
+}
+
+#[test]
+fn a_method_written_in_rust_is_refused() {
+    for builtin in &BUILTINS {
+        let spec = OptimizerSpec::of(builtin).unwrap();
+        let refusal = optimizer_class(&spec, 1).err().map_or(String::new(), |error| error.message);
+        assert_eq!(refusal.contains("has no PyTorch export"), spec.rule_text().is_none(), "{spec}");
+        assert_eq!(refusal.contains("torch.optim.LBFGS"), builtin.name == "lbfgs", "{spec}");
+    }
 }

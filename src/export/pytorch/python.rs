@@ -1,14 +1,14 @@
 //! A rule's names, statements and expressions as Python.
 
-use crate::formula::{Binding, Expr, Op, Statistic};
+use crate::formula::{Binding, Expr, Function, Given, Op, Shape, Side, Statistic};
 use crate::number::shortest;
 use crate::optimizer::{Line, Rule, Statement};
 
 /// Python's keywords, then the names that the template uses.
 const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield \
-    FlatGroup RuleTensor RuntimeError ValueError at_least at_most betas group nearest_whole net number params self \
-    super torch";
+    FlatGroup Matrices MatrixGroup MatrixLayer NotImplemented RuleTensor RuntimeError ValueError at_least at_most \
+    betas group nearest_whole net number params self super torch";
 
 /// The keys that the template, PyTorch and its schedulers put in a parameter group or a parameter's state.
 const TAKEN_KEYS: &str = "base_momentum capturable differentiable fused initial_lr max_lr max_momentum min_lr \
@@ -25,23 +25,25 @@ pub(super) fn class_name(title: &str) -> String {
     if is_usable { name } else { format!("Custom{name}") }
 }
 
-/// The first part of a rule that has no translation.
-pub(super) fn unsupported_word(rule: &Rule) -> Option<String> {
-    let word = rule.nodes().find_map(|node| match node {
-        Expr::Given(given) => Some(given.spelling()),
-        Expr::Call(function, _) => Some(function.spelling()),
-        _ => None,
-    });
-    let start = rule.states().find(|(_, start)| start.fixed_value().is_none());
-    let word = word.or(rule.has_output().then_some("output")).map(|word| format!("`{word}`"));
-    word.or(start.map(|(name, start)| format!("the starting value `state {name} = {start}`")))
-}
-
+/// Translates a rule's lines, which must be given in order.
 pub(super) struct Python<'a> {
-    pub(super) rule: &'a Rule,
+    rule: &'a Rule,
+    total_steps: u64,
+    /// The states, `w` and `g`, which have one shape throughout.
+    fixed_shapes: Vec<(&'a str, Shape)>,
+    /// The shape that each other name was given, latest last.
+    local_shapes: Vec<(String, Shape)>,
+    /// How many calls of `every` there have been. Each holds its value under a key of its own.
+    held_values: usize,
 }
 
-impl Python<'_> {
+impl<'a> Python<'a> {
+    pub(super) fn new(rule: &'a Rule, total_steps: u64) -> Self {
+        let states = rule.states().map(|(name, _)| name).zip(rule.state_shapes());
+        let fixed_shapes = states.chain([("w", Shape::WEIGHTS), ("g", Shape::WEIGHTS)]).collect();
+        Self { rule, total_steps, fixed_shapes, local_shapes: Vec::new(), held_values: 0 }
+    }
+
     /// The rule's name, unless Python or the template has a use for it.
     pub(super) fn name(&self, name: &str) -> String {
         if is_in(RESERVED, name) || name.starts_with("__") { self.renamed(name) } else { name.into() }
@@ -60,25 +62,72 @@ impl Python<'_> {
         renamed
     }
 
+    fn fixed_shape(&self, name: &str) -> Option<Shape> {
+        self.fixed_shapes.iter().find(|known| known.0 == name).map(|known| known.1)
+    }
+
+    fn shape(&self, expr: &Expr) -> Shape {
+        let Expr::Name(name) = expr else {
+            return Shape::of(expr, &expr.operands().iter().map(|it| self.shape(it)).collect::<Vec<_>>());
+        };
+        let local = || self.local_shapes.iter().rfind(|known| known.0 == *name).map(|known| known.1);
+        self.fixed_shape(name).or_else(local).unwrap_or(Shape::NUMBER)
+    }
+
+    /// A further argument that gives the shape of a state, `w` or `g`, if it is a matrix in a rule with matrices.
+    pub(super) fn sides(&self, name: &str) -> String {
+        let matrix =
+            self.fixed_shape(name).filter(|&shape| self.rule.uses_matrices() && shape != Shape::NUMBER);
+        let word = |side| match side {
+            Side::One => "one",
+            Side::Outputs => "outputs",
+            Side::Inputs => "inputs",
+        };
+        matrix.map_or(String::new(), |shape| {
+            format!(r#", ("{}", "{}")"#, word(shape.rows), word(shape.columns))
+        })
+    }
+
     /// The lexer has already taken line breaks and control characters out of comments.
-    pub(super) fn line(&self, Line { statement, comment }: &Line) -> Option<String> {
-        match statement {
-            None => Some(format!("# {comment}")),
+    pub(super) fn line(&mut self, Line { statement, comment }: &Line) -> Option<String> {
+        let code = match statement {
+            None => return Some(format!("# {comment}")),
             Some(Statement::Assign(name, expr)) => {
-                let code = format!("{} = {}", self.name(name), self.tensor(expr));
-                Some(if comment.is_empty() { code } else { format!("{code}  # {comment}") })
+                format!("{} = {}", self.name(name), self.assigned(name, expr))
             }
-            Some(Statement::Param(..) | Statement::State(..) | Statement::Output(_)) => None,
+            Some(Statement::State(name, start)) if start.fixed_value().is_none() => {
+                let (start, key, sides) = (self.tensor(start), self.key(name), self.sides(name));
+                format!(r#"{} = net.start("{key}", lambda: {start}{sides})"#, self.name(name))
+            }
+            Some(Statement::Output(expr)) => format!("net.output({})", self.tensor(expr)),
+            Some(Statement::Param(..) | Statement::State(..)) => return None,
+        };
+        Some(if comment.is_empty() { code } else { format!("{code}  # {comment}") })
+    }
+
+    /// A matrix that is given a number, a row or a column repeats it.
+    fn assigned(&mut self, name: &str, expr: &Expr) -> String {
+        let (code, shape, sides) = (self.tensor(expr), self.shape(expr), self.sides(name));
+        self.local_shapes.push((name.into(), shape));
+        if sides.is_empty() || self.fixed_shape(name) == Some(shape) {
+            code
+        } else {
+            format!("net.spread({code}{sides})")
         }
     }
 
     /// Code whose value is a tensor. Python's own numbers would raise an error at 1 / 0.
-    fn tensor(&self, expr: &Expr) -> String {
+    fn tensor(&mut self, expr: &Expr) -> String {
         let only_numbers = is_only_numbers(expr);
         let code = expr.print(&mut |node| match node {
             Expr::Number(value) => only_numbers.then(|| format!("number({})", shortest(*value))),
             Expr::Name(name) if name == "pi" => Some("number(torch.pi)".into()),
             Expr::Name(name) => Some(self.name(name)),
+            Expr::Given(Given::Cost) => Some("net.cost".into()),
+            Expr::Given(Given::Steps) => Some(format!("number({})", self.total_steps)),
+            Expr::Given(Given::Layers) => Some("net.layer_count".into()),
+            Expr::Given(position) => Some(format!("net.{}()", position.spelling())),
+            Expr::Call(function, _) => self.function(*function, node),
             Expr::Reduce(reduction, operand) => {
                 let over = if reduction.whole_network { "overall" } else { "per_layer" };
                 let statistic = match reduction.statistic {
@@ -91,17 +140,34 @@ impl Python<'_> {
             Expr::Apply(op, operands) if !(Binding::Sum..Binding::Atom).contains(&op.binding()) => {
                 Some(call(*op, &operands.iter().map(|operand| self.tensor(operand)).collect::<Vec<_>>()))
             }
-            Expr::Given(_) | Expr::Call(..) => unreachable!("these are refused"),
             Expr::Apply(..) => {
                 (!only_numbers && is_only_numbers(node)).then(|| format!("({})", self.tensor(node)))
             }
         });
         code.replace('^', "**")
     }
+
+    /// Nothing for a matrix product, which Python writes as rules do.
+    fn function(&mut self, function: Function, node: &Expr) -> Option<String> {
+        let is_one_entry = function.takes_matrices() && self.shape(node) == Shape::NUMBER;
+        if function == Function::MatrixProduct && !is_one_entry {
+            return None;
+        }
+        let operands: Vec<String> = node.operands().iter().map(|operand| self.tensor(operand)).collect();
+        let code = match function {
+            Function::MatrixProduct => format!("({}) @ ({})", operands[0], operands[1]),
+            Function::Every => {
+                self.held_values += 1;
+                format!(r#"net.every("held {}", {}, lambda: {})"#, self.held_values, operands[0], operands[1])
+            }
+            _ => format!("net.{}({})", function.spelling(), operands.join(", ")),
+        };
+        Some(if is_one_entry { format!("net.scalar({code})") } else { code })
+    }
 }
 
 fn is_only_numbers(expr: &Expr) -> bool {
-    !expr.any(&|node| matches!(node, Expr::Name(_) | Expr::Reduce(..)))
+    !expr.any(&|node| !matches!(node, Expr::Number(_) | Expr::Apply(..)))
 }
 
 /// Everything but arithmetic, which Python writes as rules do.
