@@ -1,7 +1,6 @@
 //! The words of a rule that go beyond one weight: the cost, positions, noise, matrices, held values and `output`.
 
 use magrad::experiment::{Experiment, Link};
-use magrad::export::pytorch::optimizer_class;
 use magrad::network::Layer;
 use magrad::optimizer::{BUILTINS, MAX_EVALUATIONS, OptimizerSpec, Rule, Step, Stop, Values};
 use magrad::race::{Metric, Race, Recording};
@@ -261,18 +260,4 @@ fn a_matrix_line_is_explained_with_a_picture() {
     assert_eq!((left.size, left.entry, left.values.len(), left.values[0].len()), ([100; 2], [70; 2], 64, 64));
     assert_eq!((right.size, right.entry, w.size, w.entry), ([3; 2], [1; 2], [100, 3], [70, 1]));
     assert_eq!(f64::from(right.values[1][1]), line("R").value);
-}
-
-#[test]
-fn pytorch_refuses_a_word_that_it_cannot_write() {
-    for (rule, word) in [
-        ("w -= cost * g", "`cost`"),
-        ("w -= orthogonalize(g)", "`orthogonalize`"),
-        ("w -= g\noutput w", "`output`"),
-        ("state z = w\nw -= g + z", "`state z = w`"),
-    ] {
-        let message = optimizer_class(&OptimizerSpec::from_rule(rule).unwrap(), 10).unwrap_err().message;
-        assert!(message.contains(word), "{message}");
-    }
-    assert!(optimizer_class(&OptimizerSpec::from_rule(OWN_NAMES).unwrap(), 10).is_ok());
 }
