@@ -140,11 +140,12 @@ browserTest("the maps show the chosen pair of inputs, and say how the rest are h
   const { link } = await magradJson("run", RACE, "--data", scratchFile("trees.csv", trees(90)));
   const page = await open(link);
   await waitForText(page, "#pair", "other 2 inputs are held at their training mean");
-  const pair = () => page.$$eval("#pair span select", (menus) => menus.map((menu) => menu.value));
+  const pair = () =>
+    page.$$eval("#pair span select", (menus) => menus.map((menu) => menu.selectedOptions[0].text));
   const map = () => rest(page).then(() => page.$eval(".racer canvas", (canvas) => canvas.toDataURL()));
   assert.deepEqual(await pair(), ["height", "girth"]);
   const before = await map();
-  await page.select("#pair span select", "girth");
+  await page.select("#pair span select", "2");
   await page.waitForFunction(() => location.hash.includes("view.pair=3,2"));
   assert.deepEqual(await pair(), ["girth", "height"]);
   assert.notEqual(await map(), before);

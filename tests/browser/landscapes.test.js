@@ -109,7 +109,7 @@ browserTest("the slider adds noise, and zooming changes only the view", async ({
   const page = await open("problem=ravine&steps=200&opt=sgd&at=200");
   await mapAt(page, 200);
   const calm = (await firstRacer(page)).length;
-  await page.focus("#landscape-card [type=range]");
+  await page.focus("#landscape-card [data-control=gradient-noise] [type=range]");
   for (let stop = 0; stop < 7; stop++) await page.keyboard.press("ArrowRight");
   const link = String(await settings(page, { "gradient-noise": "2", at: "200" }));
   await mapAt(page, 200);
