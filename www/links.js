@@ -1,5 +1,5 @@
 // Links in and out: the address bar, Back and Copy link.
-import { ask, fragment, on, play, progress, READERS_OWN, send, state, stopRace } from "./shell.js";
+import { ask, fragment, on, openLink, play, progress, state, stopRace } from "./shell.js";
 import { copyText } from "./ui/clipboard.js";
 import { find, grouped } from "./ui/dom.js";
 import { clearNotices, explain, notify } from "./ui/notices.js";
@@ -103,22 +103,21 @@ function write(how, link) {
 async function followAddress() {
   clearTimeout(pendingWrite);
   [lastHash, addressIsReaders, followingAddress, isNewAction] = [location.hash, true, true, false];
-  // Back and Forward return to exactly what was there, its theme included.
-  const waiting = tryLink(location.hash, history.state === VISITED ? [] : READERS_OWN);
+  const waiting = tryLink(location.hash, history.state === VISITED);
   history.replaceState(VISITED, "");
   if (waiting) await Promise.allSettled([waiting]);
   followingAddress = false;
 }
 
 /** Opens a link, or says why not and what can be done. */
-export function tryLink(/** @type {string} */ link, keep = READERS_OWN) {
+export function tryLink(/** @type {string} */ link, revisit = false) {
   clearNotices();
   try {
-    return send({ open: { link, keep } });
+    return openLink(link, { revisit });
   } catch (error) {
     const { kind = "" } = /** @type {{kind?: string}} */ (error);
     awaitingTable = kind === "needs_file" ? link : "";
-    const runAnyway = { label: "Run anyway", run: () => send({ open: { link, keep, despiteDamage: true } }) };
+    const runAnyway = { label: "Run anyway", run: () => openLink(link, { despiteDamage: true }) };
     const remedy = kind === "damaged" ? runAnyway : remedies[kind];
     notify(`This link was not opened. ${explain(error)}`, { kind: "error", actions: remedy ? [remedy] : [] });
   }

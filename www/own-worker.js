@@ -2,7 +2,9 @@
 import { askWorker } from "./ask-worker.js";
 import { startWorker } from "./wasm.js";
 
-/** @typedef {import("./wasm.js").Modules} Modules */
+/** @import { TableCall, TableReply } from "#wasm/tables" */
+/** @import { ToolCall, ToolReply } from "#wasm/tools" */
+/** @import { Arguments, Names, Value } from "./calls.js" */
 
 /** @template {"tools" | "tables"} Module */
 export class OwnWorker {
@@ -22,22 +24,23 @@ export class OwnWorker {
   }
 
   /**
-   * Calls one of the module's exports.
-   * @template {keyof Modules[Module]} Name
+   * A refusal rejects with an Error that has a `kind`.
+   * @template {Names<Module extends "tools" ? ToolCall : TableCall>} Name
    * @param {Name} name
-   * @param {Modules[Module][Name] extends (...args: infer Args) => unknown ? Args : never} args
+   * @param {Arguments<ToolCall | TableCall, Name>} about
    * @param {Transferable[]} [transfer]
-   * @returns {Promise<Modules[Module][Name] extends (...args: never[]) => infer Value ? Value : never>}
+   * @returns {Promise<Value<ToolReply | TableReply, Name>>}
    */
-  call(name, args, transfer = []) {
+  call(name, about, transfer = []) {
     const ask = async () => {
       const { value, failure } = await askWorker(
         this.#worker,
-        { module: this.#module, name, args },
+        { module: this.#module, name, about },
         transfer,
       );
-      if (failure) throw new Error(failure.kind ? failure.message : `${this.#crashed} (${failure.message})`);
-      return /** @type {never} */ (value);
+      if (!failure) return /** @type {never} */ (value);
+      const { kind, message } = failure;
+      throw Object.assign(new Error(kind ? message : `${this.#crashed} (${message})`), { kind });
     };
     const answer = this.#last.then(ask, ask);
     this.#last = answer;

@@ -2,8 +2,9 @@
 import { askWorker } from "./ask-worker.js";
 import { startWorker } from "./wasm.js";
 
-/** @typedef {typeof import("#wasm/tools")} Tools */
-/** @typedef {import("./ask-worker.js").Reply} Reply */
+/** @import { ToolCall, ToolReply } from "#wasm/tools" */
+/** @import { Job, Reply } from "./ask-worker.js" */
+/** @import { Arguments, Names, Value } from "./calls.js" */
 
 const ATTEMPTS = 3;
 const IDLE_LIFETIME_MS = 30_000;
@@ -19,20 +20,20 @@ const waiting = new Set();
 let turnsTaken = 0;
 
 /**
- * Calls an export of the `tools` module in a worker. If the worker crashes, the call is made again in a new one.
+ * Makes a call to the `tools` module in a worker. If the worker crashes, the call is made again in a new one.
  * A refusal rejects with an Error that has a `kind`. Aborting ends the worker, however long the call.
- * @template {keyof Tools} Name
+ * @template {Names<ToolCall>} Name
  * @param {Name} name
- * @param {Tools[Name] extends (...args: infer Args) => unknown ? Args : never} args
+ * @param {Arguments<ToolCall, Name>} about
  * @param {{signal?: AbortSignal}} [options]
- * @returns {Promise<Tools[Name] extends (...args: never[]) => infer Value ? Value : never>}
+ * @returns {Promise<Value<ToolReply, Name>>}
  */
-export async function inWorker(name, args, { signal } = {}) {
+export async function inWorker(name, about, { signal } = {}) {
   await takeTurn(signal);
   try {
     for (let attempt = 1; ; attempt++) {
       signal?.throwIfAborted();
-      const { value, failure } = await call({ name, args }, signal);
+      const { value, failure } = await call({ module: "tools", name, about }, signal);
       if (!failure) return /** @type {never} */ (value);
       if (failure.kind) throw Object.assign(new Error(failure.message), { kind: failure.kind });
       if (attempt === ATTEMPTS)
@@ -41,15 +42,6 @@ export async function inWorker(name, args, { signal } = {}) {
   } finally {
     passTurn();
   }
-}
-
-/**
- * Runs a link to its last step, and gives what `magrad run --json` prints.
- * @param {string} link
- * @param {{dataset?: Uint8Array, weights?: boolean, signal?: AbortSignal}} [options] `dataset` is a table that is too large for the link.
- */
-export async function runLink(link, { dataset, weights = false, signal } = {}) {
-  return JSON.parse(await inWorker("run_link", [link, dataset, weights], { signal }));
 }
 
 /** Starts the workers ahead of need, so that the first results come sooner. */
@@ -76,7 +68,7 @@ function passTurn() {
 }
 
 /**
- * @param {{name: string, args: unknown[]}} job
+ * @param {Job} job
  * @param {AbortSignal} [signal]
  */
 async function call(job, signal) {

@@ -137,26 +137,22 @@ export const racerOf = (/** @type {number} */ racer) => state.racers[placeOf(rac
 /** The link's text after the `#`, at the current step. For a link to hand out, see `exactLink` in links.js. */
 export const fragment = () => ask("link", {});
 
-/** @type {{hash?: string, bytes?: Uint8Array}} */
-let copiedTable = {};
-
-/** The table in use, for modules and workers that get the experiment as link text. Callers share one copy. */
-export function datasetBytes() {
-  const hash = state.table?.hash;
-  if (hash !== copiedTable.hash) copiedTable = { hash, bytes: ask("table", {}) ?? undefined };
-  return copiedTable.bytes;
+/**
+ * The table that a worker's call failed for want of, if the page has it.
+ * @param {unknown} failure
+ * @param {unknown} about The call's arguments, which have the link.
+ */
+export function missingTable(failure, about) {
+  const [{ kind }, { link }] = [Object(failure), Object(about)];
+  return kind === "needs_file" && link ? ask("tableNamedBy", { link }) : null;
 }
-
-/** The extras that are about the reader's screen, and so outlast a link that does not mention them. */
-export const READERS_OWN = ["view.theme", "view.large"];
 
 /**
  * Loads a whole address or its fragment, and replays it to its step.
  * @param {string} link
  * @param {Opening} [options]
  */
-export const openLink = (link, { keep = [], ...options } = {}) =>
-  send({ open: { ...options, link, keep: [...keep, ...READERS_OWN] } });
+export const openLink = (link, options) => send({ open: { ...options, link } });
 
 /** Changes settings by their keys in a link. @param {Record<string, string>} settings */
 export const setSettings = (settings) => send({ set: settings });

@@ -5,7 +5,7 @@ import { el, find } from "./ui/dom.js";
 import { attempt } from "./ui/notices.js";
 import { applyRestrictions } from "./ui/restrict.js";
 
-/** @typedef {{show?: () => void, hide?: () => void, start?: (what: string) => unknown, results?: () => Promise<unknown>}} View */
+/** @typedef {{show?: () => void, hide?: () => void, start?: (what: string) => unknown, results?: () => Promise<string>}} View */
 /** @typedef {{mount: (panel: HTMLElement) => View | void | Promise<View | void>}} ViewModule */
 /** @typedef {{button: HTMLElement, panel: HTMLElement, load?: () => Promise<ViewModule>, view?: Promise<View>}} Tab */
 

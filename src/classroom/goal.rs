@@ -22,7 +22,7 @@ pub struct Measure {
     pub is_share: bool,
     /// The judge's score that is ranked and written in the same way.
     #[serde(skip)]
-    pub(super) metric: Metric,
+    pub(crate) metric: Metric,
     /// Its name on a racer's card.
     #[serde(skip)]
     short_title: &'static str,

@@ -11,6 +11,7 @@ use crate::number::{grouped, rounded};
 use crate::{Error, Result, refuse};
 
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
     pub title: String,
@@ -22,6 +23,7 @@ pub struct Lesson {
 
 /// One prediction, one experiment, one explanation.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
 pub struct Part {
     pub setting: String,

@@ -19,6 +19,7 @@ const WORK_FACTOR: f64 = 20.0;
 
 /// A hand-in's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// Within the rules, and a racer beat the goal.

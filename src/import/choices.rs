@@ -11,6 +11,7 @@ const MOST_NUMBERED_CLASSES: usize = 20;
 
 /// How a column is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// As one input. A date counts days.
@@ -23,6 +24,7 @@ pub enum Role {
 
 /// What to learn, and from which columns.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Choices {
     /// The column to predict, from 0.
     pub label: usize,

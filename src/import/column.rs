@@ -19,6 +19,7 @@ const ROW_NAMES: [&str; 11] =
 
 /// What a column holds, which decides whether it is an input by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// Numbers, times of day or durations.

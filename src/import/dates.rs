@@ -7,6 +7,7 @@ const EPOCH: f64 = 25_569.0;
 
 /// Which of `01/02/2024`'s first two numbers is the day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum DateOrder {
     /// 1 February.

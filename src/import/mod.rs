@@ -51,6 +51,7 @@ const MAX_CATEGORIES: usize = 1024;
 
 /// Answers to what a file may leave open. By default each is worked out from the file.
 #[derive(Clone, Debug, Default, serde::Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(default)]
 pub struct ReadOptions {
     /// A workbook's sheet, by name or by its number from 1.

@@ -10,6 +10,7 @@ const LONGEST_UNIT: usize = 12;
 
 /// What comes before the decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Decimal {
     /// `1,234.5`

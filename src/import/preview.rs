@@ -16,6 +16,7 @@ const SHOWN_ROWS: usize = 6;
 
 /// What a set of choices makes of a table.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Preview {
     /// A workbook's sheets.
     pub sheets: Sheets,
@@ -37,6 +38,7 @@ pub struct Preview {
 
 /// One column of a [`Preview`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct ColumnPreview {
     /// Distinct from the other columns' names.
     pub name: String,

@@ -18,6 +18,7 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// A workbook's sheets, and which was read. Empty for a text file.
 #[derive(Clone, Debug, Default, serde::Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Sheets {
     /// The visible sheets of cells.
     pub names: Vec<String>,

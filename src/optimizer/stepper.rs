@@ -14,7 +14,7 @@ use crate::number::{rounded, shortest};
 use crate::pause::finish;
 use crate::random::{Draws, Stream};
 
-const SHOWN_DIGITS: usize = 4;
+const SHOWN_DIGITS: usize = 7;
 const LONGEST_EXACT: usize = 9;
 /// The most rows, and the most columns, in a [`Picture`].
 const PICTURE_SIDE: usize = 64;

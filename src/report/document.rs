@@ -14,6 +14,7 @@ pub struct Document {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Block {
     Heading {
@@ -41,6 +42,7 @@ pub enum Block {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Table {
     pub caption: String,
     pub columns: Vec<String>,
@@ -53,9 +55,11 @@ pub struct Table {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Entry {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "web", tsify(type = "unknown"))]
     pub opens: Option<Opening>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ruling: Option<Ruling>,

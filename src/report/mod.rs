@@ -11,6 +11,7 @@ mod wording;
 
 pub use data::{csv, json};
 pub use document::{Block, Content, Document, Entry, Picture, Table};
+pub use screen::{DrawnPicture, ScreenBlock};
 
 use crate::experiment::SETTINGS;
 use crate::number::{excerpt, grouped};

@@ -5,63 +5,71 @@ use std::cell::Cell;
 use serde::Serialize;
 
 use super::document::{Block, Content, Document, Picture};
-use crate::plot::{Chart, Figure, Frame, Point, Sheet, Theme, svg};
+use crate::plot::{Chart, Figure, Frame, Sheet, Theme, svg};
 use crate::study::Opening;
 
 /// Pictures that would be narrower than this side by side go one under another.
 const NARROWEST: f64 = 290.0;
 
+/// A part of a report as the page takes it.
 #[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Shown<'a> {
-    Pictures {
-        pictures: Vec<Drawn<'a>>,
-    },
-    Method {
-        steps: &'a [String],
-    },
-    #[serde(untagged)]
-    Other(&'a Block),
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum ScreenBlock {
+    /// A row of pictures.
+    Pictures(Vec<DrawnPicture>),
+    /// How the results were made.
+    Method(Vec<String>),
+    /// Any block that needs no drawing.
+    Plain(Block),
 }
 
+/// A picture as SVG, with the marks in it that open a race.
 #[derive(Serialize)]
-struct Drawn<'a> {
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct DrawnPicture {
     svg: String,
-    description: &'a str,
-    spots: Vec<PlacedSpot<'a>>,
+    description: String,
+    spots: Vec<PlacedSpot>,
 }
 
 #[derive(Serialize)]
-struct PlacedSpot<'a> {
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+struct PlacedSpot {
     /// In pixels.
-    at: Point,
-    text: &'a str,
-    opens: &'a Opening,
+    at: [f64; 2],
+    text: String,
+    #[cfg_attr(feature = "web", tsify(type = "unknown"))]
+    opens: Opening,
 }
 
 impl Document {
-    /// The blocks as JSON, for a column `width` pixels wide.
-    pub fn for_screen(&self, width: f64, theme: Theme) -> String {
-        let method = (!self.blocks.is_empty()).then_some(Shown::Method { steps: &self.method });
-        let blocks: Vec<Shown> =
-            self.blocks.iter().map(|block| show(block, width, theme)).chain(method).collect();
-        serde_json::to_string(&blocks).expect("a document's keys are all text")
+    /// Takes out the blocks up to the end of the next row of pictures, drawn for a column `width` pixels wide. The
+    /// method comes with the last of them.
+    pub fn take_for_screen(&mut self, width: f64, theme: Theme) -> Vec<ScreenBlock> {
+        let row = self.blocks.iter().position(|block| matches!(block, Block::Pictures(_)));
+        let taken = self.blocks.drain(..row.map_or(self.blocks.len(), |place| place + 1));
+        let mut shown: Vec<_> = taken.map(|block| show(block, width, theme)).collect();
+        if self.blocks.is_empty() && !shown.is_empty() {
+            shown.push(ScreenBlock::Method(std::mem::take(&mut self.method)));
+        }
+        shown
     }
 }
 
-fn show(block: &Block, width: f64, theme: Theme) -> Shown<'_> {
-    let Block::Pictures(pictures) = block else { return Shown::Other(block) };
+fn show(block: Block, width: f64, theme: Theme) -> ScreenBlock {
+    let Block::Pictures(pictures) = block else { return ScreenBlock::Plain(block) };
     let shared = width / pictures.len() as f64;
     let each = if shared < NARROWEST * theme.font() / 12.0 { width } else { shared }.max(200.0);
-    Shown::Pictures { pictures: pictures.iter().map(|picture| draw(picture, each as u32, theme)).collect() }
+    ScreenBlock::Pictures(pictures.iter().map(|picture| draw(picture, each as u32, theme)).collect())
 }
 
-fn draw(picture: &Picture, width: u32, theme: Theme) -> Drawn<'_> {
+fn draw(picture: &Picture, width: u32, theme: Theme) -> DrawnPicture {
     let size = [width, (f64::from(picture.height) * theme.font() / 12.0) as u32];
     let Content::Chart(drawn) = &picture.content else {
-        return Drawn {
+        return DrawnPicture {
             svg: svg(picture.figure(), size, theme),
-            description: &picture.description,
+            description: picture.description.clone(),
             spots: Vec::new(),
         };
     };
@@ -72,11 +80,11 @@ fn draw(picture: &Picture, width: u32, theme: Theme) -> Drawn<'_> {
         let is_visible = frame.unit(spot.at).iter().all(|share| (0.0..=1.0).contains(share));
         is_visible.then(|| PlacedSpot {
             at: frame.pixel(spot.at).map(f64::round),
-            text: &spot.text,
-            opens: &spot.opens,
+            text: spot.text.clone(),
+            opens: spot.opens.clone(),
         })
     });
-    Drawn { svg, description: &picture.description, spots: spots.collect() }
+    DrawnPicture { svg, description: picture.description.clone(), spots: spots.collect() }
 }
 
 /// A chart that remembers where it was drawn.

@@ -13,8 +13,10 @@ mod js;
 mod look;
 #[cfg(feature = "web")]
 pub mod page;
+#[cfg(feature = "web")]
+pub mod tables;
+#[cfg(feature = "web")]
+pub mod tools;
 
 #[cfg(feature = "web")]
-pub use js::{from_json, json, now, report_panics};
-#[cfg(feature = "web")]
-pub use look::Look;
+pub use js::report_panics;

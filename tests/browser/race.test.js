@@ -79,7 +79,7 @@ browserTest("Race draws every racer's curve, and maps that learn the stripes", a
   const leader = ["MAGrad", "Adam", "RMSProp", "SGD"][costs.indexOf(Math.min(...costs))];
   assert.match(await text(page, "#verdict"), new RegExp(`^${leader} (leads|and .* level) on this seed`));
   const peak = `MAGrad peaks at ${Number(runs[0].peak_cost.toPrecision(2))}, step ${runs[0].peak_step}`;
-  assert.match(await written(page), new RegExp(`coin flip.*${peak}`));
+  for (const words of ["coin flip", peak]) assert.ok((await written(page)).includes(words), words);
 
   const chart = await pixels(page, "#cost-chart");
   for (const colour of RACERS) assert.ok(chart.places(colour).length > 40, colour);
@@ -231,7 +231,7 @@ browserTest("a bad value is named, and the race and the text are kept", async ({
   await type(page, "dialog [name=samples]", "300");
   await rest(page);
   assert.match(await text(page, "#job"), /2–7–1 network.* 100 of 300 points/);
-  assert.equal(await text(page, card(0, "dt")), "test cost", "what decides the lead on a fixed set");
+  assert.equal(await text(page, card(0, "dt")), "early-stopped", "what decides the lead on a fixed set");
 });
 
 inChromium("a scheduled racer's map follows a change in the number of steps", async ({ open }) => {
@@ -361,7 +361,7 @@ browserTest("the race is run and read from the keyboard, and its outcome is said
 
   await tabTo("#cost-chart");
   await page.keyboard.press("End");
-  assert.match(await text(page, "#announcer"), /^step 300, MAGrad [\d.]+, Adam [\d.]+/);
+  assert.match(await text(page, "#announcer"), /^mean over steps \d+ to 300, MAGrad [\d.]+, Adam [\d.]+/);
   await tabTo(card(0, "[aria-haspopup]"));
   for (const key of ["Enter", "End", "Enter"]) await page.keyboard.press(key);
   assert.equal(await value(page, card(0, "select")), "adam");

@@ -158,7 +158,9 @@ browserTest("inside a step shows the numbers that the step then produces", async
     for (const [name, value] of Object.entries({ racer, "weight-in": layer, from, to })) {
       await page.select(`.inside [name=${name}]`, String(value));
     }
-    const [old, next] = [before, after].map((runs) => Number(runs[racer].weights[weight].toPrecision(4)));
+    const [old, next] = [before, after].map((runs) =>
+      Number(Math.fround(runs[racer].weights[weight]).toPrecision(7)),
+    );
     assert.equal(Number((await contentOf(page, ".inside h3")).match(/w\s=\s(\S+) and/)[1]), old);
     assert.equal(Number((await contentOf(page, ".lines tbody tr:last-child td:last-child")).slice(2)), next);
   }

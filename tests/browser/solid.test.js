@@ -78,7 +78,10 @@ browserTest("after a trap, the page offers to reload the same experiment", async
   while (!errors.length) await sleep(50);
   await page.click("#step");
   await page.waitForSelector(".notice");
-  assert.match(await text(page, ".notice"), /The engine has stopped/);
+  assert.match(
+    await text(page, ".notice"),
+    /The engine has stopped.*panicked at .*already (mutably )?borrowed/s,
+  );
   await Promise.all([page.waitForNavigation(), page.click(".notice .row .button")]);
   await page.waitForFunction(() => window.magrad);
   assert.equal(await value(page, card(1, "input")), "0.02");
@@ -95,7 +98,7 @@ inChromium("a browser without WebAssembly SIMD gets a sentence", async ({ open }
   }
 });
 
-/** Runs in the page: works `count` controls chosen by `seed`, some before the last has been drawn. */
+/** Runs in the page: works `count` controls chosen by `seed`, some before the last has been drawn. Gives any faults. */
 async function actAtRandom(seed, count) {
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
   const pick = (items) => items[below(items.length)];
@@ -118,22 +121,86 @@ async function actAtRandom(seed, count) {
     return item;
   };
   const NUMBERS = ["0", "1", "3", "17", "0.02", "0.5", "1e9", "-1", "x", ""];
+  const faults = [];
+  /** What each card says that its racer runs. */
+  const racers = () =>
+    new Map(
+      [...document.querySelectorAll(".racer")].map((card) => [
+        card,
+        `${card.querySelector("select").value} ${card.querySelector(".edits").textContent}`,
+      ]),
+    );
+  /** Works one card, and leaves the others' optimizers and settings as they were. */
+  const onCard = (act) => async () => {
+    const [before, cards] = [racers(), all(".racer")];
+    const card = pick(cards);
+    await act(`#cards > :nth-child(${cards.indexOf(card) + 1} of .racer)`);
+    for (const [other, was] of before)
+      if (other !== card && racers().get(other) !== was) faults.push(`${was} became ${racers().get(other)}`);
+  };
+  if (!("depth" in window)) {
+    const push = history.pushState;
+    window.depth = 0;
+    history.pushState = (...parts) => (window.depth++, push.apply(history, parts));
+  }
+  const back = async () => {
+    if (!window.depth) return;
+    window.depth--;
+    await new Promise((resolve) => (addEventListener("hashchange", resolve, { once: true }), history.back()));
+    if (document.querySelector("dialog[open]")) faults.push("a dialog outlived Back");
+  };
+  const checkLink = async () => {
+    document.activeElement.blur();
+    const link = await new Promise((resolve) => {
+      navigator.clipboard.writeText = async (text) => resolve(text);
+      press("#copy-link");
+    });
+    const keys = new URLSearchParams(link.split("#")[1]);
+    if (!keys.get("fp")) faults.push(`no fingerprints in ${link}`);
+    const shows = (field, wanted) =>
+      field.ariaInvalid ||
+      field.value === wanted ||
+      faults.push(`${field.value} is shown for ${wanted} in ${link}`);
+    shows(document.querySelector("#seed"), keys.get("seed"));
+    keys.getAll("opt").forEach((opt, place) => {
+      const [, name, first] = opt.match(/^(.*?):lr=([^,]*)/);
+      const edits = keys.getAll("edit").map((edit) => edit.match(/^(\d+)@(\d+):lr=(.*)/));
+      const step = Number(document.querySelector("#scrub").value);
+      const latest = edits.findLast(
+        (edit) => edit && Number(edit[1]) === place + 1 && Number(edit[2]) <= step,
+      );
+      shows(all(".racer select")[place], name);
+      shows(all(".racer input")[place], latest?.[3] ?? first);
+    });
+  };
   const actions = [
+    back,
+    checkLink,
+    () => press("#play"),
+    () => {
+      pick(all("#seed, .racer input")).select();
+      document.execCommand("insertText", false, pick(NUMBERS));
+    },
+    async () => {
+      if (menuItem(".racer [aria-haspopup]", /^Parameters|^Edit rule/)) await dialog("form");
+      await back();
+    },
     () => press("#play, #step, #restart"),
-    () => press(".larger, .smaller, .racer .map"),
+    onCard((card) => press(`${card} :is(.larger, .smaller, .map)`)),
+    onCard((card) => enter(`${card} input`, NUMBERS)),
     () => enter("#scrub", [0, 1, 9, 150, 299, 300]),
     () => enter("#speed, #ratio-racer, .racer select"),
-    () => enter("#seed, .racer input", NUMBERS),
+    () => enter("#seed", NUMBERS),
     () => menuItem("#add-racer", /./),
-    () => menuItem(".racer [aria-haspopup]", /Remove|Duplicate/),
+    onCard((card) => menuItem(`${card} [aria-haspopup]`, /Remove|Duplicate/)),
     () => menuItem("#cost [aria-haspopup]", /^By|cost$|scale$/),
     () => menuItem("#page-menu", /theme|type/),
-    async () => {
-      if (!menuItem(".racer [aria-haspopup]", /^Parameters|^Change from/)) return;
+    onCard(async (card) => {
+      if (!menuItem(`${card} [aria-haspopup]`, /^Parameters|^Change from/)) return;
       await dialog("input");
       enter("dialog input", NUMBERS);
       press("dialog .primary");
-    },
+    }),
     async () => {
       press("#setup");
       await dialog(".picker canvas[width]");
@@ -147,6 +214,8 @@ async function actAtRandom(seed, count) {
     for (const open of all("dialog")) open.close();
     for (let frames = below(3); frames > 0; frames--) await new Promise(requestAnimationFrame);
   }
+  await checkLink();
+  return faults;
 }
 
 browserTest("after random actions, the copied link reproduces what is on screen", async ({ open }) => {
@@ -164,7 +233,7 @@ browserTest("after random actions, the copied link reproduces what is on screen"
   };
   const page = await open("steps=300&hidden=12&batch=16");
   for (const seed of [11, 222, 3333, 44444, 555555, 6666666]) {
-    await page.evaluate(actAtRandom, seed, 40);
+    assert.deepEqual(await page.evaluate(actAtRandom, seed, 40), []);
     await page.evaluate(() => document.querySelector("#step").click());
     await rest(page);
     await page.evaluate(() => document.querySelector(".notice")?.remove());

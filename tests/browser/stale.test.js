@@ -1,6 +1,6 @@
 // Nothing on screen outlives what it was about: dialogs, half-typed text, errors and the browser's history.
 import assert from "node:assert/strict";
-import { browserTest, inChromium, rest } from "./harness.js";
+import { browserTest, inChromium, rest, ROOT } from "./harness.js";
 import {
   addressOf,
   card,
@@ -216,4 +216,94 @@ inChromium("a part that cannot be loaded offers a reload, which keeps the race",
   await openSetup(page);
   assert.equal(await value(page, "#seed"), "9");
   errors.length = 0;
+});
+
+const study = (kind, name) => `#study-${kind} [data-part=${name}]`;
+
+inChromium("a sweep keeps its Apply and its place while one of its races is looked at", async ({ open }) => {
+  const options = "study.kind=sweep&study.seeds=2&study.tuning-seeds=1&study.grid=0.01,0.1&study.refine=no";
+  const page = await open(`problem=ravine&steps=50&view.tab=compare&${options}`);
+  await page.waitForSelector(study("sweep", "apply"), { visible: true });
+  await rest(page);
+  const openLastRace = () =>
+    page.$$eval("#study-sweep td button", (all) => {
+      all.at(-1).closest("details")?.setAttribute("open", "");
+      all.at(-1).scrollIntoView();
+      const place = scrollY;
+      all.at(-1).click();
+      return place;
+    });
+  const place = await openLastRace();
+  await rest(page);
+  await back(page);
+  assert.ok(place > 0);
+  assert.equal(await page.evaluate(() => scrollY), place);
+  await openLastRace();
+  await rest(page);
+  await page.click("#tab-compare");
+  await page.waitForSelector(study("sweep", "apply"), { visible: true });
+});
+
+inChromium("a heat map offers what it can draw, and says when its form has changed", async ({ open }) => {
+  const page = await open("problem=ravine&steps=30&opt=sgd&opt=adam&view.tab=compare");
+  await page.locator("::-p-text(Heat map)").click();
+  const offered = () => page.$$eval("#study-map [name=against] option", (all) => all.map((it) => it.value));
+  assert.equal(await text(page, study("map", "error")), "");
+  assert.deepEqual(
+    (await offered()).filter((name) => ["lr", "beta1", "samples"].includes(name)),
+    [],
+  );
+  await page.click(study("map", "run"));
+  await page.waitForSelector("#study-map[data-state=complete]");
+  assert.ok(await page.$(`${study("map", "other-options")}[hidden]`));
+  await page.select("#study-map [name=racer]", "2");
+  assert.ok((await offered()).includes("beta1"));
+  await page.waitForSelector(study("map", "other-options"), { visible: true });
+});
+
+inChromium("a study's failure goes when it is resumed", async ({ open }) => {
+  const failing = () => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (job) {
+      if (window.isMended) return post.call(this, job);
+      setTimeout(() => this.onerror(new ErrorEvent("error", { message: "Out of memory." })));
+    };
+  };
+  const link = "problem=ravine&steps=30&gradient-noise=1&view.tab=compare&study.kind=compare&study.seeds=2";
+  const page = await open(link, { prepare: (page) => page.evaluateOnNewDocument(failing) });
+  await waitForText(page, ".notice", "failed");
+  await page.$eval(study("compare", "resume"), (resume) => ((window.isMended = true), resume.click()));
+  await page.waitForSelector("#study-compare[data-state=complete]");
+  assert.equal(await page.$(".notice"), null);
+});
+
+inChromium("a lesson outlasts a reload, and its link does not give the answer", async ({ open }) => {
+  const page = await open("class.lesson=bigger-step");
+  await page.locator("[name=choice]").click();
+  await page.click("#banner form button");
+  await page.locator("#banner [data-part=skip]").click();
+  await page.waitForSelector("#banner [data-part=outcome]", { visible: true });
+  const [outcome, link] = [await text(page, "[data-part=outcome]"), await copyLink(page)];
+  await addressOf(page);
+  await reload(page);
+  await page.waitForSelector("#banner [data-part=outcome]", { visible: true });
+  assert.equal(await text(page, "[data-part=outcome]"), outcome);
+
+  const other = await open(link);
+  await other.waitForSelector("#banner [name=choice]", { visible: true });
+  await rest(other);
+  assert.equal(await step(other), 0);
+});
+
+inChromium("the Table tile names the table being raced, when that came in a file", async ({ open }) => {
+  const page = await open(SMALL);
+  const [chooser] = await Promise.all([
+    page.waitForFileChooser(),
+    choose(page, "#page-menu", "Open an experiment"),
+  ]);
+  await chooser.accept([`${ROOT}/tests/fixtures/v1/large-table.magrad`]);
+  await waitForText(page, "#question", "your table");
+  await openSetup(page);
+  await page.click(".picker [value=table]");
+  await waitForText(page, ".import-status", "The race is on");
 });

@@ -223,7 +223,7 @@ browserTest("a table too large for a link reaches the workers, with a typed rule
     const post = Worker.prototype.postMessage;
     window.tablesSent = 0;
     Worker.prototype.postMessage = function (job, transfer) {
-      if (job.name === "run_job" && job.args[1]) window.tablesSent++;
+      if (job.name === "useTable") window.tablesSent++;
       post.call(this, job, transfer);
     };
     const dataTransfer = new DataTransfer();

@@ -1,6 +1,6 @@
 // Doing an assignment: its instructions, its locks, the standing against its goal, and handing in.
 import { addressOf, exactLink } from "../links.js";
-import { ask, datasetBytes, isResting, on, openLink, progress, setExtras, state } from "../shell.js";
+import { ask, isResting, on, openLink, progress, setExtras, state } from "../shell.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, iconButton, setText } from "../ui/dom.js";
@@ -10,15 +10,12 @@ import { restrict } from "../ui/restrict.js";
 import markup from "./assignment.html";
 import { rememberAssignment, view, without } from "./parts.js";
 
-/** @typedef {{link: string, task: string, goal: string | null, locked: string[], hidden: string[]}} Assignment */
-
 /**
- * @param {import("./banner.js").Tools} tools
+ * @param {import("../tools.js").Tools} tools
  * @returns {import("./banner.js").Banner}
  */
 export function showAssignment(tools) {
-  /** @returns {Assignment} */
-  const read = () => JSON.parse(tools.read_assignment(state.link, datasetBytes()));
+  const read = () => tools("readAssignment", { link: state.link });
   const { element, part } = view(markup);
   part("again").onclick = () => attempt(() => openLink(read().link, { keep: ["class.name", "view.embed"] }));
   part("hand-in").onclick = () => {
@@ -44,8 +41,8 @@ export function showAssignment(tools) {
     const link = state.link;
     if (link === judged && wasOver === isOver()) return;
     [judged, wasOver] = [link, isOver()];
-    const ending = wasOver ? ask("report", { weights: false }) : undefined;
-    const { status, sentence } = JSON.parse(tools.judge_race(link, datasetBytes(), ending));
+    const report = wasOver ? ask("report", { weights: false }) : null;
+    const { status, sentence } = tools("standing", { link, report });
     setText(part("standing"), sentence);
     part("standing").dataset.status = status;
     part("again").hidden = status !== "outside_rules";
@@ -73,7 +70,7 @@ export function showAssignment(tools) {
 const NOT_FINISHED = "This race has not been run to its end, so you have not seen whether it meets the goal.";
 
 /**
- * @param {import("./banner.js").Tools} tools
+ * @param {import("../tools.js").Tools} tools
  * @param {string} standing
  */
 function openHandIn(tools, standing) {
@@ -99,7 +96,7 @@ function openHandIn(tools, standing) {
   form.onsubmit = async (event) => {
     event.preventDefault();
     try {
-      setExtras({ "class.name": tools.student_name(name.input.value) });
+      setExtras({ "class.name": tools("studentName", { typed: name.input.value }) });
     } catch (error) {
       return name.setError(explain(error));
     }

@@ -1,12 +1,11 @@
 // Shows the lesson or the assignment that the link's `class.*` keys describe, beside the race.
 import { state } from "../shell.js";
+import { loadTools } from "../tools.js";
 import { find } from "../ui/dom.js";
-import { loadWasm } from "../wasm.js";
 import { showAssignment } from "./assignment.js";
 import { showLesson } from "./lesson.js";
 import "./classroom.css";
 
-/** @typedef {typeof import("#wasm/tools")} Tools */
 /** @typedef {{element: HTMLElement, close: () => void}} Banner */
 
 /** Keys that change nothing in the banner. */
@@ -17,7 +16,7 @@ let banner;
 let shown = "[]";
 
 export async function followLink() {
-  const tools = await loadWasm("tools");
+  const tools = await loadTools();
   const keys = Object.entries(state.extras).filter(
     ([key]) => key.startsWith("class.") && !UNSEEN.includes(key),
   );

@@ -1,15 +1,13 @@
 // Checking a class's hand-ins: each is replayed in a worker and held to the assignment's own link.
 import { addressOf } from "../links.js";
-import { isExperimentFile } from "../data/files.js";
+import { isExperimentFile, readExperimentFile } from "../data/files.js";
 import { OwnWorker } from "../own-worker.js";
 import { inWorker, warmUp } from "../pool.js";
-import { datasetBytes } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { attempt, explain } from "../ui/notices.js";
 import { headerRow } from "../ui/table.js";
-import { loadWasm } from "../wasm.js";
 import markup from "./check.html";
 import { Marking } from "./marking.js";
 import { latestAssignment, view } from "./parts.js";
@@ -17,6 +15,9 @@ import "./classroom.css";
 
 /** Every result makes the browser lay out the whole table again, so a long one is shown in pieces. */
 const ROWS_AT_ONCE = 100;
+
+const NEEDS_FILE =
+  "This assignment’s table is too large for its link. Choose “Read a file…”, and give the experiment file saved with it.";
 
 /** Made once, so that closing the dialog loses neither the links nor the results. @type {HTMLElement | undefined} */
 let content;
@@ -47,8 +48,6 @@ function createChecker() {
   ];
   /** The one on screen, and the one whose hand-ins are being read. @type {(Marking | undefined)[]} */
   let [marking, reading] = [];
-  /** The table of an experiment file that was read here. @type {Uint8Array | undefined} */
-  let fileTable;
 
   function showMoreRows(/** @type {Marking} */ { rows }) {
     body.append(...rows.slice(body.children.length, body.children.length + ROWS_AT_ONCE).map(tableRow));
@@ -59,9 +58,10 @@ function createChecker() {
 
   async function check() {
     reading?.close();
-    const dataset = await tableFor(assignment.value, [fileTable, datasetBytes()]);
-    const next = (reading = new Marking(dataset));
-    await next.read(assignment.value, handIns.value);
+    const next = (reading = new Marking());
+    await next.read(assignment.value, handIns.value).catch((error) => {
+      throw error.kind === "needs_file" ? new Error(NEEDS_FILE) : error;
+    });
     marking?.close();
     [marking, reading] = [next, undefined];
     find("thead", element).replaceChildren(headerRow(next.header));
@@ -131,38 +131,22 @@ function createChecker() {
 
   /** Takes the hand-ins, or the experiment file that has the assignment's table. */
   async function readFile(/** @type {File} */ chosen) {
-    const isExperiment = await isExperimentFile(chosen);
-    if (!isExperiment) (await loadWasm("tools")).check_hand_in_size(chosen.size);
-    const bytes = new Uint8Array(await chosen.arrayBuffer());
     part("error").textContent = "";
-    if (isExperiment) {
-      const [link, table] = await inWorker("read_experiment_file", [bytes]);
-      fileTable = table;
+    if (await isExperimentFile(chosen)) {
+      const link = await readExperimentFile(chosen);
       assignment.value ||= addressOf(link);
       if (handIns.value) /** @type {HTMLFormElement} */ (find("form", element)).requestSubmit();
     } else {
+      await inWorker("checkHandInSize", { size: chosen.size });
+      const bytes = new Uint8Array(await chosen.arrayBuffer());
       const reader = new OwnWorker("tables", "The file was not read, most likely for lack of memory.");
-      handIns.value = await reader.call("decode", [bytes]).finally(() => reader.close());
+      handIns.value = await reader.call("decode", { bytes }).finally(() => reader.close());
     }
   }
   return element;
 }
 
-/**
- * The one of `tables` that the assignment's link names, if it names any.
- * @param {string} assignment
- * @param {(Uint8Array | undefined)[]} tables
- */
-async function tableFor(assignment, tables) {
-  for (const table of new Set(tables)) {
-    if (!(await inWorker("lacks_table", [assignment, table]))) return table;
-  }
-  throw new Error(
-    "This assignment’s table is too large for its link. Choose “Read a file…”, and give the experiment file saved with it.",
-  );
-}
-
-function tableRow(/** @type {import("./marking.js").Row} */ { status, link, cells }) {
+function tableRow(/** @type {import("#wasm/tools").MarkRow} */ { status, link, cells }) {
   const row = el("tr", { "data-status": status }, ...cells.map((text) => el("td", {}, text)));
   const [, , , , racer] = row.cells;
   const title = "Open this hand-in in a new tab";

@@ -1,17 +1,18 @@
 // One part of a lesson: a prediction, the experiment, then what happened.
-import { runLink } from "../pool.js";
-import { datasetBytes, goTo, on, openLink, progress, setExtras, state } from "../shell.js";
+import { inWorker } from "../pool.js";
+import { goTo, isResting, on, openLink, progress, setExtras, state } from "../shell.js";
 import { showTab } from "../tabs.js";
 import { el, find, iconButton } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
-import { finished, lessons, openPart } from "./catalogue.js";
+import { recall, remember } from "../ui/storage.js";
+import { lessons, markFinished, openPart } from "./catalogue.js";
 import markup from "./lesson.html";
 import { view, without } from "./parts.js";
 
 const STAGES = ["asking", "running", "explained"];
 
 /**
- * @param {import("./banner.js").Tools} tools
+ * @param {import("../tools.js").Tools} tools
  * @returns {import("./banner.js").Banner}
  */
 export function showLesson(tools) {
@@ -38,12 +39,16 @@ export function showLesson(tools) {
 
   const chosen = () => Number(new FormData(form).get("choice"));
 
-  async function run() {
+  /** Makes a prediction outlast a reload. */
+  const predictionKey = `prediction ${lesson.id}:${index}`;
+
+  async function run({ isUnderWay = false } = {}) {
+    remember(predictionKey, String(chosen()));
     const { signal } = (cancellation = new AbortController());
     part("prediction").replaceChildren(el("strong", {}, "You predict: "), step.choices[chosen() - 1]);
     part("skip").hidden = isStudy;
     enter("running", isStudy ? find("h2", element) : part("skip"));
-    await openLink(step.link, { play: !isStudy, keep: ["class.lesson", "view.embed"] });
+    if (!isUnderWay) await openLink(step.link, { play: !isStudy, keep: ["class.lesson", "view.embed"] });
     experiment = state.experimentLink;
     part("changed").hidden = true;
     if (matchMedia("(max-width: 959px)").matches) find("#panel-race").scrollIntoView();
@@ -51,7 +56,7 @@ export function showLesson(tools) {
       const [results] = await Promise.all(
         isStudy ? [studyResults()] : [raceResults(signal), raceEnd(signal)],
       );
-      if (!signal.aborted) explain(tools.explain_lesson(JSON.stringify(step), JSON.stringify(results)));
+      if (!signal.aborted) explain(tools("explainLesson", { part: step, results }));
     } catch (error) {
       if (signal.aborted) return;
       enter("asking", find("button", form));
@@ -61,7 +66,11 @@ export function showLesson(tools) {
 
   /** The numbers come from the lesson's own links, whatever the reader does to the race meanwhile. */
   function raceResults(/** @type {AbortSignal} */ signal) {
-    return Promise.all(tools.lesson_links(JSON.stringify(step)).map((link) => runLink(link, { signal })));
+    return Promise.all(
+      tools("lessonLinks", { part: step }).map((link) =>
+        inWorker("run", { link, weights: false }, { signal }),
+      ),
+    );
   }
 
   function explain(/** @type {string[]} */ paragraphs) {
@@ -70,7 +79,7 @@ export function showLesson(tools) {
       `${isRight ? "As you predicted" : "Not what you predicted"}.\n${step.choices[step.answer - 1]}.`;
     part("outcome").dataset.right = String(isRight);
     part("explanation").replaceChildren(...paragraphs.map((text) => el("p", {}, text)));
-    if (isLast) finished.add(lesson.id);
+    if (isLast) markFinished(lesson);
     enter("explained", part("outcome"));
   }
 
@@ -96,6 +105,7 @@ export function showLesson(tools) {
   part("back").onclick = part("again").onclick = () => {
     cancellation.abort();
     form.reset();
+    remember(predictionKey, undefined);
     enter("asking", find("input", form));
     openPart(lesson, index);
   };
@@ -107,13 +117,20 @@ export function showLesson(tools) {
   const address = state.extras["class.lesson"];
   function supplyRace() {
     if (state.extras["class.lesson"] !== address) return;
-    if (tools.lacks_lesson_race(JSON.stringify(step), state.experimentLink, datasetBytes()))
+    if (tools("lacksLessonRace", { link: state.experimentLink, part: step }))
       openPart(lesson, index, address);
   }
   supplyRace();
   element.toggleAttribute("data-study", isStudy);
   element.toggleAttribute("data-about-r", Boolean(step.about_r));
   showChart(step.about_r ? "ratio" : "cost");
+
+  // Only a reader who has been here before finds the experiment begun.
+  const prediction = recall(predictionKey);
+  if (prediction && (isStudy ? "study.kind" in state.extras : progress.step > 0)) {
+    Object.assign(form.elements.namedItem("choice") ?? {}, { value: prediction });
+    attempt(() => run({ isUnderWay: true }));
+  }
 
   const listeners = [
     on("change", ({ effect }) => effect === "opened" && supplyRace()),
@@ -145,7 +162,7 @@ function addressedPart() {
 }
 
 async function studyResults() {
-  return [await (await showTab(state.extras["view.tab"])).results?.()];
+  return [(await (await showTab(state.extras["view.tab"])).results?.()) ?? ""];
 }
 
 /** @returns {Promise<void>} */
@@ -153,6 +170,7 @@ function raceEnd(/** @type {AbortSignal} */ signal) {
   return new Promise((resolve) => {
     const isOver = () =>
       progress.step === progress.steps || progress.racers.every((racer) => racer.divergedAt);
+    if (isResting && isOver()) return resolve();
     /** @type {() => void} */
     const stop = on("rest", () => isOver() && resolve(stop()));
     signal.addEventListener("abort", () => resolve(stop()));

@@ -1,17 +1,15 @@
 // Making an assignment from the race on screen.
 import { addressOf, remedies } from "../links.js";
-import { datasetBytes, openLink, state } from "../shell.js";
+import { openLink, state } from "../shell.js";
+import { loadTools } from "../tools.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped, options } from "../ui/dom.js";
 import { field } from "../ui/field.js";
 import { attempt, explain, notify } from "../ui/notices.js";
-import { loadWasm } from "../wasm.js";
 import markup from "./make.html";
-import { latestAssignment, rememberAssignment, view, withExtras } from "./parts.js";
+import { latestAssignment, rememberAssignment, view } from "./parts.js";
 import "./classroom.css";
-
-/** @typedef {{key: string, title: string, is_share: boolean}} Measure */
 
 /** @typedef {Record<string, FormDataEntryValue>} Fields */
 
@@ -28,14 +26,14 @@ let draft = {};
 let drafted = "";
 
 export async function openMake() {
-  const tools = await loadWasm("tools");
+  const tools = await loadTools();
   if ("class.start" in state.extras && latestAssignment && latestAssignment !== drafted) {
-    [, draft] = JSON.parse(tools.assignment_form(state.link, datasetBytes()));
+    draft = tools("assignmentForm", { link: state.link }).fields;
     drafted = latestAssignment;
   }
   const { element, part } = view(markup);
   const form = /** @type {HTMLFormElement} */ (element);
-  const choices = JSON.parse(tools.assignment_choices(state.experimentLink, datasetBytes()));
+  const choices = tools("assignmentChoices", { link: state.experimentLink });
   const racers = state.racers.map(({ label }) => label).join(", ");
   part("job").textContent =
     `Students start from the race on screen: ${racers}. To change it, close this first.`;
@@ -53,13 +51,13 @@ export async function openMake() {
     [...form.querySelectorAll("select")].filter(({ value }) => value === access).map(({ name }) => name);
 
   function assignmentLink() {
-    const link = withExtras(tools, state.experimentLink, {
+    const extras = {
       "class.task": /** @type {HTMLTextAreaElement} */ (find("textarea", form)).value,
       "class.goal": goal.text(),
       "class.lock": controls("lock").join(),
       "class.hide": controls("hide").join(),
-    });
-    return tools.make_assignment(link, datasetBytes());
+    };
+    return tools("makeAssignment", { link: tools("withExtras", { link: state.experimentLink, extras }) });
   }
 
   const dialog = openDialog({ title: "Make an assignment", content: form, wide: true });
@@ -67,7 +65,7 @@ export async function openMake() {
   const earlier = /** @type {HTMLInputElement} */ (part("earlier"));
   part("reopen").onclick = () =>
     attempt(async () => {
-      const [race, fields] = JSON.parse(tools.assignment_form(earlier.value, datasetBytes()));
+      const { race, fields } = tools("assignmentForm", { link: earlier.value });
       draft = fields;
       dialog.close();
       openLink(race);
@@ -97,12 +95,12 @@ export async function openMake() {
   };
 }
 
-/** @param {Measure[]} measures */
+/** @param {import("#wasm/tools").GoalChoice[]} measures */
 function goalFields(measures) {
   const steps = grouped(Number(state.settings.steps));
-  const titles = measures.map(({ key, title, is_share }) => [
+  const titles = measures.map(({ key, title, isShare }) => [
     key,
-    `${title[0].toUpperCase()}${title.slice(1)} ${is_share ? "over" : "under"}`,
+    `${title[0].toUpperCase()}${title.slice(1)} ${isShare ? "over" : "under"}`,
   ]);
   const measure = field({
     name: "measure",
@@ -121,7 +119,7 @@ function goalFields(measures) {
   measure.input.onchange = update;
   const text = () => {
     const chosen = measures.find(({ key }) => key === measure.input.value);
-    return chosen ? `${chosen.key}${chosen.is_share ? ">" : "<"}${threshold.input.value.trim()}` : "";
+    return chosen ? `${chosen.key}${chosen.isShare ? ">" : "<"}${threshold.input.value.trim()}` : "";
   };
   return { elements: [measure.element, threshold.element], update, text };
 }

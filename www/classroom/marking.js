@@ -2,12 +2,10 @@
 import { OwnWorker } from "../own-worker.js";
 import { inWorker, POOL_SIZE } from "../pool.js";
 
-/** @typedef {{place: number, status: string, link: string | null, cells: string[]}} Row */
-/** @typedef {{rows: Row[], summary: string}} News */
+/** @import { MarkRow as Row } from "#wasm/tools" */
 
 export class Marking {
   #worker = new OwnWorker("tools", "The check stopped, most likely for lack of memory.");
-  #dataset;
   #cancellation = new AbortController();
   /** @type {string[]} */
   header = [];
@@ -19,19 +17,13 @@ export class Marking {
   standard = "";
   passedOver = "";
 
-  /** @param {Uint8Array | undefined} dataset The table, if the assignment's link only names it. */
-  constructor(dataset) {
-    this.#dataset = dataset;
-  }
-
   /**
    * @param {string} assignment
    * @param {string} handIns
    */
   async read(assignment, handIns) {
-    const begun = await this.#worker.call("marking_begin", [assignment, this.#dataset, handIns]);
-    [this.header, this.standard, this.passedOver, this.jobs, { rows: this.rows, summary: this.summary }] =
-      JSON.parse(begun);
+    const { news, ...begun } = await this.#worker.call("beginMarks", { link: assignment, handIns });
+    Object.assign(this, begun, news);
   }
 
   /** Replays the jobs until they are done or it is stopped. @param {(settled: Row[]) => void} onResult */
@@ -39,15 +31,14 @@ export class Marking {
     const [{ signal }, waiting] = [this.#cancellation, this.jobs.entries()];
     const lane = async () => {
       for (const [job, link] of waiting) {
-        const outcome = await inWorker("run_link", [link, this.#dataset, false], { signal }).catch(
-          (error) => error,
-        );
+        const outcome = await inWorker("run", { link, weights: false }, { signal }).catch((error) => error);
         if (signal.aborted) return;
         const failed = typeof outcome !== "string";
-        /** @type {News} */
-        const { rows, summary } = JSON.parse(
-          await this.#worker.call("marking_record", [job, failed ? outcome.message : outcome, failed]),
-        );
+        const { rows, summary } = await this.#worker.call("recordMark", {
+          job,
+          outcome: failed ? outcome.message : outcome,
+          failed,
+        });
         for (const row of rows) this.rows[row.place] = row;
         this.summary = summary;
         onResult(rows);
@@ -58,7 +49,7 @@ export class Marking {
   }
 
   csv() {
-    return this.#worker.call("marking_csv", []);
+    return this.#worker.call("marksCsv", {});
   }
 
   stop() {

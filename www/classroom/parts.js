@@ -1,5 +1,5 @@
 // What the classroom's views share.
-import { datasetBytes, state } from "../shell.js";
+import { state } from "../shell.js";
 import { find, fromMarkup } from "../ui/dom.js";
 
 /** The link of the assignment last made or opened here, which is the one that a lecturer means to check. */
@@ -30,12 +30,3 @@ export function without(...prefixes) {
   const keys = Object.keys(state.extras).filter((key) => prefixes.some((prefix) => key.startsWith(prefix)));
   return Object.fromEntries(keys.map((key) => [key, null]));
 }
-
-/**
- * A link to the experiment on screen with other extras, leaving the page as it is.
- * @param {import("./banner.js").Tools} tools
- * @param {string} link
- * @param {Record<string, string | null>} extras
- */
-export const withExtras = (tools, link, extras) =>
-  tools.with_extras(link, datasetBytes(), JSON.stringify(extras));

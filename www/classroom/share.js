@@ -1,13 +1,14 @@
 // Sharing the race on screen: a QR code, large type, a snippet to embed, and the offline copy.
 import { addressOf, exactLink, home } from "../links.js";
 import { setExtras, state } from "../shell.js";
+import { loadTools } from "../tools.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { attempt, notify } from "../ui/notices.js";
-import { isOfflineCopy, loadWasm } from "../wasm.js";
-import { view, withExtras } from "./parts.js";
+import { isOfflineCopy } from "../wasm.js";
+import { view } from "./parts.js";
 import markup from "./share.html";
 import "./classroom.css";
 
@@ -18,16 +19,18 @@ const COMFORTABLE_LENGTH = 700;
 const isOnThisComputer = () => !home || /^(localhost|127\.|\[::1\])/.test(new URL(home).hostname);
 
 export async function openShare() {
-  const [tools, link] = [await loadWasm("tools"), await exactLink()];
+  const [tools, link] = [await loadTools(), await exactLink()];
   const { element, part } = view(markup);
   // The Lessons tab is only the way here: it is the race behind it that is shared.
   const tab = state.extras["view.tab"] === "lessons" ? null : (state.extras["view.tab"] ?? null);
   /** The projector's large type is not for the audience's own screens. @param {string | null} embed */
   const address = (embed) =>
-    addressOf(withExtras(tools, link, { "view.tab": tab, "view.large": null, "view.embed": embed }));
+    addressOf(
+      tools("withExtras", { link, extras: { "view.tab": tab, "view.large": null, "view.embed": embed } }),
+    );
 
   const shared = address(null);
-  const code = tools.qr_svg(shared);
+  const code = tools("qrCode", { text: shared });
   part("qr").hidden = part("enlarge").hidden = !code;
   if (code) find("img", element).setAttribute("src", `data:image/svg+xml,${encodeURIComponent(code)}`);
   part("qr-note").textContent = qrNote(shared, Boolean(code));

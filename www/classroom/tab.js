@@ -1,9 +1,9 @@
 // The Lessons tab: the lessons, and the lecturer's tools.
 import { setExtras, state } from "../shell.js";
+import { loadTools } from "../tools.js";
 import { el } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
-import { loadWasm } from "../wasm.js";
-import { finished, lessons, openPart } from "./catalogue.js";
+import { isFinished, lessons, openPart } from "./catalogue.js";
 import { openCheck } from "./check.js";
 import { openMake } from "./make.js";
 import { view } from "./parts.js";
@@ -19,7 +19,7 @@ export function mount(panel) {
   part("share").onclick = () => attempt(openShare);
   panel.append(element);
   // Whatever is chosen here needs it, and reports a failure.
-  loadWasm("tools").catch(() => {});
+  loadTools().catch(() => {});
   return {
     show() {
       if ("class.lesson" in state.extras) setExtras({ "class.lesson": null });
@@ -36,7 +36,7 @@ function tile(lesson, place) {
   const button = el(
     "button",
     { className: "panel tile", "data-lesson": lesson.id, onclick: () => attempt(() => openPart(lesson)) },
-    el("span", { className: "number" }, `Lesson ${place + 1}${finished.has(lesson.id) ? " · done ✓" : ""}`),
+    el("span", { className: "number" }, `Lesson ${place + 1}${isFinished(lesson) ? " · done ✓" : ""}`),
     el("strong", {}, lesson.title),
     el("span", { className: "hint" }, lesson.summary),
   );

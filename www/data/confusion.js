@@ -40,8 +40,7 @@ export async function showConfusion(first) {
     const [racer, { signal }] = [menu.selectedIndex, (counting = new AbortController())];
     verdict.textContent = "Counting…";
     box.ariaBusy = "true";
-    /** @type {[string[], number[][]]} */
-    const [classes, counts] = JSON.parse(await inWorker("confusion", [...race, racer], { signal }));
+    const { classes, counts } = await inWorker("confusion", { ...race, place: racer }, { signal });
     const [right, all] = [sum(counts.map((row, index) => row[index])), sum(counts.map(sum))];
     const { divergedAt } = racers[racer];
     const when = divergedAt

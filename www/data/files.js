@@ -1,7 +1,7 @@
 // Files in and out: tables, experiment files, and weights for NumPy.
 import { awaitingTable, exactLink } from "../links.js";
 import { inWorker } from "../pool.js";
-import { ask, datasetBytes, fragment, openLink, progress, stopRace } from "../shell.js";
+import { ask, fragment, openLink, progress, send, stopRace } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
@@ -20,20 +20,26 @@ export function pickFile() {
 export const isExperimentFile = async (file) =>
   ask("isExperimentFile", { start: await bytesOf(file.slice(0, SIGNATURE_BYTES)), size: file.size });
 
+/** Gives the file's link, and keeps its table at hand for any link that names it. */
+export async function readExperimentFile(/** @type {File} */ file) {
+  const { link, dataset } = await inWorker("readExperimentFile", { bytes: await bytesOf(file) });
+  if (dataset) send({ keepTable: dataset });
+  return link;
+}
+
 /** Opens an experiment file or previews a table, by what the file holds and not by its name. */
 export async function openFile(/** @type {File} */ file) {
   try {
     if (!(await isExperimentFile(file))) {
       return (await import("./import.js")).showImport(file);
     }
-    const [link, dataset] = await inWorker("read_experiment_file", [await bytesOf(file)]);
+    const link = await readExperimentFile(file);
     const open = (/** @type {string} */ text) => {
       clearNotices();
-      openLink(text, { dataset });
+      openLink(text);
     };
     // A link that has asked for its table keeps its own race, assignment or study.
-    const asking = awaitingTable;
-    if (!asking || !(await inWorker("lacks_table", [asking, dataset]))) return open(asking || link);
+    if (!awaitingTable || ask("hasTableFor", { link: awaitingTable })) return open(awaitingTable || link);
     const actions = [
       { label: "Choose another file…", run: pickFile },
       { label: "Open this file alone", run: () => open(link) },
@@ -45,16 +51,11 @@ export async function openFile(/** @type {File} */ file) {
 }
 
 export async function saveExperiment() {
-  download("experiment.magrad", await inWorker("experiment_file", [await exactLink(), datasetBytes()]));
+  download("experiment.magrad", await inWorker("experimentFile", { link: await exactLink() }));
 }
 
 export async function saveTrained() {
   await stopRace();
   const name = `weights-step-${progress.step}.npz`;
-  const { steps, weights } = ask("networks", {});
-  const trained = /** @type {const} */ ([
-    BigInt64Array.from(steps, BigInt),
-    new Float32Array(weights.buffer),
-  ]);
-  download(name, await inWorker("trained_npz", [fragment(), datasetBytes(), ...trained]));
+  download(name, await inWorker("npz", { link: fragment(), networks: ask("networks", {}) }));
 }

@@ -10,10 +10,12 @@ import markup from "./import.html";
 import { marked, previewTable } from "./preview.js";
 import { TableReader } from "./reader.js";
 
+/** @import { Choices, Preview, ReadOptions } from "#wasm/tables" */
+
 /** @type {ImportDialog | undefined} */
 let current;
 /** What the last table was made from, so that its label or inputs can be changed without finding the file again.
- * @type {{file: File, preview: TablePreview, fields: [string, FormDataEntryValue][]} | undefined}
+ * @type {{file: File, preview: Preview, fields: [string, FormDataEntryValue][], hash?: string} | undefined}
  */
 let lastUsed;
 
@@ -25,7 +27,11 @@ export function showImport(file) {
   const isNew = !current;
   current ??= new ImportDialog();
   if (file) current.load(file);
-  else if (isNew && lastUsed) current.load(lastUsed.file, lastUsed);
+  else if (!isNew) return;
+  // A table that came in a link or an experiment file has no file to read again.
+  else if (state.table && state.table.hash !== lastUsed?.hash)
+    current.say(`The race is on ${state.table.summary}.`);
+  else if (lastUsed) current.load(lastUsed.file, lastUsed);
 }
 
 class ImportDialog {
@@ -34,7 +40,7 @@ class ImportDialog {
   #dialog = openDialog({ title: "Use your own table", content: this.#form, wide: true });
   /** @type {File | undefined} */
   #file;
-  /** @type {TablePreview | undefined} */
+  /** @type {Preview | undefined} */
   #preview;
   #extraColumns = 0;
   /** Counts requests, so that only the newest one's answer is shown. */
@@ -74,6 +80,10 @@ class ImportDialog {
     this.#read(earlier?.preview);
   }
 
+  say(/** @type {string} */ text) {
+    this.#part("status").textContent = text;
+  }
+
   /** @returns {HTMLSelectElement} */
   #control(/** @type {string} */ name) {
     return find(`[name="${name}"]`, this.#form);
@@ -85,46 +95,46 @@ class ImportDialog {
 
   /**
    * Reads the file afresh.
-   * @param {TablePreview} [before] Its choices are kept if the columns are the same.
+   * @param {Preview} [before] Its choices are kept if the columns are the same.
    */
   #read(before) {
     const file = this.#file;
     if (!file) return;
     const value = (/** @type {string} */ name) => this.#control(name).value || undefined;
     const answer = (/** @type {string} */ name) => (value(name) ? value(name) === "true" : undefined);
-    const options = {
+    const options = /** @type {ReadOptions} */ ({
       sheet: value("sheet"),
       header: answer("header"),
       dates: value("dates"),
       decimal: value("decimal"),
-      missing: value("missing")
-        ?.split(";")
-        .map((word) => word.trim()),
+      missing:
+        value("missing")
+          ?.split(";")
+          .map((word) => word.trim()) ?? [],
       match_case: answer("case"),
-      drop_gaps: answer("gaps"),
-      keep_copies: answer("copies"),
-      skip_uneven_rows: answer("uneven"),
-    };
-    const names = (/** @type {TablePreview=} */ preview) =>
-      preview?.columns.map(({ name }) => name).join("\n");
-    this.#part("status").textContent = `Reading ${file.name}…`;
+      drop_gaps: answer("gaps") ?? false,
+      keep_copies: answer("copies") ?? false,
+      skip_uneven_rows: answer("uneven") ?? false,
+    });
+    const names = (/** @type {Preview=} */ preview) => preview?.columns.map(({ name }) => name).join("\n");
+    this.say(`Reading ${file.name}…`);
     this.#update(async () => {
       const fresh = await this.#reader.read(file, options).catch(async (error) => {
         // A refused sheet must not hide the way to the others.
-        this.#showSheets(await this.#reader.sheetNames(file).catch(() => []), options.sheet);
+        this.#showSheets(await this.#reader.sheetNames(file).catch(() => []), value("sheet"));
         throw error;
       });
       return before && names(before) === names(fresh) ? this.#reader.preview(before.choices) : fresh;
     });
   }
 
-  #choose(/** @type {Partial<TableChoices>} */ change) {
+  #choose(/** @type {Partial<Choices>} */ change) {
     if (!this.#preview) return;
     const choices = Object.assign(this.#preview.choices, change);
     this.#update(() => this.#reader.preview(choices));
   }
 
-  async #update(/** @type {() => Promise<TablePreview>} */ ask) {
+  async #update(/** @type {() => Promise<Preview>} */ ask) {
     const request = ++this.#request;
     this.#form.ariaBusy = this.#control("use").ariaDisabled = "true";
     const { preview, fault } = await ask().then(
@@ -140,7 +150,7 @@ class ImportDialog {
     const preview = this.#preview;
     const focused = document.activeElement?.getAttribute("name");
     this.#form.ariaBusy = "false";
-    this.#part("status").textContent = "";
+    this.say("");
     this.#part("source").hidden = Boolean(preview);
     for (const part of /** @type {NodeListOf<HTMLElement>} */ (
       this.#form.querySelectorAll("[data-when-read]")
@@ -167,7 +177,7 @@ class ImportDialog {
     this.#control("sheet").value = chosen;
   }
 
-  #showChoices(/** @type {TablePreview} */ preview) {
+  #showChoices(/** @type {Preview} */ preview) {
     const { sheets, columns, choices } = preview;
     this.#showSheets(sheets.names, sheets.names[sheets.chosen]);
     this.#control("label").replaceChildren(
@@ -194,15 +204,14 @@ class ImportDialog {
     if (!file || !preview || button.ariaDisabled === "true") return;
     button.ariaDisabled = "true";
     try {
-      const [dataset, packed] = await this.#reader.dataset(preview.choices);
-      send({ useTable: { dataset, packed } });
+      send({ useTable: await this.#reader.dataset(preview.choices) });
     } catch (error) {
       return this.#show(explain(error));
     }
     const fields = [...new FormData(this.#form)].filter(([name]) =>
       this.#part("options").contains(this.#control(name)),
     );
-    lastUsed = { file, preview, fields };
+    lastUsed = { file, preview, fields, hash: state.table?.hash };
     closeDialogs();
     const ready = "Your table is ready to race.";
     if (state.table?.fitsInLink) return notify(ready, { kind: "good" });

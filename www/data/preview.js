@@ -11,10 +11,10 @@ export function marked(/** @type {string} */ message) {
 }
 
 /**
- * @param {TablePreview} preview
+ * @param {import("#wasm/tables").Preview} preview
  * @param {object} view
  * @param {number} view.extraColumns How many more than the usual number to show.
- * @param {(column: number, role: string) => void} view.onRole
+ * @param {(column: number, role: import("#wasm/tables").Role) => void} view.onRole
  * @param {(extraColumns: number) => void} view.onMore
  */
 export function previewTable({ columns, choices, row_numbers }, { extraColumns, onRole, onMore }) {
@@ -37,7 +37,7 @@ export function previewTable({ columns, choices, row_numbers }, { extraColumns, 
       { name: `role-${index}`, "aria-label": `Use of ${name}`, value: choices.roles[index] },
       ...options,
     );
-    menu.onchange = () => onRole(index, menu.value);
+    menu.onchange = () => onRole(index, /** @type {never} */ (menu.value));
     const role = index === choices.label ? el("span", { className: "import-label" }, "Label") : menu;
     return el(
       "th",

@@ -1,6 +1,8 @@
 // The table reader, in a worker of its own: a large file never stalls the page, and its memory goes with it.
 import { OwnWorker } from "../own-worker.js";
 
+/** @import { Choices, ReadOptions } from "#wasm/tables" */
+
 const CRASHED = "The table reader stopped, most likely for lack of memory. Try a smaller file.";
 
 export class TableReader {
@@ -8,45 +10,33 @@ export class TableReader {
 
   constructor() {
     // Loads the module while the user is still choosing a file.
-    this.#worker.call("check_size", [0]).catch(() => {});
+    this.#worker.call("checkSize", { size: 0 }).catch(() => {});
   }
 
   /**
    * @param {File} file
    * @param {ReadOptions} options
-   * @returns {Promise<TablePreview>}
    */
   async read(file, options) {
     const bytes = await this.#bytes(file);
-    return JSON.parse(
-      await this.#worker.call("read", [file.name, bytes, JSON.stringify(options)], [bytes.buffer]),
-    );
+    return this.#worker.call("read", { name: file.name, bytes, options }, [bytes.buffer]);
   }
 
   async sheetNames(/** @type {File} */ file) {
     const bytes = await this.#bytes(file);
-    return this.#worker.call("sheet_names", [bytes], [bytes.buffer]);
+    return this.#worker.call("sheetNames", { bytes }, [bytes.buffer]);
   }
 
-  /**
-   * @param {TableChoices} choices
-   * @returns {Promise<TablePreview>}
-   */
-  async preview(choices) {
-    return JSON.parse(await this.#worker.call("preview", [JSON.stringify(choices)]));
+  preview(/** @type {Choices} */ choices) {
+    return this.#worker.call("preview", { choices });
   }
 
-  /**
-   * @param {TableChoices} earlier
-   * @param {number} label
-   * @returns {Promise<TablePreview>}
-   */
-  async previewNewLabel(earlier, label) {
-    return JSON.parse(await this.#worker.call("preview_new_label", [JSON.stringify(earlier), label]));
+  previewNewLabel(/** @type {Choices} */ earlier, /** @type {number} */ label) {
+    return this.#worker.call("previewNewLabel", { earlier, label });
   }
 
-  dataset(/** @type {TableChoices} */ choices) {
-    return this.#worker.call("dataset", [JSON.stringify(choices)]);
+  dataset(/** @type {Choices} */ choices) {
+    return this.#worker.call("dataset", { choices });
   }
 
   /** Ends the worker at once. Calls under way are never answered. */
@@ -55,7 +45,7 @@ export class TableReader {
   }
 
   async #bytes(/** @type {File} */ file) {
-    await this.#worker.call("check_size", [file.size]);
+    await this.#worker.call("checkSize", { size: file.size });
     return new Uint8Array(await file.arrayBuffer());
   }
 }

@@ -1,6 +1,6 @@
 // The live race's charts and maps as figures. Each shows the moment at which it was asked for.
 import { inWorker } from "../pool.js";
-import { ask, datasetBytes, placeOf, progress, racerOf, state, stopRace } from "../shell.js";
+import { ask, placeOf, progress, racerOf, state, stopRace } from "../shell.js";
 import { grouped } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { openFigure } from "./dialog.js";
@@ -13,15 +13,7 @@ export function titled(/** @type {string} */ subject, step = progress.reached) {
 }
 
 /** What a worker needs in order to run the racers' networks as they are now. */
-export function networks() {
-  const { columns, weights } = ask("networks", {});
-  return /** @type {const} */ ([
-    state.experimentLink,
-    datasetBytes(),
-    new Uint32Array(columns),
-    new Float32Array(weights.buffer),
-  ]);
-}
+export const networks = () => ({ link: state.experimentLink, networks: ask("networks", {}) });
 
 /**
  * Shows a figure that is drawn from the live race, which must be at rest.
@@ -47,19 +39,11 @@ export async function saveNumbers(/** @type {"cost" | "ratio"} */ chart) {
 /** @param {number} [racer] Only this racer's map goes beside the target. */
 export async function saveMaps(racer) {
   await stopRace();
-  const race = networks();
-  const diverged = new Uint32Array(
-    progress.racers.flatMap(({ divergedAt }, index) => (divergedAt === null ? [] : index)),
-  );
+  const [race, only] = [networks(), racer === undefined ? null : placeOf(racer)];
   openFigure({
     name: "maps",
     title: titled("The target and the answers"),
-    draw: (look, signal) =>
-      inWorker(
-        "maps_svg",
-        [...race, diverged, racer === undefined ? racer : placeOf(racer), JSON.stringify(look)],
-        { signal },
-      ),
+    draw: (look, signal) => inWorker("maps", { ...race, only, look }, { signal }),
   });
 }
 

@@ -1,6 +1,6 @@
 // Every step as CSV. History keeps a long race only in buckets, so a worker runs it again.
 import { OwnWorker } from "../own-worker.js";
-import { datasetBytes, progress, state } from "../shell.js";
+import { progress, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, grouped, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -27,12 +27,12 @@ export async function saveSteps() {
   }, NOTICEABLE_MS);
 
   try {
-    await worker.call("steps_begin", [state.experimentLink, datasetBytes(), last]);
+    await worker.call("beginSteps", { link: state.experimentLink, last });
     // As blobs, the parts can leave the page's memory.
     const parts = [];
-    for (let part; (part = await worker.call("steps_part", []));) {
-      parts.push(new Blob([/** @type {BlobPart} */ (part)]));
-      bar.value = await worker.call("steps_written", []);
+    for (let part; (part = await worker.call("nextSteps", {}));) {
+      parts.push(new Blob([/** @type {BlobPart} */ (part.bytes)]));
+      bar.value = part.step;
       setText(note, `Step ${grouped(bar.value)} of ${grouped(last)}`);
     }
     download("steps.csv", new Blob(parts), "text/csv");

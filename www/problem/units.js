@@ -7,16 +7,13 @@ import { openDialog, whileOpen } from "../ui/dialog.js";
 import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { headedRow } from "../ui/table.js";
-import { loadWasm } from "../wasm.js";
 import { hiddenWidths } from "./network.js";
 import "./problem.css";
 import markup from "./units.html";
 
 /** @param {number} first The racer to begin with. */
 export async function openUnits(first) {
-  const tools = await loadWasm("tools");
-  /** @type {{name: string, layer: number, first: number}[]} */
-  const pages = JSON.parse(tools.unit_pages(new Uint32Array(hiddenWidths())));
+  const pages = await inWorker("unitPages", { widths: hiddenWidths() });
   const view = fromMarkup(markup);
   const [racer, page] = view.querySelectorAll("select");
   const [sheet, toggle] = [find(".sheet", view), find("[name=play]", view)];
@@ -27,15 +24,9 @@ export async function openUnits(first) {
 
   /** The chosen units as they are now, ready to be drawn in any look. */
   function capture() {
-    const race = networks();
-    const units = JSON.stringify({ ...pages[page.selectedIndex], racer: racer.selectedIndex });
-    /**
-     * @param {import("#wasm/lab").Look} look
-     * @param {AbortSignal} signal
-     * @returns {Promise<{svg: string, rows: string[][]}>}
-     */
-    return async (look, signal) =>
-      JSON.parse(await inWorker("units_svg", [...race, units, JSON.stringify(look)], { signal }));
+    const units = { ...networks(), place: racer.selectedIndex, page: pages[page.selectedIndex] };
+    /** @type {(look: import("#wasm/lab").Look, signal: AbortSignal) => Promise<import("#wasm/tools").UnitPicture>} */
+    return (look, signal) => inWorker("units", { ...units, look }, { signal });
   }
 
   const ownStep = () => progress.racers[racer.selectedIndex].step;

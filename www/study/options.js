@@ -2,7 +2,7 @@
 import { el } from "../ui/dom.js";
 import { field } from "../ui/field.js";
 
-/** @typedef {{key: string, label: string, help: string, default: string, choices: [string, string][]}} Option */
+/** @import { StudyField as Option } from "#wasm/tools" */
 /** @typedef {{title?: string, keys: string[]}} Group A group with a title starts folded away. */
 
 /**
@@ -34,9 +34,10 @@ export function createOptions(container, groups) {
   function show(options, values) {
     if (!values && JSON.stringify(options) === JSON.stringify(shown)) return;
     shown = options;
-    const kept = values ?? read();
+    const [kept, focused] = [values ?? read(), container.querySelector(":focus")?.getAttribute("name")];
     for (const box of boxes) box.replaceChildren();
     for (const option of options) boxOf(option.key)?.append(optionField(option, kept[option.key]));
+    if (focused) /** @type {HTMLElement | null} */ (container.querySelector(`[name="${focused}"]`))?.focus();
     countChanges();
   }
 

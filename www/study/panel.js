@@ -1,15 +1,15 @@
 // One kind of study on the page: its form, its progress, its report and its exports.
 import { openFigure } from "../figures/dialog.js";
 import { addressOf } from "../links.js";
-import { warmUp, POOL_SIZE } from "../pool.js";
-import { datasetBytes, fragment, on, openLink, setExtras, state } from "../shell.js";
+import { warmUp } from "../pool.js";
+import { fragment, on, openLink, setExtras, state } from "../shell.js";
+import { loadTools } from "../tools.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
-import { announce, attempt, explain, notify } from "../ui/notices.js";
+import { announce, attempt, clearErrors, explain, notify } from "../ui/notices.js";
 import { applyRestrictions } from "../ui/restrict.js";
-import { loadWasm } from "../wasm.js";
 import { createOptions } from "./options.js";
 import markup from "./panel.html";
 import { createReportView } from "./report-view.js";
@@ -31,18 +31,19 @@ const MEDIA_TYPES = { csv: "text/csv", json: "application/json", svg: "image/svg
 /** @param {Description} description */
 export async function createPanel({ kind, title, introduction, action, groups }) {
   warmUp();
-  const tools = await loadWasm("tools");
+  const tools = await loadTools();
   const element = Object.assign(fromMarkup(markup), { id: `study-${kind}`, hidden: true });
   const part = (/** @type {string} */ name) => find(`[data-part="${name}"]`, element);
   const options = createOptions(part("options"), groups);
-  const reportView = createReportView(part("report"));
+  const reportView = createReportView(part("report"), tools);
   /** @type {Session | undefined} */
   let session;
   /** The last study that the address asked for, so that a refusal is not asked again. */
   let requested = "";
   let isPublishing = false;
+  let formAtLaunch = "";
   let seenScore = "{}";
-  /** @type {((results: unknown) => void)[]} */
+  /** @type {((results: string) => void)[]} */
   const awaitingResults = [];
 
   /**
@@ -53,13 +54,12 @@ export async function createPanel({ kind, title, introduction, action, groups })
     try {
       const planned = new Session(
         tools,
-        fragment(),
-        datasetBytes(),
+        state.experimentLink,
         { ...values, kind },
         { drawStatus, drawReport },
       );
       setText(part("error"), "");
-      setText(part("estimate"), planned.study.estimate(POOL_SIZE));
+      setText(part("estimate"), planned.plan.estimate);
       return planned;
     } catch (error) {
       setText(part("error"), explain(error));
@@ -71,7 +71,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
   async function launch(planned) {
     if (!planned) return;
     requested = planned.link;
-    if (planned.study.asks_first(POOL_SIZE) && !(await confirmed(planned.study.estimate(POOL_SIZE)))) {
+    if (planned.plan.asksFirst && !(await confirmed(planned.plan.estimate))) {
       if (isAddressed()) setExtras(withoutStudy());
       requested = "";
       return planned.close();
@@ -79,6 +79,8 @@ export async function createPanel({ kind, title, introduction, action, groups })
     session?.close();
     session = planned;
     part("stale").hidden = true;
+    formAtLaunch = JSON.stringify(options.read());
+    markOtherOptions();
     reportView.clear();
     const running = resume(planned);
     // The workers get their first jobs before the page redraws itself for the new address.
@@ -88,19 +90,26 @@ export async function createPanel({ kind, title, introduction, action, groups })
 
   /** @param {Session} current */
   async function resume(current) {
+    clearErrors();
     await attempt(() => current.run());
-    if (current === session && current.progress().complete) announce(current.study.headline());
+    if (current === session && current.progress().complete)
+      announce(tools("headline", { study: current.study }));
     deliver();
   }
 
   function deliver() {
     if (session?.link !== requested || !session.progress().complete) return;
-    for (const resolve of awaitingResults.splice(0)) resolve(JSON.parse(session.study.file("json", "")));
+    for (const resolve of awaitingResults.splice(0)) resolve(fileOf(session, "json"));
   }
 
   /** @param {Record<string, string>} [values] */
   function showOptions(values) {
-    options.show(JSON.parse(tools.study_options(fragment(), datasetBytes(), kind)), values);
+    const fields = tools("studyFields", {
+      link: state.experimentLink,
+      kind,
+      values: values ?? options.read(),
+    });
+    options.show(fields, values);
   }
 
   /** Whether the race's score has changed since the form last took it over. */
@@ -110,12 +119,15 @@ export async function createPanel({ kind, title, introduction, action, groups })
     return seenScore !== before;
   }
 
+  const fileOf = (/** @type {Session} */ { study, link }, /** @type {string} */ format) =>
+    tools("studyFile", { study, format, address: addressOf(link) });
+
   const isAddressed = () => state.extras[`${PREFIX}kind`] === kind;
 
   /** Names the study on screen in the address. That needs no following, which would plan the study twice more. */
-  function publish(/** @type {Session} */ { study, link }) {
+  function publish(/** @type {Session} */ { plan, link }) {
     [requested, isPublishing] = [link, true];
-    setExtras({ ...withoutKeys(studyKeys()), ...JSON.parse(study.extras()) });
+    setExtras({ ...withoutKeys(studyKeys()), ...plan.extras });
     isPublishing = false;
   }
 
@@ -138,6 +150,11 @@ export async function createPanel({ kind, title, introduction, action, groups })
     planned?.close();
   }
 
+  /** A report must not pass for the answer to a form that has changed since. */
+  function markOtherOptions() {
+    part("other-options").hidden = !session || JSON.stringify(options.read()) === formAtLaunch;
+  }
+
   function draw() {
     drawStatus();
     drawReport();
@@ -153,12 +170,13 @@ export async function createPanel({ kind, title, introduction, action, groups })
     setText(part("progress"), text);
     part("cancel").hidden = !session.isRunning;
     part("resume").hidden = session.isRunning || complete;
-    // A stale study's link would put back the race as it was.
+    // A stale study's winners would put back the race as it was, which loses nothing only if it came from the study.
+    const canApply = part("stale").hidden || session.opened.link === state.experimentLink;
     part("apply").hidden = !(
       complete &&
       kind === "sweep" &&
-      part("stale").hidden &&
-      session.study.tuned_link()
+      canApply &&
+      tools("winners", { study: session.study })
     );
     if (hadFocus && !document.activeElement?.checkVisibility())
       find("button:not([hidden])", part("status")).focus();
@@ -166,28 +184,36 @@ export async function createPanel({ kind, title, introduction, action, groups })
 
   async function drawReport() {
     if (element.hidden || !session) return false;
-    const { study } = session;
+    const { study, opened } = session;
     await reportView.draw(study, (opening) =>
-      attempt(() => openRace(study.race_link(JSON.stringify(opening)))),
+      attempt(() => {
+        opened.scrollY = scrollY;
+        openRace(tools("raceLink", { study, opening }));
+        opened.link = state.experimentLink;
+      }),
     );
     return Boolean(element.querySelector(".study-pictures"));
   }
 
   part("report").addEventListener("click", ({ target }) => {
     const number = [...element.querySelectorAll(".save-figure")].findIndex((button) => button === target);
-    const figure = number < 0 ? undefined : session?.study.figure(number);
-    if (figure)
-      openFigure({
-        name: `${kind}-${number + 1}`,
-        title: figure.title(),
-        draw: (look) => figure.svg(JSON.stringify(look)),
-      });
+    if (number < 0 || !session) return;
+    const figure = { study: session.study, number };
+    openFigure({
+      name: `${kind}-${number + 1}`,
+      title: tools("figureTitle", figure),
+      draw: (look) => tools("studyFigure", { ...figure, look }),
+    });
   });
 
   find("h2", element).textContent = title;
   part("introduction").textContent = introduction;
   part("run").textContent = action;
-  find("form", element).onchange = () => plan(options.read())?.close();
+  find("form", element).onchange = () => {
+    showOptions();
+    plan(options.read())?.close();
+    markOtherOptions();
+  };
   find("form", element).onsubmit = (event) => {
     event.preventDefault();
     void launch(plan(options.read()));
@@ -196,19 +222,18 @@ export async function createPanel({ kind, title, introduction, action, groups })
   part("resume").onclick = () => session && resume(session);
   part("apply").onclick = () =>
     attempt(() => {
-      const [link, note] = [session?.study.tuned_link(), session?.study.tuned_note()];
-      if (link) openRace(link, ["class."]);
-      if (note) notify(note);
+      const winners = session && tools("winners", { study: session.study });
+      if (winners) openRace(winners.link, ["class."]);
+      if (winners?.note) notify(winners.note);
     });
   part("link").onclick = async () => {
     if (!session || !(await copyText(addressOf(session.link)))) return;
-    const aboutTable = session.dataset && kind !== "paper" && part("stale").hidden ? state.linkNote : "";
+    const aboutTable = state.table && kind !== "paper" && part("stale").hidden ? state.linkNote : "";
     notify(`Copied a link that repeats this study. ${aboutTable}`, { kind: "good" });
   };
   for (const [format, type] of Object.entries(MEDIA_TYPES)) {
     find(`[data-format="${format}"]`, element).onclick = () =>
-      session &&
-      download(`magrad-${kind}.${format}`, session.study.file(format, addressOf(session.link)), type);
+      session && download(`magrad-${kind}.${format}`, fileOf(session, format), type);
   }
   applyRestrictions(element);
   on("change", follow);
@@ -226,12 +251,15 @@ export async function createPanel({ kind, title, introduction, action, groups })
       follow();
       if (session && !isAddressed() && part("stale").hidden) publish(session);
       draw();
+      if (!session?.opened.scrollY) return;
+      scrollTo(0, session.opened.scrollY);
+      session.opened.scrollY = 0;
     },
     hide() {
       element.hidden = true;
       if (isAddressed()) setExtras(withoutStudy());
     },
-    /** The JSON export of the study on screen, once it is complete. */
+    /** The JSON export of the study on screen, once it is complete. @returns {Promise<string>} */
     results() {
       return new Promise((resolve) => {
         awaitingResults.push(resolve);

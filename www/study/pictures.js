@@ -2,8 +2,7 @@
 import { saveButton } from "../figures/dialog.js";
 import { el } from "../ui/dom.js";
 
-/** @typedef {{at: [number, number], text: string, opens: unknown}} Spot */
-/** @typedef {{svg: string, description: string, spots: Spot[]}} Picture */
+/** @import { DrawnPicture as Picture, PlacedSpot as Spot } from "#wasm/tools" */
 
 /** How far from a mark, in pixels, the pointer still means it. */
 const REACH = 26;

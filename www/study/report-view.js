@@ -4,29 +4,49 @@ import { sleep } from "../sleep.js";
 import { attempt } from "../ui/notices.js";
 import { showReport } from "./report.js";
 
-/** @param {HTMLElement} container */
-export function createReportView(container) {
+/**
+ * @param {HTMLElement} container
+ * @param {import("../tools.js").Tools} tools
+ */
+export function createReportView(container, tools) {
   /** What the report on screen, or on its way there, was drawn from. */
   let source = "";
   let drawing = new AbortController();
 
+  /**
+   * The report's blocks, with a new task after each row of pictures.
+   * @param {import("#wasm/tools").StudyId} study
+   * @param {number} width
+   * @param {AbortSignal} signal
+   */
+  async function* blocksOf(study, width, signal) {
+    tools("beginReport", { study });
+    for (let blocks; (blocks = tools("nextBlocks", { study, width, theme: state.theme })).length;) {
+      yield* blocks;
+      await sleep();
+      signal.throwIfAborted();
+    }
+  }
+
   return {
     /**
      * Overtakes any drawing under way, unless that would come out the same.
-     * @param {import("#wasm/tools").Study} study
+     * @param {import("#wasm/tools").StudyId} study
      * @param {import("./report.js").Open} open
      */
     async draw(study, open) {
       container.hidden = false;
       const width = container.clientWidth - 2 * parseFloat(getComputedStyle(container).paddingLeft);
       container.hidden = !container.firstChild;
-      if (source === (source = JSON.stringify([study.progress(0), width, state.theme]))) return;
+      if (
+        source ===
+        (source = JSON.stringify([tools("studyProgress", { study, seconds: 0 }), width, state.theme]))
+      )
+        return;
       drawing.abort();
       const { signal } = (drawing = new AbortController());
       container.ariaBusy = "true";
-      await attempt(() =>
-        showReport(container, blocksOf(study.report(width, JSON.stringify(state.theme)), signal), open),
-      );
+      await attempt(() => showReport(container, blocksOf(study, width, signal), open));
       if (!signal.aborted) Object.assign(container, { hidden: !container.firstChild, ariaBusy: null });
     },
 
@@ -37,23 +57,4 @@ export function createReportView(container) {
       Object.assign(container, { hidden: true, ariaBusy: null }).replaceChildren();
     },
   };
-}
-
-/**
- * A report's blocks, with a new task after each row of pictures.
- * @param {import("#wasm/tools").StudyReport} report
- * @param {AbortSignal} signal
- */
-async function* blocksOf(report, signal) {
-  try {
-    while (!report.is_finished()) {
-      /** @type {import("./report.js").Block[]} */
-      const blocks = JSON.parse(report.next_part());
-      yield* report.is_finished() ? blocks : blocks.filter(({ type }) => type !== "method");
-      await sleep();
-      signal.throwIfAborted();
-    }
-  } finally {
-    report.free();
-  }
 }

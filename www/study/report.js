@@ -4,15 +4,7 @@ import { headedRow, scrolling, table } from "../ui/table.js";
 import { pictureRow } from "./pictures.js";
 
 /** @typedef {(opening: unknown) => void} Open Opens a seed or a cell as a live race. */
-/** @typedef {{text: string, opens?: unknown, ruling?: string}} Entry */
-/** @typedef {{caption: string, columns: string[], rows: Entry[][], folded: boolean, prose: boolean}} Table */
-/**
- * @typedef {{type: "heading" | "text" | "verdict" | "warning", text: string}
- *   | {type: "claim", text: string, ruling: string}
- *   | {type: "table"} & Table
- *   | {type: "pictures", pictures: import("./pictures.js").Picture[]}
- *   | {type: "method", steps: string[]}} Block
- */
+/** @import { Entry, ScreenBlock, Table } from "#wasm/tools" */
 
 /** What each element on screen was made from. @type {WeakMap<Element, string>} */
 const sources = new WeakMap();
@@ -20,7 +12,7 @@ const sources = new WeakMap();
 /**
  * Replaces only the blocks that have changed, so that reading, focus and open tables survive new results.
  * @param {HTMLElement} container
- * @param {AsyncIterable<Block>} blocks
+ * @param {AsyncIterable<ScreenBlock>} blocks
  * @param {Open} open
  */
 export async function showReport(container, blocks, open) {
@@ -69,10 +61,14 @@ function handOver(old, heir, focused, scrollLeft) {
 }
 
 /**
- * @param {Block} block
+ * @param {ScreenBlock} shown
  * @param {Open} open
  */
-function create(block, open) {
+function create(shown, open) {
+  if ("pictures" in shown) return pictureRow(shown.pictures, open);
+  if ("method" in shown)
+    return folded("Method", el("ul", {}, ...shown.method.map((step) => el("li", {}, step))));
+  const block = shown.plain;
   switch (block.type) {
     case "heading":
       return el("h3", {}, block.text);
@@ -80,10 +76,6 @@ function create(block, open) {
       return el("h4", { className: "row" }, block.text, " ", badge(block.ruling));
     case "table":
       return tableBlock(block, open);
-    case "pictures":
-      return pictureRow(block.pictures, open);
-    case "method":
-      return folded("Method", el("ul", {}, ...block.steps.map((step) => el("li", {}, step))));
     default:
       return el("p", { className: `study-${block.type}` }, block.text);
   }

@@ -1,33 +1,31 @@
 // Feeds a study's jobs to the worker pool. The study decides what to run; nothing here affects a result.
-import { inWorker, POOL_SIZE } from "../pool.js";
-
-/** @typedef {import("#wasm/tools").Study} Study */
+import { inWorker } from "../pool.js";
 
 /**
  * Runs a study's remaining jobs. After an abort or a failure it keeps its results, and can be driven again.
- * @param {Study} study
- * @param {{dataset?: Uint8Array, signal?: AbortSignal, onResult?: () => void}} options
+ * @param {import("../tools.js").Tools} tools
+ * @param {import("#wasm/tools").StudyPlan} plan
+ * @param {{signal?: AbortSignal, onResult?: () => void}} options
  */
-export async function drive(study, { dataset, signal, onResult }) {
+export async function drive(tools, { study, baseLink: link, workers }, { signal, onResult }) {
   const ending = new AbortController();
   const options = { signal: signal ? AbortSignal.any([signal, ending.signal]) : ending.signal };
-  const [link, workers] = [study.base_link(), study.workers(POOL_SIZE)];
   /** @type {Set<Promise<unknown>>} */
   const running = new Set();
   const start = (/** @type {string} */ job) => {
-    const work = inWorker("run_job", [link, dataset, job], options).then((outcome) => {
+    const work = inWorker("runJob", { link, job }, options).then((outcome) => {
       options.signal.throwIfAborted();
       running.delete(work);
-      study.record(job, outcome);
+      tools("recordJob", { study, job, outcome });
       onResult?.();
     });
     running.add(work);
   };
-  study.begin();
+  tools("beginStudy", { study });
   try {
     for (;;) {
       options.signal.throwIfAborted();
-      for (let job; running.size < workers && (job = study.next_job());) start(job);
+      for (let job; running.size < workers && (job = tools("nextJob", { study }));) start(job);
       if (!running.size) return;
       await Promise.race(running);
     }

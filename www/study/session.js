@@ -1,4 +1,5 @@
 // A study on the page, from its start through any Cancel and Resume to its end.
+import { POOL_SIZE } from "../pool.js";
 import { sleep } from "../sleep.js";
 import { drive } from "./run.js";
 
@@ -18,21 +19,24 @@ export class Session {
   /** @type {AbortController | undefined} */
   #cancellation;
   #display;
+  #tools;
+  /** The experiment that was last opened from the report, and how far down the page that was. */
+  opened = { link: "", scrollY: 0 };
   #startedAt = 0;
   #secondsBefore = 0;
   #isClosed = false;
 
   /**
-   * @param {typeof import("#wasm/tools")} tools
+   * @param {import("../tools.js").Tools} tools
    * @param {string} race The link of the race to study.
-   * @param {Uint8Array | undefined} dataset
    * @param {Record<string, string>} options
    * @param {Display} display
    */
-  constructor(tools, race, dataset, options, display) {
-    this.study = new tools.Study(race, dataset, JSON.stringify(options));
-    this.link = this.study.link();
-    this.dataset = dataset;
+  constructor(tools, race, options, display) {
+    this.plan = tools("planStudy", { link: race, options, cores: POOL_SIZE });
+    this.study = this.plan.study;
+    this.link = this.plan.link;
+    this.#tools = tools;
     this.options = options;
     this.#display = display;
   }
@@ -43,7 +47,10 @@ export class Session {
 
   /** @returns {{complete: boolean, share: number, text: string}} */
   progress() {
-    const { complete, share, counted, text } = JSON.parse(this.study.progress(this.#seconds()));
+    const { complete, share, counted, text } = this.#tools("studyProgress", {
+      study: this.study,
+      seconds: this.#seconds(),
+    });
     if (complete) return { complete, share, text: `${counted} in ${this.#secondsBefore.toFixed(1)} s` };
     if (!this.isRunning) return { complete, share, text: `Stopped after ${counted}, which are kept` };
     return { complete, share, text };
@@ -59,7 +66,7 @@ export class Session {
     );
     const onResult = () => [status, report].forEach(({ request }) => request());
     this.#startedAt = performance.now();
-    const work = drive(this.study, { dataset: this.dataset, signal: cancellation.signal, onResult });
+    const work = drive(this.#tools, this.plan, { signal: cancellation.signal, onResult });
     drawStatus();
     try {
       await work;
@@ -79,7 +86,7 @@ export class Session {
   close() {
     this.cancel();
     this.#isClosed = true;
-    this.study.free();
+    this.#tools("dropStudy", { study: this.study });
   }
 
   #seconds() {

@@ -9,6 +9,7 @@ use crate::study::stats::{Evidence, difference, ratio, seeds_needed};
 
 /// What the seeds say of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Ruling {
     /// They are clearly on the claimed side.

@@ -15,7 +15,7 @@ use super::state::State;
 use crate::classroom::{Assignment, START_KEY};
 use crate::experiment::{Link, Reading};
 use crate::plot::Point;
-use crate::problem::{Dataset, Landscape, Problem, Table, Tool};
+use crate::problem::{Landscape, Problem, Tool};
 use crate::web::bytes::Bytes;
 use crate::{Result, refuse};
 
@@ -36,6 +36,8 @@ pub enum Command {
         dataset: Bytes,
         packed: Option<Bytes>,
     },
+    /// Keeps the table of an experiment file at hand, for a link that names it.
+    KeepTable(Bytes),
     /// Puts the start under a pixel of the landscape's map.
     PlaceStart([f64; 2]),
     /// Moves the start by a number of key presses to the right and upwards.
@@ -94,10 +96,10 @@ pub enum Command {
 pub struct Opening {
     /// A whole address or its fragment.
     pub link: String,
-    /// The table that the link names.
-    pub dataset: Option<Bytes>,
     /// Prefixes of the current extras to carry over, unless the link has its own.
     pub keep: Vec<String>,
+    /// The reader has been at this link before, and comes back by Back, Forward or a reload.
+    pub revisit: bool,
     pub despite_damage: bool,
     /// Starts the race from step 0 instead.
     pub play: bool,
@@ -168,7 +170,11 @@ impl Lab {
             Command::PickProblem(name) => self.edit(|draft| draft.pick_problem(&name)),
             Command::EditFormula => self.edit(Draft::edit_formula),
             Command::UseTable { dataset, packed } => {
-                self.edit(|draft| draft.use_table(table_of(dataset, packed)?))
+                self.edit(|draft| draft.use_table(dataset.into_table(packed)?))
+            }
+            Command::KeepTable(dataset) => {
+                self.keep_table(dataset.into_table(None)?);
+                Ok(self.view(Effect::Watched))
             }
             Command::PlaceStart(pixel) => {
                 let start = self.landscape()?.0.start_at(pixel);
@@ -257,18 +263,25 @@ impl Lab {
         self.edit(|draft| draft.link.experiment.set(key, &text))
     }
 
-    fn open(&mut self, Opening { link: text, dataset, keep, despite_damage, play }: Opening) -> Result<View> {
-        let mut tables = self.tables.clone();
-        tables.extend(dataset.map(|bytes| table_of(bytes, None)).transpose()?);
-        let mut link = Link::parse_with(&text, Reading { tables: &tables, despite_damage })?;
+    fn open(&mut self, Opening { link: text, keep, revisit, despite_damage, play }: Opening) -> Result<View> {
+        let mut link = Link::parse_with(&text, Reading { tables: &self.tables, despite_damage })?;
         if text.contains(['/', '.']) && !text.contains(['=', '%']) {
             refuse!("a link's settings come after `#`, and this address has none");
         }
-        let replay = link.replay.take().filter(|_| !play);
+        // A lesson's link comes to a new reader as its question: its ending, or its study, would be the answer.
+        let is_question = !revisit && link.extra("class.lesson").is_some();
+        if is_question {
+            link.extras.retain(|(key, _)| !key.starts_with("study.") && key != "view.tab");
+        }
+        let replay = link.replay.take().filter(|_| !play && !is_question);
         let mut draft = Draft::of(link);
         let note = remove_unknown(&mut draft.link);
         for (key, value) in &self.current.link.extras {
-            if keep.iter().any(|prefix| key.starts_with(prefix)) && draft.link.extra(key).is_none() {
+            // The theme is the reader's own, but Back returns to exactly what was there.
+            let is_readers = !revisit && ["view.theme", "view.large"].contains(&key.as_str());
+            if (is_readers || keep.iter().any(|prefix| key.starts_with(prefix)))
+                && draft.link.extra(key).is_none()
+            {
                 draft.link.set_extra(key, Some(value));
             }
         }
@@ -317,8 +330,4 @@ impl Lab {
             _ => refuse!("this problem is not a landscape"),
         }
     }
-}
-
-fn table_of(dataset: Bytes, packed: Option<Bytes>) -> Result<Table> {
-    Table::with_packed(Dataset::from_bytes(&dataset.0)?, packed.map(|bytes| bytes.0))
 }

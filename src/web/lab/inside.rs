@@ -11,7 +11,8 @@ use crate::plot::Chart;
 use crate::plot::layers::{layer_chart, layer_measures};
 use crate::{Result, refuse};
 
-const DIGITS: usize = 4;
+/// All that a float32 weight has, since late in a race a step changes only the last of them.
+const DIGITS: usize = 7;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]

@@ -4,6 +4,7 @@ pub mod command;
 pub mod draft;
 pub mod inside;
 pub mod landscape;
+pub mod networks;
 pub mod options;
 pub mod painter;
 pub mod playback;

@@ -7,12 +7,13 @@ use super::landscape::Viewport;
 use super::options::ViewOptions;
 use super::painter::Painter;
 use super::playback::Playback;
-use crate::Result;
-use crate::experiment::{Experiment, Link, Replay};
+use crate::classroom::Goal;
+use crate::experiment::{Experiment, Link, NUMERICS_REVISION, Reading, Replay};
 use crate::plot::race::Ghost;
 use crate::plot::{Board, LandscapeMap, Scene, Theme, Trail};
 use crate::problem::{Problem, ProblemKind, Table};
-use crate::race::{Confirmation, Race, Recording, ScoreChoice};
+use crate::race::{Confirmation, Race, Racer, Recording, Report, ScoreChoice};
+use crate::{Result, refuse};
 
 /// The multiply-adds between two looks at the clock: about half a millisecond.
 pub const SLICE: u64 = 10_000_000;
@@ -103,7 +104,9 @@ impl Lab {
             self.revise_race(&draft, &options)?;
         }
         // A study's form says what is wrong with its keys. Meanwhile the race has its usual score.
-        for score in [ScoreChoice::from_link(&draft.link).unwrap_or_default(), ScoreChoice::default()] {
+        let mut chosen = ScoreChoice::from_link(&draft.link).unwrap_or_default();
+        chosen.metric = chosen.metric.or(Goal::of_link(&draft.link).map(|goal| goal.measure.metric));
+        for score in [chosen, ScoreChoice::default()] {
             if score == self.score || self.race.choose_score(score).is_ok() {
                 self.score = score;
                 break;
@@ -141,7 +144,7 @@ impl Lab {
             _ if same_job => {}
             _ => self.stage = Stage::of(&self.race, options),
         }
-        self.remember_table();
+        self.table().cloned().into_iter().for_each(|table| self.keep_table(table));
         self.aim_at(if same_job || same_landscape { self.playback.goal } else { 0 });
         Ok(())
     }
@@ -162,17 +165,29 @@ impl Lab {
         draft.ids.iter().enumerate().filter_map(ghost).collect()
     }
 
-    fn remember_table(&mut self) {
+    /// The table being raced always stays.
+    pub fn keep_table(&mut self, table: Table) {
         const MOST_VALUES: usize = 30_000_000;
-        let Some(table) = &self.race.experiment().problem.table else { return };
-        self.tables.retain(|known| known != table);
-        self.tables.insert(0, table.clone());
-        let mut values = 0;
+        let (raced, mut values) = (self.table().cloned(), 0);
+        self.tables.retain(|known| *known != table);
+        self.tables.insert(0, table);
         self.tables.retain(|known| {
-            let is_current = values == 0;
+            let is_newest = values == 0;
             values += known.x.len();
-            is_current || values <= MOST_VALUES
+            is_newest || values <= MOST_VALUES || Some(known) == raced.as_ref()
         });
+    }
+
+    /// The table that a link names, if it is at hand.
+    pub fn table_named_by(&self, link: &str) -> Option<Table> {
+        let mut table = None;
+        // Refusing ends the reading before the slow check of the whole experiment.
+        let reading = Reading { tables: &self.tables, ..Reading::default() };
+        let _ = Link::parse_and_change(link, reading, |experiment| {
+            table = experiment.problem.table.take();
+            refuse!("only the table was wanted")
+        });
+        table
     }
 
     /// Makes `step` the one to show. The race gets there over the next frames.
@@ -190,7 +205,18 @@ impl Lab {
 
     /// The link with its extras and its step. It has fingerprints only while every racer stands at that step.
     pub fn link(&self) -> Link {
-        Link { extras: self.current.extras(), ..self.race.link() }
+        let extras = self.current.extras();
+        if self.is_ready() {
+            return Link { extras, ..self.race.link() };
+        }
+        let replay =
+            Replay { revision: NUMERICS_REVISION, step: self.playback.goal, fingerprints: Vec::new() };
+        Link { experiment: self.race.experiment().clone(), replay: Some(replay), extras }
+    }
+
+    /// Whether every racer has its first weights. A fingerprint taken sooner would make them all in one go.
+    fn is_ready(&self) -> bool {
+        self.race.racers().iter().all(Racer::is_ready)
     }
 
     /// The link's text, if it has its fingerprints.
@@ -201,11 +227,23 @@ impl Lab {
 
     /// Once the race has reached an opened link's step: how it compares with the link's fingerprints.
     pub fn confirm_replay(&mut self) -> Option<ReplayOutcome> {
-        let replay = self.replay.take_if(|replay| self.race.step() == replay.step)?;
+        let is_ready = self.is_ready();
+        let replay = self.replay.take_if(|replay| is_ready && self.race.step() == replay.step)?;
         let confirmation = self.race.confirm(&replay);
         let matches = confirmation == Confirmation::Matches;
         let is_news = confirmation != Confirmation::Unchecked && !(matches && replay.step == 0);
         is_news.then(|| ReplayOutcome { matches, message: confirmation.sentence(replay.step) })
+    }
+
+    /// What `magrad run --json` prints at this step. The command goes by the link's score, never by a goal's.
+    pub fn report(&mut self, with_weights: bool) -> Result<Report> {
+        let links_own = ScoreChoice::from_link(&self.current.link)?;
+        if links_own == self.score {
+            return Ok(self.race.report(with_weights));
+        }
+        self.race.choose_score(links_own)?;
+        let report = self.race.report(with_weights);
+        self.race.choose_score(self.score).map(|()| report)
     }
 
     pub fn theme(&self) -> Theme {

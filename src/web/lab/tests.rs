@@ -132,10 +132,12 @@ fn cards_and_the_sentence_are_the_judges() {
 fn a_card_has_the_goals_number_with_digits_enough_to_see_whether_it_is_met() {
     let race = format!("{SMALL}&opt=adam&at=300");
     let cost = Lab::on(&race).race.report(false).runs[0].test_cost.unwrap();
-    let lab = Lab::on(&format!("{race}&class.goal=test_cost<{}", cost - 1e-5));
-    let [(name, figure), (judges, _)] = Progress::of(&lab).racers.remove(0).scores;
-    assert_eq!((name, judges), ("test cost", "cost"));
+    let mut lab = Lab::on(&format!("{race}&class.goal=test_cost<{}", cost - 1e-5));
+    let [(name, figure), (second, _)] = Progress::of(&lab).racers.remove(0).scores;
+    assert_eq!((name, second), ("test cost", "accuracy"));
     assert!(figure.parse::<f64>().unwrap() > cost - 1e-5, "{figure} against {cost}");
+    assert_eq!(lab.report(false).unwrap(), Lab::on(&race).report(false).unwrap());
+    assert!(Progress::of(&lab).verdict.contains("test cost"));
 }
 
 #[test]
@@ -143,6 +145,36 @@ fn a_racer_that_diverged_has_its_own_step() {
     let lab = Lab::on(&format!("{SMALL}&activation=relu&opt=sgd:lr=1e12&opt=adam&at=300"));
     let steps: Vec<u64> = Progress::of(&lab).racers.iter().map(|racer| racer.step).collect();
     assert_eq!(steps, [lab.race.racers()[0].diverged_at().unwrap() - 1, 300]);
+}
+
+#[test]
+fn a_late_step_can_be_checked_by_hand() {
+    let mut lab = Lab::on("steps=3000&hidden=4&batch=8&opt=sgd:lr=0.001&at=2999");
+    let weight = lab.steepest_weight(RacerId(0)).unwrap();
+    let line = lab.explain_step(RacerId(0), weight).unwrap().lines.pop().unwrap();
+    let words = line.numbers.split(' ').map(|word| word.trim_matches(['(', ')']).parse::<f64>());
+    let [w, lr, g] = words.flatten().collect::<Vec<_>>()[..] else { panic!("{}", line.numbers) };
+    let moved = line.value.parse::<f64>().unwrap() - w;
+    assert!((moved / (-lr * g) - 1.0).abs() < 0.02, "{} = {}", line.numbers, line.value);
+}
+
+#[test]
+fn a_lessons_link_opens_at_its_question_except_on_a_revisit() {
+    let link = format!("{SMALL}&at=300&study.kind=compare&view.tab=compare&class.lesson=fair-race:1");
+    let mut lab = Lab::on(&link);
+    assert_eq!((lab.playback.goal, lab.current.extras().len()), (0, 1));
+    lab.does(json!({ "open": { "link": link, "revisit": true } }));
+    assert_eq!((lab.playback.goal, lab.current.extras().len()), (300, 3));
+}
+
+#[test]
+fn opening_a_large_network_leaves_its_weights_to_the_frames() {
+    let mut lab = Lab::default();
+    for link in ["hidden=2048,2048&at=0", "hidden=2048,2048&seed=2&at=0"] {
+        lab.tries(json!({ "open": { "link": link } })).unwrap();
+        assert!(lab.confirm_replay().is_none() && lab.exact_link().is_none());
+        assert!(!lab.race.racers().iter().any(|racer| racer.is_ready()));
+    }
 }
 
 #[test]

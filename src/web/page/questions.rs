@@ -1,6 +1,6 @@
 //! What the page can ask about the live race: things too large or too slow to be in every view.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tsify::Tsify;
 
 use super::charts::{ChartName, Readout};
@@ -8,7 +8,6 @@ use super::screen::Screen;
 use crate::export::chart::chart_csv;
 use crate::export::experiment_file::ExperimentFile;
 use crate::export::pytorch::optimizer_class;
-use crate::export::trained::Trained;
 use crate::formula::Mistake;
 use crate::optimizer::Rule;
 use crate::plot::{Chart, LandscapeMap};
@@ -16,8 +15,9 @@ use crate::web::bytes::Bytes;
 use crate::web::js::{calls, json};
 use crate::web::lab::draft::RacerId;
 use crate::web::lab::inside::{Explanation, LayerChart};
+use crate::web::lab::networks::Networks;
 use crate::web::lab::painter::Easel;
-use crate::web::lab::session::{Lab, Stage};
+use crate::web::lab::session::Lab;
 use crate::web::lab::state::{Field, parameters};
 use crate::web::look::Look;
 use crate::{Error, Result};
@@ -30,7 +30,7 @@ calls! {
     /// The same, or nothing while it would lack its fingerprints.
     ExactLink {} -> Option<String> = screen.lab.exact_link();
     /// What `magrad run --json` prints, at the current step.
-    Report { weights: bool } -> String = json(&screen.lab.race.report(weights));
+    Report { weights: bool } -> String = json(&screen.lab.report(weights)?);
     Parameters { racer: RacerId, after: Option<u64> } -> Vec<Field> = parameters(&screen.lab, racer, after)?;
     FirstMistake { rule: String } -> Option<Mistake> = Rule::parse(&rule).err();
     Pytorch { racer: RacerId } -> String = pytorch(&screen.lab, racer)?;
@@ -47,8 +47,9 @@ calls! {
     ExplainStep { racer: RacerId, weight: usize } -> Explanation = screen.lab.explain_step(racer, weight)?;
     LayerReadings { layer: usize } -> Vec<[String; 3]> = screen.lab.layer_readings(layer);
 
-    Networks {} -> Networks = networks(&screen.lab);
-    Table {} -> Option<Bytes> = screen.lab.table().map(|table| Bytes(table.to_bytes()));
+    Networks {} -> Networks = Networks::of(&screen.lab);
+    HasTableFor { link: String } -> bool = screen.lab.table_named_by(&link).is_some();
+    TableNamedBy { link: String } -> Option<Bytes> = screen.lab.table_named_by(&link).map(|it| Bytes(it.to_bytes()));
     /// Whether a file of `size` bytes that begins with `start` is an experiment file. One too large is refused.
     IsExperimentFile { start: Bytes, size: u64 } -> bool = is_experiment_file(&start.0, size)?;
 }
@@ -77,20 +78,6 @@ fn figure(Screen { lab, charts, .. }: &Screen, subject: Subject, look: &Look) ->
 fn pytorch(lab: &Lab, racer: RacerId) -> Result<String> {
     let experiment = lab.race.experiment();
     optimizer_class(&experiment.racers[lab.current.place_of(racer)?].optimizer, experiment.steps)
-}
-
-#[derive(Serialize, Tsify)]
-pub struct Networks {
-    /// The two inputs of the maps; none if the cards have no maps.
-    columns: Vec<usize>,
-    steps: Vec<i64>,
-    weights: Bytes,
-}
-
-fn networks(lab: &Lab) -> Networks {
-    let Trained { steps, weights } = Trained::of(&lab.race);
-    let columns = if let Stage::Maps(scene) = &lab.stage { scene.plane.columns.into() } else { Vec::new() };
-    Networks { columns, steps, weights: Bytes(bytemuck::cast_slice(&weights).to_vec()) }
 }
 
 fn is_experiment_file(start: &[u8], size: u64) -> Result<bool> {

@@ -1,111 +1,117 @@
-//! Lessons, assignments and QR codes.
+//! Lessons and assignments, as the page shows them.
 
 use std::collections::BTreeMap;
 
-use magrad::Result;
-use magrad::classroom::{self, Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS};
-use magrad::experiment::{Link, SETTINGS};
-use magrad::number::shortest;
-use magrad::web::json;
-use serde_json::{Value, json};
-use wasm_bindgen::prelude::wasm_bindgen;
+use serde::Serialize;
+use tsify::Tsify;
 
-use crate::{TableBytes, from_json, read_link};
+use crate::Result;
+use crate::classroom::{Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS, Status};
+use crate::experiment::{Experiment, Link, SETTINGS};
+use crate::number::shortest;
+use crate::web::js::from_json;
 
-/// The links that a lesson's part runs, one a seed.
-#[wasm_bindgen]
-pub fn lesson_links(part: &str) -> Result<Vec<String>> {
-    Ok(from_json::<Part>(part)?.links()?.iter().map(Link::to_fragment).collect())
+pub fn explain(part: &Part, results: &[String]) -> Result<Vec<String>> {
+    part.explain(&results.iter().map(|text| from_json(text)).collect::<Result<Vec<_>>>()?)
 }
 
-#[wasm_bindgen]
-pub fn explain_lesson(part: &str, results: &str) -> Result<Vec<String>> {
-    from_json::<Part>(part)?.explain(&from_json::<Vec<Value>>(results)?)
+pub fn make(draft: &Link) -> Result<String> {
+    Ok(Assignment::from_draft(draft)?.to_link().to_fragment())
 }
 
-#[wasm_bindgen]
-pub fn lacks_lesson_race(part: &str, link: &str, dataset: TableBytes) -> Result<bool> {
-    from_json::<Part>(part)?.is_missing_from(&read_link(link, dataset)?)
+/// Each control has its name and its title.
+#[derive(Serialize, Tsify)]
+pub struct AssignmentChoices {
+    measures: Vec<GoalChoice>,
+    racers: Vec<(&'static str, &'static str)>,
+    settings: Vec<(&'static str, &'static str)>,
+    page: Vec<(&'static str, &'static str)>,
 }
 
-/// A link with some extras set, or with null removed.
-#[wasm_bindgen]
-pub fn with_extras(link: &str, dataset: TableBytes, extras: &str) -> Result<String> {
-    let mut link = read_link(link, dataset)?;
-    for (key, value) in from_json::<BTreeMap<String, Option<String>>>(extras)? {
-        link.set_extra(&key, value.as_deref());
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct GoalChoice {
+    key: &'static str,
+    title: &'static str,
+    is_share: bool,
+}
+
+impl AssignmentChoices {
+    pub fn of(experiment: &Experiment) -> Result<Self> {
+        let problem = experiment.checked_problem()?;
+        let measures = MEASURES.iter().filter(|measure| measure.exists_for(&problem));
+        let settings = SETTINGS.iter().filter(|setting| setting.applies(experiment));
+        Ok(Self {
+            measures: measures
+                .map(|it| GoalChoice { key: it.key, title: it.title, is_share: it.is_share })
+                .collect(),
+            racers: RACER_CONTROLS.into(),
+            settings: settings.map(|setting| (setting.key, setting.label)).collect(),
+            page: PAGE_PARTS.into(),
+        })
     }
-    Ok(link.to_fragment())
 }
 
-/// What the form for a new assignment offers on this experiment.
-#[wasm_bindgen]
-pub fn assignment_choices(link: &str, dataset: TableBytes) -> Result<String> {
-    let experiment = read_link(link, dataset)?.experiment;
-    let problem = experiment.checked_problem()?;
-    let measures: Vec<_> = MEASURES.iter().filter(|measure| measure.exists_for(&problem)).collect();
-    let settings = SETTINGS.iter().filter(|setting| setting.applies(&experiment));
-    let settings: Vec<_> = settings.map(|setting| (setting.key, setting.label)).collect();
-    Ok(json(
-        &json!({ "measures": measures, "racers": RACER_CONTROLS, "settings": settings, "page": PAGE_PARTS }),
-    ))
+/// An assignment's race alone, and the value of each field in the form that would make it.
+#[derive(Serialize, Tsify)]
+pub struct AssignmentForm {
+    race: String,
+    fields: BTreeMap<&'static str, String>,
 }
 
-/// The link to give out, for an assignment that is being made.
-#[wasm_bindgen]
-pub fn make_assignment(draft: &str, dataset: TableBytes) -> Result<String> {
-    Ok(Assignment::from_draft(&read_link(draft, dataset)?)?.to_link().to_fragment())
-}
-
-/// As JSON: an assignment's race alone, and the value of each field in the form that would make it.
-#[wasm_bindgen]
-pub fn assignment_form(link: &str, dataset: TableBytes) -> Result<String> {
-    let Assignment { experiment, task, goal, locked, hidden } =
-        Assignment::from_link(&read_link(link, dataset)?)?;
-    let mut fields = BTreeMap::from([
-        ("task", task),
-        ("measure", goal.map(|goal| goal.measure.key.into()).unwrap_or_default()),
-        ("threshold", goal.map(|goal| shortest(goal.threshold)).unwrap_or_default()),
-    ]);
-    let settings = SETTINGS.iter().map(|setting| (setting.key, setting.key != "seed"));
-    let others = RACER_CONTROLS.into_iter().chain(PAGE_PARTS).map(|(name, _)| (name, false));
-    for (name, is_in_setup) in settings.chain(others) {
-        let is_in = |list: &[&str]| list.contains(&name) || (is_in_setup && list.contains(&"setup"));
-        let access = [("hide", &hidden), ("lock", &locked)].into_iter().find(|(_, list)| is_in(list));
-        fields.insert(name, access.map_or("free", |(access, _)| access).into());
+impl AssignmentForm {
+    pub fn of(link: &Link) -> Result<Self> {
+        let Assignment { experiment, task, goal, locked, hidden } = Assignment::from_link(link)?;
+        let mut fields = BTreeMap::from([
+            ("task", task),
+            ("measure", goal.map(|goal| goal.measure.key.into()).unwrap_or_default()),
+            ("threshold", goal.map(|goal| shortest(goal.threshold)).unwrap_or_default()),
+        ]);
+        let settings = SETTINGS.iter().map(|setting| (setting.key, setting.key != "seed"));
+        let others = RACER_CONTROLS.into_iter().chain(PAGE_PARTS).map(|(name, _)| (name, false));
+        for (name, is_in_setup) in settings.chain(others) {
+            let is_in = |list: &[&str]| list.contains(&name) || (is_in_setup && list.contains(&"setup"));
+            let access = [("hide", &hidden), ("lock", &locked)].into_iter().find(|(_, list)| is_in(list));
+            fields.insert(name, access.map_or("free", |(access, _)| access).into());
+        }
+        Ok(Self { race: Link::from(experiment).to_fragment(), fields })
     }
-    Ok(json(&(Link::from(experiment).to_fragment(), fields)))
 }
 
-/// The assignment that a link carries, as the page shows it.
-#[wasm_bindgen]
-pub fn read_assignment(link: &str, dataset: TableBytes) -> Result<String> {
-    let assignment = Assignment::from_link(&read_link(link, dataset)?)?;
-    Ok(json(&json!({
-        "link": assignment.to_link().to_fragment(),
-        "task": assignment.task,
-        "goal": assignment.goal.map(|goal| goal.in_words(assignment.experiment.steps)),
-        "locked": assignment.fixed(),
-        "hidden": assignment.hidden,
-    })))
+#[derive(Serialize, Tsify)]
+pub struct AssignmentView {
+    /// The link that the lecturer gave out.
+    link: String,
+    task: String,
+    goal: Option<String>,
+    locked: Vec<&'static str>,
+    hidden: Vec<&'static str>,
 }
 
-#[wasm_bindgen]
-pub fn student_name(typed: &str) -> Result<String> {
-    classroom::student_name(typed)
+impl AssignmentView {
+    pub fn of(link: &Link) -> Result<Self> {
+        let assignment = Assignment::from_link(link)?;
+        Ok(Self {
+            link: assignment.to_link().to_fragment(),
+            goal: assignment.goal.map(|goal| goal.in_words(assignment.experiment.steps)),
+            locked: assignment.fixed(),
+            hidden: assignment.hidden,
+            task: assignment.task,
+        })
+    }
 }
 
-/// What the checker would say of a student's link. `report` is that of the last step, if the race is there.
-#[wasm_bindgen]
-pub fn judge_race(link: &str, dataset: TableBytes, report: Option<String>) -> Result<String> {
-    let link = read_link(link, dataset)?;
-    let assignment = Assignment::from_link(&link)?;
-    let (goal, report) = (assignment.goal, report.as_deref().map(from_json).transpose()?);
-    let row = Marking::preview(assignment, link.experiment, report)?;
-    Ok(json(&json!({ "status": row.status, "sentence": row.standing(goal) })))
+#[derive(Serialize, Tsify)]
+pub struct Standing {
+    status: Status,
+    sentence: String,
 }
 
-#[wasm_bindgen]
-pub fn qr_svg(text: &str) -> Option<String> {
-    classroom::qr_svg(text)
+impl Standing {
+    pub fn of(link: Link, report: Option<&str>) -> Result<Self> {
+        let assignment = Assignment::from_link(&link)?;
+        let goal = assignment.goal;
+        let row = Marking::preview(assignment, link.experiment, report.map(from_json).transpose()?)?;
+        Ok(Self { status: row.status, sentence: row.standing(goal) })
+    }
 }

@@ -1,70 +1,74 @@
-//! Checking a class's hand-ins, in a worker that does nothing else. The page has other workers replay the jobs.
+//! Checking a class's hand-ins, in a worker that does nothing else.
 
-use std::cell::RefCell;
+use serde::Serialize;
+use tsify::Tsify;
 
-use magrad::classroom::{self, Assignment, Marking};
-use magrad::web::json;
-use magrad::{Error, ErrorKind, Result};
-use serde_json::{Value, json};
-use wasm_bindgen::prelude::wasm_bindgen;
+use crate::classroom::{Assignment, Marking, Status};
+use crate::experiment::Link;
+use crate::web::js::from_json;
+use crate::{Error, Result};
 
-use crate::{TableBytes, from_json, read_link};
+#[derive(Default)]
+pub struct Marks(Option<Marking>);
 
-thread_local! {
-    static MARKING: RefCell<Option<Marking>> = const { RefCell::new(None) };
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct MarksBegun {
+    header: Vec<String>,
+    /// What they are marked against.
+    standard: String,
+    passed_over: String,
+    /// The links to run.
+    jobs: Vec<String>,
+    news: MarksNews,
 }
 
-fn with_marking(action: impl FnOnce(&mut Marking) -> String) -> String {
-    MARKING.with_borrow_mut(|marking| action(marking.as_mut().expect("`marking_begin` comes first")))
+/// Some rows as they now stand, and the summary of them all.
+#[derive(Serialize, Tsify)]
+pub struct MarksNews {
+    rows: Vec<MarkRow>,
+    summary: String,
 }
 
-/// The rows at `places`, and the summary of them all.
-fn news(marking: &Marking, places: impl IntoIterator<Item = usize>) -> Value {
+#[derive(Serialize, Tsify)]
+struct MarkRow {
+    place: usize,
+    status: Status,
+    link: Option<String>,
+    cells: Vec<String>,
+}
+
+impl Marks {
+    pub fn get(&mut self) -> Result<&mut Marking> {
+        self.0.as_mut().ok_or_else(|| Error::new("no hand-ins have been read"))
+    }
+
+    pub fn begin(&mut self, link: Result<Link>, hand_ins: &str) -> Result<MarksBegun> {
+        let assignment = link.and_then(|link| Assignment::from_lecturers_link(&link));
+        let marking = self
+            .0
+            .insert(Marking::new(assignment.map_err(|error| error.within("the assignment"))?, hand_ins)?);
+        Ok(MarksBegun {
+            header: marking.header().into(),
+            standard: marking.standard(),
+            passed_over: marking.passed_over(),
+            jobs: marking.jobs().to_vec(),
+            news: news(marking, 0..marking.rows().len()),
+        })
+    }
+
+    pub fn record(&mut self, job: usize, outcome: String, failed: bool) -> Result<MarksNews> {
+        let marking = self.get()?;
+        let settled =
+            marking.record(job, if failed { Err(Error::new(outcome)) } else { from_json(&outcome) }).to_vec();
+        Ok(news(marking, settled))
+    }
+}
+
+fn news(marking: &Marking, places: impl IntoIterator<Item = usize>) -> MarksNews {
     let row = |place: usize| {
         let row = &marking.rows()[place];
-        json!({ "place": place, "status": row.status, "link": row.link, "cells": marking.cells(row) })
+        MarkRow { place, status: row.status, link: row.link.clone(), cells: marking.cells(row).into() }
     };
-    json!({ "rows": places.into_iter().map(row).collect::<Vec<_>>(), "summary": marking.summary() })
-}
-
-#[wasm_bindgen]
-pub fn check_hand_in_size(bytes: f64) -> Result<()> {
-    classroom::check_hand_in_size(bytes as u64)
-}
-
-/// Whether the link names a table that `dataset` is not.
-#[wasm_bindgen]
-pub fn lacks_table(link: &str, dataset: TableBytes) -> bool {
-    read_link(link, dataset).is_err_and(|error| error.kind == ErrorKind::NeedsFile)
-}
-
-/// As JSON: the table's header, what it is marked against, what was passed over, the links to run, and the news of every row.
-#[wasm_bindgen]
-pub fn marking_begin(assignment: &str, dataset: TableBytes, hand_ins: &str) -> Result<String> {
-    let assignment = read_link(assignment, dataset).and_then(|link| Assignment::from_lecturers_link(&link));
-    let marking = Marking::new(assignment.map_err(|error| error.within("the assignment"))?, hand_ins)?;
-    let begun = json(&(
-        marking.header(),
-        marking.standard(),
-        marking.passed_over(),
-        marking.jobs(),
-        news(&marking, 0..marking.rows().len()),
-    ));
-    MARKING.set(Some(marking));
-    Ok(begun)
-}
-
-/// Takes a job's report or, if it `failed`, the reason. Gives the news of the rows that this settles, as JSON.
-#[wasm_bindgen]
-pub fn marking_record(job: usize, outcome: &str, failed: bool) -> String {
-    let outcome = if failed { Err(Error::new(outcome)) } else { from_json(outcome) };
-    with_marking(|marking| {
-        let settled = marking.record(job, outcome).to_vec();
-        json(&news(marking, settled))
-    })
-}
-
-#[wasm_bindgen]
-pub fn marking_csv() -> String {
-    with_marking(|marking| marking.csv())
+    MarksNews { rows: places.into_iter().map(row).collect(), summary: marking.summary() }
 }

@@ -1,107 +1,85 @@
-//! Views of the live race's networks: their maps, their hidden units and their mistakes.
+//! What is made from a copy of the racers' weights, and can take seconds on a large network.
 
-use magrad::experiment::Experiment;
-use magrad::network::Layer;
-use magrad::number::rounded;
-use magrad::plot::{Gallery, UNITS_PER_PAGE, Unit, UnitMaps};
-use magrad::problem::{Learning, Problem};
-use magrad::web::json;
-use magrad::{Error, Result, refuse};
-use serde::Deserialize;
-use serde_json::json;
-use wasm_bindgen::prelude::wasm_bindgen;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-use crate::{TableBytes, from_json, read_link};
-use magrad::web::Look;
+use crate::experiment::{Experiment, Link};
+use crate::export::trained::Trained;
+use crate::number::rounded;
+use crate::plot::{Gallery, UNITS_PER_PAGE, Unit, UnitMaps};
+use crate::problem::{Learning, Problem};
+use crate::web::bytes::Bytes;
+use crate::web::lab::networks::Networks;
+use crate::web::look::Look;
+use crate::{Result, refuse};
 
-/// The networks of the live race at one moment.
-struct Snapshot {
-    experiment: Experiment,
-    learning: Box<Learning>,
-    /// The two inputs of the maps, if the cards have maps.
-    columns: Option<[usize; 2]>,
-    /// Each racer's, one after another.
-    weights: Vec<f32>,
+fn learning_of(experiment: &Experiment) -> Result<Box<Learning>> {
+    let Problem::Learning(learning) = experiment.checked_problem()? else {
+        refuse!("a landscape has no network");
+    };
+    Ok(learning)
 }
 
-impl Snapshot {
-    fn new(link: &str, dataset: TableBytes, columns: &[usize], weights: Vec<f32>) -> Result<Self> {
-        let experiment = read_link(link, dataset)?.experiment;
-        let Problem::Learning(learning) = experiment.checked_problem()? else {
-            refuse!("a landscape has no network");
-        };
-        Ok(Self { columns: columns.first_chunk().copied(), experiment, learning, weights })
-    }
-
-    fn weights_of(&self, racer: usize) -> Result<&[f32]> {
-        let mut each = self.weights.chunks_exact(Layer::weight_count(self.learning.network().layers()));
-        each.nth(racer).ok_or_else(|| Error::new("that racer has been removed"))
-    }
+pub fn npz(link: &Link, networks: &Networks) -> Result<Bytes> {
+    let steps = networks.racers.iter().map(|racer| racer.step as i64).collect();
+    let weights = networks.racers.iter().flat_map(|racer| racer.weights()).collect();
+    Ok(Bytes(Trained { steps, weights }.to_npz(link, &link.experiment.checked_problem()?)))
 }
 
-/// One racer's map or, without `only`, the target's and every racer's.
-#[wasm_bindgen]
-pub fn maps_svg(
-    link: &str,
-    dataset: TableBytes,
-    columns: &[usize],
-    weights: Vec<f32>,
-    diverged: &[usize],
+pub fn maps(
+    experiment: &Experiment,
+    networks: &Networks,
     only: Option<usize>,
-    look: &str,
+    look: &Look,
 ) -> Result<String> {
-    let (race, look): (_, Look) = (Snapshot::new(link, dataset, columns, weights)?, from_json(look)?);
-    let mut gallery = Gallery::new(&race.learning, race.columns);
+    let learning = learning_of(experiment)?;
+    let mut gallery = Gallery::new(&learning, networks.columns);
     gallery.title.clone_from(&look.title);
     gallery.add_target();
-    for (index, label) in race.experiment.racer_labels().iter().enumerate() {
-        if only.is_none_or(|only| only == index) {
-            gallery.add_racer(
-                &race.learning,
-                index,
-                label,
-                race.weights_of(index)?,
-                diverged.contains(&index),
-            );
+    for (place, (racer, label)) in networks.racers.iter().zip(experiment.racer_labels()).enumerate() {
+        if only.is_none_or(|only| only == place) {
+            gallery.add_racer(&learning, place, &label, &racer.weights(), racer.has_diverged);
         }
     }
     Ok(look.svg(&gallery))
 }
 
-/// The pages in which hidden layers of these widths are shown, as JSON: each one's name, layer and first unit.
-#[wasm_bindgen]
-pub fn unit_pages(widths: &[usize]) -> String {
-    let pages_of = |(layer, &width): (usize, &usize)| {
-        (0..width).step_by(UNITS_PER_PAGE).map(move |first| {
-            let name =
-                format!("Layer {}, units {} to {}", layer + 1, first + 1, width.min(first + UNITS_PER_PAGE));
-            json!({ "name": name, "layer": layer, "first": first })
-        })
-    };
-    json(&widths.iter().enumerate().flat_map(pages_of).collect::<Vec<_>>())
-}
-
-#[derive(Deserialize)]
-struct UnitPage {
-    racer: usize,
+/// As many of a hidden layer's units as are shown at once.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct UnitPage {
+    name: String,
     layer: usize,
     first: usize,
 }
 
-/// One page of a racer's hidden units, as JSON: the SVG, and a table's rows. A height of 0 is as much as they need.
-#[wasm_bindgen]
-pub fn units_svg(
-    link: &str,
-    dataset: TableBytes,
-    columns: &[usize],
-    weights: Vec<f32>,
-    page: &str,
-    look: &str,
-) -> Result<String> {
-    let (race, mut look): (_, Look) = (Snapshot::new(link, dataset, columns, weights)?, from_json(look)?);
-    let UnitPage { racer, layer, first } = from_json(page)?;
-    let (weights, units) = (race.weights_of(racer)?, first..first + UNITS_PER_PAGE);
-    let mut maps = UnitMaps::new(&race.learning, race.learning.pair(race.columns), weights, layer, units)?;
+pub fn unit_pages(widths: &[usize]) -> Vec<UnitPage> {
+    let pages_of = |(layer, &width): (usize, &usize)| {
+        (0..width).step_by(UNITS_PER_PAGE).map(move |first| {
+            let name =
+                format!("Layer {}, units {} to {}", layer + 1, first + 1, width.min(first + UNITS_PER_PAGE));
+            UnitPage { name, layer, first }
+        })
+    };
+    widths.iter().enumerate().flat_map(pages_of).collect()
+}
+
+#[derive(Serialize, Tsify)]
+pub struct UnitPicture {
+    svg: String,
+    /// The same as a table.
+    rows: Vec<[String; 4]>,
+}
+
+pub fn units(
+    experiment: &Experiment,
+    networks: &Networks,
+    place: usize,
+    page: &UnitPage,
+    mut look: Look,
+) -> Result<UnitPicture> {
+    let (weights, units) = (networks.weights_at(place)?, page.first..page.first + UNITS_PER_PAGE);
+    let learning = learning_of(experiment)?;
+    let mut maps = UnitMaps::new(&learning, learning.pair(networks.columns), &weights, page.layer, units)?;
     maps.title.clone_from(&look.title);
     if look.height == 0 {
         look.height = maps.height_for(look.width, look.theme);
@@ -111,18 +89,20 @@ pub fn units_svg(
             unit.range().map_or(["none".into(), "none".into()], |it| it.map(|end| rounded(end, 3)));
         [unit.number.to_string(), low, high, rounded(unit.outgoing, 3)]
     };
-    Ok(json(&json!({ "svg": look.svg(&maps), "rows": maps.units.iter().map(row).collect::<Vec<_>>() })))
+    Ok(UnitPicture { svg: look.svg(&maps), rows: maps.units.iter().map(row).collect() })
 }
 
-/// As JSON: the classes, and a racer's test points counted by true class, then by predicted class.
-#[wasm_bindgen]
-pub fn confusion(
-    link: &str,
-    dataset: TableBytes,
-    columns: &[usize],
-    weights: Vec<f32>,
-    racer: usize,
-) -> Result<String> {
-    let race = Snapshot::new(link, dataset, columns, weights)?;
-    Ok(json(&(race.learning.class_names(), race.learning.confusion(race.weights_of(racer)?))))
+#[derive(Serialize, Tsify)]
+pub struct Confusion {
+    classes: Vec<String>,
+    /// The test points, counted by true class and then by predicted class.
+    counts: Vec<Vec<u32>>,
+}
+
+pub fn confusion(experiment: &Experiment, networks: &Networks, place: usize) -> Result<Confusion> {
+    let learning = learning_of(experiment)?;
+    Ok(Confusion {
+        classes: learning.class_names(),
+        counts: learning.confusion(&networks.weights_at(place)?),
+    })
 }

@@ -4,13 +4,15 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use magrad::export::steps::StepsCsv;
-use magrad::number::grouped;
-use magrad::race::{Race, Recording};
-use magrad::{Result, refuse};
-use wasm_bindgen::prelude::wasm_bindgen;
+use serde::Serialize;
+use tsify::Tsify;
 
-use crate::{TableBytes, read_link};
+use crate::experiment::Experiment;
+use crate::export::steps::StepsCsv;
+use crate::number::grouped;
+use crate::race::{Race, Recording};
+use crate::web::bytes::Bytes;
+use crate::{Result, refuse};
 
 /// About 400 MB, which a browser can still hold.
 const MOST_ROWS: u64 = 5_000_000;
@@ -30,7 +32,7 @@ impl Write for Outbox {
     }
 }
 
-struct StepsExport {
+pub struct StepsExport {
     race: Race,
     last: u64,
     /// Gone once the last step is written.
@@ -38,40 +40,36 @@ struct StepsExport {
     outbox: Outbox,
 }
 
-thread_local! {
-    static EXPORT: RefCell<Option<StepsExport>> = const { RefCell::new(None) };
+#[derive(Serialize, Tsify)]
+pub struct StepsPart {
+    bytes: Bytes,
+    /// The last step that has been written.
+    step: u64,
 }
 
-/// Begins the CSV of steps 1 to `last`, in a worker that does nothing else.
-#[wasm_bindgen]
-pub fn steps_begin(link: &str, dataset: TableBytes, last: u32) -> Result<()> {
-    let experiment = read_link(link, dataset)?.experiment;
-    let rows = u64::from(last) * experiment.racers.len() as u64;
-    if rows > MOST_ROWS {
-        let (rows, limit) = (grouped(rows), grouped(MOST_ROWS));
-        refuse!(
-            "that is {rows} rows, and the page saves at most {limit}. `magrad run LINK --csv FILE` has no limit"
-        );
-    }
-    let (race, outbox) = (Race::new(experiment, Recording::Tests)?, Outbox::default());
-    let csv = StepsCsv::new(outbox.clone(), &race).expect("memory takes any write");
-    EXPORT.set(Some(StepsExport { race, last: last.into(), csv: Some(csv), outbox }));
-    Ok(())
-}
-
-/// The next part of the file, which may be empty; nothing after the last.
-#[wasm_bindgen]
-pub fn steps_part() -> Option<Vec<u8>> {
-    EXPORT.with_borrow_mut(|export| {
-        let StepsExport { race, last, csv, outbox } = export.as_mut()?;
-        if csv.as_mut()?.advance(race, *last, WORK_PER_PART).expect("memory takes any write") {
-            csv.take()?.finish().expect("memory takes any write");
+impl StepsExport {
+    pub fn new(experiment: Experiment, last: u64) -> Result<Self> {
+        let rows = last * experiment.racers.len() as u64;
+        if rows > MOST_ROWS {
+            let (rows, limit) = (grouped(rows), grouped(MOST_ROWS));
+            refuse!(
+                "that is {rows} rows, and the page saves at most {limit}. `magrad run LINK --csv FILE` has no limit"
+            );
         }
-        Some(outbox.0.take())
-    })
-}
+        let (race, outbox) = (Race::new(experiment, Recording::Tests)?, Outbox::default());
+        let csv = StepsCsv::new(outbox.clone(), &race).expect("memory takes any write");
+        Ok(Self { race, last, csv: Some(csv), outbox })
+    }
 
-#[wasm_bindgen]
-pub fn steps_written() -> u32 {
-    EXPORT.with_borrow(|export| export.as_ref().map_or(0, |export| export.race.step() as u32))
+    pub fn next_part(&mut self) -> Option<StepsPart> {
+        if self
+            .csv
+            .as_mut()?
+            .advance(&mut self.race, self.last, WORK_PER_PART)
+            .expect("memory takes any write")
+        {
+            self.csv.take()?.finish().expect("memory takes any write");
+        }
+        Some(StepsPart { bytes: Bytes(self.outbox.0.take()), step: self.race.step() })
+    }
 }

@@ -1,173 +1,211 @@
-//! A study, as the page drives it. Jobs, outcomes and openings cross as JSON that JavaScript only passes on.
+//! Studies, as the page drives them.
 
 use std::collections::BTreeMap;
 
-use magrad::experiment::Link;
-use magrad::plot::{Chart, Theme, Titled};
-use magrad::report::{self, Block, Content, Document, Picture};
-use magrad::study::{self, Findings, Kind, OPTIONS, Options, choices};
-use magrad::web::json;
-use magrad::{Result, refuse};
-use serde_json::json;
-use wasm_bindgen::prelude::wasm_bindgen;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-use crate::{TableBytes, from_json, read_link};
-use magrad::web::Look;
+use crate::experiment::{Experiment, Link};
+use crate::plot::{Chart, Theme, Titled};
+use crate::report::{self, Block, Content, Document, Picture, ScreenBlock};
+use crate::study::{Findings, Job, Kind, OPTIONS, Opening, Options, Study, StudyOption, choices};
+use crate::web::js::{from_json, json, now};
+use crate::web::look::Look;
+use crate::{Error, Result, refuse};
 
-/// The form for one kind of study of a link's race.
-#[wasm_bindgen]
-pub fn study_options(link: &str, dataset: TableBytes, kind: &str) -> Result<String> {
-    let (experiment, kind) = (read_link(link, dataset)?.experiment, Kind::parse(kind)?);
-    let fields = OPTIONS.iter().filter(|option| option.kinds.contains(&kind)).map(|option| {
-        let choices = choices(option, &experiment, kind);
-        json!({ "key": option.key, "label": option.label, "help": option.help, "default": option.default, "choices": choices })
-    });
-    Ok(json(&fields.collect::<Vec<_>>()))
+#[derive(Serialize, Tsify)]
+pub struct StudyField {
+    key: &'static str,
+    label: &'static str,
+    help: &'static str,
+    default: String,
+    choices: Vec<(String, String)>,
 }
 
-#[wasm_bindgen]
-pub struct Study(study::Study);
+/// What one field offers can depend on the `values` of the others.
+pub fn fields(
+    experiment: &Experiment,
+    kind: &str,
+    values: &BTreeMap<String, String>,
+) -> Result<Vec<StudyField>> {
+    let kind = Kind::parse(kind)?;
+    // A heat map is of one racer, so it varies only what that racer has.
+    let number = values.get("racer").and_then(|text| text.parse::<usize>().ok());
+    let racer = number
+        .and_then(|number| experiment.racers.get(number.checked_sub(1)?))
+        .unwrap_or(&experiment.racers[0]);
+    let varied = if kind == Kind::Map { experiment.solo(racer.clone()) } else { experiment.clone() };
+    let has_effect = |name: &str| varied.racers.iter().any(|racer| !racer.optimizer.schedule().ignores(name));
+    let param = values.get("param").map_or("lr", String::as_str);
+    let field = |option: &StudyOption| {
+        let mut offered = choices(option, experiment, kind);
+        let mut default = option.default.to_owned();
+        if ["param", "against"].contains(&option.key) {
+            offered = choices(option, &varied, kind);
+            offered.retain(|(name, _)| has_effect(name) && (option.key == "param" || name != param));
+            // A landscape has no training set. Its noise is the nearest thing.
+            let mut usual = [option.default, "gradient-noise", "lr"].into_iter();
+            default =
+                usual.find(|usual| offered.iter().any(|(name, _)| name == usual)).unwrap_or_default().into();
+        }
+        StudyField { key: option.key, label: option.label, help: option.help, default, choices: offered }
+    };
+    Ok(OPTIONS.iter().filter(|option| option.kinds.contains(&kind)).map(field).collect())
+}
 
-#[wasm_bindgen]
-impl Study {
-    /// `options`, a JSON object of texts, takes the place of the link's `study.*` keys.
-    #[wasm_bindgen(constructor)]
-    pub fn new(link: &str, dataset: TableBytes, options: &str) -> Result<Study> {
-        let link = read_link(link, dataset)?;
-        let options: BTreeMap<String, String> = from_json(options)?;
+pub fn run_job(experiment: &Experiment, job: &str) -> Result<String> {
+    Ok(json(&from_json::<Job>(job)?.run(experiment, || now() / 1000.0)?))
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+pub struct StudyId(u32);
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct StudyPlan {
+    study: StudyId,
+    link: String,
+    /// The link that `RunJob` needs.
+    base_link: String,
+    /// Its `study.*` keys.
+    extras: BTreeMap<String, String>,
+    workers: usize,
+    estimate: String,
+    asks_first: bool,
+}
+
+#[derive(Default)]
+pub struct Studies {
+    open: BTreeMap<StudyId, OpenStudy>,
+    latest: StudyId,
+}
+
+impl Studies {
+    pub fn plan(
+        &mut self,
+        experiment: Experiment,
+        options: &BTreeMap<String, String>,
+        cores: usize,
+    ) -> Result<StudyPlan> {
         let options = Options::from_pairs(options.iter().map(|(key, text)| (&**key, &**text)), None)?;
-        study::Study::new(link.experiment, options).map(Self)
+        let study = Study::new(experiment, options)?;
+        let estimate = study.estimate(cores);
+        self.latest.0 += 1;
+        let plan = StudyPlan {
+            study: self.latest,
+            link: study.link().to_fragment(),
+            base_link: Link::from(study.experiment().clone()).to_fragment(),
+            extras: study.options().extras().into_iter().collect(),
+            workers: study.workers(cores),
+            estimate: estimate.to_string(),
+            asks_first: estimate.is_long(),
+        };
+        self.open.insert(self.latest, OpenStudy { study, unshown: None });
+        Ok(plan)
     }
 
-    pub fn link(&self) -> String {
-        self.0.link().to_fragment()
+    pub fn get(&mut self, id: StudyId) -> Result<&mut OpenStudy> {
+        self.open.get_mut(&id).ok_or_else(|| Error::new("that study has been closed"))
     }
 
-    /// The link that `run_job` needs.
-    pub fn base_link(&self) -> String {
-        Link::from(self.0.experiment().clone()).to_fragment()
+    pub fn remove(&mut self, id: StudyId) {
+        self.open.remove(&id);
     }
+}
 
-    /// Its `study.*` keys, as a JSON object.
-    pub fn extras(&self) -> String {
-        json(&self.0.options().extras().into_iter().collect::<BTreeMap<_, _>>())
-    }
+pub struct OpenStudy {
+    pub study: Study,
+    /// What the page has yet to take of the report.
+    unshown: Option<Document>,
+}
 
-    pub fn workers(&self, cores: usize) -> usize {
-        self.0.workers(cores)
-    }
+#[derive(Serialize, Tsify)]
+pub struct StudyProgress {
+    complete: bool,
+    share: f64,
+    /// How many runs are done, in words.
+    counted: String,
+    text: String,
+}
 
-    pub fn estimate(&self, cores: usize) -> String {
-        self.0.estimate(cores).to_string()
-    }
+/// A seed or a cell of a report. The page only hands it back.
+#[derive(Deserialize, Tsify)]
+pub struct SeedOpening(#[tsify(type = "unknown")] Opening);
 
-    pub fn asks_first(&self, cores: usize) -> bool {
-        self.0.estimate(cores).is_long()
-    }
+/// The race with a sweep's winners in place.
+#[derive(Serialize, Tsify)]
+pub struct Winners {
+    link: String,
+    /// What the race loses by it, in words.
+    note: Option<String>,
+}
 
-    pub fn begin(&mut self) {
-        self.0.begin();
-    }
-
-    pub fn next_job(&mut self) -> Option<String> {
-        self.0.next_job().map(|job| json(&job))
-    }
-
+impl OpenStudy {
     pub fn record(&mut self, job: &str, outcome: &str) -> Result<()> {
-        self.0.record(from_json(job)?, from_json(outcome)?);
+        self.study.record(from_json(job)?, from_json(outcome)?);
         Ok(())
     }
 
-    /// `seconds` is the time since `begin`.
-    pub fn progress(&self, seconds: f64) -> String {
-        let progress = self.0.progress(seconds);
-        let (counted, text) = (progress.counted(), progress.to_string());
-        json(
-            &json!({ "complete": self.0.is_complete(), "share": progress.share, "counted": counted, "text": text }),
-        )
+    pub fn progress(&self, seconds: f64) -> StudyProgress {
+        let (progress, complete) = (self.study.progress(seconds), self.study.is_complete());
+        StudyProgress {
+            complete,
+            share: progress.share,
+            counted: progress.counted(),
+            text: progress.to_string(),
+        }
     }
 
     pub fn headline(&self) -> String {
-        Document::of(&self.0).headline().to_owned()
+        Document::of(&self.study).headline().to_owned()
     }
 
-    /// The report as it is now, for a column `width` pixels wide.
-    pub fn report(&self, width: f64, theme: &str) -> Result<StudyReport> {
-        Ok(StudyReport { rest: Document::of(&self.0), width, theme: from_json(theme)? })
+    pub fn begin_report(&mut self) {
+        self.unshown = Some(Document::of(&self.study));
     }
 
-    /// One of the report's pictures, counted from 0, as it is now.
-    pub fn figure(&self, number: usize) -> Option<StudyFigure> {
+    pub fn next_blocks(&mut self, width: f64, theme: Theme) -> Vec<ScreenBlock> {
+        self.unshown.as_mut().map_or_else(Vec::new, |document| document.take_for_screen(width, theme))
+    }
+
+    pub fn figure_title(&self, number: usize) -> Result<String> {
+        Ok(if let Content::Chart(drawn) = self.picture(number)?.content {
+            drawn.chart.title
+        } else {
+            String::new()
+        })
+    }
+
+    pub fn figure(&self, number: usize, look: &Look) -> Result<String> {
+        Ok(match self.picture(number)?.content {
+            Content::Chart(drawn) => look.svg(&Chart { title: look.title.clone(), ..drawn.chart }),
+            Content::Other(figure) => look.svg(&Titled(&look.title, figure.as_ref())),
+        })
+    }
+
+    fn picture(&self, number: usize) -> Result<Picture> {
         let pictures = |block| if let Block::Pictures(pictures) = block { pictures } else { Vec::new() };
-        Document::of(&self.0).blocks.into_iter().flat_map(pictures).nth(number).map(StudyFigure)
+        let picture = Document::of(&self.study).blocks.into_iter().flat_map(pictures).nth(number);
+        picture.ok_or_else(|| Error::new("the report has no such picture"))
     }
 
-    /// An export, by its file extension. Markdown quotes `address` as the study's link.
     pub fn file(&self, format: &str, address: &str) -> Result<String> {
         Ok(match format {
-            "csv" => report::csv(&self.0),
-            "json" => report::json(&self.0),
-            "svg" => Document::of(&self.0).svg(Theme::default()),
-            "md" => Document::of(&self.0).markdown(address),
+            "csv" => report::csv(&self.study),
+            "json" => report::json(&self.study),
+            "svg" => Document::of(&self.study).svg(Theme::default()),
+            "md" => Document::of(&self.study).markdown(address),
             _ => refuse!("a study has no `{format}` export"),
         })
     }
 
-    /// The link to the race behind a seed or a cell.
-    pub fn race_link(&self, opening: &str) -> Result<String> {
-        Ok(self.0.race_link(&from_json(opening)?)?.to_fragment())
+    pub fn race_link(&self, opening: &SeedOpening) -> Result<String> {
+        Ok(self.study.race_link(&opening.0)?.to_fragment())
     }
 
-    /// The link to the race with a sweep's winners in place, if it has any.
-    pub fn tuned_link(&self) -> Option<String> {
-        let Findings::Sweep(sweep) = self.0.findings() else { return None };
-        Some(self.0.race_link(&sweep.winners(self.0.experiment().seed)?).ok()?.to_fragment())
-    }
-
-    /// What the race loses when the winners are applied, in words; empty if nothing.
-    pub fn tuned_note(&self) -> String {
-        let Findings::Sweep(sweep) = self.0.findings() else { return String::new() };
-        sweep.removed_by_winners().unwrap_or_default()
-    }
-}
-
-/// Pictures are slow to draw, so the page takes a report in parts.
-#[wasm_bindgen]
-pub struct StudyReport {
-    rest: Document,
-    width: f64,
-    theme: Theme,
-}
-
-#[wasm_bindgen]
-impl StudyReport {
-    /// As JSON: the blocks up to the end of the next row of pictures, and then the method.
-    pub fn next_part(&mut self) -> String {
-        let Document { title, blocks, method } = &mut self.rest;
-        let row = blocks.iter().position(|block| matches!(block, Block::Pictures(_)));
-        let blocks = blocks.drain(..row.map_or(blocks.len(), |place| place + 1)).collect();
-        Document { title: title.clone(), blocks, method: method.clone() }.for_screen(self.width, self.theme)
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.rest.blocks.is_empty()
-    }
-}
-
-#[wasm_bindgen]
-pub struct StudyFigure(Picture);
-
-#[wasm_bindgen]
-impl StudyFigure {
-    pub fn title(&self) -> String {
-        if let Content::Chart(drawn) = &self.0.content { drawn.chart.title.clone() } else { String::new() }
-    }
-
-    pub fn svg(&self, look: &str) -> Result<String> {
-        let look: Look = from_json(look)?;
-        Ok(match &self.0.content {
-            Content::Chart(drawn) => look.svg(&Chart { title: look.title.clone(), ..drawn.chart.clone() }),
-            Content::Other(figure) => look.svg(&Titled(&look.title, figure.as_ref())),
-        })
+    pub fn winners(&self) -> Option<Winners> {
+        let Findings::Sweep(sweep) = self.study.findings() else { return None };
+        let link = self.study.race_link(&sweep.winners(self.study.experiment().seed)?).ok()?;
+        Some(Winners { link: link.to_fragment(), note: sweep.removed_by_winners() })
     }
 }

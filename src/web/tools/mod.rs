@@ -1,0 +1,149 @@
+//! The workers' entry point: studies, marking, exports, and the pictures that can take seconds.
+//!
+//! A worker shares no memory with the page, so an experiment reaches it as a link. If the link names a table that the
+//! worker lacks, the call fails with `needs_file`, and the page sends `UseTable` and calls again.
+
+mod classroom;
+mod files;
+mod marking;
+mod networks;
+mod steps;
+mod study;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use wasm_bindgen::JsValue;
+
+use super::bytes::Bytes;
+use super::js::{calls, from_js, json, to_js};
+use super::lab::networks::Networks;
+use super::look::Look;
+use crate::Result;
+use crate::classroom::{Part, check_hand_in_size, qr_svg, student_name};
+use crate::experiment::{Link, Reading};
+use crate::export::experiment_file::ExperimentFile;
+use crate::plot::Theme;
+use crate::problem::Table;
+use crate::report::ScreenBlock;
+use classroom::{AssignmentChoices, AssignmentForm, AssignmentView, Standing};
+use files::OpenedFile;
+use marking::{Marks, MarksBegun, MarksNews};
+use networks::{Confusion, UnitPage, UnitPicture};
+use steps::{StepsExport, StepsPart};
+use study::{SeedOpening, Studies, StudyField, StudyId, StudyPlan, StudyProgress, Winners};
+
+thread_local! {
+    static WORKER: RefCell<Worker> = RefCell::default();
+}
+
+/// Gives the `ToolReply` to a `ToolCall`.
+pub fn call(call: JsValue) -> Result<JsValue> {
+    WORKER.with_borrow_mut(|worker| Ok(to_js(&from_js::<ToolCall>(call)?.answer(worker)?)))
+}
+
+/// What is kept from one call to the next.
+#[derive(Default)]
+pub struct Worker {
+    table: Option<Table>,
+    studies: Studies,
+    marks: Marks,
+    steps: Option<StepsExport>,
+}
+
+impl Worker {
+    fn read(&self, link: &str) -> Result<Link> {
+        Link::parse_with(link, Reading { tables: self.table.as_slice(), ..Reading::default() })
+    }
+
+    fn use_table(&mut self, dataset: Bytes) -> Result<()> {
+        // The last table goes first, so that two are never in memory.
+        self.table = None;
+        dataset.into_table(None).map(|table| self.table = Some(table))
+    }
+}
+
+calls! {
+    ToolCall -> ToolReply, given it: Worker;
+
+    UseTable { dataset: Bytes } -> () = it.use_table(dataset)?;
+    /// What `magrad run --json` prints.
+    Run { link: String, weights: bool } -> String = json(&files::run(it.read(&link)?, weights)?);
+    /// The link with some extras set, or with null removed.
+    WithExtras { link: String, extras: BTreeMap<String, Option<String>> } -> String =
+        files::with_extras(it.read(&link)?, &extras);
+
+    ExperimentFile { link: String } -> Bytes = Bytes(ExperimentFile::write(&it.read(&link)?));
+    ReadExperimentFile { bytes: Bytes } -> OpenedFile = OpenedFile::of(&bytes.0)?;
+    /// Begins the CSV of steps 1 to `last`.
+    BeginSteps { link: String, last: u64 } -> () = it.steps = Some(StepsExport::new(it.read(&link)?.experiment, last)?);
+    /// The next part of it, which may be empty; nothing after the last.
+    NextSteps {} -> Option<StepsPart> = it.steps.as_mut().and_then(StepsExport::next_part);
+
+    Npz { link: String, networks: Networks } -> Bytes = networks::npz(&it.read(&link)?, &networks)?;
+    /// As SVG, beside the target: the map of the racer at place `only`, or else every racer's.
+    Maps { link: String, networks: Networks, only: Option<usize>, look: Look } -> String =
+        networks::maps(&it.read(&link)?.experiment, &networks, only, &look)?;
+    UnitPages { widths: Vec<usize> } -> Vec<UnitPage> = networks::unit_pages(&widths);
+    /// One page of the hidden units of the racer at `place`. A height of 0 is as much as they need.
+    Units { link: String, networks: Networks, place: usize, page: UnitPage, look: Look } -> UnitPicture =
+        networks::units(&it.read(&link)?.experiment, &networks, place, &page, look)?;
+    Confusion { link: String, networks: Networks, place: usize } -> Confusion =
+        networks::confusion(&it.read(&link)?.experiment, &networks, place)?;
+
+    /// The form for one kind of study of a link's race.
+    StudyFields { link: String, kind: String, values: BTreeMap<String, String> } -> Vec<StudyField> =
+        study::fields(&it.read(&link)?.experiment, &kind, &values)?;
+    /// `options` take the place of the link's `study.*` keys. The study is kept until it is dropped.
+    PlanStudy { link: String, options: BTreeMap<String, String>, cores: usize } -> StudyPlan =
+        it.read(&link).and_then(|link| it.studies.plan(link.experiment, &options, cores))?;
+    DropStudy { study: StudyId } -> () = it.studies.remove(study);
+    BeginStudy { study: StudyId } -> () = it.studies.get(study)?.study.begin();
+    /// A job and its outcome are text that the page only passes on.
+    NextJob { study: StudyId } -> Option<String> = it.studies.get(study)?.study.next_job().map(|job| json(&job));
+    RunJob { link: String, job: String } -> String = study::run_job(&it.read(&link)?.experiment, &job)?;
+    RecordJob { study: StudyId, job: String, outcome: String } -> () = it.studies.get(study)?.record(&job, &outcome)?;
+    /// `seconds` is the time since `BeginStudy`.
+    StudyProgress { study: StudyId, seconds: f64 } -> StudyProgress = it.studies.get(study)?.progress(seconds);
+    Headline { study: StudyId } -> String = it.studies.get(study)?.headline();
+    /// Begins the report as it is now. Pictures are slow to draw, so the page takes it in parts.
+    BeginReport { study: StudyId } -> () = it.studies.get(study)?.begin_report();
+    /// The blocks up to the end of the next row of pictures; none after the last.
+    NextBlocks { study: StudyId, width: f64, theme: Theme } -> Vec<ScreenBlock> =
+        it.studies.get(study)?.next_blocks(width, theme);
+    /// Of one of the report's pictures, counted from 0.
+    FigureTitle { study: StudyId, number: usize } -> String = it.studies.get(study)?.figure_title(number)?;
+    StudyFigure { study: StudyId, number: usize, look: Look } -> String = it.studies.get(study)?.figure(number, &look)?;
+    /// An export, by its file extension. Markdown quotes `address` as the study's link.
+    StudyFile { study: StudyId, format: String, address: String } -> String =
+        it.studies.get(study)?.file(&format, &address)?;
+    /// The link to the race behind a seed or a cell.
+    RaceLink { study: StudyId, opening: SeedOpening } -> String = it.studies.get(study)?.race_link(&opening)?;
+    Winners { study: StudyId } -> Option<Winners> = it.studies.get(study)?.winners();
+
+    /// The links that a lesson's part runs, one a seed.
+    LessonLinks { part: Part } -> Vec<String> = part.links()?.iter().map(Link::to_fragment).collect();
+    /// `results` are those of its links, as the command prints them.
+    ExplainLesson { part: Part, results: Vec<String> } -> Vec<String> = classroom::explain(&part, &results)?;
+    LacksLessonRace { link: String, part: Part } -> bool = part.is_missing_from(&it.read(&link)?)?;
+    /// What the form for a new assignment offers on this experiment.
+    AssignmentChoices { link: String } -> AssignmentChoices = AssignmentChoices::of(&it.read(&link)?.experiment)?;
+    /// The link to give out, from a link with the form's `class.*` keys.
+    MakeAssignment { link: String } -> String = classroom::make(&it.read(&link)?)?;
+    AssignmentForm { link: String } -> AssignmentForm = AssignmentForm::of(&it.read(&link)?)?;
+    ReadAssignment { link: String } -> AssignmentView = AssignmentView::of(&it.read(&link)?)?;
+    /// What the checker would say of a student's link. `report` is that of the last step, if the race is there.
+    Standing { link: String, report: Option<String> } -> Standing = Standing::of(it.read(&link)?, report.as_deref())?;
+    StudentName { typed: String } -> String = student_name(&typed)?;
+    QrCode { text: String } -> Option<String> = qr_svg(&text);
+
+    CheckHandInSize { size: u64 } -> () = check_hand_in_size(size)?;
+    /// Reads hand-ins for the assignment in `link`. The page has other workers replay the jobs.
+    BeginMarks { link: String, hand_ins: String } -> MarksBegun = {
+        let assignment = it.read(&link);
+        it.marks.begin(assignment, &hand_ins)?
+    };
+    /// Takes a job's report or, if it `failed`, the reason.
+    RecordMark { job: usize, outcome: String, failed: bool } -> MarksNews = it.marks.record(job, outcome, failed)?;
+    MarksCsv {} -> String = it.marks.get()?.csv();
+}
