@@ -12,7 +12,7 @@ pub enum Along {
     #[default]
     Steps,
     Gradients,
-    /// With each racer's seconds a step.
+    /// With the seconds a step of each racer that has been timed. The rest are left out.
     Seconds(Vec<f64>),
 }
 
@@ -59,7 +59,7 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
     let x_of = |racer: usize, step: f64| match &view.along {
         Along::Steps => step,
         Along::Gradients => gradients_by(&race.racers()[racer], step),
-        Along::Seconds(seconds) => step * seconds[racer],
+        Along::Seconds(seconds) => step * seconds.get(racer).unwrap_or(&f64::NAN),
     };
 
     let (mut series, mut wild) = (Vec::new(), Vec::new());

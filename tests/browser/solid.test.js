@@ -111,7 +111,11 @@ async function actAtRandom(seed, count) {
     for (const name of ["input", "change"]) field.dispatchEvent(new Event(name));
   };
   const dialog = async (selector) => {
-    while (!all(`dialog ${selector}`).length) await new Promise(requestAnimationFrame);
+    for (let frames = 0; !all(`dialog ${selector}`).length; frames++) {
+      if (frames > 1200)
+        throw new Error(`No dialog has ${selector}. ${all(".notice, dialog")[0]?.innerText}`);
+      await new Promise(requestAnimationFrame);
+    }
   };
   const menuItem = (button, label) => {
     press(button);

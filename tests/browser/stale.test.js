@@ -226,7 +226,7 @@ inChromium("a sweep keeps its Apply and its place while one of its races is look
   await page.waitForSelector(study("sweep", "apply"), { visible: true });
   await rest(page);
   const openLastRace = () =>
-    page.$$eval("#study-sweep td button", (all) => {
+    page.$$eval('#study-sweep button[title="Open as a race"]', (all) => {
       all.at(-1).closest("details")?.setAttribute("open", "");
       all.at(-1).scrollIntoView();
       const place = scrollY;

@@ -179,7 +179,8 @@ fn opening_a_large_network_leaves_its_weights_to_the_frames() {
 
 #[test]
 fn going_through_the_list_of_optimizers_loses_nothing() {
-    let mut lab = Lab::on(&format!("{SMALL}&opt=adam:lr=0.3,beta1=0.5&edit=1@9:lr=0.1&rule=w=w-lr*g*2"));
+    let mut lab =
+        Lab::on(&format!("{SMALL}&opt=adam:lr=0.3,beta1=0.5&edit=1@9:lr=0.1&rule=param lr=0.1%0Aw=w-lr*g*2"));
     let before = lab.race.experiment().clone();
     for (racer, names) in [(0, ["adamw", "sgd", "adam"]), (1, ["magrad", "adam", "custom"])] {
         for name in names {
@@ -295,7 +296,7 @@ fn random_command(random: &mut impl Rng, earlier_links: &[String]) -> (Value, Op
         }
         5 => json!({ "tune": { "racer": racer, "values": [["lr", number]], "after": step } }),
         6 => {
-            json!({ "setRule": { "racer": racer, "text": format!("w = w - lr*g*{number}"), "asRival": below(2) == 0 } })
+            json!({ "setRule": { "racer": racer, "text": format!("param lr = 0.1\nw = w - lr*g*{number}"), "asRival": below(2) == 0 } })
         }
         7 => json!({ "clearEdits": racer }),
         8 => json!({ "duplicate": racer }),
