@@ -25,6 +25,18 @@ const MEASUREMENTS = {
   zoom: { links: TRAILS, press: ["#landscape [name=out]"] },
   maps: { links: NETWORKS, press: ["#restart"] },
   hidden_units: { links: NETWORKS, press: menu(".racer", "Hidden units"), until: ".units img" },
+  // The default race's should be drawn within 1 s.
+  network_landscape: {
+    links: [finished("seed=1", 10_000), NETWORKS[1]],
+    press: menu("#cost", "The network’s landscape"),
+    until: "#weights .finding:not(:empty)",
+  },
+  path_landscape: {
+    links: [finished("seed=1", 10_000), NETWORKS[1]],
+    press: menu(".racer", "The landscape along its path"),
+    until: "#weights .finding:not(:empty)",
+  },
+  enlarged_map: { links: NETWORKS, press: menu(".racer", "Enlarge the map"), until: "#enlarged" },
   confusion: {
     links: [NETWORKS[0], finished("hidden=1000,1000&opt=sgd", 1)],
     press: menu(".racer", "Confusion matrix"),

@@ -1,5 +1,6 @@
 // Where everything beyond the first screen joins the page. Each part loads when it is first used.
 import { followClassroomKeys } from "./classroom/follow.js";
+import { addCloseUps } from "./close-up/entry.js";
 import { addData } from "./data/entry.js";
 import { addFigures } from "./figures/entry.js";
 import { addProblems } from "./problem/entry.js";
@@ -11,6 +12,7 @@ import { addMenuItem } from "./ui/menu.js";
 export function addFeatures() {
   addRuleTools();
   addProblems();
+  addCloseUps();
   addStudies();
   addMenuItem("page", {
     label: "Open a link…",

@@ -29,7 +29,7 @@ function themeChoices() {
 
 function startMasthead() {
   on("change", () => setText(find("#question"), state.question));
-  find("#setup").onclick = () => attempt(async () => (await import("./setup.js")).openSetup());
+  find("#setup").onclick = () => attempt(async () => (await import("./setup.js")).toggleSetup());
   attachMenu(find("#page-menu"), () => [addedItems.page, themeChoices()]);
 }
 

@@ -108,6 +108,11 @@ impl Network {
         &self.layers
     }
 
+    /// What its hidden units apply to their sums.
+    pub fn activation(&self) -> Activation {
+        self.activation
+    }
+
     /// What its outputs mean.
     pub fn task(&self) -> Task {
         self.task

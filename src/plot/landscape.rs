@@ -5,10 +5,10 @@ use super::key::{Mark, draw_heading};
 use super::layout::Layout;
 use super::notes::FreeSpace;
 use super::race::divergence;
-use super::terrain::{Terrain, ground_colour};
+use super::terrain::{Heights, Terrain, ground_colour};
 use super::{Align, Axis, Chart, Figure, Frame, Image, Ink, Note, Pen, Point, Rect, Sheet, Type};
 use crate::number::{grouped, rounded, shortest};
-use crate::problem::{Landscape, Window, distance};
+use crate::problem::{Window, distance};
 use crate::race::{Race, Racer};
 
 const TERRAIN_SIDE: usize = 320;
@@ -41,7 +41,7 @@ impl Trail {
 
 pub struct LandscapeMap<'a> {
     pub title: &'a str,
-    pub landscape: &'a Landscape,
+    pub landscape: &'a dyn Heights,
     /// The least that is shown: one axis grows to fill the sheet.
     pub window: Window,
     pub minima: &'a [Point],
@@ -59,6 +59,11 @@ impl Figure for LandscapeMap<'_> {
 impl LandscapeMap<'_> {
     /// Draws what stays the same while a race runs, and tells where the data went.
     pub fn draw_ground(&self, sheet: &Sheet) -> Frame {
+        self.draw_terrain(&self.draw_heading(sheet))
+    }
+
+    /// Writes the title and the key, and gives the sheet below them.
+    pub(super) fn draw_heading<'s>(&self, sheet: &Sheet<'s>) -> Sheet<'s> {
         let racers = self
             .trails
             .iter()
@@ -66,23 +71,26 @@ impl LandscapeMap<'_> {
             .map(|(index, it)| (Mark::Line(Pen::racer(index)), it.label.clone()));
         let minimum = (!self.minima.is_empty()).then(|| (Mark::Cross, "minimum".into()));
         let key: Vec<_> = racers.chain([(Mark::Ring, "start".into())]).chain(minimum).collect();
-        let below_key = draw_heading(sheet, self.title, &key);
-        let (area, theme) = (below_key.area, sheet.theme);
+        draw_heading(sheet, self.title, &key)
+    }
 
+    /// Draws the axes, the shades, the contours and their scale.
+    pub(super) fn draw_terrain(&self, whole: &Sheet) -> Frame {
+        let (area, theme, names) = (whole.area, whole.theme, self.landscape.axis_names());
         let axes = |window: Window| {
-            let axis = |name, axis| Axis { range: Some(window.range(axis)), ..Axis::linear(name) };
-            Chart { x: axis("x", 0), y: axis("y", 1), ..Chart::default() }
+            let axis = |axis| Axis { range: Some(window.range(axis)), ..Axis::linear(names[axis]) };
+            Chart { x: axis(0), y: axis(1), ..Chart::default() }
         };
         let beside_scale = |number_width: f64| {
-            let sheet = below_key.part(Rect { width: area.width - number_width, ..area });
+            let sheet = whole.part(Rect { width: area.width - number_width, ..area });
             let room = Layout::new(&axes(self.window), &sheet).frame.plot;
-            let window = self.window.shaped(room.width / room.height);
+            let window = self.landscape.shown(self.window, room.width / room.height);
             (sheet, window, Terrain::new(self.landscape, window, TERRAIN_SIDE))
         };
         // The scale's numbers come from the terrain, whose shape depends on the room that they leave.
         let usual = 3.4 * theme.font();
         let first = beside_scale(usual);
-        let widths = first.2.levels.iter().map(|&level| sheet.regular().width(&level_text(level)));
+        let widths = first.2.levels.iter().map(|&level| whole.regular().width(&level_text(level)));
         let needed = widths.fold(usual, f64::max);
         let (sheet, window, terrain) = if needed > usual { beside_scale(needed) } else { first };
         let backdrop = Some(terrain.image(theme, |shade| ground_colour(theme, shade)));
@@ -91,7 +99,7 @@ impl LandscapeMap<'_> {
             let line = thinned(contour.iter().map(|&point| frame.plot.at(point)), 2.5);
             sheet.line(&line, Pen::new(Ink::Muted, 0.75).faded(0.45));
         }
-        draw_scale(&below_key, frame.plot, &terrain);
+        draw_scale(whole, frame.plot, &terrain);
         frame
     }
 
@@ -108,7 +116,7 @@ impl LandscapeMap<'_> {
             }
         }
         self.minima.iter().copied().filter_map(place).for_each(|at| Mark::Cross.draw(sheet, at));
-        place(self.landscape.start().map(f64::from)).inspect(|&at| Mark::Ring.draw(sheet, at));
+        place(self.landscape.start()).inspect(|&at| Mark::Ring.draw(sheet, at));
         FreeSpace::new(sheet, frame, Vec::new()).draw_notes(&notes);
     }
 
@@ -128,7 +136,7 @@ impl LandscapeMap<'_> {
             Some(step) => Some(format!("{} diverged at step {}.", trail.label, grouped(step))),
             None => Some(format!("{} is at {}.", trail.label, point(*trail.points.last()?))),
         });
-        let start = format!("The start is {}.", point(self.landscape.start().map(f64::from)));
+        let start = format!("The start is {}.", point(self.landscape.start()));
         [start, lowest].into_iter().chain(racers).collect::<Vec<_>>().join(" ")
     }
 }

@@ -39,6 +39,7 @@ mod svg;
 mod terrain;
 mod theme;
 mod units;
+mod weight_plane;
 
 pub use axis::{Axis, Frame, Scale, extent};
 pub use board::Board;
@@ -55,6 +56,7 @@ pub use scene::{BLANK, Scene};
 pub use sheet::{Align, Figure, Image, Point, Rect, Sheet, Type, UNITS_PER_PIXEL};
 pub use surface::Surface;
 pub use svg::svg;
-pub use terrain::Terrain;
+pub use terrain::{Heights, Terrain};
 pub use theme::{Dash, Ink, Palette, Pen, Rgb, Theme, mix, ramp};
 pub use units::{UNITS_PER_PAGE, Unit, UnitMaps};
+pub use weight_plane::WeightPlaneFigure;

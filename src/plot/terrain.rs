@@ -8,6 +8,36 @@ const LEVELS: usize = 12;
 /// Contours with more corners than this are too dense to see anything through.
 const MOST_CORNERS: usize = 80_000;
 
+/// What a contour map shows: a landscape problem, or a plane through a network's weights.
+pub trait Heights {
+    /// The cost at a place.
+    fn height(&self, at: Point) -> f64;
+    /// Where the race began.
+    fn start(&self) -> Point;
+    /// Across, and up.
+    fn axis_names(&self) -> [&str; 2];
+    /// What to show for `window` on a map that is `aspect` times as wide as high.
+    fn shown(&self, window: Window, aspect: f64) -> Window;
+}
+
+impl Heights for Landscape {
+    fn height(&self, at: Point) -> f64 {
+        Landscape::height(self, at)
+    }
+
+    fn start(&self) -> Point {
+        Landscape::start(self).map(f64::from)
+    }
+
+    fn axis_names(&self) -> [&str; 2] {
+        ["x", "y"]
+    }
+
+    fn shown(&self, window: Window, aspect: f64) -> Window {
+        window.shaped(aspect)
+    }
+}
+
 pub struct Terrain {
     side: usize,
     /// From 0 at the lowest height to 1 at the highest; NaN where the formula has no finite value.
@@ -18,7 +48,7 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    pub fn new(landscape: &Landscape, window: Window, side: usize) -> Self {
+    pub fn new(landscape: &dyn Heights, window: Window, side: usize) -> Self {
         let heights: Vec<f64> = window.cells(side).map(|at| landscape.height(at)).collect();
         let rungs = rungs(&heights);
         let shades = heights.iter().map(|&height| shade(&rungs, height)).collect();

@@ -17,7 +17,7 @@ pub struct Learning {
     pub(super) data: Data,
     /// No larger than a fixed training set.
     pub(super) batch: usize,
-    penalty: Penalty,
+    pub(super) penalty: Penalty,
     init: Init,
     seed: u64,
 }

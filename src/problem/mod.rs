@@ -3,6 +3,7 @@
 mod data;
 mod dataset;
 mod digits;
+mod fixed_sample;
 mod landscape;
 mod learning;
 mod map_inputs;

@@ -25,6 +25,14 @@ impl Window {
         }
     }
 
+    /// The least that holds all the points.
+    pub(crate) fn around(points: impl Iterator<Item = Point>) -> Self {
+        let widen = |ranges: [[f64; 2]; 2], at: Point| {
+            [0, 1].map(|axis| [ranges[axis][0].min(at[axis]), ranges[axis][1].max(at[axis])])
+        };
+        Self::between(points.fold([[f64::INFINITY, f64::NEG_INFINITY]; 2], widen))
+    }
+
     /// Its two ends along x (axis 0) or y (axis 1).
     pub fn range(self, axis: usize) -> [f64; 2] {
         [-0.5, 0.5].map(|side| self.centre[axis] + side * self.size[axis])
@@ -40,8 +48,8 @@ impl Window {
         if self.holds(point) {
             return self;
         }
-        let reach = |axis| [self.range(axis)[0].min(point[axis]), self.range(axis)[1].max(point[axis])];
-        let tight = Self::between([0, 1].map(reach));
+        let corners = [0, 1].map(|end| [self.range(0)[end], self.range(1)[end]]);
+        let tight = Self::around(corners.into_iter().chain([point]));
         tight.scaled(1.25, tight.centre)
     }
 

@@ -2,15 +2,23 @@
 
 use super::Recording;
 use super::tally::Tally;
+use super::trainer::Weights;
 use crate::experiment::CHECKPOINT_BYTES;
 use crate::network::Layer;
 use crate::optimizer::{AnyOptimizer, OptimizerSpec, Values};
 
 #[derive(Clone)]
 pub(super) struct Checkpoint {
-    pub weights: Vec<f32>,
+    pub weights: Weights,
     pub optimizer: Box<dyn AnyOptimizer>,
     pub tally: Tally,
+}
+
+impl Checkpoint {
+    /// What [`Racer::weights`](super::Racer::weights) was at its step.
+    pub fn shown_weights(&self) -> Weights {
+        self.optimizer.output_weights().map_or_else(|| self.weights.clone(), |output| output.to_vec().into())
+    }
 }
 
 pub(super) struct Checkpoints {

@@ -12,6 +12,7 @@ mod series;
 mod tally;
 mod trainer;
 mod turns;
+mod weight_plane;
 
 pub(crate) use history::test_steps;
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
@@ -23,6 +24,7 @@ pub use problem_defaults::suit;
 pub use racer::{Explanation, Racer};
 pub use report::{Confirmation, Report, RunReport};
 pub use tally::{Span, Spread, Summary, ratio};
+pub use weight_plane::{ProjectedTrail, Survey, Through, WeightPlane};
 
 use std::sync::Arc;
 

@@ -1,5 +1,9 @@
 //! One optimizer's place in a race: what it does next, and what it keeps of each step.
 
+mod path;
+
+pub(super) use path::Path;
+
 use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
@@ -156,6 +160,10 @@ impl Racer {
         }
     }
 
+    pub(super) fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
     pub(super) fn step_work(&self) -> u64 {
         self.step_work
     }
@@ -285,7 +293,7 @@ impl Racer {
         let step = self.step();
         self.is_tuned &= self.entry.edits.binary_search_by_key(&step, |edit| edit.step).is_err();
         if self.checkpoints.wants(step) {
-            let (weights, optimizer) = (trainer.weights.to_vec(), trainer.optimizer.clone());
+            let (weights, optimizer) = (trainer.weights.to_vec().into(), trainer.optimizer.clone());
             self.checkpoints.keep(Checkpoint { weights, optimizer, tally: self.history.tally().clone() });
         }
     }
@@ -331,7 +339,7 @@ impl Racer {
         let Some(Checkpoint { weights, optimizer, tally }) = checkpoint else {
             return self.history.move_to(Tally::default());
         };
-        let trainer = finish(Trainer::new(self.problem.clone(), optimizer, weights));
+        let trainer = finish(Trainer::new(self.problem.clone(), optimizer, weights.to_vec()));
         self.take_back(trainer, Done::Started);
         self.history.move_to(tally);
     }

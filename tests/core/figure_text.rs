@@ -3,13 +3,15 @@
 //! An SVG fixes each text's length, so these are the boxes that a reader sees. A browser test holds the lengths to
 //! the real font's.
 
+use std::sync::LazyLock;
+
 use magrad::experiment::Link;
 use magrad::plot::{
     Axis, Chart, Figure, Gallery, Guide, Ink, LandscapeMap, Note, Pen, Poster, Series, Theme, Trail, Unit,
-    UnitMaps, svg,
+    UnitMaps, WeightPlaneFigure, svg,
 };
 use magrad::problem::Relief;
-use magrad::race::{Race, Recording};
+use magrad::race::{Race, Recording, Survey, Through, WeightPlane};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -132,6 +134,16 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(16))]
+
+    #[test]
+    fn a_plane_of_weights_is_legible((size, large) in sheets(), names in prop::collection::vec(words(6), 4), title in words(20)) {
+        static PLANE: LazyLock<WeightPlane> = LazyLock::new(|| {
+            Survey::new(&finished("steps=20&hidden=3&samples=20"), Through::Racers([0, 1])).unwrap().finish().unwrap()
+        });
+        let mut plane = PLANE.clone();
+        plane.trails.iter_mut().zip(names).for_each(|(trail, name)| trail.label = name);
+        assert_legible(&WeightPlaneFigure { title: &title, plane: &plane, with_note: true }, size, large);
+    }
 
     #[test]
     fn a_landscape_is_legible(

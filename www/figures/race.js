@@ -51,3 +51,8 @@ export async function saveLandscape() {
   await stopRace();
   openSubject("landscape", titled("Trails"), "landscape");
 }
+
+export async function saveWeightPlane() {
+  await stopRace();
+  openSubject("network-landscape", titled("The network’s landscape"), "weightPlane");
+}

@@ -17,7 +17,6 @@ const card = el("section", {
   className: "panel card",
   "aria-label": "Landscape settings",
 });
-const stage = el("div", { className: "stage" });
 const showFields = [
   settingFields(card, (key) => ["condition", "start", "gradient-noise"].includes(key), {
     otherwise: compact,
@@ -29,7 +28,7 @@ const showFields = [
 
 /** Joins the page, unless that has been done. */
 export function start() {
-  if (stage.isConnected) return;
+  if (panel.isConnected) return;
   attach();
   on("change", showState);
   showState();
@@ -54,9 +53,7 @@ function compact(setting, made) {
 }
 
 function attach() {
-  const charts = find("#charts");
-  charts.replaceWith(stage);
-  stage.append(panel, charts);
+  find(".stage").prepend(panel);
   find("#target").after(card);
   card.dataset.control = find(".typed", panel).dataset.control = "setup";
 

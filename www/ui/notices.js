@@ -52,10 +52,12 @@ export function explain(/** @type {unknown} */ error) {
   if (error instanceof WebAssembly.RuntimeError) throw error;
   const text = error instanceof Error ? error.message : String(error);
   if (error instanceof TypeError && FAILED_IMPORT.test(text)) return NOT_LOADED;
-  return text
-    .replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1))
-    .replace(/[^.?!]$/, "$&.");
+  return asSentence(text);
 }
+
+/** One of the library's messages, with a capital and a full stop. */
+export const asSentence = (/** @type {string} */ text) =>
+  text.replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1)).replace(/[^.?!]$/, "$&.");
 
 /** Shows an error as a notice. A reload mends a part that did not load, and the address keeps the race. */
 export function report(/** @type {unknown} */ error) {

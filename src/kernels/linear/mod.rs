@@ -8,6 +8,7 @@ mod functions;
 mod product;
 mod view;
 
+pub use eigen::Eigen;
 pub use functions::{Needs, Unsuitable, Workspace, eigen_needs, orthogonalize_needs, product_needs};
 pub use view::View;
 

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, RacerId};
 use super::landscape::{Viewport, Zoom};
-use super::options::remove_unknown;
+use super::options::{follow_racers, remove_unknown};
 use super::painter::Painter;
 use super::progress::Progress;
 use super::racers::next_rung;
 use super::session::{Lab, Stage, System};
 use super::state::State;
+use super::weight_plane::WeightPlaneView;
 use crate::classroom::{Assignment, START_KEY};
 use crate::experiment::{Link, Reading};
 use crate::plot::Point;
@@ -86,6 +87,8 @@ pub enum Command {
     SetSpeed(f64),
     Select(RacerId),
     Zoom(Zoom),
+    /// Cancels the measuring of the network's own landscape, or takes it up again.
+    MeasurePlane(bool),
     FollowSystem(System),
 }
 
@@ -233,6 +236,11 @@ impl Lab {
                 self.landscape().map(|(viewport, landscape)| viewport.zoom(zoom, landscape, focus))?;
                 Ok(self.view(Effect::Watched))
             }
+            Command::MeasurePlane(wanted) => {
+                self.weight_plane =
+                    if wanted { WeightPlaneView::default() } else { WeightPlaneView::cancelled() };
+                Ok(self.view(Effect::Watched))
+            }
             Command::FollowSystem(system) => {
                 self.system = system;
                 Ok(View { state: Some(State::of(self)), ..self.view(Effect::Watched) })
@@ -253,6 +261,10 @@ impl Lab {
 
     fn commit(&mut self, mut draft: Draft) -> Result<View> {
         let (left, note) = (Some(self.link().to_fragment()), draft.note.take());
+        if draft.ids != self.current.ids {
+            let new_place = |place| draft.ids.iter().position(|&id| id == self.current.ids[place]);
+            follow_racers(&self.current.link, &mut draft.link, new_place);
+        }
         self.adopt(draft)?;
         Ok(View { left, note, ..self.view(Effect::Edited) })
     }

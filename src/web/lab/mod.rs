@@ -13,6 +13,7 @@ pub mod progress;
 mod racers;
 pub mod session;
 pub mod state;
+pub mod weight_plane;
 
 #[cfg(test)]
 mod tests;

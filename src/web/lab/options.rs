@@ -3,6 +3,7 @@
 use crate::experiment::Link;
 use crate::number::excerpt;
 use crate::plot::race::{Along, Costs};
+use crate::race::Through;
 use crate::{Result, refuse, study, suggestion};
 
 /// The cost chart's options: each key, with its values and their titles. The first value is the default.
@@ -31,6 +32,9 @@ const PAGE_OPTIONS: [(&str, &[&str]); 5] = [
     ("view.embed", &["0", "1"]),
 ];
 
+/// The keys that list racers by their places, from 1, each with the most that it takes.
+const RACER_OPTIONS: [(&str, usize); 2] = [("view.weights", 2), ("view.enlarged", 1)];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewOptions {
     pub along: Along,
@@ -40,6 +44,8 @@ pub struct ViewOptions {
     pub plane: Option<[usize; 2]>,
     /// Whether a table of classes has maps or confusion matrices. Without it, whichever suits the table.
     pub maps: Option<bool>,
+    /// The plane of weights that the network's own landscape is drawn on, if it is shown.
+    pub weights: Option<Through>,
     /// Without it, the system's choice.
     pub dark: Option<bool>,
     pub large: bool,
@@ -55,7 +61,14 @@ impl ViewOptions {
             Some(None) => refuse!("view.pair: it takes two column numbers from 1, as in 1,3"),
             plane => plane.flatten(),
         };
+        let [weights, enlarged] = RACER_OPTIONS.map(|option| racers_in(link, option));
+        enlarged?;
         Ok(Self {
+            weights: match weights?[..] {
+                [racer] => Some(Through::Path(racer)),
+                [first, second] => Some(Through::Racers([first, second])),
+                _ => None,
+            },
             along: [Along::Steps, Along::Gradients, Along::Seconds(Vec::new())][along?].clone(),
             costs: [Costs::Training, Costs::Test, Costs::Both][costs?],
             log: [None, Some(false), Some(true)][scale?],
@@ -72,10 +85,13 @@ pub fn remove_unknown(link: &mut Link) -> Option<String> {
     let known = || {
         let keys =
             CHART_OPTIONS.iter().map(|option| option.0).chain(PAGE_OPTIONS.iter().map(|option| option.0));
-        keys.chain(["view.pair"])
+        keys.chain(RACER_OPTIONS.map(|option| option.0)).chain(["view.pair"])
     };
     let check = |key: &str, value: &str| match PAGE_OPTIONS.iter().find(|option| option.0 == key) {
         Some((_, values)) => place_among(link, key, values).map(drop),
+        None if let Some(&option) = RACER_OPTIONS.iter().find(|it| it.0 == key) => {
+            racers_in(link, option).map(drop)
+        }
         None if key == "study.kind" => study::Kind::parse(value).map(drop),
         None if key.starts_with("view.") && known().all(|name| name != key) => {
             refuse!("there is no key `{}`.{}", excerpt(key), suggestion(key, known()))
@@ -87,6 +103,38 @@ pub fn remove_unknown(link: &mut Link) -> Option<String> {
     faults.iter().for_each(|(key, _)| link.set_extra(key, None));
     let reasons: Vec<String> = faults.into_iter().map(|(_, error)| error.message).collect();
     (!reasons.is_empty()).then(|| format!("Part of this link was left out: {}", reasons.join("; ")))
+}
+
+/// Keeps each list of racers on the same ones when the line-up changes. A racer that has gone leaves its lists.
+pub fn follow_racers(before: &Link, after: &mut Link, new_place: impl Fn(usize) -> Option<usize>) {
+    for option in RACER_OPTIONS {
+        let places = racers_in(before, option).unwrap_or_default().into_iter().filter_map(&new_place);
+        let list = places.map(|place| (place + 1).to_string()).collect::<Vec<_>>().join(",");
+        after.set_extra(option.0, (!list.is_empty()).then_some(&list));
+    }
+}
+
+/// The places, from 0, of the racers that a key lists.
+fn racers_in(link: &Link, (key, most): (&str, usize)) -> Result<Vec<usize>> {
+    let (Some(list), count) = (link.extra(key), link.experiment.racers.len()) else { return Ok(Vec::new()) };
+    let mut places = Vec::new();
+    for number in list.split(',') {
+        match number.parse::<usize>() {
+            Ok(number)
+                if (1..=count).contains(&number)
+                    && !places.contains(&(number - 1))
+                    && places.len() < most =>
+            {
+                places.push(number - 1)
+            }
+            _ => {
+                let what =
+                    if most == 1 { "a racer’s number" } else { "one or two different racers’ numbers" };
+                refuse!("{key}: it takes {what} from 1 to {count}, not `{}`", excerpt(list))
+            }
+        }
+    }
+    Ok(places)
 }
 
 fn place_among(link: &Link, key: &str, values: &[&str]) -> Result<usize> {

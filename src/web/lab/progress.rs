@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::draft::RacerId;
 use super::session::Lab;
+use super::weight_plane::WeightPlaneStatus;
 use crate::classroom::Goal;
 use crate::number::{rounded, shortest};
 use crate::race::{Metric, Race, Racer};
@@ -23,6 +24,7 @@ pub struct Progress {
     pub verdict: String,
     pub selected: RacerId,
     ratio_means: String,
+    pub weight_plane: WeightPlaneStatus,
     pub racers: Vec<RacerProgress>,
 }
 
@@ -58,6 +60,7 @@ impl Progress {
             verdict: sentences.join(" "),
             selected: lab.selected,
             ratio_means: ratio_means(&race.racers()[lab.selected_place()]),
+            weight_plane: lab.weight_plane.status(),
             racers: (0..race.racers().len())
                 .map(|place| RacerProgress::of(race, place, step, goal))
                 .collect(),

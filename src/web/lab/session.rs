@@ -7,6 +7,7 @@ use super::landscape::Viewport;
 use super::options::ViewOptions;
 use super::painter::Painter;
 use super::playback::Playback;
+use super::weight_plane::WeightPlaneView;
 use crate::classroom::Goal;
 use crate::experiment::{Experiment, Link, NUMERICS_REVISION, Reading, Replay};
 use crate::plot::race::Ghost;
@@ -34,6 +35,7 @@ pub struct Lab {
     pub selected: RacerId,
     pub ghosts: Vec<Ghost>,
     pub stage: Stage,
+    pub weight_plane: WeightPlaneView,
     pub painter: Painter,
     /// The tables used lately, newest first. A link only names a large one, so Back and the workers get it here.
     pub tables: Vec<Table>,
@@ -89,6 +91,7 @@ impl Default for Lab {
             replay: None,
             selected: RacerId::default(),
             ghosts: Vec::new(),
+            weight_plane: WeightPlaneView::default(),
             painter: Painter::default(),
             tables: Vec::new(),
         }
@@ -102,6 +105,10 @@ impl Lab {
         let is_other_plane = (options.plane, options.maps) != (self.options.plane, self.options.maps);
         if draft.link.experiment != *self.race.experiment() || draft.ids != self.current.ids {
             self.revise_race(&draft, &options)?;
+            self.weight_plane = WeightPlaneView::default();
+        }
+        if options.weights != self.options.weights {
+            self.weight_plane = WeightPlaneView::default();
         }
         // A study's form says what is wrong with its keys. Meanwhile the race has its usual score.
         let mut chosen = ScoreChoice::from_link(&draft.link).unwrap_or_default();

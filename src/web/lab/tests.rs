@@ -377,3 +377,22 @@ fn the_condition_number_reshapes_the_ravine_and_leaves_with_it() {
     lab.does(json!({ "pickProblem": "zebra" }));
     assert_eq!(lab.current.link, Link::default());
 }
+
+#[test]
+fn a_close_up_follows_its_racers() {
+    let mut lab = Lab::on(&format!("{SMALL}&view.weights=4,2&view.enlarged=2"));
+    let keys = |lab: &Lab| {
+        ["view.weights", "view.enlarged"].map(|key| lab.current.link.extra(key).unwrap_or("").to_owned())
+    };
+    lab.does(json!({ "remove": 0 }));
+    assert_eq!(keys(&lab), ["3,1", "1"]);
+    lab.does(json!({ "remove": 1 }));
+    assert_eq!(keys(&lab), ["2", ""]);
+    for wrong in
+        ["view.weights=5", "view.weights=1,1", "view.weights=1,2,3", "view.enlarged=0", "view.enlarged=1,2"]
+    {
+        let view = lab.does(json!({ "open": { "link": format!("{SMALL}&{wrong}") } }));
+        assert!(view.note.unwrap().contains("from 1 to 4"), "{wrong}");
+        assert_eq!(keys(&lab), ["", ""]);
+    }
+}

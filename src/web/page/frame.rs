@@ -12,6 +12,7 @@ use crate::web::lab::session::{ReplayOutcome, SLICE};
 const TRAINING_MS: f64 = 24.0;
 const HURRIED_DRAWING_EVERY_MS: f64 = 120.0;
 const MAPS_AT_REST_MS: f64 = 24.0;
+const PLANE_IN_PLAY_MS: f64 = 4.0;
 /// After a longer gap, such as a hidden tab, the race goes on from where it was.
 const LONGEST_GAP_MS: f64 = 100.0;
 
@@ -47,9 +48,13 @@ impl Screen {
         self.charts.draw(&self.lab, moving);
         self.ground.draw(&mut self.lab, moving);
         // While the race moves, one slice of one map is enough for a frame.
-        let mapping = self.maps.draw(&self.lab, moving, if moving { start } else { start + MAPS_AT_REST_MS });
+        let maps_until = if moving { start } else { start + MAPS_AT_REST_MS };
+        let mapping = self.enlarged_maps.draw(&self.lab, moving, maps_until)
+            | self.maps.draw(&self.lab, moving, maps_until);
+        let plane_until = if moving { now() + PLANE_IN_PLAY_MS } else { maps_until };
+        let measuring = self.weight_plane.work(&mut self.lab, kept_up, plane_until);
         FrameEnd {
-            unfinished: moving || timing || mapping,
+            unfinished: moving || timing || mapping || measuring,
             drew: true,
             progress: Progress::of(&self.lab),
             replay,

@@ -14,7 +14,7 @@ use crate::web::lab::session::{Lab, SLICE, Stage};
 
 /// The multiply-adds that one map may take, and its greatest side in pixels.
 const COARSE: (u64, usize) = (SLICE, 72);
-const SHARP: (u64, usize) = (200 * SLICE, 320);
+const SHARP: (u64, usize) = (200 * SLICE, 640);
 
 #[derive(Default)]
 pub struct Maps {
@@ -56,7 +56,7 @@ impl Maps {
     }
 
     pub fn attach(&mut self, racer: RacerId, canvas: HtmlCanvasElement) {
-        self.racers.retain(|map| map.racer != racer);
+        self.racers.retain(|map| map.racer != racer && map.canvas != canvas);
         self.racers.push(RacerMap {
             racer,
             canvas,

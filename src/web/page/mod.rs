@@ -10,6 +10,7 @@ mod pictures;
 mod questions;
 mod screen;
 mod stopwatch;
+mod weight_plane;
 
 use std::cell::RefCell;
 

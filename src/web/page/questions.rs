@@ -10,7 +10,7 @@ use crate::export::experiment_file::ExperimentFile;
 use crate::export::pytorch::optimizer_class;
 use crate::formula::Mistake;
 use crate::optimizer::Rule;
-use crate::plot::{Chart, LandscapeMap};
+use crate::plot::{Chart, LandscapeMap, WeightPlaneFigure};
 use crate::web::bytes::Bytes;
 use crate::web::js::{calls, json};
 use crate::web::lab::draft::RacerId;
@@ -61,12 +61,18 @@ pub enum Subject {
     Chart(ChartName),
     Layer(LayerChart),
     Landscape,
+    WeightPlane,
 }
 
 fn figure(Screen { lab, charts, .. }: &Screen, subject: Subject, look: &Look) -> Result<String> {
     let chart = match subject {
         Subject::Chart(name) => charts.chart(lab, name),
         Subject::Layer(layer) => lab.layer_chart(layer)?,
+        Subject::WeightPlane => {
+            let plane =
+                lab.weight_plane.plane.as_ref().ok_or_else(|| Error::new("there is no landscape to save"))?;
+            return Ok(look.svg(&WeightPlaneFigure { title: &look.title, plane, with_note: true }));
+        }
         Subject::Landscape => {
             let svg = lab.with_landscape_map(|map| look.svg(&LandscapeMap { title: &look.title, ..map }));
             return svg.ok_or_else(|| Error::new("this problem is not a landscape"));

@@ -7,6 +7,7 @@ use web_sys::HtmlCanvasElement;
 use super::charts::{ChartName, Charts};
 use super::ground::Ground;
 use super::maps::Maps;
+use super::weight_plane::WeightPlanePanel;
 use super::{canvas, pictures};
 use crate::Result;
 use crate::experiment::Experiment;
@@ -20,7 +21,9 @@ pub struct Screen {
     pub lab: Lab,
     pub charts: Charts,
     pub maps: Maps,
+    pub enlarged_maps: Maps,
     pub ground: Ground,
+    pub weight_plane: WeightPlanePanel,
     /// When a frame last drew, in milliseconds.
     pub drawn_at: f64,
 }
@@ -32,7 +35,10 @@ pub enum Picture {
     Chart(ChartName),
     Target,
     Map(RacerId),
+    EnlargedTarget,
+    EnlargedMap(RacerId),
     Landscape,
+    WeightPlane,
 
     // These are drawn once.
     Layer(LayerChart),
@@ -47,10 +53,12 @@ impl Screen {
         let view = self.lab.run(command)?;
         if view.effect != Effect::Watched {
             self.maps.drop_unfinished();
+            self.enlarged_maps.drop_unfinished();
         }
         if view.state.is_some() {
             self.charts.follow(&self.lab);
             self.maps.follow(&self.lab);
+            self.enlarged_maps.follow(&self.lab);
         }
         self.mark_stale();
         Ok(view)
@@ -67,6 +75,9 @@ impl Screen {
             Picture::Chart(name) => self.charts.attach(name, canvas),
             Picture::Target => self.maps.attach_target(canvas),
             Picture::Map(racer) => self.maps.attach(racer, canvas),
+            Picture::EnlargedTarget => self.enlarged_maps.attach_target(canvas),
+            Picture::EnlargedMap(racer) => self.enlarged_maps.attach(racer, canvas),
+            Picture::WeightPlane => self.weight_plane.attach(canvas),
             Picture::Landscape => self.ground.attach(canvas),
             Picture::Layer(layer) => {
                 let chart = self.lab.layer_chart(layer)?;
