@@ -9,7 +9,7 @@ static BACKTRACKING: Method = Method::new(
     "# Backtracking
      param lr = 4  # The step size to try first.",
     |setup| Box::new(Backtracking::new(setup.spec)),
-    |_layers| Ok(Needs::default()),
+    |_spec, _layers| Ok(Needs::default()),
 );
 
 /// Gradient descent that halves its step until the cost falls by enough (Armijo's condition).

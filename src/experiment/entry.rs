@@ -5,8 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_STEPS;
+use crate::network::Layer;
 use crate::number::{grouped, shortest};
-use crate::optimizer::OptimizerSpec;
+use crate::optimizer::{OptimizerSpec, Values};
 use crate::{Result, refuse};
 
 const MAX_EDITS: usize = 200;
@@ -72,6 +73,17 @@ impl Entry {
             optimizer.set(&edit.param, edit.value).ok();
         }
         optimizer
+    }
+
+    /// The most memory that its optimizer takes at any step.
+    pub(crate) fn state_bytes(&self, layers: &[Layer]) -> Result<u64> {
+        // An edit can bring to life a part of a rule that a parameter at zero had left out.
+        let values = if self.edits.is_empty() { Values::Current } else { Values::Any };
+        // That covers a rule, but a method in Rust says what it needs for one set of values.
+        let mut changes = self.edits.iter().filter(|_| self.optimizer.rule_text().is_none());
+        changes.try_fold(self.optimizer.state_bytes(layers, values)?, |most, edit| {
+            Ok(most.max(self.optimizer_at(edit.step).state_bytes(layers, values)?))
+        })
     }
 
     /// How many steps this entry and `other` are sure to take alike.

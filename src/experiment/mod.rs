@@ -23,7 +23,7 @@ pub use value::Kind;
 
 use crate::network::{Layer, MAX_TILE};
 use crate::number::grouped;
-use crate::optimizer::{OptimizerSpec, Values};
+use crate::optimizer::OptimizerSpec;
 use crate::problem::{Learning, Problem, ProblemKind, ProblemSpec};
 use crate::{Result, refuse};
 
@@ -128,12 +128,9 @@ impl Experiment {
         let weight_bytes = 4 * Layer::weight_count(layers) as u64;
         let units: usize = layers.iter().map(|layer| layer.inputs + layer.outputs).sum();
         let mut bytes = 4 * (units * MAX_TILE) as u64 + problem.learning().map_or(0, Learning::data_bytes);
-        for Entry { optimizer, edits, .. } in &self.racers {
-            // An edit can bring to life a part of a rule that a parameter at zero had left out.
-            let values = if edits.is_empty() { Values::Current } else { Values::Any };
-            // The weights, the next weights and the gradient.
-            bytes +=
-                3 * weight_bytes + optimizer.state_bytes(layers, values)? + HISTORY_BYTES + CHECKPOINT_BYTES;
+        for entry in &self.racers {
+            // Its weights, their gradient and the next weights.
+            bytes += 3 * weight_bytes + entry.state_bytes(layers)? + HISTORY_BYTES + CHECKPOINT_BYTES;
         }
         Ok(bytes)
     }

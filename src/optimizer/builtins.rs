@@ -1,7 +1,7 @@
 //! The table of built-in methods. Their mathematics is in `rules/`.
 
 use super::method::{Group, Method};
-use super::psgd;
+use super::{psgd, search};
 
 /// A row: the name, the group, the source and the explanation, then any of `variant_of` and `code`.
 macro_rules! builtin {
@@ -25,7 +25,7 @@ const PAPER: &str = "Zulkifli, Abd Rahmin and Leong, Menemui Matematik 45(2), 20
 const READING: &str = "Another reading of Zulkifli, Abd Rahmin and Leong, 2023";
 
 /// Every method that a link can name.
-pub static BUILTINS: [Method; 36] = [
+pub static BUILTINS: [Method; 39] = [
     builtin!(
         "sgd",
         Gradient,
@@ -286,5 +286,29 @@ pub static BUILTINS: [Method; 36] = [
         "Barzilai and Borwein, Two-Point Step Size Gradient Methods, 1988",
         "Measures the curvature along its last step from the change in the gradient, and takes its \
          inverse as the step size. The cost may rise on the way, and a step takes two gradients."
+    ),
+    builtin!(
+        "line-search",
+        OwnStepSize,
+        "Armijo, Minimization of Functions Having Lipschitz Continuous First Partial Derivatives, 1966",
+        "Tries a step against the gradient, and shrinks it until this batch's cost falls by enough. It \
+         needs no tuning to be stable, but zigzags across a ravine as SGD does.",
+        code = search::LINE_SEARCH
+    ),
+    builtin!(
+        "lbfgs",
+        Curvature,
+        "Liu and Nocedal, On the Limited Memory BFGS Method for Large Scale Optimization, 1989",
+        "Estimates Newton's direction from how the gradient changed over its last few steps, and \
+         searches along it. It is at its best on a full batch, where what it measures stays true.",
+        code = search::LBFGS
+    ),
+    builtin!(
+        "newton",
+        Curvature,
+        "Newton's method, by conjugate gradients as in Martens, Deep Learning via Hessian-free Optimization, 2010",
+        "Fits a bowl to the cost's slope and curvature, and steps to its bottom, or part of the way if \
+         the cost does not fall. It takes few steps, but each one costs many gradients.",
+        code = search::NEWTON
     ),
 ];

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::pin::pin;
 
-use super::{Objective, OptimizerSpec};
+use super::{Objective, OptimizerSpec, Search};
 use crate::pause::{self, Task};
 
 /// Where a step starts. A race takes this cost and gradient for every racer, and charts the cost.
@@ -45,7 +45,7 @@ impl fmt::Display for Stop {
 }
 
 /// One line of an update, worked through for one weight.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct ExplainedLine {
     /// What the line assigns.
     pub name: String,
@@ -59,6 +59,8 @@ pub struct ExplainedLine {
     pub note: String,
     /// In a rule with matrices, the line's whole value in the weight's layer, unless that is one number.
     pub picture: Option<Picture>,
+    /// The trials, if the line is a search for a step size.
+    pub search: Option<Search>,
 }
 
 /// A matrix, small enough to draw.
@@ -91,6 +93,11 @@ pub trait Optimizer: Clone + Send + Sync + 'static {
         None
     }
 
+    /// What is keeping it from making progress, in a few words of the form `Stalled by X: try Y`.
+    fn warning(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What the step would do to one weight, line by line.
     fn explain(&self, _step: &Step, _objective: &mut Objective, _weight: usize) -> Vec<ExplainedLine> {
         Vec::new()
@@ -115,6 +122,9 @@ pub trait AnyOptimizer: Send + Sync {
 
     /// [`Optimizer::output`].
     fn output_weights(&self) -> Option<&[f32]>;
+
+    /// [`Optimizer::warning`].
+    fn current_warning(&self) -> Option<&'static str>;
 
     /// [`Optimizer::explain`].
     fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine>;
@@ -143,6 +153,10 @@ impl<T: Optimizer> AnyOptimizer for T {
 
     fn output_weights(&self) -> Option<&[f32]> {
         self.output()
+    }
+
+    fn current_warning(&self) -> Option<&'static str> {
+        self.warning()
     }
 
     fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine> {

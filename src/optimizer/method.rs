@@ -82,11 +82,13 @@ impl Group {
 pub(super) struct Code {
     pub build: fn(&Setup) -> Box<dyn AnyOptimizer>,
     /// Refuses layers that are too much for it.
-    pub needs: fn(&[Layer]) -> Result<Needs>,
+    pub needs: fn(&OptimizerSpec, &[Layer]) -> Result<Needs>,
     /// The usual number, for estimating how long a run will take.
     pub gradients_per_step: u32,
     /// Whether it hands a direction to its rule, which takes the step. Only then can it have a schedule or clipping.
     pub ends_in_rule: bool,
+    /// Whether it searches for its step size.
+    pub searches: bool,
 }
 
 /// What an optimizer is built for.
@@ -119,9 +121,9 @@ impl Method {
         name: &'static str,
         declarations: &'static str,
         build: fn(&Setup) -> Box<dyn AnyOptimizer>,
-        needs: fn(&[Layer]) -> Result<Needs>,
+        needs: fn(&OptimizerSpec, &[Layer]) -> Result<Needs>,
     ) -> Self {
-        let code = Code { build, needs, gradients_per_step: 1, ends_in_rule: false };
+        let code = Code { build, needs, gradients_per_step: 1, ends_in_rule: false, searches: false };
         Self {
             name,
             group: Group::Other,

@@ -15,8 +15,10 @@ mod rule_reader;
 mod rule_shapes;
 mod schedule;
 mod schedule_lines;
+mod search;
 mod spec;
 mod stepper;
+mod trials;
 mod triangular;
 
 pub use builtins::BUILTINS;
@@ -30,3 +32,4 @@ pub use rule::{Line, Rule, Statement};
 pub use rule_reader::{MAX_ASSIGNMENTS, MAX_DECLARATIONS, MAX_EVALUATIONS};
 pub use schedule::{SHAPES, Schedule};
 pub use spec::OptimizerSpec;
+pub use trials::{Finding, Search, Trial};

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::problem::{Problem, Workspace};
+use crate::problem::{Noise, Problem, Workspace};
 
 /// The cost on one step's batch. An optimizer may evaluate it at any weights, as often as it likes.
 pub struct Objective<'a> {
@@ -61,6 +61,14 @@ impl<'a> Objective<'a> {
     /// The evaluations of this step so far.
     pub fn counts(&self) -> Counts {
         self.counts
+    }
+
+    /// Why another step would measure something else at the same weights, if it would.
+    pub fn noise(&self) -> Option<Noise> {
+        match &self.source {
+            Source::Batch { problem, .. } => problem.noise(),
+            Source::Function(_) => None,
+        }
     }
 
     async fn evaluate(&mut self, weights: &[f32], gradient: Option<&mut [f32]>) -> f64 {

@@ -14,12 +14,14 @@ pub enum Allowed {
     Steps,
     /// A whole number of steps, from 1 up.
     Period,
+    /// A whole number from 1 to 100.
+    Count,
 }
 
 impl Allowed {
     /// Whether it takes whole numbers only.
     pub fn is_whole(self) -> bool {
-        matches!(self, Self::Steps | Self::Period)
+        matches!(self, Self::Steps | Self::Period | Self::Count)
     }
 
     pub(super) fn check(self, name: &str, value: f64) -> Result<()> {
@@ -29,6 +31,9 @@ impl Allowed {
             Self::Fraction => ((0.0..1.0).contains(&value), "at least 0 and less than 1"),
             Self::Steps => (value >= 0.0 && value.fract() == 0.0, "a whole number of steps, from 0 up"),
             Self::Period => (value >= 1.0 && value.fract() == 0.0, "a whole number of steps, from 1 up"),
+            Self::Count => {
+                ((1.0..=100.0).contains(&value) && value.fract() == 0.0, "a whole number from 1 to 100")
+            }
         };
         if !(holds && value.is_finite()) {
             refuse!("`{name}` must be {wanted}, not {}.", shortest(value));
@@ -59,11 +64,13 @@ pub(super) fn conventional(name: &str) -> Option<(Allowed, &'static str)> {
         "momentum_decay" => (Allowed::FromZero, "How fast the momentum rises to beta1."),
         "fit_rate" => (Allowed::Fraction, "How fast the preconditioner follows the curvature."),
         "beta3" => (Allowed::Fraction, "The weight of the past in the slow momentum."),
+        "c1" => (Allowed::Fraction, "A step must get this share of the fall that the slope promises."),
         // The rules that have these say what each is for.
         "period" => (Allowed::Period, ""),
-        "shrink" => (Allowed::Fraction, ""),
+        "shrink" | "c2" => (Allowed::Fraction, ""),
+        "history" | "iterations" => (Allowed::Count, ""),
         "alpha" | "rho" | "temperature" | "d0" | "eps_root" | "forgetting" | "least_scale" | "threshold"
-        | "grow" | "min_step" | "max_step" | "max_size" => (Allowed::FromZero, ""),
+        | "grow" | "min_step" | "max_step" | "max_size" | "damping" => (Allowed::FromZero, ""),
         _ => return None,
     })
 }

@@ -15,8 +15,13 @@ use crate::pause::{finish, spend};
 use crate::random::{self, Stream};
 use crate::{Result, refuse};
 
-pub(super) const CODE: Code =
-    Code { build: |setup| Box::new(Psgd::new(setup)), needs, gradients_per_step: 2, ends_in_rule: true };
+pub(super) const CODE: Code = Code {
+    build: |setup| Box::new(Psgd::new(setup)),
+    needs,
+    gradients_per_step: 2,
+    ends_in_rule: true,
+    searches: false,
+};
 
 /// The most inputs or outputs that a layer may have. Work grows with the cube of this.
 pub const MAX_PSGD_WIDTH: usize = 256;
@@ -175,6 +180,7 @@ impl Optimizer for Psgd {
             name: "g".into(),
             formula: "precondition(g)".into(),
             picture: None,
+            search: None,
             numbers: format!("precondition({})", operand(step.gradient[weight].into())),
             value: value.into(),
             note: "LᵀL G RᵀR, which mixes the gradients of the whole layer".into(),
@@ -188,7 +194,7 @@ fn fit_rate(spec: &OptimizerSpec) -> f32 {
     spec.get("fit_rate").expect("psgd.rule declares it") as f32
 }
 
-fn needs(layers: &[Layer]) -> Result<Needs> {
+fn needs(_: &OptimizerSpec, layers: &[Layer]) -> Result<Needs> {
     let mut bytes = 3 * 4 * Layer::weight_count(layers) as u64;
     for layer in layers {
         let (rows, columns, width) = (layer.outputs, layer.inputs + 1, layer.inputs.max(layer.outputs));

@@ -231,12 +231,17 @@ impl OptimizerSpec {
         self.rule.has_output()
     }
 
+    /// Whether it searches for its step size, so that one `lr` suits every problem.
+    pub fn has_line_search(&self) -> bool {
+        self.code().is_some_and(|code| code.searches)
+    }
+
     fn code(&self) -> Option<Code> {
         self.method?.code
     }
 
     fn code_needs(&self, layers: &[Layer]) -> Result<Needs> {
-        self.code().map_or(Ok(Needs::default()), |code| (code.needs)(layers))
+        self.code().map_or(Ok(Needs::default()), |code| (code.needs)(self, layers))
     }
 
     /// The usual number, for estimating how long a run will take. A racer's history counts the real ones.

@@ -135,6 +135,7 @@ impl Optimizer for Stepper {
             numbers: expr.print(&mut |node| node.is_shown_as_number().then(|| operand(next_value()))),
             value: next_value(),
             note: note.clone(),
+            search: None,
             picture: copy.map(|copy| {
                 picture(program.matrix(&frame, copy, layer), layers[layer].entry(program.shape(copy), weight))
             }),

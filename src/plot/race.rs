@@ -213,7 +213,10 @@ fn off_scale(
 
     let edge = match (racer.diverged_at(), ends) {
         (Some(step), _) => Some((step, f64::INFINITY.copysign(summary.last_cost), divergence(label, step))),
-        (_, Some([_, end])) if let Some(advice) = outcome.advice(racer) => {
+        (_, Some([_, end]))
+            if outcome != Outcome::Ok
+                && let Some(advice) = outcome.advice(racer) =>
+        {
             Some((racer.step(), end, format!("{label} {}", advice.to_lowercase())))
         }
         (_, Some([_, end])) if end > top => {

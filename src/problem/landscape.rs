@@ -88,7 +88,7 @@ pub static LANDSCAPES: [NamedLandscape; 6] = [
 pub struct Landscape {
     formula: Formula,
     start: [f32; 2],
-    noise: f32,
+    pub(super) noise: f32,
     draws: Draws,
 }
 

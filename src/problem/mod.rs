@@ -50,6 +50,15 @@ pub enum Problem {
     Landscape(Landscape),
 }
 
+/// Why two steps measure different things at the same weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Noise {
+    /// Each step has other examples.
+    Batches,
+    /// A landscape's cost is exact, but noise is added to its gradient.
+    Gradient,
+}
+
 /// Scratch memory that racers share. It remembers its samples, so racers in step draw each batch once.
 #[derive(Default)]
 pub struct Workspace {
@@ -144,6 +153,16 @@ impl Problem {
     /// The examples in one batch; 1 on a landscape.
     pub fn batch(&self) -> usize {
         self.learning().map_or(1, |learning| learning.batch)
+    }
+
+    /// Nothing on a full batch, or on a landscape with exact gradients.
+    pub fn noise(&self) -> Option<Noise> {
+        match self {
+            Self::Learning(learning) => {
+                (learning.train_len() != Some(learning.batch)).then_some(Noise::Batches)
+            }
+            Self::Landscape(landscape) => (landscape.noise > 0.0).then_some(Noise::Gradient),
+        }
     }
 
     /// Roughly the multiply-adds for the gradient on a batch.

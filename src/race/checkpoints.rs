@@ -3,9 +3,9 @@
 use super::Recording;
 use super::tally::Tally;
 use super::trainer::Weights;
-use crate::experiment::CHECKPOINT_BYTES;
+use crate::experiment::{CHECKPOINT_BYTES, Entry};
 use crate::network::Layer;
-use crate::optimizer::{AnyOptimizer, OptimizerSpec, Values};
+use crate::optimizer::AnyOptimizer;
 
 #[derive(Clone)]
 pub(super) struct Checkpoint {
@@ -25,18 +25,30 @@ pub(super) struct Checkpoints {
     /// `kept[i]` is at step `(i + 1) * interval`.
     kept: Vec<Checkpoint>,
     interval: u64,
+    total_steps: u64,
+    recording: Recording,
 }
 
 impl Checkpoints {
-    pub fn new(optimizer: &OptimizerSpec, layers: &[Layer], total_steps: u64, recording: Recording) -> Self {
+    pub fn new(entry: &Entry, layers: &[Layer], total_steps: u64, recording: Recording) -> Self {
         const MOST: u64 = 125;
-        let bytes = optimizer.state_bytes(layers, Values::Current).unwrap_or(CHECKPOINT_BYTES)
-            + 4 * Layer::weight_count(layers) as u64;
+        let bytes =
+            entry.state_bytes(layers).unwrap_or(CHECKPOINT_BYTES) + 4 * Layer::weight_count(layers) as u64;
         let count = if recording == Recording::Everything { MOST.min(CHECKPOINT_BYTES / bytes) } else { 0 };
         Self {
             kept: Vec::new(),
             interval: if count == 0 { total_steps + 1 } else { total_steps.div_ceil(count) },
+            total_steps,
+            recording,
         }
+    }
+
+    /// Thins them out if an edit, such as a longer `history`, makes the state too large for so many.
+    pub fn make_room_for(&mut self, entry: &Entry, layers: &[Layer]) {
+        let stride =
+            Self::new(entry, layers, self.total_steps, self.recording).interval.div_ceil(self.interval);
+        self.interval *= stride;
+        self.kept.retain(|checkpoint| checkpoint.tally.steps().is_multiple_of(self.interval));
     }
 
     pub fn wants(&self, step: u64) -> bool {

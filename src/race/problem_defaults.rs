@@ -79,6 +79,7 @@ impl Trial {
 
     fn tuned(&self, usual: &OptimizerSpec) -> Option<OptimizerSpec> {
         match self {
+            _ if usual.has_line_search() => None,
             Self::Landscape(descent) => descent.tuned(usual),
             Self::Regression(trial) => calmed(trial, usual),
             Self::Preset(preset) => preset

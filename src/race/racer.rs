@@ -40,6 +40,7 @@ pub struct Racer {
     score: Option<Option<Score>>,
     is_score_requested: bool,
     stop: Option<Stop>,
+    warning: Option<&'static str>,
     history: History,
     checkpoints: Checkpoints,
 }
@@ -94,8 +95,9 @@ impl Racer {
             score: None,
             is_score_requested: false,
             stop: None,
+            warning: None,
             history: History::new(total_steps, recording, problem.landscape().map(|it| it.start())),
-            checkpoints: Checkpoints::new(optimizer, layers, total_steps, recording),
+            checkpoints: Checkpoints::new(entry, layers, total_steps, recording),
         }
     }
 
@@ -140,6 +142,11 @@ impl Racer {
     /// Why it cannot go on, if a step has failed.
     pub fn stop(&self) -> Option<&Stop> {
         self.stop.as_ref()
+    }
+
+    /// What its optimizer says is keeping it from making progress, such as batch noise.
+    pub fn warning(&self) -> Option<&'static str> {
+        self.warning
     }
 
     /// The step that failed, for the reason in [`Self::stop`].
@@ -299,6 +306,7 @@ impl Racer {
     }
 
     fn keep_output(&mut self, trainer: &Trainer) {
+        self.warning = trainer.optimizer.current_warning();
         match trainer.optimizer.output_weights() {
             Some(output) => output.clone_into(Arc::make_mut(self.output.get_or_insert_default())),
             None => self.output = None,
@@ -337,6 +345,7 @@ impl Racer {
         (self.job, self.trainer, self.held_weights, self.output) = (None, None, OnceLock::new(), None);
         (self.stop, self.score, self.is_score_requested, self.is_tuned) = (None, None, false, false);
         let Some(Checkpoint { weights, optimizer, tally }) = checkpoint else {
+            self.warning = None;
             return self.history.move_to(Tally::default());
         };
         let trainer = finish(Trainer::new(self.problem.clone(), optimizer, weights.to_vec()));
@@ -355,6 +364,7 @@ impl Racer {
             self.jump_towards(in_common);
         }
         self.checkpoints.forget_after(self.step());
+        self.checkpoints.make_room_for(entry, self.problem.layers());
         self.history.forget_future();
     }
 

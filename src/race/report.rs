@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Assessment, Judge, Metric, Outcome, Race, Racer, ScoreChoice, Verdict};
 use crate::experiment::{Description, Edit, Link, NUMERICS_REVISION, Replay};
 use crate::number::grouped;
+use crate::optimizer::Counts;
 
 /// What `magrad run --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,11 @@ pub struct RunReport {
     pub score: Option<f64>,
     /// Whether it blew up or diverged.
     pub outcome: Outcome,
+    /// What its optimizer says is keeping it from making progress, such as batch noise.
+    pub warning: Option<String>,
+    /// The `gradients`, `costs` and `examples` that its steps used.
+    #[serde(flatten)]
+    pub counts: Counts,
     pub first_cost: Option<f64>,
     pub last_cost: Option<f64>,
     pub cost_last100: Option<f64>,
@@ -179,6 +185,8 @@ impl Race {
             steps: racer.step(),
             score: assessment.score,
             outcome: assessment.outcome,
+            warning: racer.warning().map(Into::into),
+            counts: racer.history().counts(),
             first_cost: summary.map(|summary| summary.first_cost),
             last_cost: summary.map(|summary| summary.last_cost),
             cost_last100: summary.map(|summary| summary.cost_last100),

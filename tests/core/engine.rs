@@ -16,7 +16,7 @@ static PROBE: Method = Method::new(
     "probe",
     "# Probe\nparam lr = 0.1\nparam last = 1000",
     |setup| Box::new(Probe { lr: 0.0, last: setup.spec.get("last").unwrap() as u64, halves: Vec::new() }),
-    |_| Ok(Needs::default()),
+    |_, _| Ok(Needs::default()),
 );
 
 impl Optimizer for Probe {
@@ -102,7 +102,7 @@ fn an_own_method_refuses_what_it_would_ignore() {
         let message = OptimizerSpec::of(&PROBE).unwrap().apply(setting).unwrap_err().message;
         assert!(message.ends_with("It has lr, last."), "{message}");
     }
-    static TWIN: Method = Method::new("Adam", "", |_| unreachable!(), |_| unreachable!());
+    static TWIN: Method = Method::new("Adam", "", |_| unreachable!(), |_, _| unreachable!());
     assert!(OptimizerSpec::of(&TWIN).unwrap_err().message.contains("is taken"));
 }
 

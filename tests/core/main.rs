@@ -28,6 +28,7 @@ mod rewritten_links;
 mod rule_words;
 mod rules;
 mod saving;
+mod searches;
 mod statistics;
 mod studies;
 mod study_command;

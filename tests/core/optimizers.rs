@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use magrad::network::Layer;
 use magrad::optimizer::{AnyOptimizer, BUILTINS, ExplainedLine, Objective, OptimizerSpec, Step, Stop};
 
-const WIDTHS: [usize; 4] = [3, 3, 5, 5];
+pub const WIDTHS: [usize; 4] = [3, 3, 5, 5];
 const STEPS: u64 = 100;
 const BATCH: u64 = 12;
 
 /// The cost and gradient of `tests/fixtures/tanh_network.py` on the batch of step `t`, in float64.
-fn network(t: u64) -> impl FnMut(&[f32], &mut [f32]) -> f64 + Send {
+pub fn network(t: u64) -> impl FnMut(&[f32], &mut [f32]) -> f64 + Send {
     move |weights, gradient| {
         let (layers, mut cost, mut slopes) = (Layer::stack(&WIDTHS), 0.0, vec![0.0; weights.len()]);
         let place =
@@ -55,6 +55,11 @@ fn network(t: u64) -> impl FnMut(&[f32], &mut [f32]) -> f64 + Send {
     }
 }
 
+pub fn first_weights() -> Vec<f32> {
+    let count = Layer::weight_count(&Layer::stack(&WIDTHS));
+    (0..count).map(|i| (0.7 * libm::sin(1.0 + (i * i) as f64)) as f32).collect()
+}
+
 struct Run {
     optimizer: Box<dyn AnyOptimizer>,
     weights: Vec<f32>,
@@ -62,11 +67,7 @@ struct Run {
 
 impl Run {
     fn new(spec: &OptimizerSpec) -> Self {
-        let layers = Layer::stack(&WIDTHS);
-        let weights = (0..Layer::weight_count(&layers))
-            .map(|i| (0.7 * libm::sin(1.0 + (i * i) as f64)) as f32)
-            .collect();
-        Self { optimizer: spec.build(&layers, 1, STEPS), weights }
+        Self { optimizer: spec.build(&Layer::stack(&WIDTHS), 1, STEPS), weights: first_weights() }
     }
 
     fn with_step<T>(&mut self, t: u64, act: impl FnOnce(&mut Box<dyn AnyOptimizer>, &Step) -> T) -> T {

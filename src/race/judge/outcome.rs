@@ -66,13 +66,14 @@ impl Outcome {
     /// What happened to `racer` and what to do about it, for its card, its line or its row.
     pub fn advice(self, racer: &Racer) -> Option<String> {
         let what = match (self, racer.diverged_at()) {
-            (Self::Ok, _) => return None,
+            (Self::Ok, _) => return racer.warning().map(Into::into),
             (_, Some(step)) if let Some(Stop::Because(reason)) = racer.stop() => {
                 return Some(format!("Stopped at step {}. {reason}", grouped(step)));
             }
             (_, Some(step)) => format!("Diverged at step {}", grouped(step)),
             (_, None) => "Blew up".into(),
         };
-        Some(format!("{what}: try a smaller step size"))
+        let remedy = racer.warning().and_then(|warning| warning.split_once(": "));
+        Some(format!("{what}: {}", remedy.map_or("try a smaller step size", |(_, remedy)| remedy)))
     }
 }
