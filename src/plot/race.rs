@@ -130,10 +130,19 @@ fn racer_series(racer: &Racer, bins: &[(f64, Span)], label: &str, pen: Pen, cost
     }
 }
 
-/// The gradients that a racer had taken by `step`. For steps still to come, it expects the usual number each.
+/// The gradients that a racer had taken by `step`. For steps still to come, it expects its mean so far.
 fn gradients_by(racer: &Racer, step: f64) -> f64 {
-    let (taken, usual) = (racer.step().min(step as u64), racer.entry().optimizer.gradients_per_step());
-    racer.history().counts_at(taken).gradients as f64 + (step - taken as f64) * f64::from(usual)
+    let (taken, history) = (racer.step().min(step as u64), racer.history());
+    let pace = match racer.step() {
+        _ if racer.is_finished() && step > racer.step() as f64 => 0.0,
+        0 => racer.entry().optimizer.gradients_per_step().into(),
+        steps if taken < steps => {
+            (history.counts_at(taken + 1).gradients - history.counts_at(taken).gradients) as f64
+        }
+        // Rounded, so that the axis holds still while the race runs.
+        steps => (4.0 * history.counts().gradients as f64 / steps as f64).ceil() / 4.0,
+    };
+    history.counts_at(taken).gradients as f64 + (step - taken as f64) * pace
 }
 
 /// A series in steps, on an axis that puts a step at `x_of(step)`.

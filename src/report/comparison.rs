@@ -24,6 +24,11 @@ pub(super) fn warnings(document: &mut Document, comparison: &Comparison) {
         let (words, count, seeds) = (failures.words(), failures.total(), comparison.seeds.len());
         document.warning(format!("{name} {words} on {count} of {seeds} seeds: try a smaller step size."));
     }
+    for Standing { name, warning, .. } in &comparison.racers {
+        if let Some(warning) = warning {
+            document.warning(format!("{name}, on most seeds, is {}.", warning.to_lowercase()));
+        }
+    }
 }
 
 pub(super) fn describe(document: &mut Document, comparison: &Comparison) {
@@ -70,21 +75,27 @@ pub(super) fn dots(comparison: &Comparison) -> Picture {
 
 pub(super) fn standings(comparison: &Comparison) -> Table {
     let (seeds, metric) = (comparison.seeds.len(), comparison.judge.metric);
+    // Gradients are worth a column where they are not simply the steps, and other costs where there are any.
+    let any = |has: fn(&Standing) -> bool| comparison.racers.iter().any(has);
+    let shown = [any(|racer| racer.gradients_per_step > 1.0), any(|racer| racer.counts.costs > 0)];
+    let those_shown = |texts: [String; 2]| texts.into_iter().zip(shown).filter(|it| it.1).map(|it| it.0);
     let row = |racer: &Standing| {
         let took = seconds(racer.seconds_per_step * racer.steps as f64);
         let cells = [racer.name.clone(), metric.text(racer.score.median), range(racer.score, metric)];
         cells
             .into_iter()
-            .chain([
-                format!("{} of {seeds}", racer.failures.diverged),
-                grouped(racer.steps),
-                took,
-                racer.recipe.clone(),
-            ])
+            .chain([format!("{} of {seeds}", racer.failures.diverged), grouped(racer.steps)])
+            .chain(those_shown([racer.counts.gradients, racer.counts.costs].map(grouped)))
+            .chain([took, racer.recipe.clone()])
             .map(Entry::from)
             .collect()
     };
-    let columns = ["Racer", "Median", "Middle 90%", "Diverged", "Steps", "Seconds", "Settings"];
+    let counted: Vec<String> = those_shown(["Gradients", "Costs alone"].map(String::from)).collect();
+    let columns: Vec<&str> = ["Racer", "Median", "Middle 90%", "Diverged", "Steps"]
+        .into_iter()
+        .chain(counted.iter().map(String::as_str))
+        .chain(["Seconds", "Settings"])
+        .collect();
     let caption = format!("The {} on {}", comparison.judge.label(), seed_range(&comparison.seeds));
     Table::new(caption, &columns, comparison.racers.iter().filter(|_| seeds > 0).map(row))
 }
@@ -143,7 +154,7 @@ pub(super) fn method(comparison: &Comparison) -> Vec<String> {
     let effort = match comparison.count {
         Count::Steps => "Every racer takes the same number of steps.",
         Count::Gradients => {
-            "Every racer gets the same number of gradient evaluations, so one that needs more a step takes fewer steps."
+            "Every run gets the same number of gradient evaluations, and takes the steps that fit in them. Evaluations of the cost alone are not charged."
         }
         Count::Seconds => {
             "Every racer gets the steps that fit in the time of the fastest, as timed on three other seeds, so the results depend on the machine."

@@ -61,9 +61,10 @@ pub fn json(study: &Study) -> String {
 pub fn csv(study: &Study) -> String {
     const BEFORE: [&str; 4] = ["name", "opt", "role", "seed"];
     #[rustfmt::skip]
-    const AFTER: [&str; 15] = [
+    const AFTER: [&str; 18] = [
         "score", "steps_done", "first_cost", "last_cost", "cost_last100", "peak_cost", "test_cost", "test_accuracy",
         "mean_r", "geometric_r", "diverged_at", "fingerprint", "seconds", "outcome", "edits",
+        "gradients", "costs", "examples",
     ];
     let runs: Vec<Run> = runs(study).collect();
     let mut varied: Vec<&str> = runs.iter().flat_map(|run| run.changes.keys().map(String::as_str)).collect();
@@ -79,6 +80,7 @@ pub fn csv(study: &Study) -> String {
         row.extend([it.diverged_at.into(), (&it.fingerprint).into(), run.seconds.into()]);
         let edits: Vec<String> = it.edits.iter().map(ToString::to_string).collect();
         row.extend([it.outcome.name().into(), Cow::from(edits.join(", ")).into()]);
+        row.extend([it.counts.gradients, it.counts.costs, it.counts.examples].map(Field::from));
         row
     });
     csv_text(&[&BEFORE[..], &varied, &AFTER].concat(), rows)

@@ -39,7 +39,10 @@ pub struct Comparison {
 impl Comparison {
     /// All its racers on one seed.
     pub fn opening(&self, seed: u64) -> Opening {
-        Opening { seed, entrants: self.racers.iter().map(|racer| racer.entrant.clone()).collect() }
+        let place = self.seeds.iter().position(|&it| it == seed);
+        let as_run =
+            |racer: &Standing| racer.entrant.lasting(place.map_or(racer.steps, |at| racer.lengths[at]));
+        Opening { seed, entrants: self.racers.iter().map(as_run).collect() }
     }
 
     /// The place of the racer with the best median, which need not be a winner.
@@ -80,7 +83,7 @@ impl ComparePlan {
         let mut racers: Vec<Standing> = terms.entrants.iter().enumerate().map(standing).collect();
         let mut judge = over_seeds(&terms.judge, &runs.by_entrant[0]);
         if !judge.metric.needs_target() && judge.target.is_none() {
-            judge = judge.with_target(target_for(&judge, &racers, &runs.by_entrant));
+            judge = judge.with_target(target_for(&judge, &runs.by_entrant));
         }
         for (racer, runs) in racers.iter_mut().zip(&runs.by_entrant) {
             racer.to_target = judge.target.map(|target| racer.arrival(runs, target, judge.metric));

@@ -17,17 +17,24 @@ pub struct Entrant {
     pub changes: BTreeMap<String, String>,
     /// Fewer steps than the experiment's, for a racer whose steps cost more.
     pub steps: Option<u64>,
+    /// The gradients that a run may take. Each run then finds how many steps fit, and `steps` is a first guess.
+    pub gradients: Option<u64>,
 }
 
 impl Entrant {
     pub(super) fn new(racer: usize) -> Self {
-        Self { racer, changes: BTreeMap::new(), steps: None }
+        Self { racer, changes: BTreeMap::new(), steps: None, gradients: None }
     }
 
     pub(super) fn with(&self, name: &str, value: f64) -> Self {
         let mut changed = self.clone();
         changed.changes.insert(name.to_owned(), shortest(value));
         changed
+    }
+
+    /// This entrant as it was in a run that was given `steps`.
+    pub(super) fn lasting(&self, steps: u64) -> Self {
+        Self { steps: Some(steps), gradients: None, ..self.clone() }
     }
 
     /// `base` with this entrant alone in it.
@@ -40,7 +47,7 @@ impl Entrant {
         let Some(mut entry) = base.racers.get(self.racer).cloned() else {
             refuse!("the experiment has no racer {}", self.racer + 1);
         };
-        entry.stop = self.steps.or(entry.stop);
+        entry.stop = self.steps.filter(|&steps| steps < base.steps).or(entry.stop);
         for (name, text) in &self.changes {
             if entry.optimizer.get(name).is_some() {
                 entry.optimizer.set(name, number::parse(text)?)?;

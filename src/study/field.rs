@@ -106,11 +106,6 @@ impl Field {
         alone.racers[0].steps(alone.steps)
     }
 
-    /// This is the one place where a study learns how many gradients a step takes.
-    pub fn gradients_per_step(&self, entrant: &Entrant) -> u32 {
-        self.optimizer(entrant).gradients_per_step()
-    }
-
     pub fn optimizer(&self, entrant: &Entrant) -> OptimizerSpec {
         self.alone(entrant).racers.swap_remove(0).optimizer
     }

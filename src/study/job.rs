@@ -6,6 +6,7 @@ use super::entrant::Entrant;
 use super::measurements::{LATE_TESTS, Measurements, Watcher};
 use crate::Result;
 use crate::experiment::Experiment;
+use crate::optimizer::Counts;
 use crate::race::{Metric, Outcome, Race, Recording, RunReport, ScoreChoice, TestPoint, test_steps};
 
 /// A browser swaps in its optimised code only between calls, so no call may be long.
@@ -56,6 +57,10 @@ pub struct Job {
 pub struct Run {
     /// What `magrad run` would report, with its score and outcome.
     pub report: RunReport,
+    /// The seed that it ran on.
+    pub seed: u64,
+    /// The steps that it was given. It took fewer if it diverged.
+    pub steps: u64,
     /// What guessing scores on this seed.
     pub guessing: f64,
     /// The step of its lowest test cost, if it went on to overfit.
@@ -64,16 +69,56 @@ pub struct Run {
     pub seconds: f64,
     /// The [running score](Metric::running) at each test step from 1, until the run diverged.
     pub curve: Vec<f64>,
+    /// The gradients taken by each of those steps.
+    pub curve_gradients: Vec<u64>,
     /// Only with [`Detail::Paper`].
     pub measurements: Option<Measurements>,
+}
+
+enum Attempt {
+    Finished(Box<Run>),
+    Overspent { steps_that_fit: u64 },
+}
+
+/// Advances to `step`, unless a step on the way goes over `budget`. A run keeps its first step whatever that takes.
+fn advance_within(race: &mut Race, step: u64, budget: Option<u64>) -> std::result::Result<(), Attempt> {
+    let first = if budget.is_some() { step.min(race.step() + 1) } else { step };
+    for next in first..=step {
+        while !race.advance(next, WORK_PER_CALL) {}
+        let racer = &race.racers()[0];
+        if racer.step() > 1 && budget.is_some_and(|budget| racer.history().counts().gradients > budget) {
+            return Err(Attempt::Overspent { steps_that_fit: racer.step() - 1 });
+        }
+    }
+    Ok(())
 }
 
 impl Job {
     /// `clock` gives the time in seconds. It affects nothing but [`Run::seconds`].
     pub fn run(&self, base: &Experiment, clock: impl Fn() -> f64) -> Result<Run> {
+        // A line search's gradients are known only once it has taken them, and a schedule must know the length of the
+        // run beforehand. So a run that does not fit its budget is made again at another length.
+        let (mut entrant, mut may_lengthen) = (self.entrant.clone(), self.entrant.steps.is_some());
+        loop {
+            entrant.steps = match self.attempt(&entrant, base, &clock)? {
+                Attempt::Overspent { steps_that_fit } => Some(steps_that_fit),
+                Attempt::Finished(run) if may_lengthen && self.affords_another_step(&run) => None,
+                Attempt::Finished(run) => return Ok(*run),
+            };
+            may_lengthen = false;
+        }
+    }
+
+    fn affords_another_step(&self, run: &Run) -> bool {
+        let Counts { gradients, .. } = run.report.counts;
+        let with_another = gradients + gradients / run.steps;
+        run.report.diverged_at.is_none()
+            && self.entrant.gradients.is_some_and(|budget| with_another <= budget)
+    }
+
+    fn attempt(&self, entrant: &Entrant, base: &Experiment, clock: impl Fn() -> f64) -> Result<Attempt> {
         // The job takes the tests itself, so that they stay out of its timing.
-        let mut race =
-            Race::judged(self.entrant.experiment(base, self.seed)?, Recording::Timing, self.choice)?;
+        let mut race = Race::judged(entrant.experiment(base, self.seed)?, Recording::Timing, self.choice)?;
         let (judge, last_step) = (race.judge(), race.racers()[0].entry().steps(race.experiment().steps));
         let (is_tested, keeps_curve) =
             (self.detail.takes_test_curve(judge.metric), self.detail != Detail::Final);
@@ -85,9 +130,12 @@ impl Job {
         stops.dedup();
 
         let (mut tests, mut curve, mut seconds) = (Vec::new(), Vec::new(), 0.0);
+        let mut curve_gradients = Vec::new();
         for step in stops {
             let start = clock();
-            while !race.advance(step, WORK_PER_CALL) {}
+            if let Err(overspent) = advance_within(&mut race, step, entrant.gradients) {
+                return Ok(overspent);
+            }
             seconds += clock() - start;
             if race.racers()[0].diverged_at().is_some() {
                 break;
@@ -99,20 +147,24 @@ impl Job {
                 // The curve ends at its first gap, so that its places keep to their steps.
                 if keeps_curve && place == curve.len() + 1 {
                     curve.extend(judge.running().assess(&race.racers()[0]).score);
+                    curve_gradients.resize(curve.len(), race.racers()[0].history().counts().gradients);
                 }
             }
             watcher.iter_mut().for_each(|watcher| watcher.look(step, &mut race));
         }
         let (report, racer) = (race.run_report(0, false), &race.racers()[0]);
         let assessment = judge.assess_with(racer, &tests);
-        Ok(Run {
+        Ok(Attempt::Finished(Box::new(Run {
+            seed: self.seed,
+            steps: last_step,
+            curve_gradients,
             report: RunReport { score: assessment.score, ..report },
             guessing: judge.guessing,
             overfit_after: assessment.overfit_after,
             seconds,
             curve,
             measurements: watcher.map(|watcher| watcher.finish(racer.history())),
-        })
+        })))
     }
 }
 
@@ -133,6 +185,10 @@ impl Run {
 
     pub(super) fn first_cost(&self) -> f64 {
         self.report.first_cost.unwrap_or(f64::INFINITY)
+    }
+
+    pub(super) fn gradients_per_step(&self) -> f64 {
+        self.report.counts.gradients as f64 / self.report.steps.max(1) as f64
     }
 
     pub(super) fn seconds_per_step(&self) -> f64 {

@@ -27,6 +27,9 @@ pub struct Trial {
     pub is_sound: bool,
     /// Whether its median does.
     pub beats_guessing: bool,
+    /// Each finished seed, with the steps that its run was given.
+    #[serde(skip)]
+    lengths: Vec<(u64, u64)>,
 }
 
 /// One racer's scores along a grid of values.
@@ -79,7 +82,8 @@ impl Probe<'_> {
         let is_sound = score.is_some_and(|score| score.median.is_finite()) && !failures.are_usual(runs.len());
         let beats_guessing =
             score.is_some_and(|score| over_seeds(&self.judge, runs).beats_guessing(score.median));
-        Trial { value, score, failures, is_sound, beats_guessing }
+        let lengths = runs.iter().map(|run| (run.seed, run.steps)).collect();
+        Trial { value, score, failures, is_sound, beats_guessing, lengths }
     }
 }
 
@@ -101,6 +105,8 @@ impl Sensitivity {
 
     /// The race of one of its trials on one seed.
     pub fn opening(&self, trial: &Trial, seed: u64) -> Opening {
-        Opening { seed, entrants: vec![self.entrant.with(&self.setting, trial.value)] }
+        let entrant = self.entrant.with(&self.setting, trial.value);
+        let as_run = trial.lengths.iter().find(|run| run.0 == seed).map(|&(_, steps)| entrant.lasting(steps));
+        Opening { seed, entrants: vec![as_run.unwrap_or(entrant)] }
     }
 }

@@ -1,5 +1,7 @@
 //! One racer over many seeds: its scores, its curve, and how soon it reaches a target.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::entrant::Entrant;
@@ -7,6 +9,7 @@ use super::field::Field;
 use super::job::{Failures, Run};
 use super::stats::{Spread, mean, median};
 use crate::experiment::Edit;
+use crate::optimizer::Counts;
 use crate::race::{Judge, Metric, test_steps};
 
 /// Before this step, one lucky batch could pass for a training cost that reaches a target.
@@ -29,10 +32,18 @@ pub struct Standing {
     pub entrant: Entrant,
     /// How many values were tried for it beforehand.
     pub tries: usize,
-    /// The length of its runs.
+    /// The median length of its runs. They differ only where a line search is held to a number of gradients.
     pub steps: u64,
-    /// How many gradients it takes in a step.
-    pub gradients_per_step: u32,
+    /// The length of its run on each seed.
+    #[serde(skip)]
+    pub(super) lengths: Vec<u64>,
+    /// The median `gradients`, `costs` and `examples` that a run used.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// The median over its runs of their mean.
+    pub gradients_per_step: f64,
+    /// What its optimizer warns of on most seeds, such as batch noise.
+    pub warning: Option<String>,
     /// The median and range of `scores`.
     pub score: Spread,
     /// One for each seed; [`Metric::worst`] where a run has none.
@@ -55,7 +66,9 @@ pub struct Standing {
 pub struct CurvePoint {
     /// How many steps have been taken.
     pub step: u64,
-    /// Their median and range.
+    /// The median gradients in those steps.
+    pub gradients: f64,
+    /// The median and range of the scores.
     #[serde(flatten)]
     pub score: Spread,
 }
@@ -75,12 +88,14 @@ pub struct Arrival {
 
 impl Standing {
     pub(super) fn of(field: &Field, entrant: &Entrant, runs: &[&Run]) -> Self {
-        let (metric, steps, described) = (field.judge.metric, field.steps(entrant), field.describe(entrant));
-        let point = |(place, step): (usize, u64)| {
-            let at_place = |run: &&Run| run.curve.get(place).copied().unwrap_or(metric.running().worst());
-            CurvePoint { step, score: Spread::of(runs.iter().map(at_place)) }
-        };
+        let (metric, lengths) = (field.judge.metric, runs.iter().map(|run| run.steps).collect::<Vec<_>>());
+        let usual = |amount: fn(&Run) -> u64| median(runs.iter().map(|run| amount(run) as f64)) as u64;
+        let steps = if runs.is_empty() { field.steps(entrant) } else { usual(|run| run.steps) };
+        // The recipe names a last step only if every seed has the same one.
+        let is_one_length = lengths.iter().all(|&length| length == steps);
+        let described = field.describe(&entrant.lasting(if is_one_length { steps } else { u64::MAX }));
         let scores: Vec<f64> = runs.iter().map(|run| run.score(metric)).collect();
+        let warnings: Vec<&String> = runs.iter().filter_map(|run| run.report.warning.as_ref()).collect();
         let best_steps: Vec<f64> = runs.iter().filter_map(|run| Some(run.overfit_after? as f64)).collect();
         Self {
             name: field.names[entrant.racer].clone(),
@@ -90,14 +105,21 @@ impl Standing {
             entrant: entrant.clone(),
             tries: 0,
             steps,
-            gradients_per_step: field.gradients_per_step(entrant),
+            lengths,
+            counts: Counts {
+                gradients: usual(|run| run.report.counts.gradients),
+                costs: usual(|run| run.report.counts.costs),
+                examples: usual(|run| run.report.counts.examples),
+            },
+            gradients_per_step: median(runs.iter().map(|run| run.gradients_per_step())),
+            warning: (2 * warnings.len() > runs.len()).then(|| warnings[0].clone()),
             score: Spread::of(scores.iter().copied()),
             scores,
             failures: Failures::of(runs),
             overfit_after: (2 * best_steps.len() > runs.len()).then(|| median(best_steps) as u64),
             seconds_per_step: pace(runs),
             to_target: None,
-            curve: test_steps(steps).skip(1).enumerate().map(point).collect(),
+            curve: curve(runs, steps, metric),
         }
     }
 
@@ -107,42 +129,74 @@ impl Standing {
     }
 
     /// A run's steps that can count as reaching a target, each with the badness of its running score.
-    fn checks<'a>(&'a self, run: &'a Run, metric: Metric) -> impl Iterator<Item = (u64, f64)> + 'a {
-        let earliest = if metric == Metric::Train { BATCHES_TO_SETTLE.min(self.steps) } else { 1 };
-        let checks = self.curve.iter().zip(&run.curve).filter(move |(point, _)| point.step >= earliest);
-        checks.map(move |(point, &score)| (point.step, metric.running().badness(score)))
+    fn checks(run: &Run, metric: Metric) -> impl Iterator<Item = (u64, f64)> {
+        let earliest = if metric == Metric::Train { BATCHES_TO_SETTLE.min(run.steps) } else { 1 };
+        let checks = test_steps(run.steps).skip(1).zip(&run.curve).filter(move |&(step, _)| step >= earliest);
+        checks.map(move |(step, &score)| (step, metric.running().badness(score)))
     }
 
     pub(super) fn arrival(&self, runs: &[&Run], target: f64, metric: Metric) -> Arrival {
-        let first_step = |run: &&Run| match metric {
-            Metric::ToTarget => run.score(metric),
-            _ => {
-                let reached =
-                    self.checks(run, metric).find(|&(_, badness)| badness <= metric.badness(target));
-                reached.map_or(f64::INFINITY, |(step, _)| step as f64)
-            }
+        let step_and_gradients = |run: &&Run| {
+            let step = match metric {
+                Metric::ToTarget => run.score(metric),
+                _ => {
+                    let reached =
+                        Self::checks(run, metric).find(|&(_, badness)| badness <= metric.badness(target));
+                    reached.map_or(f64::INFINITY, |(step, _)| step as f64)
+                }
+            };
+            let check =
+                test_steps(run.steps).skip(1).zip(&run.curve_gradients).find(|it| it.0 as f64 == step);
+            // Only a run that never arrives, or starts at the target, has no such check.
+            (step, check.map_or(step, |(_, &gradients)| gradients as f64))
         };
-        let each: Vec<f64> = runs.iter().map(first_step).collect();
+        let (each, gradients): (Vec<f64>, Vec<f64>) = runs.iter().map(step_and_gradients).unzip();
         let steps = median(each.iter().copied());
         Arrival {
             seeds_reached: each.iter().filter(|step| step.is_finite()).count(),
             steps,
-            gradients: steps * f64::from(self.gradients_per_step),
+            gradients: median(gradients),
             seconds: steps * self.seconds_per_step,
         }
     }
 }
 
+/// The curve of runs that usually last `steps`. One of another length is read at the same share of its own.
+fn curve(runs: &[&Run], steps: u64, metric: Metric) -> Vec<CurvePoint> {
+    let mut checks: BTreeMap<u64, Vec<u64>> = BTreeMap::new();
+    for run in runs {
+        checks.entry(run.steps).or_insert_with(|| test_steps(run.steps).skip(1).collect());
+    }
+    let point = |step: u64| {
+        let place = |run: &Run| {
+            checks[&run.steps].partition_point(|&check| check * steps <= step * run.steps).saturating_sub(1)
+        };
+        let score = |run: &&Run| run.curve.get(place(run)).copied().unwrap_or(metric.running().worst());
+        // A run that has diverged would have gone on at the pace that it had.
+        let gradients = |run: &&Run| match run.curve_gradients.get(place(run)) {
+            Some(&gradients) => gradients as f64,
+            None => step as f64 * run.gradients_per_step(),
+        };
+        CurvePoint {
+            step,
+            gradients: median(runs.iter().map(gradients)),
+            score: Spread::of(runs.iter().map(score)),
+        }
+    };
+    test_steps(steps).skip(1).map(point).collect()
+}
+
 /// A target that the good racers each reach on most seeds.
-pub(super) fn target_for(judge: &Judge, racers: &[Standing], runs: &[Vec<&Run>]) -> Option<f64> {
+pub(super) fn target_for(judge: &Judge, runs: &[Vec<&Run>]) -> Option<f64> {
     let metric = judge.metric.running();
-    let usual_best = |(racer, runs): (&Standing, &Vec<&Run>)| {
-        let best = |run: &&Run| racer.checks(run, metric).map(|check| check.1).fold(f64::INFINITY, f64::min);
+    let usual_best = |runs: &Vec<&Run>| {
+        let best =
+            |run: &&Run| Standing::checks(run, metric).map(|check| check.1).fold(f64::INFINITY, f64::min);
         // With an even number of seeds, the median itself is reached by only half of them.
         let padding = runs.len().is_multiple_of(2).then_some(f64::INFINITY);
         metric.badness(median(runs.iter().map(best).chain(padding)))
     };
-    over_seeds(judge, runs.first()?).target_among(racers.iter().zip(runs).map(usual_best))
+    over_seeds(judge, runs.first()?).target_among(runs.iter().map(usual_best))
 }
 
 /// The judge for medians over `runs`, which holds them against the median score of guessing.

@@ -6,7 +6,7 @@ use super::entrant::Entrant;
 use super::field::Field;
 use super::grid::round;
 use super::job::{Detail, Run};
-use super::standing::{Standing, pace, target_for};
+use super::standing::{pace, target_for};
 use super::survey::Survey;
 use crate::race::Judge;
 
@@ -34,12 +34,12 @@ impl Count {
         }
     }
 
-    /// What one step of each entrant costs, where the race's own steps cost 1 each.
+    /// What one step of each entrant usually costs, where the race's own steps cost 1 each.
     fn step_costs(self, field: &Field, entrants: &[Entrant], pilot: &[Vec<&Run>]) -> Vec<f64> {
         match self {
             Self::Steps => vec![1.0; entrants.len()],
             Self::Gradients => {
-                entrants.iter().map(|entrant| field.gradients_per_step(entrant).into()).collect()
+                entrants.iter().map(|entrant| field.optimizer(entrant).gradients_per_step().into()).collect()
             }
             Self::Seconds => {
                 // A pace that the clock was too coarse for counts as the fastest.
@@ -70,17 +70,18 @@ impl Terms {
             pilot = if runs.is_whole { runs.by_entrant } else { Vec::new() };
         }
         if needs_target {
-            let standing = |(entrant, runs): (_, &Vec<&Run>)| Standing::of(field, entrant, runs);
-            let standings: Vec<Standing> = entrants.iter().zip(&pilot).map(standing).collect();
             // Racers that learn nothing as they are may yet do so when tuned.
             let halfway = || round(judge.guessing - judge.guessing.abs() / 2.0, 2);
-            judge = judge.with_target(Some(target_for(&judge, &standings, &pilot).unwrap_or_else(halfway)));
+            judge = judge.with_target(Some(target_for(&judge, &pilot).unwrap_or_else(halfway)));
             survey.choice.target = judge.target;
         }
         let costs = count.step_costs(field, &entrants, &pilot);
         for (entrant, cost) in entrants.iter_mut().zip(costs).filter(|(_, cost)| *cost > 1.0) {
             entrant.steps =
                 Some(((field.experiment.steps as f64 / cost) as u64).clamp(1, field.steps(entrant)));
+        }
+        if count == Count::Gradients {
+            entrants.iter_mut().for_each(|entrant| entrant.gradients = Some(field.experiment.steps));
         }
         Self { judge, count, entrants }
     }

@@ -232,6 +232,35 @@ fn racers_can_be_given_equal_gradients_or_equal_seconds() {
 }
 
 #[test]
+fn a_budget_of_gradients_is_what_a_run_really_spends() {
+    let racers = "opt=adam&opt=lbfgs:c2=0.3&opt=newton:damping=30&opt=lbfgs:c2=0.3,schedule=cosine";
+    let study =
+        run(&format!("hidden=5&samples=60&batch=20&steps=150&{racers}&study.seeds=4&study.count=gradients"));
+    let found = comparison(&study);
+    let mut lengths = Vec::new();
+    for (row, &seed) in found.seeds.iter().enumerate() {
+        let link = study.race_link(&found.opening(seed)).unwrap();
+        let mut race = Race::new(link.experiment.clone(), Recording::Costs).unwrap();
+        race.finish();
+        let runs = race.report(false).runs;
+        for (run, racer) in runs.iter().zip(&found.racers) {
+            assert_eq!(run.score, Some(racer.scores[row]), "{} on seed {seed}", run.label);
+            assert!((120..=150).contains(&run.counts.gradients), "{}: {:?}", run.label, run.counts);
+        }
+        // Without a schedule a longer run begins in the same way, so one more step must go over.
+        let longer = Entry { stop: Some(runs[1].steps + 1), ..link.experiment.racers[1].clone() };
+        let mut race = Race::new(link.experiment.solo(longer), Recording::Timing).unwrap();
+        race.finish();
+        assert!(race.racers()[0].history().counts().gradients > 150);
+        lengths.push(runs[1].steps);
+    }
+    assert!(lengths.iter().any(|&length| length != lengths[0]), "{lengths:?}");
+    assert!(
+        found.racers.iter().all(|racer| (120.0..=150.0).contains(&racer.curve.last().unwrap().gradients))
+    );
+}
+
+#[test]
 fn a_sweep_extends_and_refines_with_the_same_budget_for_all() {
     let study =
         run(&format!("{BOWL}&opt=sgd&opt=adagrad&study.kind=sweep&study.grid=0.001..0.01&study.seeds=2"));

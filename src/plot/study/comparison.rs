@@ -9,13 +9,16 @@ const MOST_DOTS: usize = 500;
 
 pub fn median_curves(comparison: &Comparison) -> StudyChart {
     let running = comparison.judge.running();
-    let per_step = |racer: &Standing| match comparison.count {
-        Count::Steps => 1.0,
-        Count::Gradients => f64::from(racer.gradients_per_step),
-        Count::Seconds => racer.seconds_per_step,
+    let x_of = |racer: &Standing, step: f64| match comparison.count {
+        Count::Steps => step,
+        Count::Gradients => {
+            let next = racer.curve.partition_point(|point| (point.step as f64) < step);
+            racer.curve.get(next).map_or(f64::INFINITY, |point| point.gradients * step / point.step as f64)
+        }
+        Count::Seconds => step * racer.seconds_per_step,
     };
     let series = |racer: &Standing| {
-        let points = || racer.curve.iter().map(|point| (point.step as f64 * per_step(racer), point.score));
+        let points = || racer.curve.iter().map(|point| (x_of(racer, point.step as f64), point.score));
         let line = points().map(|(x, score)| [x, score.median]).collect();
         let band = points().map(|(x, score)| [x, score.p05, score.p95]).collect();
         Series { band, ..Series::line(&racer.name, Pen::racer(racer.entrant.racer), line) }
@@ -32,8 +35,7 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
     let spike = |racer: &Standing| {
         let finite = racer.curve.iter().filter(|point| point.score.median.is_finite());
         let peak = finite.max_by(|a, b| a.score.median.total_cmp(&b.score.median))?;
-        let (at, ink) =
-            ([peak.step as f64 * per_step(racer), peak.score.median], Ink::Racer(racer.entrant.racer));
+        let (at, ink) = ([x_of(racer, peak.step as f64), peak.score.median], Ink::Racer(racer.entrant.racer));
         let text = format!("{} rises to {}", racer.name, running.metric.text(at[1]));
         (at[1] > y.range?[1]).then_some(Note { at, text, ink })
     };
@@ -53,7 +55,7 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
     };
     for racer in &comparison.racers {
         chart.mark_changes(&racer.edits, Ink::Racer(racer.entrant.racer), &series(racer).line, |step| {
-            step * per_step(racer)
+            x_of(racer, step)
         });
     }
     chart.into()
