@@ -62,3 +62,15 @@ pub fn grouped(count: u64) -> String {
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
     }
 }
+
+/// Reads `10000`, `1e4` or `10,000`, if it is a whole number in `range`.
+pub(crate) fn whole(text: &str, range: std::ops::RangeInclusive<u64>) -> Option<u64> {
+    // In much of the world 10.000 is ten thousand, so it is not taken for 10.
+    if text.ends_with(".000") {
+        return None;
+    }
+    let as_grouped = text.replace(',', "").parse().ok().filter(|&count| grouped(count) == text);
+    let value = as_grouped.map_or_else(|| parse(text).ok(), |count: u64| Some(count as f64))?;
+    let is_allowed = value.fract() == 0.0 && (*range.start() as f64..=*range.end() as f64).contains(&value);
+    is_allowed.then_some(value as u64)
+}

@@ -295,8 +295,12 @@ impl Row {
             .filter_map(|run| Some((run, value(run)?)))
             .min_by(|one, other| metric.badness(one.1).total_cmp(&metric.badness(other.1)));
         if let Some((RunReport { label, opt, edits, .. }, score)) = best {
-            let racer =
-                Description { label: label.clone(), opt: opt.clone(), edits: edits.clone(), stop: None };
+            let racer = Description {
+                label: label.clone(),
+                opt: opt.clone(),
+                edits: edits.clone(),
+                ..Description::default()
+            };
             (self.score, self.recipe, self.opt) = (Some(score), Some(racer.recipe()), Some(racer.opt));
         } else {
             let failed =

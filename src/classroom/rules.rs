@@ -4,7 +4,7 @@ use super::Assignment;
 use crate::experiment::{Entry, Experiment, Kind, SETTINGS};
 use crate::number::excerpt;
 use crate::optimizer::OptimizerSpec;
-use crate::problem::ProblemKind;
+use crate::problem::{OwnSettings, ProblemKind};
 
 impl Assignment {
     /// Each way in which `handed` changes something fixed, in words.
@@ -36,7 +36,7 @@ impl Assignment {
             let models =
                 if fixed.contains(&"optimizer") { &own.racers[place..=place] } else { &own.racers[..] };
             found.extend(
-                racer_departure(racer, models, &fixed).map(|what| format!("racer {} {what}", place + 1)),
+                racer_departure(racer, models, own, &fixed).map(|what| format!("racer {} {what}", place + 1)),
             );
         }
         found
@@ -50,7 +50,7 @@ impl Assignment {
             let is_fresh = with_defaults(racer).as_ref() == Some(racer);
             let mut nearest_first = models.get(place).into_iter().chain(models);
             if is_fresh
-                && racer_departure(racer, models, &fixed).is_some()
+                && racer_departure(racer, models, &self.experiment, &fixed).is_some()
                 && let Some(model) = nearest_first.find(|it| it.optimizer.name() == racer.optimizer.name())
             {
                 (*racer, any) = (model.clone(), true);
@@ -65,7 +65,7 @@ fn with_defaults(racer: &Entry) -> Option<Entry> {
     OptimizerSpec::parse(racer.optimizer.name()).ok().map(Entry::from)
 }
 
-fn racer_departure(racer: &Entry, models: &[Entry], fixed: &[&str]) -> Option<String> {
+fn racer_departure(racer: &Entry, models: &[Entry], race: &Experiment, fixed: &[&str]) -> Option<String> {
     let optimizer = &racer.optimizer;
     if fixed.contains(&"steps") && racer.stop.is_some() && models.iter().all(|model| model.stop != racer.stop)
     {
@@ -81,12 +81,16 @@ fn racer_departure(racer: &Entry, models: &[Entry], fixed: &[&str]) -> Option<St
             return Some(format!("is not the assignment's {}", models[0].optimizer.title()));
         }
         let Some(fresh) = with_defaults(racer) else {
-            return fixed.contains(&"rule").then(|| "has a rule of its own".into());
+            let own_setting = other_setting(racer, &mut vec![optimizer.without_own().into()], race, fixed);
+            return fixed.contains(&"rule").then(|| "has a rule of its own".into()).or(own_setting);
         };
         // The assignment gives this optimizer no values, so the locks hold it to its defaults.
         allowed.push(fresh);
     }
 
+    if let Some(departure) = other_setting(racer, &mut allowed, race, fixed) {
+        return Some(departure);
+    }
     let (lr_is_fixed, params_are_fixed) = (fixed.contains(&"lr"), fixed.contains(&"params"));
     let mut none_left = |is_fixed: bool, agrees: &dyn Fn(&Entry) -> bool| {
         allowed.retain(|model| !is_fixed || agrees(model));
@@ -103,6 +107,21 @@ fn racer_departure(racer: &Entry, models: &[Entry], fixed: &[&str]) -> Option<St
     } else {
         None
     }
+}
+
+/// A lock on a setting holds a racer's own value of it too. This keeps the models that agree, and says if none does.
+fn other_setting(
+    racer: &Entry,
+    models: &mut Vec<Entry>,
+    race: &Experiment,
+    fixed: &[&str],
+) -> Option<String> {
+    OwnSettings::KEYS.into_iter().filter(|key| fixed.contains(key)).find_map(|key| {
+        let value = |entry: &Entry| entry.optimizer.own().get(key).or_else(|| race.get(key).ok());
+        let (theirs, ours) = (value(racer)?, value(models.first()?)?);
+        models.retain(|model| value(model).as_ref() == Some(&theirs));
+        models.is_empty().then(|| format!("has {key}={theirs}, not {ours}"))
+    })
 }
 
 fn apart_from_lr(optimizer: &OptimizerSpec) -> OptimizerSpec {

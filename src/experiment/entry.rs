@@ -55,6 +55,7 @@ impl Entry {
 
     /// Records a change, in place of any to the same parameter at the same step. On an error nothing changes.
     pub fn edit(&mut self, step: u64, param: &str, value: f64) -> Result<()> {
+        self.optimizer.check_mid_run(param)?;
         self.optimizer.clone().set(param, value)?;
         self.edits.retain(|edit| (edit.step, edit.param.as_str()) != (step, param));
         if self.edits.len() >= MAX_EDITS || step > MAX_STEPS {

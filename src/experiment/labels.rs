@@ -2,6 +2,7 @@
 
 use super::{Edit, Entry, Experiment};
 use crate::number::grouped;
+use crate::problem::OwnSettings;
 
 /// A label spells out this many mid-run changes, and counts the rest.
 const CHANGES_IN_A_LABEL: usize = 2;
@@ -18,7 +19,7 @@ const CHANGES_IN_A_LABEL: usize = 2;
 /// assert_eq!(adam.recipe(), "adam:lr=0.01, then lr=0.1 after step 200");
 /// # Ok::<(), magrad::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Description {
     /// Its title, whatever tells it from others of that title, and its mid-run changes. No two in a race are the same.
     pub label: String,
@@ -28,6 +29,8 @@ pub struct Description {
     pub edits: Vec<Edit>,
     /// Its last step, if that comes before the race's.
     pub stop: Option<u64>,
+    /// What it has in place of the race's settings. `opt` and `label` both name them.
+    pub own: OwnSettings,
 }
 
 impl Description {
@@ -80,6 +83,7 @@ impl Experiment {
                 .cloned()
                 .collect(),
             stop: entry.stop.filter(|&stop| stop < self.steps),
+            own: entry.optimizer.own(),
         };
         let racers: Vec<Description> = self.racers.iter().map(titled).collect();
         let labels = numbered(racers.iter().map(|racer| label(racer, &racers, &varied)).collect());
@@ -102,7 +106,10 @@ fn label(racer: &Description, all: &[Description], varied: &[&str]) -> String {
     let namesakes = || all.iter().filter(|other| other.label == racer.label);
     let is_shared = |own: &str| namesakes().all(|other| other.settings().any(|theirs| theirs == own));
     let is_varied = |own: &str| own.split_once('=').is_some_and(|(name, _)| varied.contains(&name));
-    let distinctive: Vec<&str> = racer.settings().filter(|own| !is_shared(own) && !is_varied(own)).collect();
+    // A reader takes it that racers meet the same problem, so one that does not always says so.
+    let needs_saying = |own: &str| !is_shared(own) || racer.own.texts().any(|text| text == own);
+    let distinctive: Vec<&str> =
+        racer.settings().filter(|own| needs_saying(own) && !is_varied(own)).collect();
 
     let mut stages = vec![distinctive.join(", ")];
     match &racer.edits[..] {

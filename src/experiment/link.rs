@@ -200,7 +200,9 @@ impl Experiment {
                 .map_err(|error| error.within("the step"))?;
             changes.split(',').try_for_each(|change| {
                 let (param, value) = change.split_once('=').unwrap_or((change, ""));
-                self.racers[racer as usize - 1].edit(step, param.trim(), number::parse(value)?)
+                let entry = &mut self.racers[racer as usize - 1];
+                entry.optimizer.check_mid_run(param.trim())?;
+                entry.edit(step, param.trim(), number::parse(value)?)
             })?;
             Ok(step)
         };

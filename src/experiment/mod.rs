@@ -24,7 +24,7 @@ pub use value::Kind;
 use crate::network::{Layer, MAX_TILE};
 use crate::number::grouped;
 use crate::optimizer::OptimizerSpec;
-use crate::problem::{Learning, Problem, ProblemKind, ProblemSpec};
+use crate::problem::{Learning, OwnSettings, Problem, ProblemKind, ProblemSpec};
 use crate::{Result, refuse};
 
 pub const MAX_RACERS: usize = 12;
@@ -61,6 +61,12 @@ impl Experiment {
     /// The same experiment with one racer.
     pub fn solo(&self, racer: impl Into<Entry>) -> Self {
         Self { seed: self.seed, steps: self.steps, problem: self.problem.clone(), racers: vec![racer.into()] }
+    }
+
+    /// The settings that some racer has for itself, by key.
+    pub fn own_keys(&self) -> Vec<&'static str> {
+        let is_owned = |key: &&str| self.racers.iter().any(|entry| entry.optimizer.own().get(key).is_some());
+        OwnSettings::KEYS.into_iter().filter(is_owned).collect()
     }
 
     /// A setting as a link spells it.
@@ -106,6 +112,10 @@ impl Experiment {
             refuse!("a race takes 1 to {MAX_RACERS} racers, not {}", self.racers.len());
         }
         self.racers.iter().try_for_each(Entry::validate)?;
+        let own = self.racers.iter().find_map(|entry| entry.optimizer.own().texts().next());
+        if let Some(own) = own.filter(|_| self.problem.kind.is_landscape()) {
+            refuse!("a racer's own `{own}` has no effect on a landscape, which has no network or batches");
+        }
         let problem = Problem::new(&self.problem, self.seed)?;
         let bytes = self.memory_bytes(&problem)?;
         if bytes > MAX_MEMORY {
@@ -127,7 +137,10 @@ impl Experiment {
         let layers = problem.layers();
         let weight_bytes = 4 * Layer::weight_count(layers) as u64;
         let units: usize = layers.iter().map(|layer| layer.inputs + layer.outputs).sum();
-        let mut bytes = 4 * (units * MAX_TILE) as u64 + problem.learning().map_or(0, Learning::data_bytes);
+        // Racers share one tile of samples, except those with settings of their own.
+        let tiles = 1 + self.racers.iter().filter(|entry| !entry.optimizer.own().is_empty()).count();
+        let mut bytes =
+            4 * (tiles * units * MAX_TILE) as u64 + problem.learning().map_or(0, Learning::data_bytes);
         for entry in &self.racers {
             // Its weights, their gradient and the next weights.
             bytes += 3 * weight_bytes + entry.state_bytes(layers)? + HISTORY_BYTES + CHECKPOINT_BYTES;

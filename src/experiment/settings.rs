@@ -4,7 +4,7 @@ use super::packing::{pack_points, unpack_points};
 use super::{Experiment, Kind, MAX_STEPS};
 use crate::network::{Activation, Init};
 use crate::number::{excerpt, shortest};
-use crate::problem::ProblemKind;
+use crate::problem::{MAX_SAMPLES, ProblemKind, name_of};
 use crate::{Result, refuse, suggestion};
 
 pub struct Setting {
@@ -54,26 +54,6 @@ impl Setting {
     }
 }
 
-const ACTIVATIONS: [(&str, &str, Activation); 6] = [
-    ("tanh", "tanh", Activation::Tanh),
-    ("relu", "ReLU", Activation::Relu),
-    ("sigmoid", "Sigmoid", Activation::Sigmoid),
-    ("gelu", "GELU", Activation::Gelu),
-    ("sine", "Sine", Activation::Sine),
-    ("linear", "Linear", Activation::Linear),
-];
-
-const INITS: [(&str, &str, Init); 4] = [
-    ("paper", "The paper's", Init::Paper),
-    ("xavier", "Xavier", Init::Xavier),
-    ("he", "He", Init::He),
-    ("zero", "All zero", Init::Zero),
-];
-
-fn name_of<T: PartialEq>(choices: &[(&str, &str, T)], value: T) -> String {
-    choices.iter().filter(|choice| choice.2 == value).map(|choice| choice.0).collect()
-}
-
 fn store<T>(field: &mut T, value: Result<T>) -> Result<()> {
     value.map(|value| *field = value)
 }
@@ -88,7 +68,6 @@ fn with_network(kind: ProblemKind) -> bool {
 
 /// The largest whole number that JavaScript holds exactly.
 const MAX_SEED: u64 = (1 << 53) - 1;
-const MAX_SAMPLES: u64 = 10_000_000;
 
 pub static SETTINGS: [Setting; 20] = [
     Setting {
@@ -200,21 +179,23 @@ pub static SETTINGS: [Setting; 20] = [
         key: "activation",
         label: "Activation",
         help: "The function that each hidden unit applies",
-        kind: Kind::Choice(|| ACTIVATIONS.map(|(name, title, _)| (name, title)).into()),
+        kind: Kind::Choice(|| Activation::CHOICES.map(|(name, title, _)| (name, title)).into()),
         scope: with_network,
-        read: |it| name_of(&ACTIVATIONS, it.problem.activation),
+        read: |it| name_of(&Activation::CHOICES, it.problem.activation),
         write: |it, kind, text| {
-            store(&mut it.problem.activation, kind.choice(text).map(|place| ACTIVATIONS[place].2))
+            store(&mut it.problem.activation, kind.choice(text).map(|place| Activation::CHOICES[place].2))
         },
     },
     Setting {
         key: "init",
         label: "Initial weights",
         help: "How widely the weights are spread at the start",
-        kind: Kind::Choice(|| INITS.map(|(name, title, _)| (name, title)).into()),
+        kind: Kind::Choice(|| Init::CHOICES.map(|(name, title, _)| (name, title)).into()),
         scope: with_network,
-        read: |it| name_of(&INITS, it.problem.init),
-        write: |it, kind, text| store(&mut it.problem.init, kind.choice(text).map(|place| INITS[place].2)),
+        read: |it| name_of(&Init::CHOICES, it.problem.init),
+        write: |it, kind, text| {
+            store(&mut it.problem.init, kind.choice(text).map(|place| Init::CHOICES[place].2))
+        },
     },
     Setting {
         key: "batch",

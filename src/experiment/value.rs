@@ -61,14 +61,7 @@ impl Kind {
             Self::Widths { max_width, .. } => (1, max_width),
             _ => return Err(self.refusal(text)),
         };
-        // In much of the world 10.000 is ten thousand, so it is not taken for 10.
-        if text.ends_with(".000") {
-            return Err(self.refusal(text));
-        }
-        let as_grouped = text.replace(',', "").parse().ok().filter(|&count| grouped(count) == text);
-        let value = as_grouped.map_or_else(|| number::parse(text).ok(), |count: u64| Some(count as f64));
-        let allowed = value.filter(|value| value.fract() == 0.0 && (min as f64..=max as f64).contains(value));
-        allowed.map(|value| value as u64).ok_or_else(|| self.refusal(text))
+        number::whole(text, min..=max).ok_or_else(|| self.refusal(text))
     }
 
     pub fn real(self, text: &str) -> Result<f64> {

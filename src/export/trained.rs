@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::npz::Npz;
 use crate::experiment::Link;
 use crate::network::Layer;
-use crate::problem::{Learning, Part, Problem};
+use crate::problem::{Learning, OwnSettings, Part, Problem};
 use crate::race::{Race, Racer};
 
 /// Past this many probabilities, only the scored test rows are predicted.
@@ -64,11 +64,19 @@ fn write_arrays(
     npz.array("steps", &[racers.len()], steps)?;
     npz.array_in_pieces("weights", &[racers.len(), Layer::weight_count(problem.layers())], racers)?;
     if let Some(learning) = problem.learning() {
-        npz.text("activation", &link.experiment.get("activation").unwrap_or_default())?;
+        let own: Vec<OwnSettings> =
+            link.experiment.racers.iter().map(|entry| entry.optimizer.own()).collect();
+        let usual = link.experiment.get("activation").unwrap_or_default();
+        let activations: Vec<_> =
+            own.iter().map(|own| own.get("activation").unwrap_or_else(|| usual.clone())).collect();
+        match &activations[..] {
+            [first, rest @ ..] if rest.iter().all(|other| other == first) => npz.text("activation", first)?,
+            _ => npz.texts("activation", &activations)?,
+        }
         npz.texts("extra_features", &link.experiment.problem.features)?;
         add_layers(&mut npz, problem.layers(), racers)?;
         add_names_and_scaling(&mut npz, learning)?;
-        add_predictions(&mut npz, learning, racers)?;
+        add_predictions(&mut npz, learning, racers, &own)?;
     }
     npz.finish()
 }
@@ -85,7 +93,12 @@ fn add_layers(npz: &mut Npz<impl Write>, layers: &[Layer], racers: &[&[f32]]) ->
     Ok(())
 }
 
-fn add_predictions(npz: &mut Npz<impl Write>, learning: &Learning, racers: &[&[f32]]) -> io::Result<()> {
+fn add_predictions(
+    npz: &mut Npz<impl Write>,
+    learning: &Learning,
+    racers: &[&[f32]],
+    own: &[OwnSettings],
+) -> io::Result<()> {
     let per_row = Some(learning.class_names().len()).filter(|&count| count > 0);
     let fits = |rows: usize| rows.saturating_mul(racers.len() * per_row.unwrap_or(1)) <= MAX_PREDICTED_VALUES;
     let test_points;
@@ -109,7 +122,7 @@ fn add_predictions(npz: &mut Npz<impl Write>, learning: &Learning, racers: &[&[f
     npz.array_in_pieces(
         "predictions",
         &shape,
-        racers.iter().map(|weights| learning.probabilities(weights, x)),
+        racers.iter().zip(own).map(|(weights, &own)| learning.with(own).probabilities(weights, x)),
     )
 }
 

@@ -27,6 +27,16 @@ enum Wanted {
 }
 
 impl Activation {
+    /// Each one's name in a link, and its title on the page.
+    pub const CHOICES: [(&str, &str, Self); 6] = [
+        ("tanh", "tanh", Self::Tanh),
+        ("relu", "ReLU", Self::Relu),
+        ("sigmoid", "Sigmoid", Self::Sigmoid),
+        ("gelu", "GELU", Self::Gelu),
+        ("sine", "Sine", Self::Sine),
+        ("linear", "Linear", Self::Linear),
+    ];
+
     /// Replaces each value by the function's output or slope there.
     fn map(self, wanted: Wanted, values: &mut [f32]) {
         macro_rules! each {

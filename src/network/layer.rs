@@ -60,6 +60,14 @@ pub enum Init {
 }
 
 impl Init {
+    /// Each one's name in a link, and its title on the page.
+    pub const CHOICES: [(&str, &str, Self); 4] = [
+        ("paper", "The paper's", Self::Paper),
+        ("xavier", "Xavier", Self::Xavier),
+        ("he", "He", Self::He),
+        ("zero", "All zero", Self::Zero),
+    ];
+
     pub(crate) async fn weights(self, layers: &[Layer], seed: u64) -> Vec<f32> {
         /// Roughly the time that drawing one takes, in multiply-adds.
         const WORK: usize = 100;

@@ -113,6 +113,11 @@ impl Network {
         self.activation
     }
 
+    /// The same layers, with another activation if one is given.
+    pub(crate) fn with_activation(&self, activation: Option<Activation>) -> Self {
+        Self { activation: activation.unwrap_or(self.activation), ..self.clone() }
+    }
+
     /// What its outputs mean.
     pub fn task(&self) -> Task {
         self.task

@@ -14,6 +14,7 @@ use super::stepper::Stepper;
 use crate::formula::Function;
 use crate::network::Layer;
 use crate::number::{self, excerpt};
+use crate::problem::OwnSettings;
 use crate::{Result, refuse, suggestion};
 
 const CUSTOM: &str = "custom";
@@ -21,7 +22,7 @@ const LONGEST_TITLE: usize = 24;
 /// Explaining an update cannot pause, so one is held to about a quarter of a second.
 const MAX_UPDATE_WORK: u64 = 5_000_000_000;
 
-/// A method, its parameters' values, and its schedule and clipping.
+/// A method, its parameters' values, its schedule and clipping, and any settings that its racer has for itself.
 ///
 /// ```
 /// use magrad::optimizer::OptimizerSpec;
@@ -40,6 +41,7 @@ pub struct OptimizerSpec {
     /// In the order of the rule's parameters.
     values: Vec<f64>,
     schedule: Schedule,
+    own: OwnSettings,
 }
 
 impl OptimizerSpec {
@@ -80,16 +82,26 @@ impl OptimizerSpec {
     pub fn from_rule(text: &str) -> Result<Self> {
         let rule = Rule::parse(text)?;
         let values = rule.params().map(|(_, default, _)| default).collect();
-        Ok(Self { method: None, text: text.into(), rule: rule.into(), values, schedule: Schedule::default() })
+        Ok(Self {
+            method: None,
+            text: text.into(),
+            rule: rule.into(),
+            values,
+            schedule: Schedule::default(),
+            own: OwnSettings::default(),
+        })
     }
 
-    /// This racer with its rule rewritten. The schedule stays, and so does the value of each
+    /// This racer with its rule rewritten. The schedule and its own settings stay, and so does the value of each
     /// parameter whose `param` line is unchanged.
     pub fn with_rule(&self, text: &str) -> Result<Self> {
         if self.rule_text() == Some(text) {
             return Ok(self.clone());
         }
         let mut edited = Self { schedule: self.schedule.clone(), ..Self::from_rule(text)? };
+        for key in edited.own_keys() {
+            edited.own.set(key, &self.own.get(key).unwrap_or_default())?;
+        }
         for old in self.params() {
             let index = edited.rule.params().position(|new| (new.0, new.1) == (old.name, old.default));
             if let Some(index) = index {
@@ -118,6 +130,8 @@ impl OptimizerSpec {
             given.push(name);
             if name == Schedule::KEY && self.takes_schedule() {
                 changed.schedule.set_shape(value)?;
+            } else if self.own_keys().contains(&name) {
+                changed.own.set(name, value)?;
             } else {
                 changed.find(name)?;
                 changed.set(name, number::parse(value).map_err(|error| error.within(name))?)?;
@@ -133,6 +147,9 @@ impl OptimizerSpec {
     }
 
     pub fn set(&mut self, name: &str, value: f64) -> Result<()> {
+        if self.own_keys().contains(&name) {
+            return self.own.set(name, &number::shortest(value));
+        }
         let (index, allowed) = self.find(name)?;
         allowed.check(name, value)?;
         if let Some(kept) = self.values.iter_mut().chain(&mut self.schedule.values).nth(index) {
@@ -142,10 +159,35 @@ impl OptimizerSpec {
         Ok(())
     }
 
+    /// What its racer has in place of the race's settings.
+    pub fn own(&self) -> OwnSettings {
+        self.own
+    }
+
+    /// The same optimizer, on the race's settings.
+    pub fn without_own(&self) -> Self {
+        Self { own: OwnSettings::default(), ..self.clone() }
+    }
+
+    /// The settings that its racer can have for itself. A rule's parameter of the same name comes first.
+    pub fn own_keys(&self) -> Vec<&'static str> {
+        OwnSettings::KEYS.into_iter().filter(|key| self.get(key).is_none()).collect()
+    }
+
+    /// Refuses a name that is one of the racer's own settings, which hold for the whole run.
+    pub(crate) fn check_mid_run(&self, name: &str) -> Result<()> {
+        let is_own = |key: &&str| key.eq_ignore_ascii_case(name) && self.get(name).is_none();
+        if let Some(key) = self.own_keys().into_iter().find(is_own) {
+            refuse!("A racer's `{key}` cannot change in mid-run. Set it for the racer's whole run.");
+        }
+        Ok(())
+    }
+
     fn setting_names(&self) -> Vec<&str> {
         self.all_params()
             .map(|param| param.name)
             .chain(self.takes_schedule().then_some(Schedule::KEY))
+            .chain(self.own_keys())
             .collect()
     }
 
@@ -295,6 +337,7 @@ impl fmt::Display for OptimizerSpec {
         if self.schedule.shape() != Schedule::default().shape() {
             write!(out, ",{}={}", Schedule::KEY, self.schedule.shape())?;
         }
-        self.schedule.params().try_for_each(|param| write(out, param))
+        self.schedule.params().try_for_each(|param| write(out, param))?;
+        self.own.texts().try_for_each(|text| write!(out, ",{text}"))
     }
 }

@@ -38,7 +38,7 @@ impl Poster<'_> {
                 gallery.add_target();
                 for (index, racer) in self.0.racers().iter().enumerate() {
                     gallery.add_racer(
-                        learning,
+                        &learning.with(racer.entry().optimizer.own()),
                         index,
                         &labels[index],
                         racer.weights(),

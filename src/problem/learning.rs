@@ -1,8 +1,10 @@
 //! A network on data: which samples each step sees, and the cost on them.
 
+use std::sync::Arc;
+
 use super::data::Data;
 use super::sample_buffer::SampleBuffer;
-use super::{Part, ProblemSpec, Score, ScoreTally, Table, Workspace};
+use super::{OwnSettings, Part, ProblemSpec, Score, ScoreTally, Table, Workspace};
 use crate::Result;
 use crate::formula::Scratch;
 use crate::kernels::LANES;
@@ -14,7 +16,7 @@ use crate::random::{Draws, Shuffle, Stream};
 #[derive(Debug)]
 pub struct Learning {
     network: Network,
-    pub(super) data: Data,
+    pub(super) data: Arc<Data>,
     /// No larger than a fixed training set.
     pub(super) batch: usize,
     pub(super) penalty: Penalty,
@@ -28,11 +30,22 @@ impl Learning {
         Ok(Self {
             network: Network::new(data.inputs(), &spec.hidden, spec.activation, data.task()),
             batch: spec.batch.min(data.train_len.unwrap_or(usize::MAX)),
-            data,
+            data: data.into(),
             penalty: spec.penalty,
             init: spec.init,
             seed,
         })
+    }
+
+    /// The problem as a racer with these settings meets it. The two share their data.
+    pub fn with(&self, own: OwnSettings) -> Self {
+        Self {
+            network: self.network.with_activation(own.activation),
+            data: self.data.clone(),
+            batch: own.batch.unwrap_or(self.batch).min(self.data.train_len.unwrap_or(usize::MAX)),
+            init: own.init.unwrap_or(self.init),
+            ..*self
+        }
     }
 
     /// The network's shape.

@@ -9,6 +9,7 @@ mod learning;
 mod map_inputs;
 mod mnist1d;
 mod modular;
+mod own;
 mod painted;
 mod painting;
 mod pattern;
@@ -27,6 +28,8 @@ pub(crate) use digits::FULL_INK;
 pub use digits::{PACKED_DIGITS, supply_digits};
 pub use landscape::{LANDSCAPES, Landscape, NamedLandscape};
 pub use learning::Learning;
+pub use own::OwnSettings;
+pub(crate) use own::name_of;
 pub use painted::{MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint};
 pub use painting::{BRUSH_RADIUS, Painting, Tool};
 pub use pattern::{NamedPattern, PATTERNS};
@@ -40,6 +43,9 @@ pub(crate) use split::held_out;
 use crate::Result;
 use crate::network::{Layer, Tile};
 use crate::pause::{finish, spend};
+
+/// The most samples in a batch, or in a training set.
+pub(crate) const MAX_SAMPLES: u64 = 10_000_000;
 
 /// A cost to minimise, with its batches and its test set.
 #[derive(Debug)]

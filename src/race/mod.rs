@@ -103,7 +103,7 @@ impl Race {
         &self.experiment
     }
 
-    /// What the racers descend.
+    /// The problem with the race's settings. To run a racer's weights, use [`Racer::problem`].
     pub fn problem(&self) -> &Problem {
         &self.problem
     }
@@ -233,17 +233,20 @@ impl Race {
 
     /// A racer's cost and accuracy on the test points, now. Nothing when a tiny table leaves no test rows.
     pub fn score(&mut self, racer: usize) -> Option<Score> {
-        self.racers[racer].score_now(self.workspace.get_or_insert_default())
+        self.racers[racer].in_workspace(&mut self.workspace, |racer, workspace| {
+            racer.score_now(workspace.get_or_insert_default())
+        })
     }
 
     /// The cost and gradient that a racer's next step will see.
     pub fn next_gradient(&mut self, racer: usize) -> (f64, Vec<f32>) {
-        let racer = &self.racers[racer];
-        self.problem.gradient(
-            racer.step() + 1,
-            racer.training_weights(),
-            self.workspace.get_or_insert_default(),
-        )
+        self.racers[racer].in_workspace(&mut self.workspace, |racer, workspace| {
+            racer.problem().gradient(
+                racer.step() + 1,
+                racer.training_weights(),
+                workspace.get_or_insert_default(),
+            )
+        })
     }
 
     /// What a racer's next step will do to one weight, line by line.

@@ -22,6 +22,8 @@ use crate::problem::{Problem, Score, Workspace};
 pub struct Racer {
     entry: Entry,
     problem: Arc<Problem>,
+    /// A workspace remembers one problem's batch, so a racer with settings of its own cannot use the race's.
+    own_workspace: Option<Box<Workspace>>,
     seed: u64,
     total_steps: u64,
     step_work: u64,
@@ -76,6 +78,12 @@ impl Racer {
         problem: &Arc<Problem>,
         recording: Recording,
     ) -> Self {
+        let problem = match (problem.learning(), entry.optimizer.own()) {
+            (Some(learning), own) if !own.is_empty() => {
+                &Arc::new(Problem::Learning(learning.with(own).into()))
+            }
+            _ => problem,
+        };
         let (optimizer, layers, total_steps) =
             (&entry.optimizer, problem.layers(), entry.steps(experiment.steps));
         let step_work =
@@ -83,6 +91,7 @@ impl Racer {
         Self {
             entry: entry.clone(),
             problem: problem.clone(),
+            own_workspace: None,
             seed: experiment.seed,
             total_steps,
             step_work,
@@ -104,6 +113,11 @@ impl Racer {
     /// Its optimizer and mid-run edits.
     pub fn entry(&self) -> &Entry {
         &self.entry
+    }
+
+    /// The race's problem, with the racer's own batch, initialisation and activation. Its weights are for this one.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
     }
 
     /// How many steps it has completed.
@@ -188,6 +202,22 @@ impl Racer {
 
     fn wants_measuring(&self) -> bool {
         self.history.is_unmeasured() || (self.is_score_requested && self.score.is_none())
+    }
+
+    /// Calls `act` with its own workspace if it needs one, and otherwise with the race's.
+    #[inline]
+    pub(super) fn in_workspace<T>(
+        &mut self,
+        shared: &mut Option<Box<Workspace>>,
+        act: impl FnOnce(&mut Self, &mut Option<Box<Workspace>>) -> T,
+    ) -> T {
+        if self.entry.optimizer.own().is_empty() {
+            return act(self, shared);
+        }
+        let mut own = self.own_workspace.take();
+        let result = act(self, &mut own);
+        self.own_workspace = own;
+        result
     }
 
     /// Takes one turn at its work, and says roughly how many multiply-adds that took.

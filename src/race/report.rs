@@ -102,8 +102,8 @@ impl Race {
 
     /// The race's judge. Unless a target was chosen, a `to-target` score takes one from the racers as they stand.
     pub fn judge(&self) -> Judge {
-        let start = self.racers.iter().find_map(|racer| racer.history().tests().first());
-        let judge = start.map_or(self.judge, |start| self.judge.held_to(start));
+        let starts = self.racers.iter().filter_map(|racer| racer.history().tests().first());
+        let judge = starts.fold(self.judge, Judge::held_to);
         if judge.metric != Metric::ToTarget || judge.target.is_some() {
             return judge;
         }

@@ -23,7 +23,7 @@ pub(super) fn take(
         if spent > budget {
             return false;
         }
-        spent = spent.saturating_add(racer.work(workspace));
+        spent = spent.saturating_add(racer.in_workspace(workspace, Racer::work));
     }
     true
 }

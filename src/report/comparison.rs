@@ -160,8 +160,12 @@ pub(super) fn method(comparison: &Comparison) -> Vec<String> {
             "Every racer gets the steps that fit in the time of the fastest, as timed on three other seeds, so the results depend on the machine."
         }
     };
+    let is_mixed = comparison.racers.iter().any(|racer| racer.has_own_settings);
+    let exception = if is_mixed { ", except where a name gives a racer's own setting" } else { "" };
     let steps = [
-        &format!("On each seed, all racers start from the same weights and see the same batches. {effort}"),
+        &format!(
+            "On each seed, all racers start from the same weights and see the same batches{exception}. {effort}"
+        ),
         &format!("{} A run that diverges ranks last, and is never dropped.", comparison.judge.explanation()),
         "Two racers are compared by an exact two-sided sign test on their differences, seed by seed, at the 5% level \
          with Holm's correction over the pairs in their table. A difference under 1% of the score, or half a point of \

@@ -53,6 +53,9 @@ impl Entrant {
                 entry.optimizer.set(name, number::parse(text)?)?;
                 // A mid-run edit would overwrite the value under test.
                 entry.edits.retain(|edit| edit.param != *name);
+            } else if entry.optimizer.own().get(name).is_some() {
+                // The race's setting would not reach this racer.
+                entry.optimizer.set(name, number::parse(text)?)?;
             } else {
                 experiment.set(name, text)?;
             }

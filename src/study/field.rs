@@ -128,8 +128,9 @@ impl Field {
                 known.join(", ")
             );
         };
+        let text = self.optimizer(entrant).own().get(name).unwrap_or_else(|| setting.get(&self.experiment));
         // Several hidden layers, or none, are replaced by one.
-        Ok(number::parse(&setting.get(&self.experiment)).unwrap_or(32.0))
+        Ok(number::parse(&text).unwrap_or(32.0))
     }
 
     /// `value`, rounded if `name` takes whole numbers only.

@@ -27,6 +27,9 @@ pub struct Standing {
     /// All that it runs, for a person to read.
     #[serde(skip)]
     pub recipe: String,
+    /// Whether it has a batch, initialisation or activation of its own.
+    #[serde(skip)]
+    pub has_own_settings: bool,
     /// What was run.
     #[serde(skip)]
     pub entrant: Entrant,
@@ -100,6 +103,7 @@ impl Standing {
         Self {
             name: field.names[entrant.racer].clone(),
             recipe: described.recipe(),
+            has_own_settings: !described.own.is_empty(),
             opt: described.opt,
             edits: described.edits,
             entrant: entrant.clone(),

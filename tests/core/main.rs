@@ -18,6 +18,7 @@ mod math;
 mod matrix_rules;
 mod optimizers;
 mod outputs;
+mod own_settings;
 mod paper_numbers;
 mod plot;
 mod problems;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use magrad::experiment::Link;
 use magrad::network::Layer;
 use magrad::optimizer::{Finding, OptimizerSpec, Step};
-use magrad::plot::{Along, CostView, cost_chart};
+use magrad::plot::race::{Along, CostView, cost_chart};
 use magrad::race::{Race, Recording};
 
 use crate::optimizers::{WIDTHS, first_weights, network};

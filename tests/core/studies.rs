@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use magrad::experiment::{Experiment, Link};
+use magrad::experiment::{Entry, Experiment, Link};
 use magrad::plot::Theme;
 use magrad::problem::PaintedPoint;
 use magrad::race::{Metric, Race, Recording, RunReport, ScoreChoice};
@@ -258,6 +258,25 @@ fn a_budget_of_gradients_is_what_a_run_really_spends() {
     assert!(
         found.racers.iter().all(|racer| (120.0..=150.0).contains(&racer.curve.last().unwrap().gradients))
     );
+}
+
+#[test]
+fn a_study_keeps_a_racers_own_batch_unless_it_varies_the_batch() {
+    let base = "hidden=4&steps=30&study.seeds=2";
+    let own = run(&format!("{base}&opt=sgd:batch=2&opt=sgd"));
+    let whole_race = run(&format!("{base}&batch=2&opt=sgd&study.score=test"));
+    assert_eq!(comparison(&own).racers[0].scores, comparison(&whole_race).racers[0].scores);
+    assert!(Document::of(&own).plain_text().contains("SGD (batch=2)"));
+
+    let map = run(&format!(
+        "{base}&opt=sgd:batch=2&study.kind=map&study.against=batch&study.rows=4,8&study.grid=0.1,1"
+    ));
+    for (job, run) in map.runs() {
+        assert_eq!(
+            run.report.counts.examples,
+            run.report.steps * job.entrant.changes["batch"].parse::<u64>().unwrap()
+        );
+    }
 }
 
 #[test]

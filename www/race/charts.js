@@ -53,6 +53,7 @@ export function startCharts() {
     racer.value = String(progress.selected);
     racer.style.setProperty("--racer", racerOf(progress.selected).colour);
     setText(find("#ratio-means"), progress.ratioMeans);
+    state.invitation.forEach((text, place) => setText(find("#invitation").children[place], text));
     find("#invitation").hidden = progress.step > 0 || progress.playing || Boolean(state.landscape);
   });
   on("rest", () => {

@@ -15,7 +15,10 @@ export function openParameters(racer, fromHere) {
   const [after, step] = [fromHere ? progress.step : null, grouped(progress.step)];
   const parameters = ask("parameters", { racer, after });
   const fields = parameters.map(field);
-  for (const { element, input } of fields) element.dataset.control = input.name === "lr" ? "lr" : "params";
+  // A lock on one of the race's settings holds a racer's own value of it too.
+  parameters.forEach(({ name, isSetting }, place) => {
+    fields[place].element.dataset.control = name === "lr" ? "lr" : isSetting ? `params ${name}` : "params";
+  });
   fields[0].input.autofocus = true;
 
   const error = el("p", { className: "error", role: "alert" });

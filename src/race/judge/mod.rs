@@ -80,6 +80,8 @@ impl Metric {
     pub fn usual(problem: &Problem, racers: &[Entry]) -> Self {
         let Some(learning) = problem.learning() else { return Self::Test };
         match (learning.train_len(), learning.test_len()) {
+            // The last 100 batches of one point each say far less than those of a thousand.
+            (None, _) if racers.iter().any(|racer| racer.optimizer.own().batch.is_some()) => Self::Test,
             (None, _) if racers.iter().any(|racer| racer.optimizer.has_output()) => Self::Test,
             (None, _) | (_, 0) => Self::Train,
             (_, 1) => Self::Test,

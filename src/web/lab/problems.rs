@@ -7,7 +7,7 @@ use crate::Result;
 use crate::experiment::{Entry, Experiment};
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{PATTERNS, PaintedPoint, Problem, ProblemKind, ProblemSpec, Table};
-use crate::race::{PRESET_KEYS, suit};
+use crate::race::{PRESET_KEYS, listed, suit};
 
 const EXAMPLE_LANDSCAPE: &str = "x^2 + 10*y^2 + sin(3*x)";
 /// In grokking the test cost climbs high, and falls long after the training cost. This chart shows all of that.
@@ -115,6 +115,12 @@ impl Draft {
         change(experiment)?;
         if experiment.problem == unchanged {
             return Ok(());
+        }
+        if experiment.problem.kind.is_landscape() && !experiment.own_keys().is_empty() {
+            let keys = listed(&experiment.own_keys());
+            self.note =
+                Some(format!("A landscape has no network, so the racers' own {keys} settings were removed."));
+            experiment.racers.iter_mut().for_each(|racer| racer.optimizer = racer.optimizer.without_own());
         }
         let mut suited = experiment.clone();
         suit(&before, &mut suited)?;

@@ -52,6 +52,7 @@ impl Draft {
     pub fn tune(&mut self, racer: RacerId, values: &[(String, String)], after: Option<u64>) -> Result<()> {
         let entry = self.entry(racer)?;
         values.iter().try_for_each(|(name, text)| {
+            after.map_or(Ok(()), |_| entry.optimizer.check_mid_run(name))?;
             if entry.optimizer.get(name).is_none() {
                 return entry.optimizer.apply(&format!("{name}={text}"));
             }

@@ -16,6 +16,7 @@ use crate::number::{grouped, shortest};
 use crate::optimizer::{BUILTINS, Param, SHAPES};
 use crate::plot::{Ink, Pen, Theme};
 use crate::problem::{Learning, ProblemKind};
+use crate::race::listed;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
@@ -35,6 +36,8 @@ pub struct State {
     pub theme: Theme,
     question: String,
     job: String,
+    /// What the racers have in common, and what they do not, for the empty chart.
+    pub invitation: [String; 2],
     cost_meaning: &'static str,
     /// Each colour of the maps, after its meaning.
     legend: Vec<(String, String)>,
@@ -55,8 +58,11 @@ pub struct State {
 /// A setting or a parameter, as a control.
 #[derive(Default, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Field {
     name: String,
+    /// Whether `name` is the key of one of the race's settings.
+    is_setting: bool,
     label: String,
     help: String,
     value: String,
@@ -140,6 +146,7 @@ impl State {
             theme,
             question: question(experiment),
             job: learning.map_or_else(|| experiment.problem.kind.names().1.into(), |it| job(experiment, it)),
+            invitation: invitation(experiment),
             cost_meaning: match learning {
                 Some(_) => "How wrong the network is. Lower is better.",
                 None => "The height of the landscape. Lower is better.",
@@ -169,6 +176,7 @@ impl State {
 pub fn parameters(lab: &Lab, racer: RacerId, after: Option<u64>) -> Result<Vec<Field>> {
     let field = |name: &str, help: &str, value, choices| Field {
         name: name.into(),
+        is_setting: false,
         label: name.into(),
         help: help.into(),
         value,
@@ -183,6 +191,19 @@ pub fn parameters(lab: &Lab, racer: RacerId, after: Option<u64>) -> Result<Vec<F
         fields.push(field("schedule", help, shape.into(), SHAPES.into()));
     }
     fields.extend(optimizer.schedule().params().map(number));
+    for key in optimizer.own_keys().into_iter().filter(|_| after.is_none()) {
+        let (setting, experiment) = (Setting::named(key)?, lab.race.experiment());
+        let choices = match setting.kind {
+            Kind::Choice(choices) => [("", "As in Setup")].into_iter().chain(choices()).collect(),
+            _ => Vec::new(),
+        };
+        let hint = if choices.is_empty() { "Leave it empty for" } else { "Setup has" };
+        let help = format!("For this racer alone. {hint} {}.", setting.get(experiment));
+        if setting.applies(experiment) {
+            let value = optimizer.own().get(key).unwrap_or_default();
+            fields.push(Field { is_setting: true, ..field(key, &help, value, choices) });
+        }
+    }
     Ok(fields)
 }
 
@@ -192,6 +213,7 @@ fn controls(experiment: &Experiment) -> Vec<Field> {
         .filter(|setting| setting.applies(experiment) && !matches!(setting.kind, Kind::Packed));
     let field = |setting: &Setting| Field {
         name: setting.key.into(),
+        is_setting: true,
         label: setting.label.into(),
         help: format!("{}.", setting.help),
         value: setting.get(experiment),
@@ -285,6 +307,19 @@ fn question(experiment: &Experiment) -> String {
     format!("Which optimizer {subject}?")
 }
 
+fn invitation(experiment: &Experiment) -> [String; 2] {
+    let own = experiment.own_keys();
+    let things = [("activation", "network"), ("init", "start"), ("batch", "batches")];
+    let same: Vec<&str> =
+        things.iter().filter(|thing| !own.contains(&thing.0)).map(|thing| thing.1).collect();
+    let same = if same.is_empty() { "data".into() } else { same.join(", same ") };
+    let differs = match &own[..] {
+        [] => "Only the optimizer differs.".into(),
+        keys => format!("Some racers have their own {}: see their cards.", listed(keys)),
+    };
+    [format!("Same {same}."), format!("{differs} Press Race.")]
+}
+
 fn job(experiment: &Experiment, learning: &Learning) -> String {
     let layers = learning.network().layers();
     let widths = [layers[0].inputs].into_iter().chain(layers.iter().map(|layer| layer.outputs));
@@ -295,5 +330,7 @@ fn job(experiment: &Experiment, learning: &Learning) -> String {
         Some(len) if len == batch => format!("all {} points", grouped(len as u64)),
         Some(len) => format!("{} of {} points", grouped(batch as u64), grouped(len as u64)),
     };
-    format!("A {shape} network; each batch is {points}.")
+    let exception =
+        if experiment.own_keys().contains(&"batch") { ", unless a card says otherwise" } else { "" };
+    format!("A {shape} network; each batch is {points}{exception}.")
 }

@@ -202,6 +202,22 @@ fn a_racer_that_joins_a_landscape_gets_a_step_size_that_suits_it() {
 }
 
 #[test]
+fn a_racers_own_batch_holds_for_its_whole_run_and_stays_behind_on_a_landscape() {
+    let mut lab = Lab::on(&format!("{SMALL}&opt=sgd&opt=adam"));
+    let tune = |value: &str, after: Option<u64>| json!({ "tune": { "racer": 0, "after": after, "values": [["batch", value]] } });
+    lab.does(tune("1", None));
+    assert!(State::of(&lab).invitation.concat().contains("their own batch"));
+    assert!(lab.tries(tune("2", Some(5))).is_err_and(|error| error.message.contains("mid-run")));
+    assert_eq!(lab.opts()[0], "sgd:lr=0.1,batch=1");
+    lab.does(tune("", None));
+    assert!(State::of(&lab).invitation.concat().contains("Only the optimizer differs"));
+
+    lab.does(tune("1", None));
+    lab.does(json!({ "pickProblem": "ravine" }));
+    assert!(lab.race.experiment().own_keys().is_empty());
+}
+
+#[test]
 fn editing_a_formula_changes_nothing_until_another_is_typed() {
     let mut lab = Lab::on("opt=sgd");
     lab.does(json!({ "pickProblem": "ravine" }));

@@ -89,7 +89,6 @@ impl Maps {
 
     /// Works on the maps that are out of date: one slice, and more until `deadline`. Gives whether any may be left.
     pub fn draw(&mut self, lab: &Lab, moving: bool, deadline: f64) -> bool {
-        let Some(learning) = lab.race.problem().learning() else { return false };
         if let Some(target) = self.undrawn_target.take() {
             canvas::draw(&target, lab.theme(), |sheet| match &lab.stage {
                 Stage::Maps(scene) => scene.target().draw(sheet),
@@ -103,6 +102,7 @@ impl Maps {
             self.turn %= self.racers.len();
             let map = &mut self.racers[self.turn];
             let racer = &lab.race.racers()[lab.current.place_of(map.racer).expect("the others have gone")];
+            let Some(learning) = racer.problem().learning() else { return false };
             if map.entry.as_ref() != Some(racer.entry()) {
                 (map.entry, map.shown) = (Some(racer.entry().clone()), None);
                 map.drop_unfinished();

@@ -20,6 +20,12 @@ fn learning_of(experiment: &Experiment) -> Result<Box<Learning>> {
     Ok(learning)
 }
 
+/// The same with a racer's own activation.
+fn learning_at(experiment: &Experiment, place: usize) -> Result<Learning> {
+    let own = experiment.racers.get(place).map(|entry| entry.optimizer.own());
+    Ok(learning_of(experiment)?.with(own.unwrap_or_default()))
+}
+
 pub fn npz(link: &Link, networks: &Networks) -> Result<Bytes> {
     let steps = networks.racers.iter().map(|racer| racer.step as i64).collect();
     let weights = networks.racers.iter().flat_map(|racer| racer.weights()).collect();
@@ -38,6 +44,7 @@ pub fn maps(
     gallery.add_target();
     for (place, (racer, label)) in networks.racers.iter().zip(experiment.racer_labels()).enumerate() {
         if only.is_none_or(|only| only == place) {
+            let learning = learning.with(experiment.racers[place].optimizer.own());
             gallery.add_racer(&learning, place, &label, &racer.weights(), racer.has_diverged);
         }
     }
@@ -78,7 +85,7 @@ pub fn units(
     mut look: Look,
 ) -> Result<UnitPicture> {
     let (weights, units) = (networks.weights_at(place)?, page.first..page.first + UNITS_PER_PAGE);
-    let learning = learning_of(experiment)?;
+    let learning = learning_at(experiment, place)?;
     let mut maps = UnitMaps::new(&learning, learning.pair(networks.columns), &weights, page.layer, units)?;
     maps.title.clone_from(&look.title);
     if look.height == 0 {
@@ -100,7 +107,7 @@ pub struct Confusion {
 }
 
 pub fn confusion(experiment: &Experiment, networks: &Networks, place: usize) -> Result<Confusion> {
-    let learning = learning_of(experiment)?;
+    let learning = learning_at(experiment, place)?;
     Ok(Confusion {
         classes: learning.class_names(),
         counts: learning.confusion(&networks.weights_at(place)?),
