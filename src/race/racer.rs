@@ -181,10 +181,6 @@ impl Racer {
         }
     }
 
-    pub(super) fn problem(&self) -> &Problem {
-        &self.problem
-    }
-
     pub(super) fn step_work(&self) -> u64 {
         self.step_work
     }

@@ -195,6 +195,26 @@ browserTest("a card changes its racer, and the old curve stays as a ghost", asyn
   assert.match(await addressOf(page), /opt=adam:lr=0&opt=momentum:lr=[\d.]+,momentum=0.5&/);
 });
 
+browserTest(
+  "a racer's own settings show on its card and its map, and so does batch noise",
+  async ({ open }) => {
+    const page = await open("steps=150&hidden=8&opt=lbfgs");
+    await choose(page, card(0, "[aria-haspopup]"), "Parameters");
+    await page.select("dialog [name=activation]", "relu");
+    await type(page, "dialog [name=batch]", "2");
+    await waitForText(page, card(0, ".edits"), "batch=2,activation=relu");
+    await waitForText(page, "#invitation", "their own batch and activation");
+    await scrubTo(page, 150);
+    await rest(page);
+    assert.match(await text(page, card(0, ".error")), /larger batch/);
+    const map = await pixels(page, card(0, "canvas"));
+
+    const wholeRace = await open("steps=150&hidden=8&batch=2&activation=relu&opt=lbfgs&at=150");
+    await rest(wholeRace);
+    assert.deepEqual(await pixels(wholeRace, card(0, "canvas")), map);
+  },
+);
+
 browserTest("racers are added up to twelve, and removed down to one", async ({ open }) => {
   const page = await open("steps=100&opt=sgd&at=100");
   await rest(page);

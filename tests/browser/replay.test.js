@@ -20,6 +20,7 @@ import {
 const JOBS = [
   "",
   "steps=300&problem=blobs&hidden=13,7&activation=gelu&batch=37&samples=200&noise=0.1&l1=1e-4&opt=nadam&opt=psgd",
+  "steps=60&hidden=9,5&opt=line-search&opt=lbfgs&opt=newton&opt=sgd:batch=3,init=he,activation=relu",
   "steps=200&problem=formula&formula=sin(5*x1)*x2&hidden=9&activation=sine&features=x1^2&opt=lion:schedule=cosine,clip=1",
   "steps=20&hidden=33&activation=relu&init=he&batch=3001&opt=adamw&opt=sgd:lr=1e20",
   "steps=100&problem=moons&hidden=5,5,5&activation=sigmoid&l2=.1E-2&opt=adadelta&opt=magrad-history",

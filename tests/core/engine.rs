@@ -100,7 +100,7 @@ fn a_stopped_racer_keeps_its_reason_and_its_last_good_output() {
 fn an_own_method_refuses_what_it_would_ignore() {
     for setting in ["schedule=cosine", "clip=1"] {
         let message = OptimizerSpec::of(&PROBE).unwrap().apply(setting).unwrap_err().message;
-        assert!(message.ends_with("It has lr, last."), "{message}");
+        assert!(message.ends_with("It has lr, last, batch, init, activation."), "{message}");
     }
     static TWIN: Method = Method::new("Adam", "", |_| unreachable!(), |_, _| unreachable!());
     assert!(OptimizerSpec::of(&TWIN).unwrap_err().message.contains("is taken"));

@@ -26,6 +26,7 @@ fn finished(link: &str) -> Race {
 fn each_follows_its_reference() {
     let fixture: BTreeMap<String, BTreeMap<u64, Vec<f32>>> =
         serde_json::from_str(include_str!("../fixtures/searches.json")).unwrap();
+    let mut gaps = Vec::new();
     for (text, expected) in &fixture {
         let (spec, steps) = (OptimizerSpec::parse(text).unwrap(), *expected.keys().last().unwrap());
         let (mut optimizer, mut weights) = (spec.build(&Layer::stack(&WIDTHS), 1, steps), first_weights());
@@ -37,10 +38,10 @@ fn each_follows_its_reference() {
             let Some(expected) = expected.get(&t) else { continue };
             let gap =
                 weights.iter().zip(expected).map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap();
-            println!("GAP {text} {t} {gap}");
-            assert!(gap < 1e-3, "{text} is {gap} away at step {t}");
+            gaps.push((gap, text, t));
         }
     }
+    assert!(gaps.iter().all(|gap| gap.0 < 3e-4), "{gaps:?}");
     assert!(NAMES.iter().all(|name| fixture.keys().any(|text| text.starts_with(name))));
 }
 
