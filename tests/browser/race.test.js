@@ -200,6 +200,7 @@ browserTest(
   async ({ open }) => {
     const page = await open("steps=150&hidden=8&opt=lbfgs");
     await choose(page, card(0, "[aria-haspopup]"), "Parameters");
+    await page.waitForSelector("dialog [name=activation]");
     await page.select("dialog [name=activation]", "relu");
     await type(page, "dialog [name=batch]", "2");
     await waitForText(page, card(0, ".edits"), "batch=2,activation=relu");
