@@ -91,7 +91,12 @@ fn poll_within<T>(allowance: i64, work: Pin<&mut (impl Future<Output = T> + ?Siz
 
 /// A list of `len` zeros. Writing tens of millions of them takes longer than a frame.
 pub(crate) async fn zeros(len: usize) -> Vec<f32> {
+    filled(len, 0.0).await
+}
+
+/// The same for any value.
+pub(crate) async fn filled(len: usize, value: f32) -> Vec<f32> {
     let mut values = Vec::with_capacity(len);
-    in_parts(len, 4 * PASS_WORK, |part| values.resize(part.end, 0.0)).await;
+    in_parts(len, 4 * PASS_WORK, |part| values.resize(part.end, value)).await;
     values
 }

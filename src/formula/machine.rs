@@ -12,7 +12,7 @@ use super::shape::{LayerSize, Shape};
 use super::syntax::Given;
 use crate::kernels::{self, linear};
 use crate::number::shortest;
-use crate::pause::{PASS_WORK, in_parts, spend};
+use crate::pause::{PASS_WORK, filled, in_parts, spend};
 use crate::random::Draws;
 
 /// Working memory. Reusing one means that evaluating allocates nothing.
@@ -75,14 +75,17 @@ struct Block {
 }
 
 impl Program {
+    /// Its vectors are filled by the first run, which can pause: tens of millions of values take longer than a frame.
     pub fn first_state(&self, layers: &[LayerSize]) -> State {
-        let vector = |&(shape, start)| vec![start; LayerSize::total(layers, shape) as usize];
         let scalars: Vec<f64> = self.carried.iter().map(|carried| carried.start).collect();
-        State { vectors: self.states.iter().map(vector).collect(), scalars: scalars.repeat(layers.len()) }
+        State { vectors: Vec::new(), scalars: scalars.repeat(layers.len()) }
     }
 
     /// Returns whether the state that it wrote is finite, or a sentence on why it could not go on.
     pub async fn run(&self, frame: &mut Frame<'_>, objective: &mut impl Evaluate) -> Result<bool, String> {
+        while let Some(&(shape, start)) = self.states.get(frame.state.vectors.len()) {
+            frame.state.vectors.push(filled(LayerSize::total(frame.layers, shape) as usize, start).await);
+        }
         let mut scalars = take(&mut frame.scratch.scalars);
         self.prepare(frame, &mut scalars);
         let (width, weights) = (self.scalars.len(), frame.output.len());

@@ -292,7 +292,7 @@ fn finite(number: &Expr, span: Span) -> Result<f64, Mistake> {
     }
 }
 
-/// A name may also be one that the writer meant to declare, so the advice always says how.
+/// A name may also be one that the writer meant to declare, so the advice says how, unless it is a plain slip.
 fn advice(unknown: &str, is_being_assigned: bool, names: &[&str]) -> String {
     // Where the rule has taken one of our words for itself, pointing to that word would mislead.
     let is_taken = |word: &str| Given::named(word).is_some() && names.contains(&word);
@@ -306,6 +306,8 @@ fn advice(unknown: &str, is_being_assigned: bool, names: &[&str]) -> String {
     };
     if is_being_assigned {
         format!("{hint} To keep a new name between steps, first write `state {unknown} = 0`.")
+    } else if other.is_none() && !hint.is_empty() {
+        hint
     } else {
         format!(
             "{hint} Declare a new name on an earlier line: `param {unknown} = 0.1` or `state {unknown} = 0`."

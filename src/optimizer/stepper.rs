@@ -23,7 +23,6 @@ pub struct Stepper {
     /// Shared with checkpoints, which then cost only their state.
     code: Arc<Code>,
     state: State,
-    has_stepped: bool,
     scratch: Scratch,
 }
 
@@ -41,7 +40,7 @@ impl Stepper {
         let (compiled, layers) = (source.compile(None), source.sizes(layers));
         let state = compiled.program.first_state(&layers);
         let code = Code { source, compiled, layers, total_steps, noise: Draws::new(seed, Stream::Optimizer) };
-        Self { code: code.into(), state, has_stepped: false, scratch: Scratch::default() }
+        Self { code: code.into(), state, scratch: Scratch::default() }
     }
 }
 
@@ -58,7 +57,7 @@ impl Code {
 
 impl Clone for Stepper {
     fn clone(&self) -> Self {
-        Self { code: self.code.clone(), state: self.state.clone(), scratch: Scratch::default(), ..*self }
+        Self { code: self.code.clone(), state: self.state.clone(), scratch: Scratch::default() }
     }
 }
 
@@ -86,7 +85,6 @@ impl Optimizer for Stepper {
             state: &mut self.state,
             scratch: &mut self.scratch,
         };
-        self.has_stepped = true;
         Stop::unless_finite(
             self.code.compiled.program.run(&mut frame, objective).await.map_err(Stop::Because)?,
         )
@@ -100,8 +98,9 @@ impl Optimizer for Stepper {
         self.scratch = Scratch::default();
     }
 
+    /// Nothing before the first step, when the state has no vectors yet.
     fn output(&self) -> Option<&[f32]> {
-        Some(&self.state.vectors[self.code.compiled.output.filter(|_| self.has_stepped)?])
+        Some(self.state.vectors.get(self.code.compiled.output?)?)
     }
 
     /// Runs the same passes on a copy of the state, with a watch on each value that a line shows.

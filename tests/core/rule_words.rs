@@ -223,6 +223,7 @@ fn a_hint_never_offers_a_name_that_means_something_else() {
     ] {
         assert!(!message(&format!("w -= {name}")).contains("Did you mean"), "{name}");
     }
+    assert_eq!(message("w -= esp"), "Unknown name `esp`. Did you mean `eps`?");
     assert!(!message("cost = 2\nw -= loss").contains("`cost`"));
 }
 
