@@ -175,7 +175,8 @@ fn is_bare_link(words: &Words, place: usize, key: &str) -> bool {
             && in_word.ends_with(|letter| SEPARATORS.contains(letter) || letter == ':'));
     // A line may have been broken just after an `&`, or in the key that follows one.
     let follows_ampersand = || {
-        let before = words.text[nearby..place].trim_end_matches("amp;").trim_end_matches("re");
+        let before =
+            words.text[nearby..place].trim_end_matches('!').trim_end_matches("amp;").trim_end_matches("re");
         before.ends_with('&')
             || ["%26", "-26", "*26", "2526", "2A26", "2D26"].iter().any(|end| before.ends_with(end))
     };
@@ -190,7 +191,7 @@ fn is_distinctive(key: &str) -> bool {
 /// A link with a check, if some reading of the text at `places` matches it.
 fn read_checked(words: &Words, places: Range<usize>) -> Option<String> {
     let joined = unwrapped(&words.text[places.clone()]).filter(|text| has_check(text))?;
-    let mut readings = (0..6).filter_map(|attempt| match attempt {
+    let mut readings = (0..7).filter_map(|attempt| match attempt {
         0 => Some(joined.clone()),
         // Some programs escape only the link's own `%` signs, and some show its spaces unescaped.
         1 => Some(decoded(&joined)),
@@ -198,7 +199,9 @@ fn read_checked(words: &Words, places: Range<usize>) -> Option<String> {
         3 => unwrapped(&words.spaced(places.clone())),
         // An address bar escapes the breaks of a wrapped link that is pasted into it.
         4 => Some(joined.replace("%0D%0A", "").replace("<br>", "")),
-        _ => Some(joined.replace("%0A", "").replace("%20", "")),
+        5 => Some(joined.replace("%0A", "").replace("%20", "")),
+        // Some mail servers put a `!` where they break a very long line.
+        _ => Some(joined.replace('!', "")),
     });
     readings.find_map(|reading| checked_start(&reading).map(Into::into))
 }

@@ -148,3 +148,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_long_line_that_a_mail_server_broke_with_a_mark_opens() {
+    let link = Link::parse("seed=7&opt=adam:lr=0.02&class.name=Ada").unwrap().to_fragment();
+    for place in 25..link.len() {
+        let text = format!("https://l.org/#{}!\r\n {}", &link[..place], &link[place..]);
+        assert_eq!(Link::parse(&text).map(|link| link.to_fragment()), Ok(link.clone()), "{text}");
+    }
+}
