@@ -6,7 +6,7 @@ use crate::experiment::Link;
 use crate::network::Task;
 use crate::number::{self, excerpt, grouped, rounded, shortest};
 use crate::problem::Problem;
-use crate::race::{Metric, Racer, RunReport};
+use crate::race::{Metric, Racer, RunReport, ScoreChoice};
 use crate::{Result, refuse};
 
 pub(super) const GOAL_KEY: &str = "class.goal";
@@ -131,6 +131,17 @@ impl Goal {
     /// The goal that a link carries, if it has a valid one.
     pub fn of_link(link: &Link) -> Option<Self> {
         Self::parse(link.extra(GOAL_KEY)?).ok()
+    }
+
+    /// What to score a link's race by: the score that the link chooses, or else the one that its goal is about.
+    pub fn score_choice(link: &Link) -> Result<ScoreChoice> {
+        let chosen = ScoreChoice::from_link(link)?;
+        let goals = Self::of_link(link).map(|Self { measure, .. }| match measure.key {
+            // A landscape has no batches to average over: its last cost is its height.
+            "last_cost" if link.experiment.problem.kind.is_landscape() => Metric::Test,
+            _ => measure.metric,
+        });
+        Ok(ScoreChoice { metric: chosen.metric.or(goals), ..chosen })
     }
 
     /// A value with enough digits to show on which side of the threshold it is.

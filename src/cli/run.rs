@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::classroom::Goal;
 use crate::experiment::{Description, Link, Replay};
 use crate::export::experiment_file::{ExperimentFile, check_reopens};
 use crate::export::steps::StepsCsv;
@@ -79,7 +80,10 @@ impl Run {
             (None, Some(_)) => Recording::Tests,
             (None, None) => Recording::Costs,
         };
-        let mut race = Race::judged(link.experiment, recording, choice)?;
+        // As in the page, an assignment's goal ranks the racers for a reader, if the problem has its score.
+        let shown = if self.prints_json() { choice } else { Goal::score_choice(&link)? };
+        let mut race = Race::judged(link.experiment.clone(), recording, shown)
+            .or_else(|_| Race::judged(link.experiment, recording, choice))?;
         race.use_threads(self.threads.count());
         check_reopens(&final_link(&race, &link.extras))?;
         if self.save.is_none() {
@@ -96,7 +100,7 @@ impl Run {
             write_file(&self.save, |out| out.write_all(&ExperimentFile::write(&link))),
             write_file(&self.npz, |out| write_npz(out, &link, &race)),
             write_text(&self.plot, || svg(&Poster(&race), Poster(&race).size(), Theme::default())),
-            self.print(&mut race, &link.extras),
+            self.print(&mut race, &link.extras, choice),
         ])
     }
 
@@ -111,14 +115,18 @@ impl Run {
         Ok(choice)
     }
 
-    fn print(&self, race: &mut Race, extras: &[(String, String)]) -> Result<()> {
+    fn prints_json(&self) -> bool {
+        self.json || self.weights
+    }
+
+    fn print(&self, race: &mut Race, extras: &[(String, String)], choice: ScoreChoice) -> Result<()> {
         // The printed link can be handed in, so it keeps the assignment.
         let class_keys: Vec<_> =
             extras.iter().filter(|(key, _)| key.starts_with("class.")).cloned().collect();
         let mut link = final_link(race, &class_keys);
-        race.score_choice().write_to(&mut link);
+        choice.write_to(&mut link);
         let report = Report { link: link.to_fragment(), ..race.report(self.weights) };
-        if self.json || self.weights { print_json(&report) } else { print(&describe(&report, race)) }
+        if self.prints_json() { print_json(&report) } else { print(&describe(&report, race)) }
     }
 }
 

@@ -28,6 +28,20 @@ fn opts(report: &Value) -> Vec<&str> {
 }
 
 #[test]
+fn under_a_goal_the_sentence_ranks_by_the_goals_score() {
+    for (link, score) in [
+        ("problem=moons&hidden=4&class.goal=test_accuracy>0.8", "Score (accuracy)"),
+        ("problem=moons&hidden=4&class.goal=test_accuracy>0.8&study.score=test", "Score (test)"),
+        ("problem=hills&hidden=4&class.goal=test_accuracy>0.8", "Score (train)"),
+        ("problem=ravine&class.goal=last_cost<0.1", "Score (test)"),
+    ] {
+        let (_, printed, errors) = magrad_in(Path::new("."), &format!("run steps=20&opt=adam&{link}"));
+        assert!(printed.contains(score), "{link}: {printed}{errors}");
+        assert_eq!(printed.contains("study.score"), link.contains("study.score"));
+    }
+}
+
+#[test]
 fn flags_override_a_links_keys_and_add_to_its_racers() {
     let flagged = json(&[
         "run",

@@ -111,8 +111,7 @@ impl Lab {
             self.weight_plane = WeightPlaneView::default();
         }
         // A study's form says what is wrong with its keys. Meanwhile the race has its usual score.
-        let mut chosen = ScoreChoice::from_link(&draft.link).unwrap_or_default();
-        chosen.metric = chosen.metric.or(Goal::of_link(&draft.link).map(|goal| goal.measure.metric));
+        let chosen = Goal::score_choice(&draft.link).unwrap_or_default();
         for score in [chosen, ScoreChoice::default()] {
             if score == self.score || self.race.choose_score(score).is_ok() {
                 self.score = score;
