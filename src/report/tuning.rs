@@ -53,6 +53,7 @@ pub(super) fn describe_best(document: &mut Document, sweep: &Sweep) {
             [curve.map(|curve| curve.untuned), best.value].map(|value| value.map_or("–".into(), shortest));
         let tried = curve.map_or(0, |curve| curve.sensitivity.trials.len()).to_string();
         let value = if best.at_edge { format!("{value} (at the edge)") } else { value };
+        let value = if best.tuning_cost.is_some() { value } else { "–".into() };
         let on_tuning_seeds = metric.text(best.tuning_cost.unwrap_or(f64::NAN));
         [best.name.clone(), untuned, value, tried, on_tuning_seeds, metric.text(best.cost)]
             .map(Entry::from)
@@ -77,7 +78,7 @@ pub(super) fn describe_best(document: &mut Document, sweep: &Sweep) {
         let missed = if metric.needs_target() { "missed the target" } else { "blew up or diverged" };
         format!("Every {label} tried {missed} for {names}, so none was chosen.")
     });
-    warn(|best| best.at_edge && best.tuning_cost.is_some(), &|names| {
+    warn(|best| best.at_edge, &|names| {
         format!(
             "The best {label} for {names} is at the edge of the values tried, so a better one may lie beyond."
         )

@@ -72,7 +72,7 @@ impl Probe<'_> {
         let lowest = trials.iter().enumerate().filter_map(ranking).reduce(|a, b| if b < a { b } else { a });
         let best = lowest.map(|(_, index)| index);
         let (entrant, setting) = (entrant.clone(), self.setting.to_owned());
-        let at_edge = best.is_some_and(|best| grid.is_edge(best));
+        let at_edge = best.is_some_and(|best| trials[best].is_sound && grid.is_edge(best));
         Sensitivity { scale: grid.scale, trials, best, at_edge, entrant, setting }
     }
 

@@ -313,6 +313,10 @@ fn a_best_at_the_edge_is_flagged() {
         Document::of(&hopeless).plain_text().contains("Every step size tried blew up or diverged for SGD")
     );
     assert_eq!(sweep(&hopeless).winners(1), None);
+    let text = Document::of(&hopeless).plain_text();
+    let mut rows = text.lines().map(|line| line.split_whitespace().take(4).collect::<Vec<_>>());
+    assert!(rows.any(|cells| cells == ["SGD", "0.1", "–", "2"]), "{text}");
+    assert!(!sweep(&hopeless).best[0].at_edge);
 }
 
 #[test]
