@@ -181,6 +181,14 @@ impl Racer {
         }
     }
 
+    /// Its test scores at the start and now. They are computed only in a race that keeps no test curve.
+    pub(super) fn first_and_latest_scores(&self) -> Option<[Score; 2]> {
+        let test = |weights: &[f32]| finish(self.problem.score(weights, &mut Workspace::default()));
+        let latest = self.latest_score().map(|it| it.score).or_else(|| test(self.weights()))?;
+        let first = self.history.tests().first().map(|it| it.score);
+        Some([first.or_else(|| test(&self.problem.initial_weights()))?, latest])
+    }
+
     pub(super) fn step_work(&self) -> u64 {
         self.step_work
     }

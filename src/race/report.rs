@@ -123,7 +123,10 @@ impl Race {
         let (judge, labels) = (self.judge(), self.experiment.racer_labels());
         let runs: Vec<_> =
             labels.into_iter().zip(self.racers.iter().map(|racer| judge.assess(racer))).collect();
-        judge.verdict(&runs, self.step(), self.experiment.steps)
+        let verdict_of = |judge: Judge| judge.verdict(&runs, self.step(), self.experiment.steps);
+        let verdict = verdict_of(judge);
+        let stricter = verdict.winner.and_then(|winner| judge.held_to_untrained(&self.racers[winner]));
+        stricter.map_or(verdict, verdict_of)
     }
 
     /// A sentence on the racers that overfit, if any do.

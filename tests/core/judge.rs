@@ -70,6 +70,38 @@ fn a_racer_that_never_moves_does_not_win_because_the_other_overfits() {
 }
 
 #[test]
+fn lucky_first_weights_do_not_lead_by_training_cost() {
+    let mut lucky = 0;
+    for (seed, data) in (1..=12).zip(["batch=100", "batch=3", "samples=30", "noise=0.1"].into_iter().cycle())
+    {
+        let link = format!("seed={seed}&problem=moons&hidden=8&steps=120&study.score=train&{data}");
+        for recording in [Recording::Costs, Recording::Everything] {
+            let mut race = start(&format!("{link}&opt=sgd:lr=1e-6&opt=sgd:lr=1e6"), recording).unwrap();
+            race.finish();
+            lucky += usize::from(race.judge().beats_guessing(race.assess(0).score.unwrap()));
+            assert_eq!(race.verdict().winner, None, "{link}");
+        }
+        assert_eq!(finished(&format!("{link}&opt=sgd:lr=0&opt=adam")).verdict().winner, Some(1), "{link}");
+    }
+    assert!(lucky > 0);
+}
+
+#[test]
+fn the_word_on_overfitting_is_true_while_the_test_cost_comes_down_again() {
+    let race = finished("problem=modular&modulus=7&hidden=16&steps=100&opt=adam&edit=1@80:weight_decay=0.1");
+    let costs: Vec<f64> = race.racers()[0].history().tests().iter().map(|test| test.score.cost).collect();
+    assert!(matches!(costs[..], [first, .., before, last] if first < last && last < before), "{costs:?}");
+    assert!(race.overfitting().unwrap().ends_with("is well above its lowest, which came near step 0."));
+}
+
+#[test]
+fn a_default_target_is_not_so_low_that_it_times_rounding() {
+    let judge = start("problem=ravine&study.score=to-target", Recording::Costs).unwrap().judge();
+    let target = judge.target_among([0.0, 4e-91].into_iter()).unwrap();
+    assert!((1e-7..2e-7).contains(&target), "{target}");
+}
+
+#[test]
 fn guessing_scores_what_the_shares_of_the_classes_give() {
     let guessing = |link| start(link, Recording::Costs).unwrap().judge().guessing;
     let entropy = -0.25 * libm::log(0.25) - 0.75 * libm::log(0.75);

@@ -150,6 +150,21 @@ impl Judge {
         if is_lucky { Self { guessing: start, is_held_to_start: true, ..self } } else { self }
     }
 
+    /// The same for a training cost, which has no exact value at the start, since every batch is another. The test points
+    /// stay the same, so they tell whether `racer` is still as good as untrained. If so, its score is the one to beat.
+    pub(super) fn held_to_untrained(self, racer: &Racer) -> Option<Self> {
+        let score =
+            self.assess(racer).score.filter(|_| self.metric == Metric::Train && !self.is_landscape)?;
+        // A racer that overfits passes its first test cost on the way back up, with a far lower training cost.
+        let opening = racer.history().costs().iter().take(10).map(|&cost| f64::from(cost));
+        if 2.0 * score < opening.clone().sum::<f64>() / opening.len() as f64 {
+            return None;
+        }
+        let [first, latest] = racer.first_and_latest_scores()?.map(|score| score.cost);
+        let is_level = !self.beats(first, latest) && !self.beats(latest, first);
+        is_level.then_some(Self { guessing: score, is_held_to_start: true, ..self })
+    }
+
     /// The same judge, timing racers to another cost.
     pub fn with_target(self, target: Option<f64>) -> Self {
         Self { target, ..self }
@@ -231,7 +246,10 @@ impl Judge {
         let best =
             scores.clone().map(badness).reduce(f64::min).filter(|&it| judge.beats_guessing(badness(it)))?;
         let guessing = badness(self.guessing);
-        let last = scores.map(badness).filter(|&score| score <= (best + guessing) / 2.0).fold(best, f64::max);
+        // Costs this near the best tie with it, so a lower target would time nothing but rounding.
+        let lowest = if judge.metric.is_cost() { best + NEGLIGIBLE * self.usual_cost } else { best };
+        let last =
+            scores.map(badness).filter(|&score| score <= (best + guessing) / 2.0).fold(lowest, f64::max);
         // Eased to a number that is easy to read, without letting a much worse racer through.
         let eased = |digits: usize| {
             let unit = libm::exp10(libm::log10(last.abs()).floor() + 1.0 - digits as f64);

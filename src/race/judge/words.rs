@@ -99,7 +99,7 @@ impl Judge {
         let when = if first == last { format!("step {first}") } else { format!("steps {first} to {last}") };
         let names = listed(&racers.iter().map(|&(name, _)| name).collect::<Vec<_>>());
         let (verb, whose) = if racers.len() == 1 { ("overfits", "its") } else { ("overfit", "their") };
-        Some(format!("{names} {verb}: {whose} test cost is lowest near {when}, and rises from there."))
+        Some(format!("{names} {verb}: {whose} test cost is well above its lowest, which came near {when}."))
     }
 
     /// The sentence on one race of `steps` steps that stands at `step`.
