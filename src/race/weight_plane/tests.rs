@@ -8,7 +8,7 @@ use crate::experiment::Link;
 use crate::pause::{TURN, finish};
 use crate::problem::Part;
 use crate::race::racer::Path;
-use crate::race::{Race, Racer, Recording};
+use crate::race::{Race, Recording};
 
 const PAIR: Through = Through::Racers([0, 1]);
 
@@ -160,17 +160,27 @@ fn a_race_with_no_plane_says_why() {
 
 #[test]
 fn a_racer_that_diverged_or_has_another_activation_is_left_out() {
-    let link = "hidden=2&activation=relu&samples=50&opt=adam&opt=sgd&opt=sgd:lr=1e38&opt=rmsprop";
-    let mut race = race_at(link, 0);
-    let other = Link::parse(&link.replace("relu", "tanh")).unwrap().experiment;
-    let problem = Arc::new(other.checked_problem().unwrap());
-    race.racers[3] = Racer::new(&other.racers[3], &other, &problem, Recording::Everything);
-    race.advance_to(50);
+    let link =
+        "hidden=2&activation=relu&samples=50&opt=adam&opt=sgd&opt=sgd:lr=1e38&opt=rmsprop:activation=tanh";
+    let race = race_at(link, 50);
     let plane = plane(&race, PAIR);
     assert!(plane.trails[2..].iter().all(|trail| trail.places.is_empty()));
-    assert!(plane.note().ends_with(
-        "left out: it diverged. RMSProp is left out: it has another activation, and so another landscape."
-    ));
+    let (note, other) = (plane.note(), &plane.trails[3].label);
+    let expected =
+        format!("it diverged. {other} is left out: it has another activation, and so another landscape.");
+    assert!(note.ends_with(&expected) && other.starts_with("RMSProp"), "{note}");
     let refusal = Survey::new(&race, Through::Racers([0, 3])).err().unwrap();
     assert!(refusal.message.contains("another activation"));
+}
+
+#[test]
+fn a_racers_own_settings_give_the_plane_that_the_races_would() {
+    let plane_of = |link: &str| {
+        let plane = plane(&race_at(&format!("hidden=3&samples=40&steps=20&{link}"), 20), Through::Path(0));
+        (plane.costs, plane.line, plane.trails[0].places.clone())
+    };
+    assert!(
+        plane_of("opt=adam:batch=3,init=he,activation=relu")
+            == plane_of("batch=3&init=he&activation=relu&opt=adam")
+    );
 }
