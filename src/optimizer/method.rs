@@ -52,8 +52,8 @@ impl Group {
     pub const ALL: [Self; 9] = [
         Self::Gradient,
         Self::Adaptive,
-        Self::Adam,
         Self::Sign,
+        Self::Adam,
         Self::Matrix,
         Self::OwnStepSize,
         Self::Curvature,

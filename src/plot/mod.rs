@@ -32,6 +32,7 @@ mod poster;
 pub mod race;
 mod reading;
 mod scene;
+pub mod search;
 mod sheet;
 pub mod study;
 pub(crate) mod surface;

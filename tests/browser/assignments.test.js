@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { checkHandIns, importTable, openTool, paste, shown } from "./classroom.js";
 import { browserTest, copied, downloaded, magrad, magradJson, rest, scratchFile } from "./harness.js";
-import { card, closeDialog, copyLink, scrubTo, textOf, type, waitForText } from "./page.js";
+import { card, closeDialog, copyLink, pickOptimizer, scrubTo, textOf, type, waitForText } from "./page.js";
 import { mapAt } from "./views.js";
 
 const MARKUP = '<img src=x onerror="console.error(1)">';
@@ -37,7 +37,7 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   const student = await open(assignment);
   await waitForText(student, ".assignment", `Tune it. ${MARKUP}`);
   assert.match(await textOf(student, ".assignment"), /last cost under 0.05 after 100 steps/);
-  assert.ok((await isDisabled(student, "#seed")) && (await isDisabled(student, ".racer select")));
+  assert.ok((await isDisabled(student, "#seed")) && (await isDisabled(student, ".racer .optimizer")));
   assert.equal(await student.$eval("#add-racer", (add) => add.checkVisibility()), false);
   await mapAt(student, 0);
   await finishRace(student);
@@ -141,9 +141,9 @@ browserTest("locked parameters survive the rule editor and the choice of optimiz
   await page.click(card(1, "[aria-haspopup]"));
   await page.waitForSelector(":popover-open :disabled::-p-text(Edit rule)");
   await page.keyboard.press("Escape");
-  await page.select(card(1, "select"), "rmsprop");
+  await pickOptimizer(page, "rmsprop", 1);
   await page.waitForSelector('.racer[aria-label*="RMSProp"]');
-  await page.select(card(1, "select"), "adam");
+  await pickOptimizer(page, "adam", 1);
   await waitForText(page, card(1), "beta1=0.8");
   assert.match(await checked(await handIn(page, "Ada")), /Goal m\w+: 1/);
 });
@@ -218,15 +218,15 @@ browserTest(
     const race = "problem=ravine&steps=100&opt=sgd&edit=1@50:lr=0.19&class.goal=last_cost<0.05";
     const page = await open(`${race}&class.lock=lr`);
     await page.waitForSelector(".racer input:disabled");
-    await page.select(card(0, "select"), "adam");
+    await pickOptimizer(page, "adam", 0);
     await page.waitForSelector('.racer[aria-label*="Adam"]');
-    await page.select(card(0, "select"), "sgd");
+    await pickOptimizer(page, "sgd", 0);
     await scrubTo(page, 100);
     await waitForText(page, ".assignment", "your best is");
     assert.match(await copyLink(page), /edit=1@50:lr=0.19/);
 
     const hidden = await open(`${race}&class.hide=optimizer`);
-    await hidden.waitForSelector(".racer select:disabled", { visible: true });
+    await hidden.waitForSelector(".racer .optimizer:disabled", { visible: true });
   },
 );
 

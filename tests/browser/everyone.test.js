@@ -71,6 +71,8 @@ inChromium("the race, with its menus and dialogs", async ({ open }) => {
   await inspect(page, "race");
   await page.click("#setup");
   await inspectDialog(page, "setup");
+  await page.click(".racer .optimizer");
+  await inspectDialog(page, "optimizer picker");
   const dialogs = await walkMenus(page, "race");
   assert.ok(dialogs.size >= 8, `only found ${[...dialogs]}`);
 

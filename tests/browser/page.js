@@ -56,6 +56,15 @@ export async function choose(page, button, label) {
   await (await page.waitForFunction(find, {}, label)).click();
 }
 
+/** Gives the racer at `index` an optimizer through the picker or, with no index, adds a racer. */
+export async function pickOptimizer(page, name, index) {
+  await page.click(index === undefined ? "#add-racer" : card(index, ".optimizer"));
+  await page.waitForSelector(".methods input");
+  await page.type(".methods input", name);
+  await page.click(`.methods button[value="${name}"]`);
+  await page.waitForFunction(() => !document.querySelector(".methods"));
+}
+
 /** Closes the top dialog. It leaves the page, and its feature hears of that, a frame later. */
 export async function closeDialog(page) {
   const count = await page.$$eval("dialog[open]", (dialogs) => dialogs.length);

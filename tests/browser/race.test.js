@@ -7,6 +7,7 @@ import {
   choose,
   closeDialog,
   holdingAt,
+  pickOptimizer,
   pixels,
   scrubTo,
   step,
@@ -186,7 +187,7 @@ browserTest("a card changes its racer, and the old curve stays as a ghost", asyn
   await rest(page);
   assert.notDeepEqual(haunted, await pixels(page, "#cost-chart"));
 
-  await page.select(card(1, "select"), "momentum");
+  await pickOptimizer(page, "momentum", 1);
   await choose(page, card(1, "[aria-haspopup]"), "Parameters");
   await type(page, "dialog [name=momentum]", "1.5");
   assert.match(await text(page, "dialog form > .error"), /`momentum` must be at least 0 and less than 1/);
@@ -219,8 +220,8 @@ browserTest(
 browserTest("racers are added up to twelve, and removed down to one", async ({ open }) => {
   const page = await open("steps=100&opt=sgd&at=100");
   await rest(page);
-  const cards = () => page.$$eval(".racer select", (all) => all.map((select) => select.value));
-  await choose(page, "#add-racer", "Lion");
+  const cards = () => page.$$eval(".racer .optimizer", (all) => all.map((name) => name.value));
+  await pickOptimizer(page, "lion");
   for (let added = 2; added < 12; added++) await choose(page, card(0, "[aria-haspopup]"), "Duplicate");
   assert.deepEqual(await cards(), ["sgd", "lion", ...Array(10).fill("sgd")]);
   assert.ok(await page.$("#add-racer[hidden]"));
@@ -385,7 +386,7 @@ browserTest("the race is run and read from the keyboard, and its outcome is said
   assert.match(await text(page, "#announcer"), /^mean over steps \d+ to 300, MAGrad [\d.]+, Adam [\d.]+/);
   await tabTo(card(0, "[aria-haspopup]"));
   for (const key of ["Enter", "End", "Enter"]) await page.keyboard.press(key);
-  assert.equal(await value(page, card(0, "select")), "adam");
+  assert.equal(await value(page, card(0, ".optimizer")), "adam");
   await tabTo(card(0, "input"));
   await page.keyboard.press("ArrowUp");
   assert.equal(await value(page, card(0, "input")), "0.02");

@@ -21,7 +21,7 @@ import { addressOf, card, choose, closeDialog } from "./page.js";
 
 const contentOf = (page, selector) => page.$eval(selector, (element) => element.value ?? element.textContent);
 const cardNames = (page) =>
-  page.$$eval(".card.racer select", (lists) => lists.map((list) => list.selectedOptions[0].text));
+  page.$$eval(".racer .optimizer", (names) => names.map((name) => name.textContent));
 
 async function openTool(page, racer, label) {
   await choose(page, card(racer, "[aria-haspopup]"), label);
@@ -39,6 +39,15 @@ async function retype(page, old, text) {
     old,
   );
   await page.keyboard.type(text);
+}
+
+async function lookAt(page, view) {
+  await assertAccessible(page, view);
+  for (const screen of ["phone", "laptop"]) {
+    await resize(page, SCREENS[screen]);
+    await assertFits(page, view);
+    await screenshot(page, `${view}-${screen}`);
+  }
 }
 
 async function finishedLink(page, steps) {
@@ -165,7 +174,7 @@ browserTest("inside a step shows the numbers that the step then produces", async
     assert.equal(Number((await contentOf(page, ".lines tbody tr:last-child td:last-child")).slice(2)), next);
   }
 
-  const colouredPixels = await page.$$eval(".inside canvas", (canvases) =>
+  const colouredPixels = await page.$$eval(".layers canvas", (canvases) =>
     canvases.map((canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       return data.filter((red, at) => at % 4 === 0 && Math.abs(red - data[at + 2]) > 80).length;
@@ -187,6 +196,49 @@ browserTest("inside a step reads SGD's own step size, and explains a divergence"
   assert.equal(await contentOf(page, ".readings tbody td:nth-of-type(2)"), "0.001");
   await page.select(".inside [name=racer]", "1");
   assert.match(await contentOf(page, ".summary"), /diverged/);
+});
+
+browserTest("inside a step draws SOAP's matrices, and says when its axes are held", async ({ open }) => {
+  const page = await open("steps=50&hidden=20,8&opt=soap&at=19");
+  await rest(page);
+  await openTool(page, 0, "Inside a step");
+  await page.select(".inside [name=weight-in]", "1");
+  const sizes = await page.$$eval(".matrix canvas", (all) =>
+    all.map(({ height, width }) => `${height}x${width}`),
+  );
+  assert.deepEqual(sizes.slice(0, 5), ["8x8", "21x21", "8x8", "21x21", "8x21"]);
+  assert.match(await contentOf(page, ".lines"), /eigenvectors\(L\) is held .* at step 21\./);
+  await page.click("[name=forward]");
+  await page.waitForSelector(".lines ::-p-text(is worked out at this step)");
+  await lookAt(page, "inside-soap");
+});
+
+browserTest("inside a step lists a line search's trials", async ({ open }) => {
+  const page = await open("problem=landscape&formula=4x^2%2B0y&start=1,0&opt=line-search:lr=1&opt=sgd");
+  await rest(page);
+  await openTool(page, 0, "Inside a step");
+  const rows = await page.$$eval(".trials tbody tr", (rows) =>
+    rows.map(({ cells }) => [
+      Number(cells[1].textContent),
+      Number(cells[2].textContent),
+      cells[4].textContent,
+    ]),
+  );
+  assert.ok(rows.length > 3);
+  for (const [size, cost] of rows) assert.ok(Math.abs(cost - 4 * (1 - 8 * size) ** 2) < 1e-3, `${size}`);
+  assert.deepEqual(
+    rows.slice(-2).map((row) => row[2]),
+    ["the cost is too high", "accepted"],
+  );
+  await lookAt(page, "inside-search");
+  await page.select(".inside [name=racer]", "1");
+  assert.ok(await page.$(".inside .search[hidden]"));
+});
+
+browserTest("Copy as PyTorch names PyTorch's own L-BFGS", async ({ open }) => {
+  const page = await open("steps=5&opt=lbfgs");
+  await choose(page, card(0, "[aria-haspopup]"), "Copy as PyTorch");
+  await page.waitForSelector(".notice ::-p-text(torch.optim.LBFGS)");
 });
 
 browserTest("Copy as PyTorch gives the command's class", async ({ open }) => {

@@ -131,7 +131,7 @@ async function actAtRandom(seed, count) {
     new Map(
       [...document.querySelectorAll(".racer")].map((card) => [
         card,
-        `${card.querySelector("select").value} ${card.querySelector(".edits").textContent}`,
+        `${card.querySelector(".optimizer").value} ${card.querySelector(".edits").textContent}`,
       ]),
     );
   /** Works one card, and leaves the others' optimizers and settings as they were. */
@@ -173,7 +173,7 @@ async function actAtRandom(seed, count) {
       const latest = edits.findLast(
         (edit) => edit && Number(edit[1]) === place + 1 && Number(edit[2]) <= step,
       );
-      shows(all(".racer select")[place], name);
+      shows(all(".racer .optimizer")[place], name);
       shows(all(".racer input")[place], latest?.[3] ?? first);
     });
   };
@@ -193,9 +193,13 @@ async function actAtRandom(seed, count) {
     onCard((card) => press(`${card} :is(.larger, .smaller, .map)`)),
     onCard((card) => enter(`${card} input`, NUMBERS)),
     () => enter("#scrub", [0, 1, 9, 150, 299, 300]),
-    () => enter("#speed, #ratio-racer, .racer select"),
+    () => enter("#speed, #ratio-racer"),
     () => enter("#seed", NUMBERS),
-    () => menuItem("#add-racer", /./),
+    async () => {
+      press(".racer .optimizer, #add-racer");
+      await dialog(".methods");
+      press(".methods button");
+    },
     onCard((card) => menuItem(`${card} [aria-haspopup]`, /Remove|Duplicate/)),
     () => menuItem("#cost [aria-haspopup]", /^By|cost$|scale$/),
     () => menuItem("#page-menu", /theme|type/),

@@ -15,6 +15,7 @@ import {
   value,
   waitForStep,
   waitForText,
+  pickOptimizer,
 } from "./page.js";
 import { mapAt, openSetup, pick, settings } from "./views.js";
 
@@ -59,7 +60,7 @@ browserTest("Back closes every dialog about the race that it undoes", async ({ o
     await page.waitForSelector("dialog[open]");
     await back(page);
     assert.equal(await page.$("dialog[open]"), null, label);
-    assert.equal(await value(page, card(0, "select")), "magrad");
+    assert.equal(await value(page, card(0, ".optimizer")), "magrad");
   }
 });
 
@@ -159,16 +160,18 @@ inChromium("a painting outlasts another problem and a reload", async ({ open }) 
   assert.match(await text(page, ".tally"), /^No points/);
 });
 
-browserTest("the arrow keys lose no settings, and step from what was typed", async ({ open }) => {
-  const page = await open(`${SMALL}&opt=adam:lr=0.3,beta1=0.5`);
-  await page.focus(card(0, "select"));
-  await page.keyboard.press("ArrowDown");
-  assert.notEqual(await value(page, card(0, "select")), "adam");
-  await page.keyboard.press("ArrowUp");
-  await settings(page, { opt: "adam:lr=0.3,beta1=0.5" });
-  await type(page, card(0, "input"), "0.5", "ArrowUp");
-  await settings(page, { opt: "adam:lr=1,beta1=0.5" });
-});
+browserTest(
+  "another optimizer loses no settings, and the arrow keys step from what was typed",
+  async ({ open }) => {
+    const page = await open(`${SMALL}&opt=adam:lr=0.3,beta1=0.5`);
+    await pickOptimizer(page, "adamw", 0);
+    assert.equal(await value(page, card(0, ".optimizer")), "adamw");
+    await pickOptimizer(page, "adam", 0);
+    await settings(page, { opt: "adam:lr=0.3,beta1=0.5" });
+    await type(page, card(0, "input"), "0.5", "ArrowUp");
+    await settings(page, { opt: "adam:lr=1,beta1=0.5" });
+  },
+);
 
 inChromium("text that is being typed outlasts frames, and not Back", async ({ open }) => {
   const page = await open(SMALL, { prepare: holdingAt(5) });

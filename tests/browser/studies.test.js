@@ -14,7 +14,7 @@ import {
   setTheme,
   THEMES,
 } from "./harness.js";
-import { addressOf, keysOf, text } from "./page.js";
+import { addressOf, keysOf, pickOptimizer, text } from "./page.js";
 
 const RACE = "steps=150&hidden=8&batch=16";
 const STUDIES = {
@@ -172,7 +172,7 @@ browserTest("winners cannot be applied to a race that has changed", async ({ ope
   const page = await open(STUDIES.sweep);
   await reaches(page, "sweep", "complete");
   await page.click("#tab-race");
-  await page.select("#cards .racer select", "lion");
+  await pickOptimizer(page, "lion", 0);
   await page.click("#tab-compare");
   await page.waitForSelector(part("sweep", "stale"), { visible: true });
   await page.waitForSelector(part("sweep", "apply"), { hidden: true });

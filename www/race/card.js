@@ -2,8 +2,9 @@
 import { bind } from "../bound.js";
 import { keepDrawn } from "../canvases.js";
 import { placeOf, progress, racerOf, send, state } from "../shell.js";
-import { find, fromMarkup, setOptions, setText } from "../ui/dom.js";
+import { find, fromMarkup, setText } from "../ui/dom.js";
 import { addedItems, attachMenu, attachTerms } from "../ui/menu.js";
+import { attempt } from "../ui/notices.js";
 import markup from "./card.html";
 
 /** @type {import("../ui/menu.js").MenuItem[]} */
@@ -26,7 +27,7 @@ const LINEUP = [
   {
     label: "Duplicate",
     control: "racers",
-    when: () => state.addable.length,
+    when: () => state.hasRoom,
     run: (racer) => send({ duplicate: racer }),
   },
   {
@@ -41,7 +42,7 @@ const LINEUP = [
 export function createCard(racer) {
   const element = fromMarkup(markup);
   const canvas = /** @type {HTMLCanvasElement} */ (find("canvas", element));
-  const list = /** @type {HTMLSelectElement} */ (find("select", element));
+  const optimizer = find(".optimizer", element);
   const box = /** @type {HTMLInputElement} */ (find("input", element));
   const [menu, smaller, larger, error] = ["[aria-haspopup]", ".smaller", ".larger", ".error"].map((part) =>
     find(part, element),
@@ -49,10 +50,8 @@ export function createCard(racer) {
   const scores = [...element.querySelectorAll("dt, dd")];
   const stopDrawing = keepDrawn(canvas, { map: racer });
 
-  const optimizer = bind(list, {
-    read: () => racerOf(racer).name,
-    write: (name) => send({ setOptimizer: { racer, name } }),
-  });
+  const choose = (/** @type {string} */ name) => send({ setOptimizer: { racer, name } });
+  optimizer.onclick = () => attempt(async () => (await import("./methods.js")).pickMethod({ racer, choose }));
   const stepSize = bind(box, {
     read: () => progress.racers[placeOf(racer)].stepSize,
     write: (size) => send({ setStepSize: { racer, size } }),
@@ -80,15 +79,22 @@ export function createCard(racer) {
     element.classList.toggle("diverged", divergedAt !== null);
     setText(error, trouble ? `${trouble}.` : "");
     stepSize.show();
+    element.style.setProperty("--digits", String(box.value.length));
   }
 
   function showState() {
-    const [{ label, choices, about, colour, dash, details }, number] = [racerOf(racer), placeOf(racer) + 1];
+    const [{ label, name, title, about, colour, dash, details }, number] = [
+      racerOf(racer),
+      placeOf(racer) + 1,
+    ];
     element.style.setProperty("--racer", colour);
     find(".swatch", element).style.strokeDasharray = dash?.map((length) => 2 * length).join(" ") ?? "";
-    setOptions(list, choices);
-    optimizer.show();
-    Object.assign(list, { title: about, ariaLabel: `Optimizer of racer ${number}` });
+    setText(optimizer, title);
+    Object.assign(optimizer, {
+      value: name,
+      title: about,
+      ariaLabel: `${title}: change the optimizer of racer ${number}`,
+    });
     box.ariaLabel = `Step size of ${label}`;
     element.ariaLabel = `Racer ${number}: ${label}`;
     menu.ariaLabel = `Options for ${label}`;

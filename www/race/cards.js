@@ -3,6 +3,7 @@ import { keepDrawn } from "../canvases.js";
 import { on, send, state } from "../shell.js";
 import { el, find, setText } from "../ui/dom.js";
 import { addedItems, attachMenu } from "../ui/menu.js";
+import { attempt } from "../ui/notices.js";
 import { applyRestrictions } from "../ui/restrict.js";
 import { createCard } from "./card.js";
 
@@ -14,12 +15,11 @@ export function startCards() {
   const focusCardAt = (/** @type {number} */ place) =>
     cards.get(state.racers[Math.min(place, state.racers.length - 1)].id)?.focus();
 
-  attachMenu(add, () => [
-    state.addable.map(([name, label]) => ({
-      label,
-      run: () => (send({ addRacer: name }), focusCardAt(Infinity)),
-    })),
-  ]);
+  const adding = {
+    choose: (/** @type {string} */ name) => send({ addRacer: name }),
+    afterwards: () => focusCardAt(Infinity),
+  };
+  add.onclick = () => attempt(async () => (await import("./methods.js")).pickMethod(adding));
   attachMenu(targetMenu, () => [addedItems.target]);
   keepDrawn(target, "target");
 
@@ -37,7 +37,7 @@ export function startCards() {
     });
     if (focused >= 0 && !row.contains(document.activeElement)) focusCardAt(focused);
     row.style.setProperty("--cards", String(cards.size + 1));
-    add.hidden = !state.addable.length;
+    add.hidden = !state.hasRoom;
     targetMenu.style.visibility = addedItems.target.some(({ when }) => !when || when(-1)) ? "" : "hidden";
     showTarget(target);
     applyRestrictions(row);

@@ -76,7 +76,7 @@ export function openEditor(racer) {
 
   const kept = `The card’s \`${settings.join(", ")}\` stays, unless you change a \`param\` line.`;
   find("#rule-settings", form).append(...withCode(kept));
-  rival.hidden = !state.addable.length;
+  rival.hidden = !state.hasRoom;
   box.value = recall(draftKey) ?? running;
   show(findMistake());
   const dialog = openDialog({ title: `${label}: edit the rule`, content: form, wide: true, racer });

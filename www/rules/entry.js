@@ -16,7 +16,6 @@ export function addRuleTools() {
   });
   addMenuItem("card", {
     label: "Copy as PyTorch…",
-    when: hasRule,
     run: async (racer) => (await import("./pytorch.js")).openPytorch(racer),
   });
 }

@@ -8,6 +8,7 @@ import { headedRow } from "../ui/table.js";
 import markup from "./inside.html";
 import { choice, layerName, weightPicker } from "./picker.js";
 import "./rules.css";
+import { lineRow } from "./worked-line.js";
 
 const MEASURES = ["effective step size", "gradient norm"];
 
@@ -20,6 +21,7 @@ export async function openInside(first) {
   const [steepest, back, forward] = ["steepest", "back", "forward"].map((name) =>
     find(`[name=${name}]`, view),
   );
+  const search = find(".search", view);
   const { layers } = state;
   const names = layers.map((_, index) =>
     state.landscape ? "Both coordinates" : layerName(index, layers.length),
@@ -37,15 +39,22 @@ export async function openInside(first) {
   );
 
   function showLines() {
-    const { heading, lines, summary } = ask("explainStep", { racer: chosen(), weight: picker.weight });
+    const { heading, lines, summary, trials } = ask("explainStep", {
+      racer: chosen(),
+      weight: picker.weight,
+    });
     setText(find("h3", view), heading);
     setText(find(".summary", view), summary);
     find(".lines tbody", view).replaceChildren(...lines.map(lineRow));
+    find(".matrix-key", view).hidden = lines.every(({ matrix }) => !matrix);
+    find(".trials tbody", view).replaceChildren(...trials.map((cells) => headedRow(cells)));
+    search.hidden = trials.length < 2;
     back.ariaDisabled = String(progress.step === 0);
     forward.ariaDisabled = String(progress.step >= progress.steps - 1);
   }
 
   function drawCharts() {
+    if (!search.hidden) draw(find("canvas", search), { search: chosen() });
     canvases.forEach((pair, layer) => {
       pair.forEach((canvas, measure) => draw(canvas, { layer: { layer, measure, racer: chosen() } }));
     });
@@ -84,20 +93,10 @@ export async function openInside(first) {
 
   const dialog = openDialog({ title: "Inside a step", content: view, wide: true, racer: first });
   const resizes = new ResizeObserver(() => dialog.open && drawCharts());
-  resizes.observe(find(".layers", view));
+  resizes.observe(view);
   whileOpen(dialog, "rest", showAll);
   dialog.addEventListener("close", () => resizes.disconnect());
   showAll();
-}
-
-function lineRow(/** @type {import("#wasm/lab").WorkedLine} */ { statement, note, numbers, value }) {
-  const comment = note ? el("div", { className: "hint" }, `# ${note}`) : "";
-  const cells = [
-    el("th", { scope: "row" }, statement, comment),
-    el("td", {}, `= ${numbers}`),
-    el("td", {}, `= ${value}`),
-  ];
-  return el("tr", {}, ...cells);
 }
 
 /**

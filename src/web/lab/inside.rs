@@ -4,15 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::RacerId;
 use super::session::Lab;
+use super::worked_line::{DIGITS, Occasion, WorkedLine};
 use crate::network::Layer;
 use crate::number::{grouped, rounded};
-use crate::optimizer::Stop;
+use crate::optimizer::{Finding, Search, Stop};
 use crate::plot::Chart;
 use crate::plot::layers::{layer_chart, layer_measures};
+use crate::plot::search::search_chart;
 use crate::{Result, refuse};
-
-/// All that a float32 weight has, since late in a race a step changes only the last of them.
-const DIGITS: usize = 7;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
@@ -20,16 +19,8 @@ pub struct Explanation {
     heading: String,
     pub lines: Vec<WorkedLine>,
     summary: String,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "web", derive(tsify::Tsify))]
-pub struct WorkedLine {
-    statement: String,
-    note: String,
-    /// The right-hand side, with this step's numbers in it.
-    pub numbers: String,
-    pub value: String,
+    /// If the step has a line search: where it began and then each trial, as rows of a table.
+    pub trials: Vec<[String; 5]>,
 }
 
 /// One layer's effective step size (measure 0) or gradient norm (1), with one racer drawn boldest.
@@ -62,17 +53,22 @@ impl Lab {
         let summary = match racer.stop() {
             Some(Stop::Because(reason)) => format!("This is the step at which the racer stopped. {reason}"),
             Some(Stop::NotFinite) => "This is the step at which the racer diverged: its cost, or some weight or state, is not finite.".into(),
-            None if lines.is_empty() => "The racer is in the middle of this step.".into(),
+            None if lines.is_empty() => "The racer is in the middle of this step, or cannot finish it.".into(),
             None => summary(after - before, gradient),
         };
-        let lines = lines.into_iter().map(|line| WorkedLine {
-            statement: format!("{} = {}", line.name, line.formula),
-            note: line.note,
-            numbers: line.numbers,
-            value: rounded(line.value, DIGITS),
-        });
+        let optimizer = &racer.entry().optimizer_at(racer.step());
+        let occasion =
+            Occasion { optimizer, step: racer.step() + 1, total_steps: self.race.experiment().steps };
+        let trials = lines.iter().find_map(|line| line.search.as_ref()).map_or(Vec::new(), trial_rows);
         let heading = format!("Step {step} starts from w\u{a0}=\u{a0}{w} and g\u{a0}=\u{a0}{g}");
-        Ok(Explanation { heading, lines: lines.collect(), summary })
+        Ok(Explanation { heading, lines: occasion.worked_lines(lines), summary, trials })
+    }
+
+    /// The line search in the racer's next step.
+    pub fn search_chart(&mut self, racer: RacerId) -> Result<Chart> {
+        let place = self.current.place_of(racer)?;
+        let search = self.race.explain(place, 0).lines.into_iter().find_map(|line| line.search);
+        Ok(search.map_or_else(Chart::default, |search| search_chart(&search, place)))
     }
 
     pub fn layer_chart(&self, LayerChart { layer, measure, racer }: LayerChart) -> Result<Chart> {
@@ -97,6 +93,21 @@ impl Lab {
         };
         self.race.racers().iter().map(reading).collect()
     }
+}
+
+/// Each row has a number, a step size, the cost and its slope there, and what the search made of them.
+fn trial_rows(search: &Search) -> Vec<[String; 5]> {
+    let row = |name: String, size, cost, slope: Option<f64>, finding: &str| {
+        let slope = slope.map_or(String::new(), |slope| rounded(slope, 3));
+        [name, rounded(size, 4), rounded(cost, DIGITS), slope, finding.into()]
+    };
+    let trials = search.trials.iter().zip(1..).map(|(trial, number): (_, u32)| {
+        let is_taken = trial.size == search.size && trial.finding != Finding::Accepted;
+        let finding =
+            format!("{}{}", trial.finding.words(), if is_taken { ", but the best found" } else { "" });
+        row(number.to_string(), trial.size, trial.cost, trial.slope, &finding)
+    });
+    [row("Start".into(), 0.0, search.cost, Some(search.slope), "")].into_iter().chain(trials).collect()
 }
 
 fn summary(change: f64, gradient: f64) -> String {

@@ -4,6 +4,7 @@ pub mod command;
 pub mod draft;
 pub mod inside;
 pub mod landscape;
+pub mod methods;
 pub mod networks;
 pub mod options;
 pub mod painter;
@@ -14,6 +15,7 @@ mod racers;
 pub mod session;
 pub mod state;
 pub mod weight_plane;
+mod worked_line;
 
 #[cfg(test)]
 mod tests;

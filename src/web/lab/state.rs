@@ -13,7 +13,7 @@ use crate::experiment::{
 };
 use crate::network::Layer;
 use crate::number::{grouped, shortest};
-use crate::optimizer::{BUILTINS, Param, SHAPES};
+use crate::optimizer::{Param, SHAPES};
 use crate::plot::{Ink, Pen, Theme};
 use crate::problem::{Learning, ProblemKind};
 use crate::race::listed;
@@ -51,8 +51,8 @@ pub struct State {
     layers: Vec<LayerShape>,
     weight_count: usize,
     pub racers: Vec<RacerState>,
-    /// The name and the title of each optimizer that can be added; none if the race is full.
-    addable: Vec<(&'static str, String)>,
+    /// Whether another racer can be added.
+    has_room: bool,
 }
 
 /// A setting or a parameter, as a control.
@@ -109,8 +109,8 @@ pub struct RacerState {
     pub label: String,
     /// The optimizer's name in a link, or `custom`.
     pub name: &'static str,
-    /// The name and the title of each optimizer that it can switch to.
-    pub choices: Vec<(&'static str, String)>,
+    /// The optimizer's title, and its place if it has a twin.
+    pub title: String,
     /// Each `name=value` that it starts with: the step size, then whatever is not at its default.
     settings: Vec<String>,
     /// What it runs that its name and its step size do not say.
@@ -167,7 +167,7 @@ impl State {
             layers: problem.layers().iter().map(shape).collect(),
             weight_count: Layer::weight_count(problem.layers()),
             racers: racers.map(|(place, description)| racer_state(lab, place, description)).collect(),
-            addable: builtins().filter(|_| experiment.racers.len() < MAX_RACERS).collect(),
+            has_room: experiment.racers.len() < MAX_RACERS,
         }
     }
 }
@@ -232,32 +232,19 @@ fn chart_options(link: &Link) -> Vec<Field> {
     CHART_OPTIONS.iter().map(field).collect()
 }
 
-fn builtins() -> impl Iterator<Item = (&'static str, String)> {
-    BUILTINS.iter().map(|builtin| (builtin.name, builtin.title().into()))
-}
-
 fn racer_state(lab: &Lab, place: usize, description: Description) -> RacerState {
     let (id, entry, theme) = (lab.current.ids[place], &lab.race.experiment().racers[place], lab.theme());
     let Entry { optimizer, edits, .. } = entry;
-    let earlier = lab.current.earlier_optimizers.iter().filter(|(owner, _)| *owner == id);
-    let mut had = [optimizer].into_iter().chain(earlier.map(|(_, entry)| &entry.optimizer));
-    let typed = had.find(|it| it.builtin().is_none()).map(|it| (it.name(), it.title()));
-    let mut choices: Vec<_> = typed.into_iter().chain(builtins()).collect();
     // Twins are told apart by their places, as in the verdict.
     let twin_number = format!(" #{}", place + 1);
-    if description.label.ends_with(&twin_number) {
-        choices
-            .iter_mut()
-            .filter(|(name, _)| *name == optimizer.name())
-            .for_each(|(_, title)| *title += &twin_number);
-    }
+    let title = optimizer.title() + if description.label.ends_with(&twin_number) { &twin_number } else { "" };
     // The card's box has the step size in force, so the first needs saying only where it changes.
     let recipe = description.recipe();
     let parts = recipe.split([':', ',']).skip(if description.edits.is_empty() { 2 } else { 1 });
     RacerState {
         id,
         name: optimizer.name(),
-        choices,
+        title,
         settings: description.opt.split([':', ',']).skip(1).map(Into::into).collect(),
         details: parts.collect::<Vec<_>>().join(",").trim().into(),
         has_edits: !edits.is_empty(),

@@ -119,7 +119,7 @@ fn cards_and_the_sentence_are_the_judges() {
     );
     assert_eq!(progress.racers[2].trouble.as_deref(), Some("Blew up: try a smaller step size"));
     let twin = State::of(&lab).racers.remove(1);
-    assert!(twin.label == "Adam #2" && twin.choices.contains(&("adam", "Adam #2".into())));
+    assert!(twin.label == "Adam #2" && twin.title == "Adam #2");
 
     lab.does(json!({ "setExtras": { "study.score": "accuracy" } }));
     let accuracy = format!("{:.1}%", 100.0 * report.runs[0].test_accuracy.unwrap());
@@ -145,6 +145,32 @@ fn a_racer_that_diverged_has_its_own_step() {
     let lab = Lab::on(&format!("{SMALL}&activation=relu&opt=sgd:lr=1e12&opt=adam&at=300"));
     let steps: Vec<u64> = Progress::of(&lab).racers.iter().map(|racer| racer.step).collect();
     assert_eq!(steps, [lab.race.racers()[0].diverged_at().unwrap() - 1, 300]);
+}
+
+/// The names in the picker, without those that are folded away.
+fn listed(lab: &Lab, place: Option<usize>, query: &str) -> Vec<&'static str> {
+    let groups = lab.methods(place.map(|place| lab.current.ids[place]), query).unwrap();
+    groups.iter().flat_map(|group| &group.methods).map(|method| method.name).collect()
+}
+
+#[test]
+fn the_picker_has_every_method_once_and_finds_each_first_by_its_name() {
+    let lab = Lab::on(&format!("{SMALL}&rule=%23 Adam: mine%0Aw=w-g"));
+    let groups = lab.methods(None, " ").unwrap();
+    let shown = groups.iter().flat_map(|group| &group.methods);
+    let all: Vec<_> = shown.flat_map(|method| method.variants.iter().chain([method])).collect();
+    for builtin in &crate::optimizer::BUILTINS {
+        assert_eq!(all.iter().filter(|method| method.name == builtin.name).count(), 1, "{}", builtin.name);
+        assert!(!builtin.summary().is_empty(), "{}", builtin.name);
+        for query in [builtin.name, builtin.title(), &builtin.name.replace('-', " ").to_uppercase()] {
+            assert_eq!(listed(&lab, Some(0), query)[0], builtin.name, "{query}");
+        }
+    }
+    assert!(!listed(&lab, None, "").contains(&"magrad-norm"));
+    assert_eq!(listed(&lab, None, "minima flat uphill"), ["sam"]);
+    assert_eq!(listed(&lab, None, "Kingma"), ["adam", "adamax"]);
+    assert_eq!(listed(&lab, Some(0), "edited"), ["custom"]);
+    assert!(listed(&lab, None, "edited").is_empty());
 }
 
 #[test]
@@ -184,7 +210,7 @@ fn going_through_the_list_of_optimizers_loses_nothing() {
     let before = lab.race.experiment().clone();
     for (racer, names) in [(0, ["adamw", "sgd", "adam"]), (1, ["magrad", "adam", "custom"])] {
         for name in names {
-            assert!(State::of(&lab).racers[racer].choices.iter().any(|choice| choice.0 == name));
+            assert!(listed(&lab, Some(racer), "").contains(&name));
             lab.does(json!({ "setOptimizer": { "racer": racer, "name": name } }));
         }
     }
@@ -411,4 +437,42 @@ fn a_close_up_follows_its_racers() {
         assert!(view.note.unwrap().contains("from 1 to 4"), "{wrong}");
         assert_eq!(keys(&lab), ["", ""]);
     }
+}
+
+#[test]
+fn inside_a_step_says_what_is_held_evaluated_and_tested() {
+    let rule = "param lr=0.1;param n=2;output=every(2*n,gradient_at(w));w-=lr*output;output w/2";
+    let lines_after = |step: u64| {
+        let mut lab = Lab::on(&format!("{SMALL}&rule={}&at={step}", rule.replace('/', "%2F")));
+        lab.explain_step(lab.current.ids[0], 0).unwrap().lines
+    };
+    let (fresh, held) = (lines_after(4), lines_after(7));
+    assert_eq!(
+        fresh[0].remarks,
+        [
+            "gradient_at(w) is worked out at this step, and next at step 9.",
+            "gradient_at(w) is a further evaluation, on this step’s batch."
+        ]
+    );
+    assert_eq!(
+        held[0].remarks,
+        ["gradient_at(w) is held from an earlier step, and is next worked out at step 9."]
+    );
+    assert_eq!(held[0].value, fresh[0].value);
+    assert_ne!(held[0].value, lines_after(8)[0].value);
+    assert!(held[0].statement.starts_with("output = ") && held[1].remarks.is_empty());
+    assert_eq!((&*held[2].statement, held[2].remarks.len()), ("output w / 2", 1));
+}
+
+#[test]
+fn inside_a_step_draws_a_matrix_and_marks_the_weight() {
+    let mut lab = Lab::on("hidden=2&rule=a=-4*identity(g@transpose(g));b=sum(a);w=a@is_bias%2B1");
+    let lines = lab.explain_step(lab.current.ids[0], 5).unwrap().lines;
+    let strengths =
+        |line: usize| lines[line].matrix.as_ref().unwrap().rgba.chunks(4).map(|it| it[3]).collect::<Vec<_>>();
+    assert_eq!(strengths(1), [255, 0, 0, 255]);
+    assert!(lines[2].matrix.is_none());
+    assert_eq!(strengths(3), [147, 147, 255, 147, 147, 255]);
+    let matrix = lines[3].matrix.as_ref().unwrap();
+    assert_eq!((matrix.mark, &*matrix.caption), ([2.5 / 3.0, 0.75], "2 × 3\n±3"));
 }

@@ -15,6 +15,7 @@ use crate::web::bytes::Bytes;
 use crate::web::js::{calls, json};
 use crate::web::lab::draft::RacerId;
 use crate::web::lab::inside::{Explanation, LayerChart};
+use crate::web::lab::methods::MethodGroup;
 use crate::web::lab::networks::Networks;
 use crate::web::lab::painter::Easel;
 use crate::web::lab::session::Lab;
@@ -32,6 +33,7 @@ calls! {
     /// What `magrad run --json` prints, at the current step.
     Report { weights: bool } -> String = json(&screen.lab.report(weights)?);
     Parameters { racer: RacerId, after: Option<u64> } -> Vec<Field> = parameters(&screen.lab, racer, after)?;
+    Methods { racer: Option<RacerId>, query: String } -> Vec<MethodGroup> = screen.lab.methods(racer, &query)?;
     FirstMistake { rule: String } -> Option<Mistake> = Rule::parse(&rule).err();
     Pytorch { racer: RacerId } -> String = pytorch(&screen.lab, racer)?;
 

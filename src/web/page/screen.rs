@@ -42,6 +42,8 @@ pub enum Picture {
 
     // These are drawn once.
     Layer(LayerChart),
+    /// The line search in a racer's next step.
+    Search(RacerId),
     /// The target or the landscape of the built-in problem with this name, or else of the race's own.
     Thumbnail(Option<String>),
     /// The painting, with the brush's reach at a place.
@@ -81,6 +83,10 @@ impl Screen {
             Picture::Landscape => self.ground.attach(canvas),
             Picture::Layer(layer) => {
                 let chart = self.lab.layer_chart(layer)?;
+                canvas::draw(&canvas, self.lab.theme(), |sheet| chart.plot(sheet));
+            }
+            Picture::Search(racer) => {
+                let chart = self.lab.search_chart(racer)?;
                 canvas::draw(&canvas, self.lab.theme(), |sheet| chart.plot(sheet));
             }
             Picture::Thumbnail(None) => pictures::thumbnail(&canvas, self.lab.race.experiment())?,
