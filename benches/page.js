@@ -1,5 +1,5 @@
 // Times the first screen in Chromium, and prints one JSON line for each measurement.
-// Build first (`./dev build --site`), then: node benches/page.js [ready|play|throttled|full|crowd|wide|edit|memory]...
+// Build first (`./dev build --site`), then: node benches/page.js [ready|play|sharpness|throttled|full|crowd|wide|edit|memory]...
 import { execFileSync } from "node:child_process";
 import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
@@ -90,6 +90,14 @@ const MEASUREMENTS = {
   },
   async play() {
     sayFrames("default race", await play("", "1"));
+  },
+  async sharpness() {
+    sayFrames("default race with sharpness", await play("view.measure=sharpness", "1"));
+    const choose = async (page) => {
+      await page.select("#measure", "sharpness");
+      return watch(page, "#play", 2500);
+    };
+    sayFrames("sharpness, two layers of 1,024", await onPage("hidden=1024,1024", choose));
   },
   async throttled() {
     const frames = await play("", "1", { slowdown: 4 });

@@ -34,7 +34,7 @@ pub const RACER_CONTROLS: [(&str, &str); 5] = [
 /// Names and titles of what changes the view alone, and so is never checked.
 pub const PAGE_PARTS: [(&str, &str); 5] = [
     ("tabs", "Compare, Paper and Lessons"),
-    ("ratio", "The r chart"),
+    ("ratio", "The second chart"),
     ("verdict", "The verdict"),
     ("scrub", "The timeline"),
     ("speed", "The speed"),

@@ -11,7 +11,7 @@ use crate::export::terminal::{printable, table};
 use crate::export::trained::write_npz;
 use crate::number::{self, rounded};
 use crate::plot::{Poster, Theme, svg};
-use crate::race::{Confirmation, Metric, Race, Recording, Report, RunReport, ScoreChoice};
+use crate::race::{Confirmation, MEASURES, Measure, Metric, Race, Recording, Report, RunReport, ScoreChoice};
 use crate::{Result, refuse};
 
 use crate::cli::cores::Threads;
@@ -33,6 +33,9 @@ pub struct Run {
     /// Print JSON that includes each racer's weights, as one flat array
     #[arg(long)]
     weights: bool,
+
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help = measure_help())]
+    measure: Vec<String>,
 
     /// Write every racer's cost and r at every step
     #[arg(long, value_name = "FILE")]
@@ -67,6 +70,14 @@ pub struct Run {
     source: Source,
 }
 
+fn measure_help() -> String {
+    let names: Vec<&str> = MEASURES.iter().map(|measure| &*measure.name).collect();
+    format!(
+        "Also record these, for every output: {}, or a name that a racer's rule assigns",
+        names.join(", ")
+    )
+}
+
 impl Run {
     pub fn run(self) -> Result<()> {
         let mut link = self.source.link()?;
@@ -85,6 +96,7 @@ impl Run {
         let mut race = Race::judged(link.experiment.clone(), recording, shown)
             .or_else(|_| Race::judged(link.experiment, recording, choice))?;
         race.use_threads(self.threads.count());
+        self.watch_measures(&mut race)?;
         check_reopens(&final_link(&race, &link.extras))?;
         if self.save.is_none() {
             warn_if_table_stays_behind(race.experiment());
@@ -102,6 +114,17 @@ impl Run {
             write_text(&self.plot, || svg(&Poster(&race), Poster(&race).size(), Theme::default())),
             self.print(&mut race, &link.extras, choice),
         ])
+    }
+
+    fn watch_measures(&self, race: &mut Race) -> Result<()> {
+        for name in &self.measure {
+            race.watch(&Measure::find(name, &race.experiment().racers)?);
+        }
+        race.watched()
+            .iter()
+            .filter_map(|measure| race.left_out(measure))
+            .for_each(|it| note(&printable(&it)));
+        Ok(())
     }
 
     /// The link's score and target, overridden by the flags.
@@ -178,10 +201,16 @@ fn describe(report: &Report, race: &Race) -> String {
         "Fingerprint",
     ];
     let racers = race.experiment().describe_racers();
-    let rows: Vec<Vec<String>> = [header.map(Into::into).into()]
+    let mut rows: Vec<Vec<String>> = [header.map(Into::into).into()]
         .into_iter()
         .chain(report.runs.iter().zip(&racers).map(|(run, racer)| row(run, racer, report.score)))
         .collect();
+    for measure in race.watched() {
+        rows[0].push(format!("Last {}", measure.name));
+        for (row, racer) in rows[1..].iter_mut().zip(race.racers()) {
+            row.push(racer.history().readings(measure).last().map_or("-".into(), |it| rounded(it.value, 4)));
+        }
+    }
     let mut lines = vec![table(&rows), String::new()];
     lines.extend(
         [&report.verdict.sentence].into_iter().chain(&report.overfitting).map(|line| printable(line)),

@@ -4,23 +4,28 @@ use std::io::{self, Write};
 
 use super::csv::CsvWriter;
 use crate::experiment::Description;
-use crate::race::Race;
+use crate::race::{Measure, Race};
+
+const COLUMNS: [&str; 9] =
+    ["step", "racer", "opt", "cost", "r", "mean_r", "geometric_r", "label", "test_cost"];
 
 /// Runs a race, and writes its rows to `W`.
 pub struct StepsCsv<W: Write> {
     writer: CsvWriter<W>,
     racers: Vec<Description>,
+    measures: Vec<Measure>,
 }
 
 impl<W: Write> StepsCsv<W> {
-    /// Writes the header. Rows have the test cost at the steps where `race` records it.
+    /// Writes the header. Rows have the test cost, and each watched measure, at the steps where `race` records them.
     pub fn new(out: W, race: &Race) -> io::Result<Self> {
+        let column = |measure: &Measure| Some((measure.column_beside(&COLUMNS)?, measure.clone()));
+        let (names, measures): (Vec<_>, Vec<_>) = race.watched().iter().filter_map(column).unzip();
+        let header: Vec<String> = COLUMNS.map(String::from).into_iter().chain(names).collect();
         Ok(Self {
-            writer: CsvWriter::new(
-                out,
-                &["step", "racer", "opt", "cost", "r", "mean_r", "geometric_r", "label", "test_cost"],
-            )?,
+            writer: CsvWriter::new(out, &header)?,
             racers: race.experiment().describe_racers(),
+            measures,
         })
     }
 
@@ -37,7 +42,7 @@ impl<W: Write> StepsCsv<W> {
                     let (cost, r) = (now.last_cost as f32, now.last_r.map(|r| r as f32));
                     let [mean_r, geometric_r] = [now.mean_r, now.geometric_r].map(Into::into);
                     let test = racer.history().tests().last().filter(|test| test.step == next);
-                    self.writer.row(&[
+                    let mut row = vec![
                         next.into(),
                         number.into(),
                         opt.into(),
@@ -47,7 +52,12 @@ impl<W: Write> StepsCsv<W> {
                         geometric_r,
                         label.into(),
                         test.map(|test| test.score.cost).filter(|cost| cost.is_finite()).into(),
-                    ])?;
+                    ];
+                    for measure in &self.measures {
+                        let reading = racer.history().readings(measure).last().filter(|it| it.step == next);
+                        row.push(reading.map(|it| it.value).filter(|value| value.is_finite()).into());
+                    }
+                    self.writer.row(&row)?;
                 }
             }
         }

@@ -33,6 +33,19 @@ pub struct State {
     scalars: Vec<f64>,
 }
 
+impl State {
+    /// A clone that can pause, since a large network's state takes longer than a frame to copy.
+    pub async fn copy(&self) -> Self {
+        let mut vectors = Vec::new();
+        for vector in &self.vectors {
+            let mut copy = Vec::with_capacity(vector.len());
+            in_parts(vector.len(), 4 * PASS_WORK, |part| copy.extend_from_slice(&vector[part])).await;
+            vectors.push(copy);
+        }
+        Self { vectors, scalars: self.scalars.clone() }
+    }
+}
+
 /// What a rule is told about the step. A formula needs none of it.
 #[derive(Clone, Copy, Default)]
 pub struct Moment {
@@ -345,7 +358,7 @@ fn total(values: &[f32], factors: Option<&[f32]>) -> f64 {
 
 impl Frame<'_> {
     #[inline(always)]
-    fn vector(&self, place: Place) -> &[f32] {
+    pub fn vector(&self, place: Place) -> &[f32] {
         match place {
             Place::Input(index) => self.inputs[index],
             Place::State(index) => &self.state.vectors[index],

@@ -35,6 +35,7 @@ pub(crate) use parser::{Parser, Scope};
 pub(crate) use program::{Place, Program};
 pub(crate) use shape::LayerSize;
 pub use shape::{Shape, Side};
+pub(crate) use statements::Kept;
 pub use syntax::{Binding, Expr, Function, Given, Op, REDUCTIONS, Reduction, Statistic};
 
 use crate::Result;

@@ -6,6 +6,13 @@ use super::program::{Ending, Factor, Instruction, MatrixOp, ONE, Operand, Place,
 use super::shape::{LayerSize, Shape, Side};
 use super::syntax::{Expr, Function, Given, Op};
 
+/// Where a value is after a run.
+#[derive(Clone, Copy)]
+pub enum Kept {
+    Number(Slot),
+    Matrix(Place),
+}
+
 impl Expr {
     /// Whether an explanation shows this node as one number, in place of its text.
     pub(crate) fn is_shown_as_number(&self) -> bool {
@@ -37,6 +44,15 @@ impl Compiler {
         let copy = self.temporary(value);
         self.keep(copy);
         Some(copy)
+    }
+
+    /// Keeps a name's present value until after the run.
+    pub fn keep_value(&mut self, name: &str) -> Kept {
+        match (self.copy_of(name), self.read(name).value) {
+            (Some(copy), _) => Kept::Matrix(copy),
+            (None, Value::Scalar(slot)) => Kept::Number(slot),
+            (None, Value::Vector(_)) => unreachable!("numbers live in scalars"),
+        }
     }
 
     /// The place of a state in [`super::State::vectors`].

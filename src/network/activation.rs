@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use crate::kernels::{Exp, Rise, Tanh, at_least, cos, sin, vectorized};
+use crate::kernels::{Exp, Rise, Tanh, at_least, cos, exp, sin, vectorized};
 
 /// The function that turns a hidden unit's weighted sum z into its output h.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +91,21 @@ impl Activation {
             units.copy_from_slice(kept_sums);
         }
         self.map(Wanted::Slope, units);
+    }
+
+    /// Multiplies `values` by the slope's own slope, at units with these `outputs`.
+    pub(super) fn times_second_derivative(self, values: &mut [f32], outputs: &[f32], kept_sums: &[f32]) {
+        fn times(values: &mut [f32], at: &[f32], factor: impl Fn(f32) -> f32) {
+            values.iter_mut().zip(at).for_each(|(value, &at)| *value *= factor(at));
+        }
+        let normal_density = |z: f32| exp(-0.5 * z * z) / std::f32::consts::TAU.sqrt();
+        match self {
+            Self::Tanh => times(values, outputs, |h| -2.0 * h * (1.0 - h * h)),
+            Self::Sigmoid => times(values, outputs, |h| h * (1.0 - h) * (1.0 - 2.0 * h)),
+            Self::Gelu => times(values, kept_sums, |z| normal_density(z) * (2.0 - z * z)),
+            Self::Sine => times(values, outputs, |h| -h),
+            Self::Relu | Self::Linear => values.fill(0.0),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A dense network: the forward pass, the loss and the backward pass, on one flat list of weights.
 
 mod activation;
+mod hessian;
 mod layer;
 mod loss;
 mod penalty;
@@ -8,6 +9,7 @@ mod tile;
 
 pub(crate) use crate::kernels::MAX_TILE;
 pub use activation::Activation;
+pub(crate) use hessian::Rates;
 pub use layer::{Init, Layer};
 pub use loss::{Prediction, Task};
 pub use penalty::Penalty;

@@ -76,6 +76,11 @@ impl Tile {
         self.levels[level].get(self.width())
     }
 
+    /// Empty unless the activation keeps them.
+    pub(super) fn kept_sums(&self, level: usize) -> &[f32] {
+        self.kept[level].get(self.width())
+    }
+
     pub(super) fn outputs_targets_and_losses(&mut self) -> (&mut [f32], &[f32], &mut [f32]) {
         let (width, last) = (self.width(), self.levels.len() - 1);
         (self.levels[last].get_mut(width), &self.targets[..width], &mut self.losses[..width])

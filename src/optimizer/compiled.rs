@@ -1,7 +1,7 @@
 //! Compiles a rule for a network and for its parameters' values.
 
 use super::rule::{Rule, Statement};
-use crate::formula::{Compiler, LayerSize, Needs, Place, Program, Shape, Watched};
+use crate::formula::{Compiler, Kept, LayerSize, Needs, Place, Program, Shape, Watched};
 use crate::network::Layer;
 
 /// The name under which an `output` line is kept as a state. No rule can write it.
@@ -34,18 +34,17 @@ pub(super) struct Compiled {
     pub copies: Vec<Option<Place>>,
 }
 
+pub(super) fn size_of(layer: &Layer) -> LayerSize {
+    LayerSize { outputs: layer.outputs, columns: layer.inputs + 1, has_bias: layer.has_bias }
+}
+
 impl Source {
     pub fn sizes(&self, layers: &[Layer]) -> Vec<LayerSize> {
         // A rule that never looks at a layer runs faster on the network as one.
         if !self.rule.uses_layers() {
             return vec![LayerSize::flat(Layer::weight_count(layers))];
         }
-        let size = |layer: &Layer| LayerSize {
-            outputs: layer.outputs,
-            columns: layer.inputs + 1,
-            has_bias: layer.has_bias,
-        };
-        layers.iter().map(size).collect()
+        layers.iter().map(size_of).collect()
     }
 
     pub fn needs(&self, layers: &[Layer]) -> Needs {
@@ -53,6 +52,20 @@ impl Source {
     }
 
     pub fn compile(&self, watched: Option<Watched>) -> Compiled {
+        let (compiler, output, copies) = self.translate(watched);
+        let (program, watches) = compiler.finish("w");
+        Compiled { program, output, watches, copies }
+    }
+
+    /// A program that also keeps the last value of one of the rule's names.
+    pub fn compile_keeping(&self, name: &str) -> (Program, Kept) {
+        let (mut compiler, ..) = self.translate(None);
+        let kept = compiler.keep_value(name);
+        (compiler.finish("w").0, kept)
+    }
+
+    /// Hands the compiler every line. Also gives [`Compiled::output`] and [`Compiled::copies`].
+    fn translate(&self, watched: Option<Watched>) -> (Compiler, Option<usize>, Vec<Option<Place>>) {
         let wants_copies = watched.is_some() && self.rule.uses_matrices();
         let mut compiler = Compiler::new(&["w", "g"], watched);
         compiler.declare_clock("t");
@@ -78,7 +91,6 @@ impl Source {
                 }
             }
         }
-        let (program, watches) = compiler.finish("w");
-        Compiled { program, output: output.flatten(), watches, copies }
+        (compiler, output.flatten(), copies)
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::pin::pin;
 
 use super::{Objective, OptimizerSpec, Search};
+use crate::network::Layer;
 use crate::pause::{self, Task};
 
 /// Where a step starts. A race takes this cost and gradient for every racer, and charts the cost.
@@ -74,6 +75,15 @@ pub struct Picture {
     pub values: Vec<Vec<f32>>,
 }
 
+/// The size of something that a step works out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assigned {
+    /// For the whole network.
+    pub whole: f64,
+    /// For each layer.
+    pub layers: Vec<f64>,
+}
+
 /// A method's state, and its step. A checkpoint is a clone. `examples/own_optimizer.rs` implements one.
 pub trait Optimizer: Clone + Send + Sync + 'static {
     /// Writes all the new weights to `next`. Implement it as an `async fn`, which awaits any further evaluations
@@ -102,6 +112,17 @@ pub trait Optimizer: Clone + Send + Sync + 'static {
     fn explain(&self, _step: &Step, _objective: &mut Objective, _weight: usize) -> Vec<ExplainedLine> {
         Vec::new()
     }
+
+    /// What the step would leave in one of its rule's names.
+    fn assigned<'a>(
+        &'a self,
+        _name: &'a str,
+        _step: &'a Step,
+        _objective: &'a mut Objective,
+        _layers: &'a [Layer],
+    ) -> Task<'a, Option<Assigned>> {
+        Box::pin(async { None })
+    }
 }
 
 /// Any [`Optimizer`], behind a pointer. A trait with an `async fn` cannot be `dyn`, so this one boxes the step.
@@ -128,6 +149,15 @@ pub trait AnyOptimizer: Send + Sync {
 
     /// [`Optimizer::explain`].
     fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine>;
+
+    /// [`Optimizer::assigned`].
+    fn assigned_in_step<'a>(
+        &'a self,
+        name: &'a str,
+        step: &'a Step,
+        objective: &'a mut Objective,
+        layers: &'a [Layer],
+    ) -> Task<'a, Option<Assigned>>;
 
     /// A clone.
     fn snapshot(&self) -> Box<dyn AnyOptimizer>;
@@ -161,6 +191,16 @@ impl<T: Optimizer> AnyOptimizer for T {
 
     fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
         self.explain(step, objective, weight)
+    }
+
+    fn assigned_in_step<'a>(
+        &'a self,
+        name: &'a str,
+        step: &'a Step,
+        objective: &'a mut Objective,
+        layers: &'a [Layer],
+    ) -> Task<'a, Option<Assigned>> {
+        self.assigned(name, step, objective, layers)
     }
 
     fn snapshot(&self) -> Box<dyn AnyOptimizer> {

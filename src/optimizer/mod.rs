@@ -17,13 +17,14 @@ mod schedule;
 mod schedule_lines;
 mod search;
 mod spec;
+mod stability;
 mod stepper;
 mod trials;
 mod triangular;
 
 pub use builtins::BUILTINS;
 pub use compiled::Values;
-pub use contract::{AnyOptimizer, ExplainedLine, Optimizer, Picture, Step, Stop};
+pub use contract::{AnyOptimizer, Assigned, ExplainedLine, Optimizer, Picture, Step, Stop};
 pub use method::{Group, Method, Needs, Setup};
 pub use objective::{Counts, Objective};
 pub use param::{Allowed, Param};

@@ -278,6 +278,18 @@ impl OptimizerSpec {
         self.code().is_some_and(|code| code.searches)
     }
 
+    /// The states of its rule, and the names that it assigns. A name may come more than once.
+    pub fn assigned_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.rule.states().map(|state| state.0).chain(self.rule.assignments().map(|line| line.0));
+        names.filter(|_| self.code().is_none())
+    }
+
+    /// Plain SGD, with this step size and schedule.
+    pub(super) fn as_sgd(&self) -> Result<Self> {
+        let mut sgd = Self { schedule: self.schedule.clone(), ..Self::parse("sgd")? };
+        sgd.set("lr", self.get("lr").expect("every rule has lr")).map(|()| sgd)
+    }
+
     fn code(&self) -> Option<Code> {
         self.method?.code
     }

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::compiled::{Compiled, Source, Values};
-use super::contract::{ExplainedLine, Optimizer, Picture, Step, Stop};
+use super::compiled::{Compiled, Source, Values, size_of};
+use super::contract::{Assigned, ExplainedLine, Optimizer, Picture, Step, Stop};
 use super::method::Setup;
 use super::objective::Objective;
 use super::rule::Statement;
 use super::spec::OptimizerSpec;
-use crate::formula::{Evaluate, Frame, LayerSize, Moment, Scratch, State, Watched};
+use crate::formula::{Evaluate, Frame, Kept, LayerSize, Moment, Scratch, State, Watched};
 use crate::kernels::linear::View;
+use crate::network::Layer;
 use crate::number::{rounded, shortest};
-use crate::pause::finish;
+use crate::pause::{Task, finish, in_parts, zeros};
 use crate::random::{Draws, Stream};
 
 const SHOWN_DIGITS: usize = 7;
@@ -140,6 +141,64 @@ impl Optimizer for Stepper {
             }),
         });
         explained.collect()
+    }
+
+    fn assigned<'a>(
+        &'a self,
+        name: &'a str,
+        step: &'a Step,
+        objective: &'a mut Objective,
+        layers: &'a [Layer],
+    ) -> Task<'a, Option<Assigned>> {
+        Box::pin(self.rehearse(name, step, objective, layers))
+    }
+}
+
+impl Stepper {
+    /// Takes the step on a copy of the state. Keeping a value in the real step could change its rounding.
+    async fn rehearse(
+        &self,
+        name: &str,
+        step: &Step<'_>,
+        objective: &mut Objective<'_>,
+        layers: &[Layer],
+    ) -> Option<Assigned> {
+        const SQUARING_WORK: usize = 30;
+        let Code { source, layers: sizes, .. } = &*self.code;
+        source.rule.names().find(|&known| known == name)?;
+        let (program, kept) = source.compile_keeping(name);
+        let (mut output, mut state) = (zeros(step.weights.len()).await, self.state.copy().await);
+        let mut frame = Frame {
+            inputs: &[step.weights, step.gradient],
+            output: &mut output,
+            layers: sizes,
+            moment: self.code.moment(step),
+            state: &mut state,
+            scratch: &mut Scratch::default(),
+        };
+        program.run(&mut frame, objective).await.ok()?;
+        match kept {
+            Kept::Number(slot) => {
+                // A rule that never looks at a layer runs on the network as one.
+                let number = |layer: usize| program.scalar(frame.scratch, layer.min(sizes.len() - 1), slot);
+                let layers: Vec<f64> = (0..layers.len()).map(number).collect();
+                let mean_excess = layers.iter().map(|it| it - layers[0]).sum::<f64>() / layers.len() as f64;
+                Some(Assigned { whole: layers[0] + mean_excess, layers })
+            }
+            Kept::Matrix(place) => {
+                let (values, mut count, mut total, mut each) = (frame.vector(place), 0, 0.0, Vec::new());
+                for len in layers.iter().map(|layer| size_of(layer).len(program.shape(place))) {
+                    let (own, mut squares) = (&values[count..count + len], 0.0);
+                    in_parts(len, SQUARING_WORK, |part| {
+                        own[part].iter().for_each(|&value| squares += f64::from(value) * f64::from(value));
+                    })
+                    .await;
+                    each.push((squares / len as f64).sqrt());
+                    (count, total) = (count + len, total + squares);
+                }
+                Some(Assigned { whole: (total / count as f64).sqrt(), layers: each })
+            }
+        }
     }
 }
 

@@ -33,6 +33,26 @@ impl Axis {
         Self { range: Some([low, high]), ..self }
     }
 
+    /// An axis that holds all the values of some `lines`. Unless `log` says, it is logarithmic if the highest would
+    /// otherwise flatten most of a line.
+    pub(super) fn fitted(name: &str, lines: &[Vec<f64>], log: Option<bool>) -> Self {
+        const WIDE: f64 = 40.0;
+        let values = || lines.iter().flatten().copied();
+        let Some([low, high]) = extent(values()) else { return Self::linear(name) };
+        let is_flattened = |line: &Vec<f64>| {
+            2 * line.iter().filter(|&&value| value > 0.0 && WIDE * value < high).count() > line.len()
+        };
+        let is_log = log.unwrap_or(low >= 0.0 && lines.iter().any(is_flattened));
+        if let Some([least, _]) = extent(values().filter(|&value| value > 0.0)).filter(|_| is_log) {
+            let margin = libm::pow(high / least, 0.05);
+            return Self::log(&format!("{name} (log scale)")).between(least / margin, high * margin);
+        }
+        // Rounding errors in a constant are not worth magnifying.
+        let margin = (0.07 * (high - low)).max(1e-4 * high.abs());
+        Self::linear(name)
+            .between(if low >= 0.0 { (low - margin).max(0.0) } else { low - margin }, high + margin)
+    }
+
     /// A finite, increasing scale, whatever the range and data are. `margin` widens a range found from data.
     pub(super) fn scale(&self, data: &mut dyn Iterator<Item = f64>, margin: f64) -> Scale {
         const LARGEST: f64 = 1e300;

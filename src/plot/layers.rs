@@ -28,7 +28,7 @@ pub fn layer_chart(race: &Race, layer: usize, measure: &Measure, selected: usize
     let boldest = series.remove(selected);
     series.push(boldest);
     let x = Axis::log("step").between(1.0, race.step().max(10) as f64);
-    Chart { title: measure.title.into(), x, y: Axis::log(""), series, ..chart }
+    Chart { title: measure.title.to_string(), x, y: Axis::log(""), series, ..chart }
 }
 
 /// A logarithmic axis crowds the late steps into a band of noise, so close neighbours become their mean.

@@ -1,20 +1,10 @@
 //! A race's cost and r, as charts.
 
 use super::cost_scale::{CostScale, is_wild};
-use super::{Axis, Chart, Guide, Ink, Note, Pen, Point, Series, extent};
+use super::{Along, Axis, Chart, Guide, Ink, Note, Pen, Point, Series, Timeline, extent};
 use crate::network::Task;
 use crate::number::{grouped, rounded};
 use crate::race::{History, Outcome, Race, Racer, Span};
-
-/// What the cost is plotted against.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Along {
-    #[default]
-    Steps,
-    Gradients,
-    /// With the seconds a step of each racer that has been timed. The rest are left out.
-    Seconds(Vec<f64>),
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Costs {
@@ -26,12 +16,12 @@ pub enum Costs {
 
 #[derive(Clone, Debug, Default)]
 pub struct CostView<'a> {
-    pub along: Along,
+    pub timeline: Timeline,
     pub costs: Costs,
     /// By default the scale is logarithmic when positive costs span a wide range.
     pub log: Option<bool>,
-    /// The step at the right edge; by default the last.
-    pub until: Option<u64>,
+    /// A test cost to draw a line at, with the step at which each racer reached it.
+    pub target: Option<f64>,
     pub ghosts: &'a [Ghost],
     /// Averages over twice as many steps, for a chart with few pixels across.
     pub narrow: bool,
@@ -54,47 +44,42 @@ impl Ghost {
 
 /// Each racer's cost, averaged over a faint band of the raw values.
 pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
-    let until = view.until.unwrap_or(race.experiment().steps);
-    let racers = race.experiment().describe_racers();
-    let x_of = |racer: usize, step: f64| match &view.along {
-        Along::Steps => step,
-        Along::Gradients => gradients_by(&race.racers()[racer], step),
-        Along::Seconds(seconds) => step * seconds.get(racer).unwrap_or(&f64::NAN),
-    };
+    let (timeline, racers) = (&view.timeline, race.experiment().describe_racers());
+    let x_of = |racer: usize, step: f64| timeline.x(race, racer, step);
 
     let (mut series, mut wild) = (Vec::new(), Vec::new());
     // A ghost's optimizer may have had another price a step, so it has a place only among steps.
-    for ghost in view.ghosts.iter().filter(|_| view.along == Along::Steps) {
+    for ghost in view.ghosts.iter().filter(|_| timeline.along == Along::Steps) {
         let line = if view.costs == Costs::Test { &ghost.test } else { &ghost.training };
-        series.push(Series::line("", Pen::new(Ink::Racer(ghost.racer), 1.5).faded(0.35), line.clone()));
+        let pen = Pen::new(Ink::Racer(ghost.racer), 1.5).faded(0.35);
+        series.push(timeline.place(race, ghost.racer, Series::line("", pen, line.clone())));
         wild.push(is_wild(&ghost.training));
     }
     let outcomes: Vec<Outcome> = (0..racers.len()).map(|racer| race.assess(racer).outcome).collect();
     let mut lines_of = Vec::new();
     for (index, racer) in race.racers().iter().enumerate() {
-        let bins = bins(racer.history(), until, if view.narrow { 50 } else { 100 });
+        let bins =
+            bins(racer.history(), timeline.steps_in_view(race, index), if view.narrow { 50 } else { 100 });
         let own = racer_series(racer, &bins, &racers[index].label, Pen::racer(index), view.costs);
         lines_of.push(series.len()..series.len() + own.len());
-        series.extend(own.into_iter().map(|series| stretched(series, |step| x_of(index, step))));
+        series.extend(own.into_iter().map(|series| timeline.place(race, index, series)));
         wild.resize(series.len(), outcomes[index] != Outcome::Ok || is_wild(&mean_costs(&bins)));
     }
 
-    let guess = chance_cost(race);
-    let scale = CostScale {
-        name: if view.costs == Costs::Test { "test cost" } else { "cost" },
-        series: &series,
-        wild: &wild,
-        chance: guess.as_ref().map(|guide| guide.value),
-        log: view.log,
-        landscape: race.problem().landscape().is_some(),
+    let (guess, name) = (chance_cost(race), if view.costs == Costs::Test { "test cost" } else { "cost" });
+    let y = if timeline.is_zoomed(race) {
+        let shown = series.iter().zip(&wild).filter(|(_, is_wild)| !**is_wild || !wild.contains(&false));
+        let heights: Vec<Vec<f64>> =
+            shown.map(|(it, _)| it.line.iter().map(|point| point[1]).collect()).collect();
+        Axis::fitted(name, &heights, view.log)
+    } else {
+        let (chance, landscape) =
+            (guess.as_ref().map(|guide| guide.value), race.problem().landscape().is_some());
+        let axis = CostScale { name, series: &series, wild: &wild, chance, log: view.log, landscape }.axis();
+        widened_to(axis, view.target)
     };
-    let x = match view.along {
-        Along::Steps => Axis::counting("step"),
-        Along::Gradients => Axis::counting("gradient evaluations"),
-        Along::Seconds(_) => Axis::linear("seconds on this device"),
-    };
-    let x = x.between(0.0, (0..racers.len()).map(|racer| x_of(racer, until as f64)).fold(0.0, f64::max));
-    let mut chart = Chart { x, y: scale.axis(), guides: guess.into_iter().collect(), ..Chart::default() };
+    let mut chart =
+        Chart { x: timeline.axis(race), y, guides: guess.into_iter().collect(), ..Chart::default() };
     // Where there is no room for every note, those on racers in trouble come first.
     let mut order: Vec<usize> = (0..racers.len()).collect();
     order.sort_by_key(|&index| outcomes[index] == Outcome::Ok);
@@ -110,7 +95,27 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
         }));
         chart.mark_changes(&racers[index].edits, ink, &lines[0].line, |step| x_of(index, step));
     }
+    if let Some(target) = view.target {
+        chart.guides.push(Guide::level(target, "target"));
+        for racer in 0..racers.len() {
+            chart.notes.extend(race.step_at_target(racer, target).map(|step| Note {
+                at: [x_of(racer, step as f64), target],
+                text: format!("step {}", grouped(step)),
+                ink: Ink::Racer(racer),
+            }));
+        }
+    }
     Chart { series, ..chart }
+}
+
+/// An axis that also holds `value`, if its scale has a place for that.
+fn widened_to(axis: Axis, value: Option<f64>) -> Axis {
+    let (Some([low, high]), Some(value)) = (axis.range, value.filter(|&it| it > 0.0 || !axis.log)) else {
+        return axis;
+    };
+    let margin = 0.08 * (high.max(value) - low.min(value));
+    let [below, above] = if axis.log { [value / 1.5, value * 1.5] } else { [value - margin, value + margin] };
+    axis.between(if value < low { below } else { low }, if value > high { above } else { high })
 }
 
 fn racer_series(racer: &Racer, bins: &[(f64, Span)], label: &str, pen: Pen, costs: Costs) -> Vec<Series> {
@@ -130,34 +135,11 @@ fn racer_series(racer: &Racer, bins: &[(f64, Span)], label: &str, pen: Pen, cost
     }
 }
 
-/// The gradients that a racer had taken by `step`. For steps still to come, it expects its mean so far.
-fn gradients_by(racer: &Racer, step: f64) -> f64 {
-    let (taken, history) = (racer.step().min(step as u64), racer.history());
-    let pace = match racer.step() {
-        _ if racer.is_finished() && step > racer.step() as f64 => 0.0,
-        0 => racer.entry().optimizer.gradients_per_step().into(),
-        steps if taken < steps => {
-            (history.counts_at(taken + 1).gradients - history.counts_at(taken).gradients) as f64
-        }
-        // Rounded, so that the axis holds still while the race runs.
-        steps => (4.0 * history.counts().gradients as f64 / steps as f64).ceil() / 4.0,
-    };
-    history.counts_at(taken).gradients as f64 + (step - taken as f64) * pace
-}
-
-/// A series in steps, on an axis that puts a step at `x_of(step)`.
-fn stretched(mut series: Series, x_of: impl Fn(f64) -> f64) -> Series {
-    let line = series.line.iter_mut().map(|[x, _]| x);
-    let band = series.band.iter_mut().map(|[x, ..]| x);
-    line.chain(band).chain(series.covers.as_flattened_mut()).for_each(|x| *x = x_of(*x));
-    series
-}
-
-/// The steps so far in about `count` to twice `count` bins up to `until`, each with the step it is drawn at.
+/// The steps so far in about `count` to twice `count` bins for every `in_view` steps, each with the step it is drawn at.
 ///
 /// Early bins are narrow, to keep a spike's shape. Widths are powers of two, so bins hold still as a race runs.
-fn bins(history: &History, until: u64, count: u64) -> Vec<(f64, Span)> {
-    let width = |step: u64| 1 << (step / 12).min(until / count).max(1).ilog2();
+fn bins(history: &History, in_view: u64, count: u64) -> Vec<(f64, Span)> {
+    let width = |step: u64| 1 << (step / 12).min(in_view / count).max(1).ilog2();
     let is_full = |bin: &Span| bin.last & (width(bin.first) - 1) == 0;
     let mut bins: Vec<Span> = Vec::new();
     for span in history.spans() {
@@ -243,10 +225,11 @@ fn off_scale(
     edge.into_iter().chain(gap).collect()
 }
 
-/// One racer's r and its running mean, up to step `until`. Where the cost is not positive, r leaves a gap.
-pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
+/// One racer's r and its running mean. Where the cost is not positive, r leaves a gap.
+pub fn ratio_chart(race: &Race, racer: usize, timeline: &Timeline) -> Chart {
     let (history, ink) = (race.racers()[racer].history(), Ink::Racer(racer));
-    let bins = bins(history, until, 100);
+    let in_view = timeline.steps_in_view(race, racer);
+    let bins = bins(history, in_view, 100);
     // Stronger than other bands, since here the band is the subject.
     let mut raw = Series { pen: Pen::new(ink, 1.2).faded(2.6), covers: covered(&bins), ..Series::default() };
     let mut mean = Series::line("mean", Pen::new(Ink::Text, 1.5), Vec::new());
@@ -255,7 +238,7 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
         raw.band.push(ratio.map_or([x, f64::NAN, f64::NAN], |r| [x, r.min, r.max]));
         // Values that never vary make a band of no height.
         raw.dots.extend(
-            ratio.filter(|r| until < 200 || (r.count > 1 && r.max - r.min < 0.01)).map(|r| [x, r.mean()]),
+            ratio.filter(|r| in_view < 200 || (r.count > 1 && r.max - r.min < 0.01)).map(|r| [x, r.mean()]),
         );
         (sum, count) = ratio.map_or((sum, count), |r| (sum + r.sum, count + f64::from(r.count)));
         mean.line.push([x, if ratio.is_some() { sum / count } else { f64::NAN }]);
@@ -263,7 +246,10 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
         mean.covers.push([last.min(2) as f64, last as f64]);
     }
 
-    let recent = raw.band.iter().filter(|column| 4.0 * column[0] >= history.steps() as f64);
+    let ([raw, mean], x_of) =
+        ([raw, mean].map(|it| timeline.place(race, racer, it)), |step| timeline.x(race, racer, step));
+    let recent_from = if timeline.is_zoomed(race) { 0.0 } else { x_of(history.steps() as f64) / 4.0 };
+    let recent = raw.band.iter().filter(|column| column[0] >= recent_from);
     let [low, high] =
         extent(recent.flat_map(|&[_, low, high]| [low, high]).chain([0.95, 1.05])).unwrap_or_default();
     let (bottom, top) = ((low - 0.1 * (high - low)).max(0.0), high + 0.15 * (high - low));
@@ -271,14 +257,14 @@ pub fn ratio_chart(race: &Race, racer: usize, until: u64) -> Chart {
     let note = |&[x, _, r]: &[f64; 3]| Note { at: [x, r], text: format!("peaks at {}", rounded(r, 2)), ink };
     let described = race.experiment().describe_racers().swap_remove(racer);
     let stop =
-        |step| Note { at: [step as f64, f64::INFINITY], text: divergence(&described.label, step), ink };
+        |step| Note { at: [x_of(step as f64), f64::INFINITY], text: divergence(&described.label, step), ink };
     let mut chart = Chart {
-        x: Axis::counting("step").between(0.0, until as f64),
+        x: timeline.axis(race),
         y: Axis::linear("ratio r").between(bottom, top),
         notes: race.racers()[racer].diverged_at().map(stop).or(peak.map(note)).into_iter().collect(),
         guides: vec![Guide::level(1.0, "")],
         ..Chart::default()
     };
-    chart.mark_changes(&described.edits, ink, &mean.line, |step| step);
+    chart.mark_changes(&described.edits, ink, &mean.line, x_of);
     Chart { series: vec![raw, mean], ..chart }
 }

@@ -7,7 +7,7 @@ use crate::pause::spend;
 const MOST_POINTS: usize = 1024;
 
 /// The first training points, a tile of them in each part.
-pub(crate) struct FixedSample(Vec<SampleBuffer>);
+pub(crate) struct FixedSample(pub(super) Vec<SampleBuffer>);
 
 impl Learning {
     /// The points in the fixed sample: the whole training set, unless it is large or endless.

@@ -134,6 +134,11 @@ impl Landscape {
         self.formula.value_and_gradient(at).0
     }
 
+    /// The gradient at a point, without noise.
+    pub(super) fn slopes(&self, at: [f64; 2]) -> [f64; 2] {
+        self.formula.value_and_gradient(at).1
+    }
+
     pub(super) fn evaluate(&self, step: u64, weights: &[f32], gradient: Option<&mut [f32]>) -> f64 {
         let (height, slopes) = self.formula.value_and_gradient([weights[0].into(), weights[1].into()]);
         for (axis, (total, slope)) in gradient.into_iter().flatten().zip(slopes).enumerate() {

@@ -4,6 +4,7 @@ mod data;
 mod dataset;
 mod digits;
 mod fixed_sample;
+mod hessian;
 mod landscape;
 mod learning;
 mod map_inputs;
@@ -26,6 +27,7 @@ pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES, Table};
 pub(crate) use digits::FULL_INK;
 #[cfg(feature = "web")]
 pub use digits::{PACKED_DIGITS, supply_digits};
+pub(crate) use hessian::Hessian;
 pub use landscape::{LANDSCAPES, Landscape, NamedLandscape};
 pub use learning::Learning;
 pub use own::OwnSettings;

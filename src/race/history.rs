@@ -73,8 +73,27 @@ pub struct History {
     buckets: Series<Span>,
     counts: Series<(u64, Counts)>,
     tests: Series<TestPoint>,
-    measures: Vec<(&'static Measure, Series<Reading>)>,
+    measures: Vec<Recorded>,
+    /// Whether one of them that is on needs a name of the rule.
+    needs_rule_names: bool,
+    /// As [`Recorded::first_missing`], for the tests.
+    first_untested: u64,
     trail: Option<Series<TrailPoint>>,
+}
+
+/// A measure's readings. They are kept while it is off, so that going back to it fills in only the steps since.
+struct Recorded {
+    measure: Measure,
+    readings: Series<Reading>,
+    is_on: bool,
+    /// No step before this lacks its reading. It is brought up to date only when the measures change.
+    first_missing: u64,
+}
+
+impl Recorded {
+    fn new(measure: &Measure) -> Self {
+        Self { measure: measure.clone(), readings: Series::default(), is_on: true, first_missing: 0 }
+    }
 }
 
 impl History {
@@ -92,7 +111,9 @@ impl History {
             buckets: Series::default(),
             counts: Series::default(),
             tests: Series::default(),
-            measures: usual.map(|measure| (measure, Series::default())).collect(),
+            measures: usual.map(Recorded::new).collect(),
+            needs_rule_names: false,
+            first_untested: 0,
             trail: landscape_start.filter(|_| keeps_all).map(|at| {
                 let mut trail = Series::default();
                 trail.push(0, TrailPoint { step: 0, at });
@@ -156,8 +177,8 @@ impl History {
 
     /// A measure's readings so far. There are none if it is not recorded: see [`super::Race::watch`].
     pub fn readings(&self, measure: &Measure) -> &[Reading] {
-        let found = self.measures.iter().find(|(recorded, _)| *recorded == measure);
-        found.map_or(&[], |(_, series)| series.until(self.steps()))
+        let found = self.measures.iter().find(|recorded| recorded.measure == *measure);
+        found.map_or(&[], |recorded| recorded.readings.until(self.steps()))
     }
 
     /// On a landscape, the place at the start and at the end of each of the [`Self::spans`] that is complete.
@@ -178,7 +199,7 @@ impl History {
             self.tally.open_bucket = Some(self.tally.open_bucket.map_or(span, |open| open.merged(span)));
             full_bucket = self.tally.open_bucket.take_if(|_| step & (self.bucket_steps - 1) == 0);
         }
-        if self.is_unmeasured() && !self.wants_test() && self.measures_due().next().is_none() {
+        if self.is_unmeasured() && !self.wants_test() && self.measures_due(step).next().is_none() {
             self.first_unmeasured += 1;
         }
         if step <= self.frontier {
@@ -211,18 +232,24 @@ impl History {
             && is_test_step(self.steps(), self.total_steps)
     }
 
-    /// The measures that lack a reading that belongs at the current step.
-    pub(super) fn measures_due(&self) -> impl Iterator<Item = &'static Measure> {
-        let paces = (!self.measures.is_empty() && self.is_unmeasured())
-            .then(|| [is_sample_step, is_test_step].map(|is_due| is_due(self.steps(), self.total_steps)));
+    /// The measures that lack a reading that belongs at `step`, if that is the next to be measured.
+    pub(super) fn measures_due(&self, step: u64) -> impl Iterator<Item = &Measure> {
+        let paces = (!self.measures.is_empty() && step == self.first_unmeasured)
+            .then(|| [is_sample_step, is_test_step].map(|is_due| is_due(step, self.total_steps)));
         let [often, with_tests] = paces.unwrap_or_default();
-        self.measures.iter().filter_map(move |(measure, series)| {
+        self.measures.iter().filter_map(move |Recorded { measure, readings, is_on, .. }| {
             let is_due = if measure.pace == Pace::Often { often } else { with_tests };
-            (is_due && series.lacks(self.steps())).then_some(*measure)
+            (is_due && *is_on && readings.lacks(step)).then_some(measure)
         })
     }
 
-    pub(super) fn record_measures(&mut self, score: Option<Score>, readings: Vec<(&Measure, Reading)>) {
+    /// The names of the rule whose values in the next step are wanted.
+    pub(super) fn rule_names_due(&self) -> impl Iterator<Item = &str> {
+        let due = self.needs_rule_names.then(|| self.measures_due(self.steps() + 1));
+        due.into_iter().flatten().filter_map(|measure| measure.rule_name.as_deref())
+    }
+
+    pub(super) fn record_measures(&mut self, score: Option<Score>, readings: Vec<(Measure, Reading)>) {
         let step = self.steps();
         if !self.is_unmeasured() {
             return;
@@ -233,19 +260,36 @@ impl History {
             self.tests.push(step, TestPoint { step, score });
         }
         for (measure, reading) in readings {
-            let found = self.measures.iter_mut().find(|(recorded, _)| *recorded == measure);
-            found.expect("only a recorded measure is due").1.push(step, reading);
+            let found = self.measures.iter_mut().find(|recorded| recorded.measure == measure);
+            found.expect("only a recorded measure is due").readings.push(step, reading);
         }
     }
 
-    /// Starts recording a measure, unless it already is. If so, every step is to be measured again.
-    pub(super) fn watch(&mut self, measure: &'static Measure) -> bool {
-        let is_new = self.measures.iter().all(|(recorded, _)| *recorded != measure);
-        if is_new {
-            self.measures.push((measure, Series::default()));
-            self.first_unmeasured = 0;
+    /// Records these measures, and the usual ones. Gives whether that turned any on, and whether it turned any off.
+    pub(super) fn watch(&mut self, measures: &[Measure]) -> (bool, bool) {
+        let (mut some_added, mut some_dropped) = (false, false);
+        self.first_untested = self.first_untested.max(self.first_unmeasured);
+        for Recorded { measure, is_on, first_missing, .. } in &mut self.measures {
+            if *is_on {
+                *first_missing = self.first_unmeasured.max(*first_missing);
+            }
+            let is_wanted =
+                measures.contains(measure) || (measure.is_usual && self.recording == Recording::Everything);
+            some_added |= is_wanted && !*is_on;
+            some_dropped |= *is_on && !is_wanted;
+            *is_on = is_wanted;
         }
-        is_new
+        for measure in measures {
+            if self.measures.iter().all(|recorded| recorded.measure != *measure) {
+                self.measures.push(Recorded::new(measure));
+                some_added = true;
+            }
+        }
+        let on = || self.measures.iter().filter(|recorded| recorded.is_on);
+        self.needs_rule_names = on().any(|recorded| recorded.measure.rule_name.is_some());
+        self.first_unmeasured =
+            on().map(|recorded| recorded.first_missing).fold(self.first_untested, u64::min);
+        (some_added, some_dropped)
     }
 
     /// Goes to a step that it has recorded before.
@@ -261,7 +305,11 @@ impl History {
         self.buckets.forget_after(step);
         self.counts.forget_after(step);
         self.tests.forget_after(step);
-        self.measures.iter_mut().for_each(|(_, series)| series.forget_after(step));
+        self.first_untested = self.first_untested.min(step + 1);
+        for recorded in &mut self.measures {
+            recorded.readings.forget_after(step);
+            recorded.first_missing = recorded.first_missing.min(step + 1);
+        }
         self.trail.iter_mut().for_each(|trail| trail.forget_after(step));
     }
 }

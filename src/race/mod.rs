@@ -60,7 +60,7 @@ pub struct Race {
     judge: Judge,
     racers: Vec<Racer>,
     /// The measures asked for, beyond those of the recording.
-    watched: Vec<&'static Measure>,
+    watched: Vec<Measure>,
     /// Nothing while a racer's job has it.
     workspace: Option<Box<Workspace>>,
     /// The step last asked for.
@@ -201,11 +201,11 @@ impl Race {
             let mut racer =
                 racer.unwrap_or_else(|| Racer::new(entry, &experiment, &self.problem, self.recording));
             racer.revise(entry);
-            self.watched.iter().for_each(|measure| racer.watch(measure));
             self.racers.push(racer);
         }
         self.target = self.target.min(experiment.steps);
         self.experiment = experiment;
+        self.record_watched();
         Ok(())
     }
 
@@ -219,11 +219,33 @@ impl Race {
     /// Records a measure for every racer, to be read with [`History::readings`].
     ///
     /// If it is new, the racers go back to step 0, and fill it in as they advance again.
-    pub fn watch(&mut self, measure: &'static Measure) {
-        if !self.watched.contains(&measure) {
-            self.watched.push(measure);
-            self.racers.iter_mut().for_each(|racer| racer.watch(measure));
+    pub fn watch(&mut self, measure: &Measure) {
+        if !self.watched.contains(measure) {
+            self.watched.push(measure.clone());
+            self.record_watched();
         }
+    }
+
+    /// Stops taking a measure, even in the middle of a reading. The readings so far are kept.
+    pub fn unwatch(&mut self, measure: &Measure) {
+        self.watched.retain(|watched| watched != measure);
+        self.record_watched();
+    }
+
+    /// The measures that [`Self::watch`] was given, in order.
+    pub fn watched(&self) -> &[Measure] {
+        &self.watched
+    }
+
+    /// Whether some racer has yet to be measured at the step where it stands.
+    pub fn is_measuring(&self) -> bool {
+        self.racers.iter().any(|racer| racer.history().is_unmeasured())
+    }
+
+    fn record_watched(&mut self) {
+        let bounds = self.watched.iter().filter_map(Measure::bound).cloned();
+        let measures: Vec<Measure> = self.watched.iter().cloned().chain(bounds).collect();
+        self.racers.iter_mut().for_each(|racer| racer.watch(&measures));
     }
 
     /// Makes the next [`Self::advance`] score every racer where it stands, within its budget.

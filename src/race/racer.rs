@@ -56,7 +56,7 @@ struct Job {
 enum Done {
     Started,
     Stepped(Result<(f32, Counts), Stop>),
-    Measured(Option<Option<Score>>, Vec<(&'static Measure, Reading)>),
+    Measured(Option<Option<Score>>, Vec<(Measure, Reading)>),
 }
 
 /// What a racer's next step will do to one weight.
@@ -231,6 +231,7 @@ impl Racer {
         // A quick step is taken on the spot, since making it a job would slow the paper's step by a few percent.
         if self.is_quick
             && !self.wants_measuring()
+            && self.history.rule_names_due().next().is_none()
             && let Some(mut trainer) = self.trainer.take()
         {
             let t = self.tune(&mut trainer);
@@ -293,7 +294,11 @@ impl Racer {
 
     fn train(&mut self, mut trainer: Box<Trainer>, mut workspace: Box<Workspace>) -> Job {
         let t = self.tune(&mut trainer);
+        let names: Vec<String> = self.history.rule_names_due().map(Into::into).collect();
         let task = Box::pin(async move {
+            if !names.is_empty() {
+                Box::pin(trainer.rehearse(t, names, &mut workspace)).await;
+            }
             let result = trainer.step(t, &mut workspace).await;
             (trainer, workspace, Done::Stepped(result))
         });
@@ -304,12 +309,15 @@ impl Racer {
         let (step, ratio, score) = (self.step(), self.history.tally().last_ratio, self.score);
         let wants_score = self.is_score_requested || self.history.wants_test();
         let weights = self.output.as_ref().unwrap_or(&trainer.weights).clone();
-        let measures: Vec<_> = self.history.measures_due().collect();
+        let measures: Vec<_> = self.history.measures_due(step).cloned().collect();
+        let (optimizer, total_steps) = (self.entry.optimizer_at(step.saturating_sub(1)), self.total_steps);
         let task = Box::pin(async move {
             let mut moment = Moment {
                 step,
                 weights: &weights,
                 trainer: &trainer,
+                optimizer: &optimizer,
+                total_steps,
                 ratio,
                 workspace: &mut workspace,
                 score,
@@ -319,7 +327,8 @@ impl Racer {
             }
             let mut readings = Vec::new();
             for measure in measures {
-                readings.extend((measure.observe)(&mut moment).await.map(|reading| (measure, reading)));
+                let reading = measure.observe(&mut moment).await;
+                readings.extend(reading.map(|reading| (measure, reading)));
             }
             let done = Done::Measured(moment.score, readings);
             (trainer, workspace, done)
@@ -358,10 +367,14 @@ impl Racer {
         self.score.flatten()
     }
 
-    /// Starts recording a measure, and goes back to step 0 to fill it in.
-    pub(super) fn watch(&mut self, measure: &'static Measure) {
-        if self.history.watch(measure) {
-            self.restore(None);
+    /// Records these measures from here on, and goes back to fill in any steps that they lack.
+    pub(super) fn watch(&mut self, measures: &[Measure]) {
+        let (some_added, some_dropped) = self.history.watch(measures);
+        let has_gone_past = self.state_step() > self.history.last_measured() || self.step() == 0;
+        // A dropped measure may be in the middle of a long reading.
+        let is_measuring = self.job.as_ref().is_some_and(|job| !job.is_step);
+        if (some_added && has_gone_past) || (some_dropped && is_measuring) {
+            self.restore(self.checkpoints.last_until(self.step().min(self.history.last_measured())).cloned());
         }
     }
 

@@ -1,8 +1,10 @@
 //! A race's results as plain data, and the link that replays it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Assessment, Judge, Metric, Outcome, Race, Racer, ScoreChoice, Verdict};
+use super::{Assessment, Judge, Measure, Metric, Outcome, Race, Racer, ScoreChoice, Verdict, listed};
 use crate::experiment::{Description, Edit, Link, NUMERICS_REVISION, Replay};
 use crate::number::grouped;
 use crate::optimizer::Counts;
@@ -55,6 +57,9 @@ pub struct RunReport {
     pub geometric_r: Option<f64>,
     pub diverged_at: Option<u64>,
     pub fingerprint: String,
+    /// If any are watched: each measure that it has, by name, as steps with their finite values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measures: Option<BTreeMap<String, Vec<(u64, f64)>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weights: Option<Vec<f32>>,
 }
@@ -136,6 +141,38 @@ impl Race {
         Judge::overfitting(&(0..labels.len()).filter_map(overfit).collect::<Vec<_>>())
     }
 
+    /// The first tested step at which a racer's test cost was at most `target`: its `to-target` score.
+    pub fn step_at_target(&self, racer: usize, target: f64) -> Option<u64> {
+        let mut judge = self.judge.with_target(Some(target));
+        judge.metric = Metric::ToTarget;
+        judge.assess(&self.racers[racer]).score.map(|step| step as u64)
+    }
+
+    /// A sentence on the racers that have no such measure, if any have none.
+    pub fn left_out(&self, measure: &Measure) -> Option<String> {
+        let racers = self.experiment.racer_labels().into_iter().zip(&self.racers);
+        let missing = |(label, racer)| Some((label, self.why_missing(measure, racer)?));
+        let (labels, reasons): (Vec<String>, Vec<&str>) = racers.filter_map(missing).unzip();
+        let (name, reason) = (&measure.name, reasons.first()?);
+        Some(match labels.len() {
+            count if count == self.racers.len() => format!("No racer has {name}: {reason}."),
+            1 => format!("{} is left out of {name}: {reason}.", labels[0]),
+            _ => format!("{} are left out of {name}: {reason}.", listed(&labels)),
+        })
+    }
+
+    fn why_missing(&self, measure: &Measure, racer: &Racer) -> Option<&'static str> {
+        measure.why_missing(&self.problem, &racer.entry().optimizer)
+    }
+
+    fn measures_of(&self, racer: &Racer) -> BTreeMap<String, Vec<(u64, f64)>> {
+        let series = |measure: &Measure| {
+            let readings = racer.history().readings(measure).iter().filter(|it| it.value.is_finite());
+            (measure.name.to_string(), readings.map(|it| (it.step, it.value)).collect())
+        };
+        self.watched.iter().filter(|measure| self.why_missing(measure, racer).is_none()).map(series).collect()
+    }
+
     /// The link to this race as it stands, with its step and fingerprints.
     pub fn link(&self) -> Link {
         // Fingerprints mean something only when the racers stand at the link's step.
@@ -201,6 +238,7 @@ impl Race {
             geometric_r: summary.and_then(|summary| summary.geometric_r),
             diverged_at: racer.diverged_at(),
             fingerprint: racer.fingerprint(),
+            measures: (!self.watched.is_empty()).then(|| self.measures_of(racer)),
             weights: with_weights.then(|| racer.weights().to_vec()),
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::kernels::{all_finite, raise_tiny};
-use crate::optimizer::{AnyOptimizer, Counts, Objective, Step, Stop};
+use crate::optimizer::{AnyOptimizer, Assigned, Counts, Objective, Step, Stop};
 use crate::pause::{PASS_WORK, in_parts, zeros};
 use crate::problem::{Problem, Workspace};
 
@@ -17,6 +17,8 @@ pub(super) struct Trainer {
     /// A step writes here and then swaps it with `weights`, which leaves here the weights that it began with.
     pub spare: Weights,
     pub gradient: Vec<f32>,
+    /// What [`Self::rehearse`] found for each name.
+    pub assigned: Vec<(String, Assigned)>,
 }
 
 impl Trainer {
@@ -45,12 +47,32 @@ impl Trainer {
         Ok((cost as f32, objective.counts()))
     }
 
+    /// Finds what step `t` will leave in some of the rule's names, without taking it.
+    pub async fn rehearse(&mut self, t: u64, names: Vec<String>, workspace: &mut Workspace) {
+        let mut objective = Objective::new(&self.problem, t, workspace);
+        let cost = objective.gradient(&self.weights, &mut self.gradient).await;
+        let step = Step { t, weights: &self.weights, cost, gradient: &self.gradient };
+        self.assigned.clear();
+        for name in names {
+            let found =
+                self.optimizer.assigned_in_step(&name, &step, &mut objective, self.problem.layers()).await;
+            self.assigned.extend(found.map(|found| (name, found)));
+        }
+    }
+
     pub async fn new(
         problem: Arc<Problem>,
         optimizer: Box<dyn AnyOptimizer>,
         weights: Vec<f32>,
     ) -> Box<Self> {
         let (spare, gradient) = (zeros(weights.len()).await, zeros(weights.len()).await);
-        Box::new(Self { problem, optimizer, weights: weights.into(), spare: spare.into(), gradient })
+        Box::new(Self {
+            problem,
+            optimizer,
+            weights: weights.into(),
+            spare: spare.into(),
+            gradient,
+            assigned: Vec::new(),
+        })
     }
 }

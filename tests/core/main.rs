@@ -16,6 +16,7 @@ mod links;
 mod maps;
 mod math;
 mod matrix_rules;
+mod measures;
 mod optimizers;
 mod outputs;
 mod own_settings;

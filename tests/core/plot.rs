@@ -4,7 +4,9 @@ use magrad::experiment::Link;
 use magrad::export::chart::chart_csv;
 use magrad::export::steps::StepsCsv;
 use magrad::plot::race::{CostView, Costs, cost_chart, ratio_chart};
-use magrad::plot::{Axis, Chart, Guide, Image, Ink, Map, Note, Pen, Series, Theme, contours, extent, svg};
+use magrad::plot::{
+    Axis, Chart, Guide, Image, Ink, Map, Note, Pen, Series, Theme, Timeline, contours, extent, svg,
+};
 use magrad::race::{Race, Recording};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -158,7 +160,7 @@ fn a_band_holds_every_cost_and_the_mean_of_r_is_the_race_s() {
     assert_eq!(drawn, extent(history.costs().iter().map(|&cost| cost.into())));
 
     let ratios: Vec<f64> = history.costs().windows(2).map(|pair| f64::from(pair[1] / pair[0])).collect();
-    let [step, mean] = *ratio_chart(&race, 0, 5001).series[1].line.last().unwrap();
+    let [step, mean] = *ratio_chart(&race, 0, &Timeline::until(5001)).series[1].line.last().unwrap();
     assert_eq!(step, 5001.0);
     assert!((mean - ratios.iter().sum::<f64>() / 5000.0).abs() < 1e-6);
 }
@@ -180,7 +182,7 @@ fn a_racer_that_stops_is_named_there_and_not_among_the_finishers() {
         let (stopped, finisher) = (written_at(&chart, "SGD"), written_at(&chart, "Adam"));
         assert!(stopped.len() == 1 && stopped[0] < 200.0 && finisher[0] > 500.0, "{stopped:?} {finisher:?}");
     }
-    assert!(ratio_chart(&race, 0, 3000).notes[0].text.starts_with("SGD diverges"));
+    assert!(ratio_chart(&race, 0, &Timeline::until(3000)).notes[0].text.starts_with("SGD diverges"));
 }
 
 #[test]
@@ -222,7 +224,7 @@ fn on_a_phone_a_blow_up_is_explained_before_any_peak() {
 #[test]
 fn a_mid_run_change_is_marked_once_the_racer_reaches_it() {
     let mut race = finished("steps=400&hidden=4&opt=adam&edit=1@200:lr=0.1&edit=1@200:beta1=0.5");
-    for chart in [cost_chart(&race, &CostView::default()), ratio_chart(&race, 0, 400)] {
+    for chart in [cost_chart(&race, &CostView::default()), ratio_chart(&race, 0, &Timeline::until(400))] {
         assert!(chart.notes.iter().any(|note| note.at[0] == 200.0 && note.text == "lr=0.1, beta1=0.5"));
     }
     race.advance_to(199);
@@ -241,7 +243,7 @@ fn a_reading_names_the_steps_that_it_averages() {
     assert!((reading.values[0].2.parse::<f32>().unwrap() - mean).abs() < 1e-4, "{reading:?}");
     assert!(reading.values[1].2.ends_with(" (step 2,080)"), "{reading:?}");
 
-    let reading = ratio_chart(&race, 0, 4000).read(2064.0).unwrap();
+    let reading = ratio_chart(&race, 0, &Timeline::until(4000)).read(2064.0).unwrap();
     assert_eq!(reading.heading, "steps 2,049 to 2,080");
     assert!(reading.values[1].2.ends_with(" (mean over steps 2 to 2,080)"), "{reading:?}");
 }

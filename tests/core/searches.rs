@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use magrad::experiment::Link;
 use magrad::network::Layer;
 use magrad::optimizer::{Finding, OptimizerSpec, Step};
-use magrad::plot::race::{Along, CostView, cost_chart};
+use magrad::plot::race::{CostView, cost_chart};
+use magrad::plot::{Along, Timeline};
 use magrad::race::{Race, Recording};
 
 use crate::optimizers::{WIDTHS, first_weights, network};
@@ -96,7 +97,8 @@ fn a_step_keeps_to_its_stated_evaluations() {
 #[test]
 fn the_gradient_axis_ends_at_what_each_racer_spent() {
     let race = finished("hidden=5&steps=90&opt=lbfgs:c2=0.2&opt=newton&opt=sgd&stop=2@4");
-    let chart = cost_chart(&race, &CostView { along: Along::Gradients, ..CostView::default() });
+    let timeline = Timeline { along: Along::Gradients, ..Timeline::default() };
+    let chart = cost_chart(&race, &CostView { timeline, ..CostView::default() });
     let spent: Vec<f64> = race.racers().iter().map(|it| it.history().counts().gradients as f64).collect();
     let ends: Vec<f64> = chart.series.iter().map(|series| series.line.last().unwrap()[0]).collect();
     assert_eq!((ends, chart.x.range), (spent.clone(), Some([0.0, spent[0]])));

@@ -1,6 +1,7 @@
 // The live race's charts and maps as figures. Each shows the moment at which it was asked for.
 import { inWorker } from "../pool.js";
-import { ask, placeOf, progress, racerOf, state, stopRace } from "../shell.js";
+import { measureTitle } from "../race/charts.js";
+import { ask, placeOf, progress, state, stopRace } from "../shell.js";
 import { grouped } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { openFigure } from "./dialog.js";
@@ -24,16 +25,17 @@ export const networks = () => ({ link: state.experimentLink, networks: ask("netw
 export const openSubject = (name, title, subject) =>
   openFigure({ name, title, draw: (look) => ask("figure", { subject, look }) });
 
+const fileName = (/** @type {"cost" | "ratio"} */ chart) =>
+  chart === "ratio" && state.measure.name !== "r" ? state.measure.name : chart;
+
 export async function saveChart(/** @type {"cost" | "ratio"} */ chart) {
   await stopRace();
-  const subject =
-    chart === "cost" ? "Cost" : `r = cost / previous cost for ${racerOf(progress.selected).label}`;
-  openSubject(chart, titled(subject), { chart });
+  openSubject(fileName(chart), titled(chart === "cost" ? "Cost" : measureTitle()), { chart });
 }
 
 export async function saveNumbers(/** @type {"cost" | "ratio"} */ chart) {
   await stopRace();
-  download(`${chart}.csv`, ask("chartCsv", { chart }), "text/csv");
+  download(`${fileName(chart)}.csv`, ask("chartCsv", { chart }), "text/csv");
 }
 
 /** @param {number} [racer] Only this racer's map goes beside the target. */

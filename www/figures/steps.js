@@ -27,7 +27,7 @@ export async function saveSteps() {
   }, NOTICEABLE_MS);
 
   try {
-    await worker.call("beginSteps", { link: state.experimentLink, last });
+    await worker.call("beginSteps", { link: state.link, last });
     // As blobs, the parts can leave the page's memory.
     const parts = [];
     for (let part; (part = await worker.call("nextSteps", {}));) {

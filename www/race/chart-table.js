@@ -1,5 +1,5 @@
 // A chart's values as a table.
-import { ask } from "../shell.js";
+import { ask, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 import { headedRow, scrolling, table } from "../ui/table.js";
@@ -12,7 +12,7 @@ export function showAsTable(/** @type {import("#wasm/lab").ChartName} */ chart) 
   );
   const rows = new Map(readings.flatMap((reading) => (reading ? [[reading.heading, reading.values]] : [])));
   const [first] = rows.values();
-  const title = chart === "cost" ? "Cost" : "r = cost / previous cost";
+  const title = chart === "cost" ? "Cost" : state.measure.title;
   if (!first) return void openDialog({ title, content: el("p", {}, "There are no values yet. Press Race.") });
 
   const body = [...rows].map(([heading, values]) =>

@@ -8,6 +8,7 @@ import { announce } from "../ui/notices.js";
 const KEY_STOPS = 20;
 
 /**
+ * Gives a function that says how far across the plot values are being read.
  * @param {ChartName} chart
  * @param {HTMLCanvasElement} canvas
  */
@@ -50,4 +51,5 @@ export function attachReadout(chart, canvas) {
       announce([reading.heading, ...reading.values.map(({ name, value }) => `${name} ${value}`)].join(", "));
   };
   on("progress", () => share === null || show(share));
+  return () => share;
 }

@@ -20,11 +20,13 @@ export function startVerdict() {
   let busySince = Infinity;
   let announced = "";
   const show = () => {
-    const { busy, reached, step, steps } = progress;
+    const { measuring, reached, step, steps } = progress;
+    const busy = progress.busy || Boolean(measuring);
     busySince = busy ? Math.min(busySince, performance.now()) : Infinity;
     const waiting = performance.now() - busySince > NOTICEABLE_MS;
-    if (waiting)
-      setText(verdict, `Working towards step ${grouped(step)}: ${Math.floor((100 * reached) / step)}%`);
+    const task = measuring ? `Measuring ${measuring} up to` : "Working towards";
+    const share = reached < step ? `: ${Math.floor((100 * reached) / step)}%` : "…";
+    if (waiting) setText(verdict, `${task} step ${grouped(step)}${share}`);
     else if (!busy) setText(verdict, progress.verdict);
     cancel.hidden = !waiting;
     fairness.hidden = waiting || state.racers.length < 2;

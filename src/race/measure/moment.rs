@@ -1,5 +1,6 @@
 //! What an observer is shown, and what it gives back.
 
+use crate::optimizer::OptimizerSpec;
 use crate::problem::{Score, Workspace};
 use crate::race::trainer::Trainer;
 
@@ -10,6 +11,9 @@ pub(in crate::race) struct Moment<'a> {
     /// The ones to test: the optimizer's output if it has one.
     pub weights: &'a [f32],
     pub trainer: &'a Trainer,
+    /// With the parameters that the step had.
+    pub optimizer: &'a OptimizerSpec,
+    pub total_steps: u64,
     /// This step's cost over the last one's.
     pub ratio: Option<f64>,
     pub workspace: &'a mut Workspace,

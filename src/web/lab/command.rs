@@ -17,6 +17,7 @@ use crate::classroom::{Assignment, START_KEY};
 use crate::experiment::{Link, Reading};
 use crate::plot::Point;
 use crate::problem::{Landscape, Problem, Tool};
+use crate::race::Measure;
 use crate::web::bytes::Bytes;
 use crate::{Result, refuse};
 
@@ -81,7 +82,7 @@ pub enum Command {
     Pause,
     /// Pauses, and goes to a step at full speed.
     GoTo(u64),
-    /// Gives up a long replay, and stays where the slowest racer is.
+    /// Gives up the measure that the race is waiting for. Or else gives up a replay, and stays with the slowest racer.
     Cancel,
     /// 1 is normal; infinite is as fast as the device can go.
     SetSpeed(f64),
@@ -212,7 +213,7 @@ impl Lab {
                 if step == self.race.experiment().steps {
                     self.go_to(0);
                 }
-                self.playback.playing = true;
+                (self.playback.playing, self.playback.played_from) = (true, self.playback.goal);
                 Ok(self.view(Effect::Moved))
             }
             Command::Pause => {
@@ -220,6 +221,10 @@ impl Lab {
                 Ok(self.view(Effect::Watched))
             }
             Command::GoTo(step) => Ok(self.go_to(step)),
+            Command::Cancel if self.awaited_measure().is_some() => self.edit(|draft| {
+                draft.link.set_extra(Measure::KEY, None);
+                Ok(())
+            }),
             Command::Cancel => Ok(self.go_to(self.race.nearest_stop())),
             Command::SetSpeed(speed) if speed > 0.0 => {
                 self.playback.speed = speed;
@@ -260,6 +265,7 @@ impl Lab {
     }
 
     fn commit(&mut self, mut draft: Draft) -> Result<View> {
+        self.drop_lost_measure(&mut draft);
         let (left, note) = (Some(self.link().to_fragment()), draft.note.take());
         if draft.ids != self.current.ids {
             let new_place = |place| draft.ids.iter().position(|&id| id == self.current.ids[place]);

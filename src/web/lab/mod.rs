@@ -4,6 +4,7 @@ pub mod command;
 pub mod draft;
 pub mod inside;
 pub mod landscape;
+mod measuring;
 pub mod methods;
 pub mod networks;
 pub mod options;

@@ -1,27 +1,43 @@
 //! A link's `view.*` keys, which change what is shown and never a result.
 
 use crate::experiment::Link;
-use crate::number::excerpt;
-use crate::plot::race::{Along, Costs};
-use crate::race::Through;
+use crate::number::{self, excerpt};
+use crate::plot::race::Costs;
+use crate::plot::{Along, Timeline};
+use crate::race::{MEASURES, Measure, Through};
 use crate::{Result, refuse, study, suggestion};
 
-/// The cost chart's options: each key, with its values and their titles. The first value is the default.
-pub const CHART_OPTIONS: [(&str, [(&str, &str); 3]); 3] = [
+/// The charts' options: each key, with its values and their titles. The first value is the default.
+pub const CHART_OPTIONS: [(&str, &[(&str, &str)]); 5] = [
     (
         "view.x",
-        [
+        &[
             ("steps", "By steps"),
             ("gradients", "By gradient evaluations"),
             ("seconds", "By seconds on this device"),
+            ("examples", "By examples seen"),
         ],
     ),
     (
         "view.cost",
-        [("train", "Training cost"), ("test", "Test cost"), ("both", "Training against test cost")],
+        &[("train", "Training cost"), ("test", "Test cost"), ("both", "Training against test cost")],
     ),
-    ("view.scale", [("auto", "Automatic scale"), ("linear", "Linear scale"), ("log", "Logarithmic scale")]),
+    ("view.scale", &[("auto", "Automatic scale"), ("linear", "Linear scale"), ("log", "Logarithmic scale")]),
+    ("view.xscale", &[("linear", "Steps evenly spaced"), ("log", "Steps on a log axis")]),
+    ("view.by", &[("racer", "Each racer"), ("layer", "One racer, by layer"), ("depth", "Against depth")]),
 ];
+
+/// The other keys that are read here.
+const TYPED_OPTIONS: [&str; 5] = ["view.pair", Measure::KEY, "view.zoom", "view.target", "view.pause"];
+
+/// What the second chart has a line for, if its measure has layers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Breakdown {
+    #[default]
+    Racer,
+    Layer,
+    Depth,
+}
 
 /// The keys for the page around the race, with their values. With any other value the race still opens.
 const PAGE_OPTIONS: [(&str, &[&str]); 5] = [
@@ -37,7 +53,13 @@ const RACER_OPTIONS: [(&str, usize); 2] = [("view.weights", 2), ("view.enlarged"
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewOptions {
-    pub along: Along,
+    pub timeline: Timeline,
+    /// The second chart's measure, unless it is r.
+    pub measure: Option<Measure>,
+    pub breakdown: Breakdown,
+    pub target: Option<f64>,
+    /// The target, if play pauses when a racer reaches it.
+    pub pause_at: Option<f64>,
     pub costs: Costs,
     pub log: Option<bool>,
     /// The two input columns of the maps, from 0.
@@ -53,8 +75,17 @@ pub struct ViewOptions {
 
 impl ViewOptions {
     pub fn of(link: &Link) -> Result<Self> {
-        let [along, costs, scale] =
-            CHART_OPTIONS.map(|(key, choices)| place_among(link, key, &choices.map(|(value, _)| value)));
+        let [along, costs, scale, x_scale, breakdown] = CHART_OPTIONS.map(|(key, choices)| {
+            place_among(link, key, &Vec::from_iter(choices.iter().map(|choice| choice.0)))
+        });
+        let along =
+            [Along::Steps, Along::Gradients, Along::Seconds(Vec::new()), Along::Examples][along?].clone();
+        let target = link
+            .extra("view.target")
+            .map(number::parse)
+            .transpose()
+            .map_err(|it| it.within("view.target"))?;
+        let pauses = place_among(link, "view.pause", &["0", "1"])? == 1;
         let column = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
         let columns = |text: &str| text.split_once(',').and_then(|(x, y)| Some([column(x)?, column(y)?]));
         let plane = match link.extra("view.pair").map(columns) {
@@ -69,7 +100,11 @@ impl ViewOptions {
                 [first, second] => Some(Through::Racers([first, second])),
                 _ => None,
             },
-            along: [Along::Steps, Along::Gradients, Along::Seconds(Vec::new())][along?].clone(),
+            timeline: Timeline { along, log: x_scale? == 1, until: None, zoom: zoom(link)? },
+            measure: Measure::of_link(link)?.filter(|measure| *measure != MEASURES[0]),
+            breakdown: [Breakdown::Racer, Breakdown::Layer, Breakdown::Depth][breakdown?],
+            target,
+            pause_at: target.filter(|_| pauses),
             costs: [Costs::Training, Costs::Test, Costs::Both][costs?],
             log: [None, Some(false), Some(true)][scale?],
             plane,
@@ -85,7 +120,7 @@ pub fn remove_unknown(link: &mut Link) -> Option<String> {
     let known = || {
         let keys =
             CHART_OPTIONS.iter().map(|option| option.0).chain(PAGE_OPTIONS.iter().map(|option| option.0));
-        keys.chain(RACER_OPTIONS.map(|option| option.0)).chain(["view.pair"])
+        keys.chain(RACER_OPTIONS.map(|option| option.0)).chain(TYPED_OPTIONS)
     };
     let check = |key: &str, value: &str| match PAGE_OPTIONS.iter().find(|option| option.0 == key) {
         Some((_, values)) => place_among(link, key, values).map(drop),
@@ -135,6 +170,14 @@ fn racers_in(link: &Link, (key, most): (&str, usize)) -> Result<Vec<usize>> {
         }
     }
     Ok(places)
+}
+
+fn zoom(link: &Link) -> Result<Option<[f64; 2]>> {
+    let Some(text) = link.extra("view.zoom") else { return Ok(None) };
+    match text.split_once(',').map(|(from, to)| [from, to].map(number::parse)) {
+        Some([Ok(from), Ok(to)]) if from < to => Ok(Some([from, to])),
+        _ => refuse!("view.zoom: it takes the two ends of a range, as in 100,500"),
+    }
 }
 
 fn place_among(link: &Link, key: &str, values: &[&str]) -> Result<usize> {

@@ -11,19 +11,21 @@ pub struct Playback {
     pub speed: f64,
     /// The step that the racers are at, or are on their way to.
     pub goal: u64,
+    /// The step at which play last began.
+    pub played_from: u64,
     /// Where the clock says that they should be, between steps.
     position: f64,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { playing: false, speed: 1.0, goal: 0, position: 0.0 }
+        Self { playing: false, speed: 1.0, goal: 0, played_from: 0, position: 0.0 }
     }
 }
 
 impl Playback {
     pub fn aim_at(&mut self, step: u64) {
-        (self.goal, self.position) = (step, step as f64);
+        (self.goal, self.played_from, self.position) = (step, step, step as f64);
     }
 
     /// Lets `seconds` pass, and gives the step that is now due.

@@ -7,7 +7,7 @@ use super::session::Lab;
 use super::weight_plane::WeightPlaneStatus;
 use crate::classroom::Goal;
 use crate::number::{rounded, shortest};
-use crate::race::{Metric, Race, Racer};
+use crate::race::{MEASURES, Metric, Race, Racer};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
@@ -21,6 +21,10 @@ pub struct Progress {
     busy: bool,
     /// Where the last of them is.
     reached: u64,
+    /// The title of the measure that they are waiting for.
+    pub measuring: Option<String>,
+    /// When each racer reached the target cost, if there is one.
+    pub target: Option<String>,
     pub verdict: String,
     pub selected: RacerId,
     ratio_means: String,
@@ -57,6 +61,8 @@ impl Progress {
             speed: lab.playback.speed,
             busy: race.step() + slack < step,
             reached: race.step(),
+            measuring: lab.awaited_measure().map(|measure| measure.title.to_string()),
+            target: lab.target_sentence(),
             verdict: sentences.join(" "),
             selected: lab.selected,
             ratio_means: ratio_means(&race.racers()[lab.selected_place()]),
@@ -119,7 +125,7 @@ pub fn is_early(race: &Race) -> bool {
 
 fn ratio_means(racer: &Racer) -> String {
     let Some(summary) = racer.history().summary().filter(|_| racer.step() > 1) else {
-        return "Below 1, the cost fell in that step.".into();
+        return MEASURES[0].summary.into();
     };
     let text = |r: f64| if (0.1..10.0).contains(&r) { format!("{r:.4}") } else { rounded(r, 3) };
     match (summary.mean_r, summary.geometric_r) {

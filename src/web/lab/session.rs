@@ -33,6 +33,8 @@ pub struct Lab {
     pub replay: Option<Replay>,
     /// The racer whose r is shown, and whose trail is on top.
     pub selected: RacerId,
+    /// The step up to which a newly chosen measure is being filled in.
+    pub filling_until: Option<u64>,
     pub ghosts: Vec<Ghost>,
     pub stage: Stage,
     pub weight_plane: WeightPlaneView,
@@ -90,6 +92,7 @@ impl Default for Lab {
             playback: Playback::default(),
             replay: None,
             selected: RacerId::default(),
+            filling_until: None,
             ghosts: Vec::new(),
             weight_plane: WeightPlaneView::default(),
             painter: Painter::default(),
@@ -118,6 +121,7 @@ impl Lab {
                 break;
             }
         }
+        self.show_measure(options.measure.as_ref());
         if is_other_plane {
             self.stage = Stage::of(&self.race, &options);
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::draft::RacerId;
+use super::measuring::MeasureState;
 use super::options::CHART_OPTIONS;
 use super::session::{Lab, Stage};
 use crate::Result;
@@ -33,6 +34,7 @@ pub struct State {
     /// The settings that apply to this problem.
     controls: Vec<Field>,
     chart_options: Vec<Field>,
+    pub measure: MeasureState,
     pub theme: Theme,
     question: String,
     job: String,
@@ -143,6 +145,7 @@ impl State {
             extras: extras.into_iter().collect(),
             controls: controls(experiment),
             chart_options: chart_options(&lab.current.link),
+            measure: MeasureState::of(lab),
             theme,
             question: question(experiment),
             job: learning.map_or_else(|| experiment.problem.kind.names().1.into(), |it| job(experiment, it)),
@@ -223,7 +226,7 @@ fn controls(experiment: &Experiment) -> Vec<Field> {
 }
 
 fn chart_options(link: &Link) -> Vec<Field> {
-    let field = |&(key, choices): &(&str, [(&'static str, &'static str); 3])| Field {
+    let field = |&(key, choices): &(&str, &[(&'static str, &'static str)])| Field {
         name: key.into(),
         value: link.extra(key).unwrap_or(choices[0].0).into(),
         choices: choices.into(),

@@ -476,3 +476,20 @@ fn inside_a_step_draws_a_matrix_and_marks_the_weight() {
     let matrix = lines[3].matrix.as_ref().unwrap();
     assert_eq!((matrix.mark, &*matrix.caption), ([2.5 / 3.0, 0.75], "2 × 3\n±3"));
 }
+
+#[test]
+fn a_measure_is_filled_in_or_given_up_without_losing_the_step() {
+    let mut lab = Lab::on(&format!("{SMALL}&opt=sgd&opt=adam&at=200"));
+    let before = lab.exact_link();
+    lab.tries(json!({ "setExtras": { "view.measure": "sharpness" } })).unwrap();
+    assert_eq!(Progress::of(&lab).measuring.as_deref(), Some("sharpness"));
+    lab.does(json!("cancel"));
+    assert_eq!(lab.exact_link(), before);
+
+    let state = lab.does(json!({ "setExtras": { "view.measure": "v" } })).state.unwrap();
+    assert!(state.measure.caption.unwrap().starts_with("SGD is left out"));
+    let view = lab.does(json!({ "remove": lab.current.ids[1] }));
+    assert!(view.note.unwrap().contains("shows r") && view.state.unwrap().measure.name == "r");
+    let refusal = lab.tries(json!({ "setExtras": { "view.measure": "v" } })).err().unwrap();
+    assert!(refusal.message.contains("The measures are r, "));
+}

@@ -1,4 +1,4 @@
-//! The cost and r charts on their canvases, and reading values off them.
+//! The cost chart and the measure's chart on their canvases, and reading values off them.
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -8,9 +8,11 @@ use super::canvas;
 use super::pace::Pace;
 use super::stopwatch::Stopwatch;
 use crate::experiment::Experiment;
-use crate::plot::race::{Along, CostView, cost_chart, ratio_chart};
-use crate::plot::{Chart, Frame, Theme};
-use crate::web::lab::options::ViewOptions;
+use crate::number::{rounded, shortest};
+use crate::plot::measure::{Lines, measure_chart};
+use crate::plot::race::{CostView, cost_chart, ratio_chart};
+use crate::plot::{Along, Chart, Frame, Theme, Timeline};
+use crate::web::lab::options::{Breakdown, ViewOptions};
 use crate::web::lab::session::Lab;
 
 /// For each chart, how many times as long as it took to draw it rests while the race moves.
@@ -20,6 +22,7 @@ const REST_FACTOR: [f64; 2] = [4.0, 12.0];
 #[serde(rename_all = "camelCase")]
 pub enum ChartName {
     Cost,
+    /// The second chart, whose measure is r unless another is chosen.
     Ratio,
 }
 
@@ -56,26 +59,46 @@ impl Charts {
 
     /// A chart as the page shows it.
     pub fn chart(&self, lab: &Lab, name: ChartName) -> Chart {
-        let steps = lab.race.experiment().steps;
-        let until = if lab.system.less_motion { steps } else { lab.playback.window(steps) };
-        if name == ChartName::Ratio {
-            return ratio_chart(&lab.race, lab.selected_place(), until);
-        }
-        let along = match lab.options.along.clone() {
-            Along::Seconds(_) => Along::Seconds(self.stopwatch.seconds.clone()),
-            along => along,
+        let (race, timeline, selected) = (&lab.race, self.timeline(lab), lab.selected_place());
+        let ViewOptions { costs, log, ref measure, breakdown, .. } = lab.options;
+        let lines = match breakdown {
+            Breakdown::Racer => Lines::Racers,
+            Breakdown::Layer => Lines::Layers(selected),
+            Breakdown::Depth => Lines::Depth,
         };
-        let ViewOptions { costs, log, .. } = lab.options;
-        let narrow = self.panels[0].canvas.as_ref().is_some_and(|canvas| canvas.client_width() < 560);
-        cost_chart(
-            &lab.race,
-            &CostView { along, costs, log, until: Some(until), ghosts: &lab.ghosts, narrow },
-        )
+        match (name, measure) {
+            (ChartName::Cost, _) => {
+                let narrow = self.panels[0].canvas.as_ref().is_some_and(|canvas| canvas.client_width() < 560);
+                cost_chart(
+                    race,
+                    &CostView { timeline, costs, log, target: lab.target(), ghosts: &lab.ghosts, narrow },
+                )
+            }
+            (ChartName::Ratio, None) => ratio_chart(race, selected, &timeline),
+            (ChartName::Ratio, Some(measure)) => measure_chart(race, measure, lines, &timeline),
+        }
+    }
+
+    fn timeline(&self, lab: &Lab) -> Timeline {
+        let (mut timeline, steps) = (lab.options.timeline.clone(), lab.race.experiment().steps);
+        timeline.until = (!lab.system.less_motion).then(|| lab.playback.window(steps));
+        if let Along::Seconds(seconds) = &mut timeline.along {
+            seconds.clone_from(&self.stopwatch.seconds);
+        }
+        timeline
+    }
+
+    /// The `view.zoom` for the part between two shares of the way across a chart; nothing for the whole race.
+    pub fn range(&self, lab: &Lab, name: ChartName, shares: [f64; 2]) -> Option<String> {
+        let (chart, frame) = self.panels[name as usize].shown.as_ref()?;
+        let range = self.timeline(lab).zoom_to(&lab.race, shares.map(|share| frame.x.value(share)))?;
+        let [from, to] = range.map(|end| if chart.x.whole { shortest(end) } else { rounded(end, 6) });
+        (from != to).then(|| format!("{from},{to}"))
     }
 
     /// Times a racer if the cost chart needs that, and gives whether it did.
     pub fn time_racers(&mut self, lab: &Lab) -> bool {
-        let needed = matches!(lab.options.along, Along::Seconds(_))
+        let needed = matches!(lab.options.timeline.along, Along::Seconds(_))
             && self.stopwatch.seconds.len() < lab.race.racers().len();
         if needed {
             self.stopwatch.run(&lab.race);

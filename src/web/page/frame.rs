@@ -62,10 +62,13 @@ impl Screen {
     }
 
     /// Trains towards step `due` until `deadline`, and gives whether it got there.
-    fn train(&mut self, due: u64, deadline: f64) -> bool {
+    fn train(&mut self, mut due: u64, deadline: f64) -> bool {
         let stride = self.lab.stride();
         loop {
             let arrived = self.lab.race.advance(self.lab.playback.goal, SLICE);
+            if arrived && self.lab.pause_at_target() {
+                due = self.lab.playback.goal;
+            }
             if arrived && self.lab.playback.goal == due {
                 break;
             }
@@ -78,7 +81,7 @@ impl Screen {
                 return true;
             }
             if arrived {
-                self.lab.playback.goal = due.min(self.lab.playback.goal + stride);
+                self.lab.playback.goal = self.lab.next_goal(due, stride);
             }
         }
         let (race, playback) = (&mut self.lab.race, &mut self.lab.playback);

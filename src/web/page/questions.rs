@@ -38,6 +38,7 @@ calls! {
     Pytorch { racer: RacerId } -> String = pytorch(&screen.lab, racer)?;
 
     ChartShare { chart: ChartName, x: f64 } -> Option<f64> = screen.charts.share(chart, x);
+    ChartRange { chart: ChartName, from: f64, to: f64 } -> Option<String> = screen.charts.range(&screen.lab, chart, [from, to]);
     ReadChart { chart: ChartName, share: f64 } -> Option<Readout> = screen.charts.read(chart, share, screen.lab.theme());
     ChartCsv { chart: ChartName } -> String = chart_csv(&screen.charts.chart(&screen.lab, chart));
     DescribeLandscape {} -> Option<String> = screen.lab.with_landscape_map(|map| map.description());

@@ -76,7 +76,7 @@ calls! {
     ExperimentFile { link: String } -> Bytes = Bytes(ExperimentFile::write(&it.read(&link)?));
     ReadExperimentFile { bytes: Bytes } -> OpenedFile = OpenedFile::of(&bytes.0)?;
     /// Begins the CSV of steps 1 to `last`.
-    BeginSteps { link: String, last: u64 } -> () = it.steps = Some(StepsExport::new(it.read(&link)?.experiment, last)?);
+    BeginSteps { link: String, last: u64 } -> () = it.steps = Some(StepsExport::new(it.read(&link)?, last)?);
     /// The next part of it, which may be empty; nothing after the last.
     NextSteps {} -> Option<StepsPart> = it.steps.as_mut().and_then(StepsExport::next_part);
 

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::experiment::Experiment;
+use crate::experiment::Link;
 use crate::export::steps::StepsCsv;
 use crate::number::grouped;
-use crate::race::{Race, Recording};
+use crate::race::{Measure, Race, Recording};
 use crate::web::bytes::Bytes;
 use crate::{Result, refuse};
 
@@ -48,7 +48,9 @@ pub struct StepsPart {
 }
 
 impl StepsExport {
-    pub fn new(experiment: Experiment, last: u64) -> Result<Self> {
+    /// The measure that the link shows gets a column.
+    pub fn new(link: Link, last: u64) -> Result<Self> {
+        let (measure, experiment) = (Measure::of_link(&link)?, link.experiment);
         let rows = last * experiment.racers.len() as u64;
         if rows > MOST_ROWS {
             let (rows, limit) = (grouped(rows), grouped(MOST_ROWS));
@@ -56,7 +58,8 @@ impl StepsExport {
                 "that is {rows} rows, and the page saves at most {limit}. `magrad run LINK --csv FILE` has no limit"
             );
         }
-        let (race, outbox) = (Race::new(experiment, Recording::Tests)?, Outbox::default());
+        let (mut race, outbox) = (Race::new(experiment, Recording::Tests)?, Outbox::default());
+        measure.iter().for_each(|measure| race.watch(measure));
         let csv = StepsCsv::new(outbox.clone(), &race).expect("memory takes any write");
         Ok(Self { race, last, csv: Some(csv), outbox })
     }
