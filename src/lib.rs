@@ -15,6 +15,9 @@
 //! # Ok::<(), magrad::Error>(())
 //! ```
 
+// Some private items serve only the page, so unused code is looked for in the build that has the page.
+#![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
+
 mod error;
 
 // Each module uses only those above it.
@@ -57,6 +60,7 @@ pub mod web;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[warn(dead_code, unused_imports)]
 pub mod cli;
 
 pub use error::{Error, ErrorKind, Result, Span, suggestion};

@@ -30,7 +30,7 @@ pub fn parse_alone(text: &str) -> Result<f64> {
 }
 
 /// The float nearest to a decimal such as `-1.5e3`, which is infinite if that is too large.
-pub fn decimal(text: &str) -> Option<f64> {
+pub(crate) fn decimal(text: &str) -> Option<f64> {
     if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) {
         return None;
     }
@@ -38,7 +38,7 @@ pub fn decimal(text: &str) -> Option<f64> {
 }
 
 /// The start of `text`, short enough to quote in a message and free of control characters.
-pub fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 40;
     let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
     let start: String = letters.by_ref().take(LONGEST).collect();

@@ -80,7 +80,7 @@ pub static MEASURES: [Measure; 4] = [
 
 impl Measure {
     /// Whether a race on `problem` has this number.
-    pub fn exists_for(&self, problem: &Problem) -> bool {
+    pub(crate) fn exists_for(&self, problem: &Problem) -> bool {
         let Some(learning) = problem.learning() else { return !self.is_share };
         let can_be_tested = learning.test_len() > 0 || !self.is_test();
         can_be_tested && !(self.is_share && learning.task() == Task::Regression)
@@ -151,7 +151,7 @@ impl Goal {
     }
 
     /// The name and the figure of the goal's number, for the card of a racer where it stands.
-    pub fn on_card(&self, racer: &Racer) -> (&'static str, String) {
+    pub(crate) fn on_card(&self, racer: &Racer) -> (&'static str, String) {
         let value = (self.measure.so_far)(racer).filter(|it| it.is_finite() && racer.diverged_at().is_none());
         (self.measure.short_title, self.figure(value.unwrap_or(f64::NAN)))
     }

@@ -10,12 +10,16 @@ use crate::formula::{Formula, Scratch};
 use crate::number::{grouped, rounded};
 use crate::{Error, Result, refuse};
 
+/// A lesson file: predictions for a class to make, each settled by an experiment.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
+    /// The heading, in the list of lessons and above each part.
     pub title: String,
+    /// What it teaches, in a line for the list of lessons.
     pub summary: String,
+    /// In the order in which they are taken.
     pub parts: Vec<Part>,
     /// Something to try alone afterwards.
     pub next: String,
@@ -26,8 +30,11 @@ pub struct Lesson {
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
 pub struct Part {
+    /// What the student is told before the question.
     pub setting: String,
+    /// What the student predicts before anything runs.
     pub question: String,
+    /// The predictions on offer.
     pub choices: Vec<String>,
     /// The choice that the experiment bears out, counted from 1.
     pub answer: usize,
@@ -52,6 +59,7 @@ pub struct Part {
 }
 
 impl Lesson {
+    /// Reads a lesson file, and checks each of its parts.
     pub fn parse(json: &str) -> Result<Self> {
         let lesson: Self = serde_json::from_str(json).map_err(|error| Error::new(error.to_string()))?;
         for part in &lesson.parts {
@@ -80,7 +88,7 @@ impl Part {
     }
 
     /// Whether `opened` names the part but brings no race, so that the part's own should be loaded.
-    pub fn is_missing_from(&self, opened: &Link) -> Result<bool> {
+    pub(crate) fn is_missing_from(&self, opened: &Link) -> Result<bool> {
         Ok(opened.experiment == Experiment::default()
             && Link::parse(&self.link)?.experiment != opened.experiment)
     }

@@ -24,9 +24,12 @@ mod qr;
 mod rules;
 mod start;
 
-pub use assignment::{Assignment, NAME_KEY, PAGE_PARTS, RACER_CONTROLS, START_KEY};
-pub use goal::{Goal, MEASURES, Measure};
-pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, check_hand_in_size, student_name};
+pub use assignment::{Assignment, START_KEY};
+pub(crate) use assignment::{NAME_KEY, PAGE_PARTS, RACER_CONTROLS};
+pub(crate) use goal::MEASURES;
+pub use goal::{Goal, Measure};
+pub(crate) use hand_in::check_hand_in_size;
+pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, student_name};
 pub use lesson::{Lesson, Part};
 pub use marking::{Marking, Row, Status};
-pub use qr::qr_svg;
+pub(crate) use qr::qr_svg;

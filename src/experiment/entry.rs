@@ -49,7 +49,7 @@ impl From<OptimizerSpec> for Entry {
 
 impl Entry {
     /// How many steps it takes in a race of `race_steps`.
-    pub fn steps(&self, race_steps: u64) -> u64 {
+    pub(crate) fn steps(&self, race_steps: u64) -> u64 {
         self.stop.map_or(race_steps, |stop| stop.min(race_steps))
     }
 
@@ -88,7 +88,7 @@ impl Entry {
     }
 
     /// How many steps this entry and `other` are sure to take alike.
-    pub fn steps_in_common(&self, other: &Self) -> u64 {
+    pub(crate) fn steps_in_common(&self, other: &Self) -> u64 {
         if self.optimizer != other.optimizer || self.stop != other.stop {
             return 0;
         }

@@ -45,7 +45,7 @@ impl Description {
     }
 
     /// The [recipe](Self::recipe) without the starting values of the `varied` parameters.
-    pub fn recipe_without(&self, varied: &[&str]) -> String {
+    pub(crate) fn recipe_without(&self, varied: &[&str]) -> String {
         let is_fixed = |own: &&str| own.split_once('=').is_none_or(|(name, _)| !varied.contains(&name));
         let name = self.opt.split(':').next().unwrap_or_default();
         let fixed = self.settings().filter(is_fixed).collect::<Vec<_>>().join(",");

@@ -17,7 +17,7 @@ pub(crate) use finding::FoundLink;
 pub use fragment::EXTRA_PREFIXES;
 pub use labels::Description;
 pub use link::{Link, NUMERICS_REVISION, Reading, Replay};
-pub use packing::fits_in_link;
+pub(crate) use packing::fits_in_link;
 pub use settings::{SETTINGS, Setting};
 pub use value::Kind;
 
@@ -27,18 +27,25 @@ use crate::optimizer::OptimizerSpec;
 use crate::problem::{Learning, OwnSettings, Problem, ProblemKind, ProblemSpec};
 use crate::{Result, refuse};
 
+/// An experiment with more is refused.
 pub const MAX_RACERS: usize = 12;
+/// A longer run is refused.
 pub const MAX_STEPS: u64 = 10_000_000;
+/// The most bytes that a race may need, by [`Experiment::memory_bytes`].
 pub const MAX_MEMORY: u64 = 1 << 30;
 /// What one racer may spend on checkpoints for rewinding.
-pub const CHECKPOINT_BYTES: u64 = 8 << 20;
+pub(crate) const CHECKPOINT_BYTES: u64 = 8 << 20;
 
 /// The default is the paper's job, with its three optimizers and plain SGD.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Experiment {
+    /// Decides the first weights, the batches and all other chance.
     pub seed: u64,
+    /// How many updates each racer makes.
     pub steps: u64,
+    /// The data and network, or the landscape, that the racers share.
     pub problem: ProblemSpec,
+    /// In the order of their cards and of a report's runs.
     pub racers: Vec<Entry>,
 }
 
@@ -53,6 +60,7 @@ impl Experiment {
         Self { seed: 1, steps: 10_000, problem: ProblemSpec::default(), racers: Vec::new() }
     }
 
+    /// MAGrad, Adam, RMSProp and SGD, each at its defaults.
     pub fn default_racers() -> Vec<Entry> {
         let entry = |name| OptimizerSpec::parse(name).expect("a built-in optimizer").into();
         ["magrad", "adam", "rmsprop", "sgd"].map(entry).into()
@@ -64,7 +72,7 @@ impl Experiment {
     }
 
     /// The settings that some racer has for itself, by key.
-    pub fn own_keys(&self) -> Vec<&'static str> {
+    pub(crate) fn own_keys(&self) -> Vec<&'static str> {
         let is_owned = |key: &&str| self.racers.iter().any(|entry| entry.optimizer.own().get(key).is_some());
         OwnSettings::KEYS.into_iter().filter(is_owned).collect()
     }

@@ -7,10 +7,15 @@ use crate::number::{excerpt, shortest};
 use crate::problem::{MAX_SAMPLES, ProblemKind, name_of};
 use crate::{Result, refuse, suggestion};
 
+/// One row of [`SETTINGS`], which reads and writes a part of an experiment as text.
 pub struct Setting {
+    /// As written in a link, and after `--` in the command.
     pub key: &'static str,
+    /// What the page calls its control.
     pub label: &'static str,
+    /// Explains it, in the page and in `--help`.
     pub help: &'static str,
+    /// The values that it takes.
     pub kind: Kind,
     scope: fn(ProblemKind) -> bool,
     read: fn(&Experiment) -> String,
@@ -18,6 +23,7 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// Finds a key in any letter case, and refuses an unknown one.
     pub fn named(key: &str) -> Result<&'static Self> {
         if let Some(setting) = SETTINGS.iter().find(|setting| setting.key.eq_ignore_ascii_case(key)) {
             return Ok(setting);
@@ -28,28 +34,32 @@ impl Setting {
         refuse!("unknown key `{}`.{hint} The keys are {}", excerpt(key), keys.join(", "))
     }
 
+    /// Its value, spelt as in a link.
     pub fn get(&self, experiment: &Experiment) -> String {
         (self.read)(experiment)
     }
 
+    /// Reads a value as a link spells it, and names the key in any error.
     pub fn set(&self, experiment: &mut Experiment, text: &str) -> Result<()> {
         (self.write)(experiment, self.kind, text.trim()).map_err(|error| error.within(self.key))
     }
 
+    /// The value that it has when a link leaves it out.
     pub fn default_text(&self) -> String {
         self.get(&Experiment::without_racers())
     }
 
+    /// Whether a link to `experiment` can leave it out.
     pub fn is_default(&self, experiment: &Experiment) -> bool {
         self.get(experiment) == self.default_text()
     }
 
     /// Whether it has any effect on the experiment's problem.
-    pub fn applies(&self, experiment: &Experiment) -> bool {
+    pub(crate) fn applies(&self, experiment: &Experiment) -> bool {
         self.applies_to(experiment.problem.kind)
     }
 
-    pub fn applies_to(&self, kind: ProblemKind) -> bool {
+    pub(crate) fn applies_to(&self, kind: ProblemKind) -> bool {
         (self.scope)(kind)
     }
 }
@@ -69,6 +79,7 @@ fn with_network(kind: ProblemKind) -> bool {
 /// The largest whole number that JavaScript holds exactly.
 const MAX_SEED: u64 = (1 << 53) - 1;
 
+/// The one table behind links, flags, validation and the page's controls.
 pub static SETTINGS: [Setting; 20] = [
     Setting {
         key: "seed",

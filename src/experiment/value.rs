@@ -3,28 +3,39 @@
 use crate::number::{self, excerpt, grouped, shortest};
 use crate::{Error, Result, refuse, suggestion};
 
+/// The values that a setting takes, and so how it is read and which control it gets.
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
+    /// An integer in a range.
     Whole {
+        /// The least allowed.
         min: u64,
+        /// The most allowed.
         max: u64,
     },
+    /// Any number in a range.
     Real {
+        /// The least allowed.
         min: f64,
+        /// The most allowed.
         max: f64,
     },
     /// Gives each choice's name in a link and title on the page.
     Choice(fn() -> Vec<(&'static str, &'static str)>),
     /// Layer widths separated by commas, or `none`.
     Widths {
+        /// The most units in one layer.
         max_width: u64,
+        /// The most hidden layers.
         max_layers: usize,
     },
     /// `x,y`, or nothing.
     Point,
+    /// One expression in the language of [`crate::formula`].
     Formula,
     /// Formulas separated by semicolons.
     Formulas {
+        /// The most that one list may hold.
         max_count: usize,
     },
     /// Written by the product, never typed.
@@ -64,7 +75,7 @@ impl Kind {
         number::whole(text, min..=max).ok_or_else(|| self.refusal(text))
     }
 
-    pub fn real(self, text: &str) -> Result<f64> {
+    pub(crate) fn real(self, text: &str) -> Result<f64> {
         match (self, number::parse_alone(text)) {
             (Self::Real { min, max }, Ok(value)) if (min..=max).contains(&value) => Ok(value),
             _ => Err(self.refusal(text)),
@@ -72,7 +83,7 @@ impl Kind {
     }
 
     /// The place of `text` among the choices, in any letter case.
-    pub fn choice(self, text: &str) -> Result<usize> {
+    pub(crate) fn choice(self, text: &str) -> Result<usize> {
         let Self::Choice(choices) = self else { return Err(self.refusal(text)) };
         match choices().iter().position(|choice| choice.0.eq_ignore_ascii_case(text)) {
             Some(place) => Ok(place),

@@ -9,7 +9,7 @@ const OTHER_SEPARATORS: [char; 4] = [';', '\t', '\r', '\n'];
 
 /// One cell, made with `.into()` from text, a number, or an `Option` of either.
 #[derive(Clone, Debug, serde::Serialize)]
-pub struct Field<'a>(Value<'a>);
+pub(crate) struct Field<'a>(Value<'a>);
 
 #[derive(Clone, Debug, serde::Serialize)]
 enum Value<'a> {
@@ -65,7 +65,7 @@ impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
 }
 
 /// Streams rows to `out`. Numbers are written in the fewest digits that read back exactly.
-pub struct CsvWriter<W: Write>(csv::Writer<W>);
+pub(crate) struct CsvWriter<W: Write>(csv::Writer<W>);
 
 impl<W: Write> CsvWriter<W> {
     /// Writes the header.
@@ -89,7 +89,7 @@ impl<W: Write> CsvWriter<W> {
 }
 
 /// A whole CSV file as text.
-pub fn csv_text<'a>(
+pub(crate) fn csv_text<'a>(
     header: &[impl AsRef<str>],
     rows: impl IntoIterator<Item = impl AsRef<[Field<'a>]>>,
 ) -> String {

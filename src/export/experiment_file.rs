@@ -78,7 +78,7 @@ impl ExperimentFile {
     }
 
     /// Lets a caller refuse a file before loading it.
-    pub fn check_size(bytes: u64) -> Result<()> {
+    pub(crate) fn check_size(bytes: u64) -> Result<()> {
         if bytes > MAX_FILE_BYTES as u64 {
             refuse!("the file is larger than {} MB, which is the limit", MAX_FILE_BYTES / 1_000_000);
         }

@@ -28,7 +28,7 @@ impl Trained {
     }
 
     /// [`Self::steps`] alone, without copying the weights.
-    pub fn steps_of(race: &Race) -> Vec<i64> {
+    pub(crate) fn steps_of(race: &Race) -> Vec<i64> {
         race.racers().iter().map(|racer| racer.step() as i64).collect()
     }
 

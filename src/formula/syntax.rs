@@ -36,7 +36,7 @@ impl Expr {
     }
 
     /// This node and all below it, each after its operands.
-    pub fn nodes(&self) -> Vec<&Expr> {
+    pub(crate) fn nodes(&self) -> Vec<&Expr> {
         let (mut waiting, mut nodes) = (vec![self], Vec::new());
         while let Some(node) = waiting.pop() {
             nodes.push(node);
@@ -52,7 +52,7 @@ impl Expr {
     }
 
     /// Whether this node is a call of `function`.
-    pub fn calls(&self, function: Function) -> bool {
+    pub(crate) fn calls(&self, function: Function) -> bool {
         matches!(self, Self::Call(called, _) if *called == function)
     }
 }
@@ -97,7 +97,7 @@ impl Given {
     }
 
     /// As written in a rule.
-    pub fn spelling(self) -> &'static str {
+    pub(crate) fn spelling(self) -> &'static str {
         GIVENS[self as usize].0
     }
 }
@@ -149,7 +149,7 @@ pub(super) const FUNCTIONS: [(&str, Function, usize); 12] = [
 
 impl Function {
     /// As written in a rule.
-    pub fn spelling(self) -> &'static str {
+    pub(crate) fn spelling(self) -> &'static str {
         FUNCTIONS[self as usize].0
     }
 
@@ -159,12 +159,12 @@ impl Function {
     }
 
     /// Whether it runs the network again.
-    pub fn evaluates(self) -> bool {
+    pub(crate) fn evaluates(self) -> bool {
         matches!(self, Self::GradientAt | Self::CostAt)
     }
 
     /// Whether it sees a layer as rows and columns.
-    pub fn takes_matrices(self) -> bool {
+    pub(crate) fn takes_matrices(self) -> bool {
         !self.evaluates() && !matches!(self, Self::Randn | Self::Every)
     }
 }
@@ -276,7 +276,7 @@ impl Op {
     }
 
     /// How it is printed.
-    pub fn spelling(self) -> &'static str {
+    pub(crate) fn spelling(self) -> &'static str {
         OPS[self as usize].0
     }
 

@@ -84,7 +84,7 @@ impl RawTable {
     }
 
     /// The usual choices for another label, with the roles that the user had changed in `earlier`.
-    pub fn choices_after(&self, earlier: &Choices, label: usize) -> Choices {
+    pub(crate) fn choices_after(&self, earlier: &Choices, label: usize) -> Choices {
         let (usual, mut choices) = (self.choices(earlier.label), self.choices(label));
         let pairs = choices.roles.iter_mut().zip(earlier.roles.iter().zip(usual.roles));
         pairs.filter(|(_, (chosen, usual))| *chosen != usual).for_each(|(role, (&chosen, _))| *role = chosen);

@@ -87,7 +87,7 @@ pub struct RawTable {
 }
 
 /// Lets a caller refuse a file before loading it.
-pub fn check_file_size(bytes: u64) -> Result<()> {
+pub(crate) fn check_file_size(bytes: u64) -> Result<()> {
     if bytes > MAX_BYTES as u64 {
         refuse!("The file is larger than {} MB, which is the limit.", MAX_BYTES / 1_000_000);
     }

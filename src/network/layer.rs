@@ -61,7 +61,7 @@ pub enum Init {
 
 impl Init {
     /// Each one's name in a link, and its title on the page.
-    pub const CHOICES: [(&str, &str, Self); 4] = [
+    pub(crate) const CHOICES: [(&str, &str, Self); 4] = [
         ("paper", "The paper's", Self::Paper),
         ("xavier", "Xavier", Self::Xavier),
         ("he", "He", Self::He),

@@ -64,7 +64,7 @@ impl<'a> Objective<'a> {
     }
 
     /// Why another step would measure something else at the same weights, if it would.
-    pub fn noise(&self) -> Option<Noise> {
+    pub(crate) fn noise(&self) -> Option<Noise> {
         match &self.source {
             Source::Batch { problem, .. } => problem.noise(),
             Source::Function(_) => None,

@@ -58,7 +58,7 @@ impl Rule {
     }
 
     /// The comment on the first line, if it stands alone.
-    pub fn heading(&self) -> &str {
+    pub(crate) fn heading(&self) -> &str {
         self.lines.first().filter(|line| line.statement.is_none()).map_or("", |line| &line.comment)
     }
 
@@ -97,7 +97,7 @@ impl Rule {
     }
 
     /// Every node of every expression.
-    pub fn nodes(&self) -> impl Iterator<Item = &Expr> {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = &Expr> {
         self.statements().filter_map(Statement::expr).flat_map(Expr::nodes)
     }
 
@@ -106,17 +106,17 @@ impl Rule {
     }
 
     /// Whether it has an `output` line.
-    pub fn has_output(&self) -> bool {
+    pub(crate) fn has_output(&self) -> bool {
         self.statements().any(|statement| matches!(statement, Statement::Output(_)))
     }
 
     /// Whether it sees a layer as rows and columns.
-    pub fn uses_matrices(&self) -> bool {
+    pub(crate) fn uses_matrices(&self) -> bool {
         self.any(|node| matches!(node, Expr::Call(function, _) if function.takes_matrices()))
     }
 
     /// Whether it matters where one layer ends and the next begins.
-    pub fn uses_layers(&self) -> bool {
+    pub(crate) fn uses_layers(&self) -> bool {
         self.any(|node| match node {
             Expr::Reduce(reduction, _) => !reduction.whole_network,
             Expr::Given(given) => !matches!(given, Given::Cost | Given::Steps),

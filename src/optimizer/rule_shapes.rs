@@ -13,7 +13,7 @@ pub(super) struct Misfit {
 
 impl Rule {
     /// The shape of each of [`Self::states`].
-    pub fn state_shapes(&self) -> Vec<Shape> {
+    pub(crate) fn state_shapes(&self) -> Vec<Shape> {
         infer(self).0
     }
 }

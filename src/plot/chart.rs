@@ -10,25 +10,36 @@ use crate::number::shortest;
 /// Any number in it may be NaN, infinite or out of range: such points are left out, never clamped.
 #[derive(Clone, Debug, Default)]
 pub struct Chart {
+    /// Written above it, unless empty.
     pub title: String,
+    /// The horizontal axis.
     pub x: Axis,
+    /// The vertical axis.
     pub y: Axis,
+    /// The data, as lines, bands and dots.
     pub series: Vec<Series>,
+    /// Dashed lines to read the data against.
     pub guides: Vec<Guide>,
+    /// Remarks pinned to data points.
     pub notes: Vec<Note>,
+    /// The boxes of a heat map.
     pub cells: Vec<Cell>,
     /// Stretched over the whole of both ranges, in place of the grid.
     pub backdrop: Option<Image>,
 }
 
+/// One racer's or one quantity's data: any of a line, a band and dots.
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     /// Written at the end of the line, unless empty.
     pub label: String,
+    /// Its colour, width and dashes.
     pub pen: Pen,
+    /// Data points, joined in order.
     pub line: Vec<Point>,
     /// `[x, low, high]`, shaded faintly.
     pub band: Vec<[f64; 3]>,
+    /// Data points, each marked alone.
     pub dots: Vec<Point>,
     /// Where points of the line and the band sum up a range of x: each one's first and last x.
     pub covers: Vec<[f64; 2]>,
@@ -37,6 +48,7 @@ pub struct Series {
 }
 
 impl Series {
+    /// A series with no band or dots.
     pub fn line(label: &str, pen: Pen, line: Vec<Point>) -> Self {
         Self { label: label.to_owned(), pen, line, ..Self::default() }
     }
@@ -50,17 +62,21 @@ impl Series {
 /// A dashed reference line across the chart.
 #[derive(Clone, Debug, Default)]
 pub struct Guide {
+    /// Its x if it is vertical, and otherwise its y.
     pub value: f64,
+    /// Whether it runs from top to bottom.
     pub vertical: bool,
+    /// Written beside it, unless empty.
     pub label: String,
 }
 
 impl Guide {
+    /// A horizontal line at `y`.
     pub fn level(y: f64, label: &str) -> Self {
         Self { value: y, vertical: false, label: label.to_owned() }
     }
 
-    pub fn upright(x: f64) -> Self {
+    pub(crate) fn upright(x: f64) -> Self {
         Self { vertical: true, ..Self::level(x, "") }
     }
 
@@ -75,15 +91,20 @@ impl Guide {
 /// Text about a point. If the point is off the scale, as a spike is, it goes at that edge with an arrow.
 #[derive(Clone, Debug, Default)]
 pub struct Note {
+    /// The data point that it is about.
     pub at: Point,
+    /// A few words.
     pub text: String,
+    /// Usually that of the racer it is about.
     pub ink: Ink,
 }
 
 /// A filled box between two data points, as in a heat map.
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
+    /// Two opposite ones, as data points.
     pub corners: [Point; 2],
+    /// What it is filled with.
     pub ink: Ink,
     /// Shown if it fits.
     pub text: String,
@@ -97,7 +118,7 @@ impl Figure for Chart {
 
 impl Chart {
     /// Draws the chart, and tells where the data went.
-    pub fn plot(&self, sheet: &Sheet) -> Frame {
+    pub(crate) fn plot(&self, sheet: &Sheet) -> Frame {
         let layout = Layout::new(self, sheet);
         let frame = layout.frame;
         if let Some(image) = &self.backdrop {
@@ -117,7 +138,13 @@ impl Chart {
     }
 
     /// Puts a dot on a racer's `line` at each of its mid-run changes. A few also get words and an upright guide.
-    pub fn mark_changes(&mut self, edits: &[Edit], ink: Ink, line: &[Point], x_of: impl Fn(f64) -> f64) {
+    pub(crate) fn mark_changes(
+        &mut self,
+        edits: &[Edit],
+        ink: Ink,
+        line: &[Point],
+        x_of: impl Fn(f64) -> f64,
+    ) {
         const MOST_IN_WORDS: usize = 4;
         let moments: Vec<&[Edit]> = edits.chunk_by(|a, b| a.step == b.step).collect();
         for together in &moments {

@@ -11,7 +11,9 @@ const SIDE: usize = 512;
 /// The multiply-adds that one map may take: about a second.
 const MOST_WORK: u64 = 10_000_000_000;
 
+/// What several networks have learnt, side by side with captions.
 pub struct Gallery {
+    /// Written above the pictures.
     pub title: String,
     /// Each picture's caption and ink.
     captions: Vec<(String, Ink)>,
@@ -36,6 +38,7 @@ impl Gallery {
         Self { title: String::new(), captions: Vec::new(), pictures, credit: learning.kind().credit() }
     }
 
+    /// Adds a picture of the right answers.
     pub fn add_target(&mut self) {
         self.captions.push(("Target".into(), Ink::Text));
         match &mut self.pictures {
@@ -44,6 +47,7 @@ impl Gallery {
         }
     }
 
+    /// Adds a picture of what `weights` predict, captioned in the colour of racer `index`.
     pub fn add_racer(
         &mut self,
         learning: &Learning,

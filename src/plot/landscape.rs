@@ -15,15 +15,19 @@ const TERRAIN_SIDE: usize = 320;
 /// In pixels. A longer trail is a tangle, which dashes and dots would only thicken.
 const LONGEST_TIDY_TRAIL: f64 = 5000.0;
 
+/// One racer's path over a landscape.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trail {
+    /// The racer's name.
     pub label: String,
     /// From the start to where the racer is now.
     pub points: Vec<Point>,
+    /// The step that the racer could not complete.
     pub diverged_at: Option<u64>,
 }
 
 impl Trail {
+    /// One for each racer, in order.
     pub fn all_of(race: &Race) -> Vec<Self> {
         let trail = |(racer, label): (&Racer, _)| Self {
             label,
@@ -33,18 +37,23 @@ impl Trail {
         race.racers().iter().zip(race.experiment().racer_labels()).map(trail).collect()
     }
 
-    pub fn places(racer: &Racer) -> impl Iterator<Item = [f32; 2]> {
+    pub(crate) fn places(racer: &Racer) -> impl Iterator<Item = [f32; 2]> {
         let recorded = racer.history().trail().iter().filter(|point| point.step < racer.step());
         recorded.map(|point| point.at).chain(racer.weights().first_chunk().copied())
     }
 }
 
+/// A contour map of a cost over two coordinates, with the racers' trails on it.
 pub struct LandscapeMap<'a> {
+    /// Written above the map.
     pub title: &'a str,
+    /// Gives the height at each point.
     pub landscape: &'a dyn Heights,
     /// The least that is shown: one axis grows to fill the sheet.
     pub window: Window,
+    /// The lowest points, which are marked.
     pub minima: &'a [Point],
+    /// In the racers' order, which gives each its colour.
     pub trails: &'a [Trail],
     /// The racer drawn over the others.
     pub on_top: usize,
@@ -103,6 +112,7 @@ impl LandscapeMap<'_> {
         frame
     }
 
+    /// Draws the trails, the start and the minima over a map that is already in `frame`.
     pub fn draw_race(&self, sheet: &Sheet, frame: &Frame) {
         let mut order: Vec<_> = self.trails.iter().enumerate().rev().collect();
         order.sort_by_key(|&(index, _)| index == self.on_top);
@@ -121,7 +131,7 @@ impl LandscapeMap<'_> {
     }
 
     /// What the map shows, for a reader who cannot see it.
-    pub fn description(&self) -> String {
+    pub(crate) fn description(&self) -> String {
         let point = |at: Point| {
             // What is left of a search's last digits would read as a tiny number.
             let [x, y] = at.map(|value| rounded(if value.abs() < 1e-6 { 0.0 } else { value }, 3));

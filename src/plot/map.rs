@@ -9,8 +9,11 @@ const OUTLINE: Ink = Ink::Fixed([16, 22, 36]);
 /// Lines and points are in the unit square, with y upwards.
 #[derive(Clone, Copy)]
 pub struct Map<'a> {
+    /// Fills the square.
     pub image: &'a Image,
+    /// The true boundaries between classes.
     pub outlines: &'a [Vec<Point>],
+    /// Samples, each in its label's colour.
     pub points: &'a [(Point, Ink)],
 }
 

@@ -29,7 +29,7 @@ pub struct Reading {
 
 impl Series {
     /// Its points in order.
-    pub fn data(&self) -> impl Iterator<Item = Datum> {
+    pub(crate) fn data(&self) -> impl Iterator<Item = Datum> {
         (0..self.line.len().max(self.band.len())).map(|index| {
             let (point, column) = (self.line.get(index), self.band.get(index));
             let x = point.map_or_else(|| self.band[index][0], |point| point[0]);
@@ -50,7 +50,7 @@ impl Series {
 
 impl Chart {
     /// The series that have values to read, each with its name. A ghost has none.
-    pub fn named_series(&self) -> impl Iterator<Item = (&str, &Series)> {
+    pub(crate) fn named_series(&self) -> impl Iterator<Item = (&str, &Series)> {
         let readable =
             self.series.iter().filter(|series| !series.label.is_empty() || !series.band.is_empty());
         readable.map(|series| {

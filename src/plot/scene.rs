@@ -25,7 +25,9 @@ fn short(value: f64) -> String {
     }
 }
 
+/// What all the maps of one problem share: the plane, the true boundaries and the samples.
 pub struct Scene {
+    /// The two inputs that the maps run over.
     pub plane: Plane,
     /// Each colour, after its meaning.
     pub legend: Vec<(String, Ink)>,
@@ -74,6 +76,7 @@ impl Scene {
         scene
     }
 
+    /// The right answers, under the samples.
     pub fn target(&self) -> Map<'_> {
         Map { image: &self.target, outlines: &[], points: &self.points }
     }
@@ -84,14 +87,14 @@ impl Scene {
     }
 
     /// What a network with these weights says, over some rows of a grid.
-    pub fn prediction(&self, learning: &Learning, weights: &[f32], grid: &Grid) -> Image {
+    pub(crate) fn prediction(&self, learning: &Learning, weights: &[f32], grid: &Grid) -> Image {
         let predictions = learning.prediction_map(weights, &self.plane, grid);
         let pixels = predictions.into_iter().map(|prediction| self.colour(prediction)).collect();
         Image { width: grid.width, height: grid.rows.len(), pixels }
     }
 
     /// A class's colour, fading to grey as its probability falls to chance; or a value's place on the ramp.
-    pub fn colour(&self, Prediction { value, confidence }: Prediction) -> Rgb {
+    pub(crate) fn colour(&self, Prediction { value, confidence }: Prediction) -> Rgb {
         match self.task {
             Task::Classes(count) => {
                 let chance = 1.0 / count as f32;

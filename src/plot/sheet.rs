@@ -13,21 +13,29 @@ pub const UNITS_PER_PIXEL: f64 = 8.0;
 
 const FONT_FAMILY: &str = "Inter Variable, Inter, system-ui, Helvetica, Arial, sans-serif";
 
+/// `[x, y]`, in pixels or in a chart's data.
 pub type Point = [f64; 2];
 
+/// An area of a sheet, in pixels from the top left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
+    /// The least x.
     pub left: f64,
+    /// The least y.
     pub top: f64,
+    /// How far it runs to the right.
     pub width: f64,
+    /// How far it runs down.
     pub height: f64,
 }
 
 impl Rect {
+    /// The greatest x.
     pub fn right(&self) -> f64 {
         self.left + self.width
     }
 
+    /// The greatest y.
     pub fn bottom(&self) -> f64 {
         self.top + self.height
     }
@@ -57,7 +65,7 @@ impl Rect {
     }
 
     /// Cell `index` of an even grid, row by row.
-    pub fn cell(&self, index: usize, columns: usize, rows: usize) -> Rect {
+    pub(crate) fn cell(&self, index: usize, columns: usize, rows: usize) -> Rect {
         let (width, height) = (self.width / columns as f64, self.height / rows as f64);
         let (column, row) = ((index % columns) as f64, (index / columns) as f64);
         Rect { left: self.left + column * width, top: self.top + row * height, width, height }
@@ -67,8 +75,11 @@ impl Rect {
 /// Opaque pixels, top row first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Image {
+    /// The pixels in a row.
     pub width: usize,
+    /// The number of rows.
     pub height: usize,
+    /// `width * height` colours.
     pub pixels: Vec<Rgb>,
 }
 
@@ -81,49 +92,60 @@ impl Image {
     }
 }
 
+/// Where text lies along its line, relative to its point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Align {
+    /// It starts at the point.
     #[default]
     Left,
+    /// Its middle is at the point.
     Centre,
+    /// It ends at the point.
     Right,
 }
 
 /// How text is set. It is centred vertically on its point.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Type {
+    /// The letters' colour.
     pub ink: Ink,
+    /// Which part of the text is at its point.
     pub align: Align,
+    /// Whether the letters are heavy, as in a title.
     pub bold: bool,
     /// Reads from bottom to top.
     pub upright: bool,
 }
 
 impl Type {
-    pub fn new(ink: Ink, align: Align) -> Self {
+    pub(crate) fn new(ink: Ink, align: Align) -> Self {
         Self { ink, align, ..Self::default() }
     }
 
-    pub fn bold(self) -> Self {
+    pub(crate) fn bold(self) -> Self {
         Self { bold: true, ..self }
     }
 }
 
 /// Whatever can be drawn on a canvas or as SVG.
 pub trait Figure {
+    /// Lays itself out to fit the sheet's area.
     fn draw(&self, sheet: &Sheet);
 }
 
+/// An area to draw on, which is the same for a canvas and for SVG.
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
     painter: &'a dyn Painter,
+    /// Decides the colour of each ink, and the size of type.
     pub theme: Theme,
+    /// The part of the surface that the figure may use.
     pub area: Rect,
 }
 
 impl Sheet<'_> {
     /// Lends `draw` the whole of `surface`.
-    pub fn on<R>(surface: impl Surface, theme: Theme, draw: impl FnOnce(&Sheet) -> R) -> R {
+    pub(crate) fn on<R>(surface: impl Surface, theme: Theme, draw: impl FnOnce(&Sheet) -> R) -> R {
         let (width, height) = surface.get_size();
         let pixels = |units: u32| f64::from(units) / UNITS_PER_PIXEL;
         let area = Rect { left: 0.0, top: 0.0, width: pixels(width), height: pixels(height) };
@@ -131,11 +153,11 @@ impl Sheet<'_> {
     }
 
     /// The same sheet, with figures confined to `area`.
-    pub fn part(&self, area: Rect) -> Self {
+    pub(crate) fn part(&self, area: Rect) -> Self {
         Self { area, ..*self }
     }
 
-    pub fn line(&self, points: &[Point], pen: Pen) {
+    pub(crate) fn line(&self, points: &[Point], pen: Pen) {
         if points.len() < 2 {
             return;
         }
@@ -145,26 +167,27 @@ impl Sheet<'_> {
         self.painter.paint(Shape::Line(points.iter().map(units).collect(), dash), style);
     }
 
-    pub fn polygon(&self, points: &[Point], ink: Ink, opacity: f64) {
+    pub(crate) fn polygon(&self, points: &[Point], ink: Ink, opacity: f64) {
         self.fill(Shape::Polygon(points.iter().map(units).collect()), ink, opacity);
     }
 
-    pub fn rect(&self, rect: Rect, ink: Ink, opacity: f64) {
+    pub(crate) fn rect(&self, rect: Rect, ink: Ink, opacity: f64) {
         self.fill(Shape::Rect(corners(rect)), ink, opacity);
     }
 
-    pub fn dot(&self, centre: Point, radius: f64, ink: Ink, opacity: f64) {
+    pub(crate) fn dot(&self, centre: Point, radius: f64, ink: Ink, opacity: f64) {
         let radius = radius * self.theme.weight() * UNITS_PER_PIXEL;
         self.fill(Shape::Dot(units(&centre), radius as u32), ink, opacity);
     }
 
     /// Draw images first: SVG puts them beneath everything else.
-    pub fn image(&self, rect: Rect, image: &Image) {
+    pub(crate) fn image(&self, rect: Rect, image: &Image) {
         if !image.pixels.is_empty() {
             self.fill(Shape::Image(corners(rect), image), Ink::Paper, 1.0);
         }
     }
 
+    /// Writes one line at a pixel.
     pub fn text(&self, text: &str, at: Point, set: Type) {
         if text.is_empty() {
             return;

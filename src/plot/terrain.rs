@@ -38,16 +38,19 @@ impl Heights for Landscape {
     }
 }
 
+/// A landscape's heights on a square grid, as shades and contours.
 pub struct Terrain {
     side: usize,
     /// From 0 at the lowest height to 1 at the highest; NaN where the formula has no finite value.
     shades: Vec<f32>,
     /// The heights of the contours, rising.
     pub levels: Vec<f64>,
+    /// Lines of equal height.
     pub contours: Vec<Vec<Point>>,
 }
 
 impl Terrain {
+    /// Samples `window` at `side` by `side` points.
     pub fn new(landscape: &dyn Heights, window: Window, side: usize) -> Self {
         let heights: Vec<f64> = window.cells(side).map(|at| landscape.height(at)).collect();
         let rungs = rungs(&heights);
@@ -67,12 +70,12 @@ impl Terrain {
         Self { side, shades, levels: levels.to_vec(), contours: lines }
     }
 
-    pub fn has_gaps(&self) -> bool {
+    pub(crate) fn has_gaps(&self) -> bool {
         self.shades.iter().any(|shade| shade.is_nan())
     }
 
     /// `colour` turns a shade into a pixel. Where there is no height, the picture is hatched.
-    pub fn image(&self, theme: Theme, colour: impl Fn(f32) -> Rgb) -> Image {
+    pub(crate) fn image(&self, theme: Theme, colour: impl Fn(f32) -> Rgb) -> Image {
         let hatch = [Ink::Paper, Ink::Muted].map(|ink| mix(theme.rgb(Ink::Paper), theme.rgb(ink), 0.5));
         let pixel = |(cell, &shade): (usize, &f32)| {
             let is_on_hatch = (cell / self.side + cell % self.side).is_multiple_of(6);

@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Red, green and blue, from 0 to 255.
 pub type Rgb = [u8; 3];
 
+/// The colours and sizes that a figure is drawn in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Theme {
+    /// Light ink on dark paper.
     pub dark: bool,
     /// Large type and thick lines, for a projector or a slide.
     pub large: bool,
@@ -32,15 +35,23 @@ impl Palette {
     }
 }
 
+/// A colour named by its purpose, which a [`Theme`] turns into an [`Rgb`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ink {
+    /// For titles and labels.
     #[default]
     Text,
+    /// For what should not draw the eye.
     Muted,
+    /// For the faint lines behind the data.
     Grid,
+    /// The background.
     Paper,
+    /// The colour of the racer at this place.
     Racer(usize),
+    /// The colour of the class with this number.
     Class(usize),
+    /// The same in every theme.
     Fixed(Rgb),
 }
 
@@ -63,7 +74,7 @@ const DASHES: [Option<[f64; 2]>; 5] =
     [None, Some([4.0, 2.6]), Some([0.4, 2.0]), Some([9.0, 3.0]), Some([1.8, 2.2])];
 
 impl Theme {
-    pub fn rgb(self, ink: Ink) -> Rgb {
+    pub(crate) fn rgb(self, ink: Ink) -> Rgb {
         let pick = |light: u32, dark: u32| if self.dark { dark } else { light };
         let [_, red, green, blue] = match ink {
             Ink::Text => pick(0x1b2230, 0xe9edf4),
@@ -88,7 +99,7 @@ impl Theme {
     }
 
     /// A pen's dash and gap in line widths, unless its line is unbroken.
-    pub fn dash(self, pen: Pen) -> Option<[f64; 2]> {
+    pub(crate) fn dash(self, pen: Pen) -> Option<[f64; 2]> {
         match (pen.dash, pen.ink) {
             (Dash::Racer, Ink::Racer(place)) => DASHES[self.palette.colour_at(place) % DASHES.len()],
             (Dash::Even, _) => Some([3.0, 4.0]),
@@ -97,12 +108,12 @@ impl Theme {
     }
 
     /// The height of ordinary text, in pixels.
-    pub fn font(self) -> f64 {
+    pub(crate) fn font(self) -> f64 {
         if self.large { 18.0 } else { 12.0 }
     }
 
     /// What every line width and dot radius is multiplied by.
-    pub fn weight(self) -> f64 {
+    pub(crate) fn weight(self) -> f64 {
         if self.large { 1.8 } else { 1.0 }
     }
 }
@@ -121,14 +132,18 @@ pub enum Dash {
 /// How a line is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pen {
+    /// The line's colour.
     pub ink: Ink,
+    /// From 0, unseen, to 1, solid.
     pub opacity: f64,
+    /// In pixels, before a large theme thickens it.
     pub width: f64,
+    /// Tells lines apart where colour cannot.
     pub dash: Dash,
 }
 
 impl Pen {
-    pub const fn new(ink: Ink, width: f64) -> Self {
+    pub(crate) const fn new(ink: Ink, width: f64) -> Self {
         Self { ink, opacity: 1.0, width, dash: Dash::Solid }
     }
 
@@ -137,11 +152,11 @@ impl Pen {
         Self { dash: Dash::Racer, ..Self::new(Ink::Racer(index), 2.0) }
     }
 
-    pub const fn faded(self, opacity: f64) -> Self {
+    pub(crate) const fn faded(self, opacity: f64) -> Self {
         Self { opacity, ..self }
     }
 
-    pub const fn dashed(self) -> Self {
+    pub(crate) const fn dashed(self) -> Self {
         Self { dash: Dash::Even, ..self }
     }
 }

@@ -18,6 +18,7 @@ const NEGATIVE: Rgb = [196, 106, 24];
 const POSITIVE: Rgb = [14, 110, 120];
 const ZERO: Rgb = [246, 246, 243];
 
+/// What one hidden unit responds to.
 pub struct Unit {
     /// From 1.
     pub number: usize,
@@ -28,13 +29,17 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// Its least and greatest finite output.
     pub fn range(&self) -> Option<[f64; 2]> {
         extent(self.outputs.iter().map(|&output| f64::from(output)))
     }
 }
 
+/// A figure of some hidden units of one layer, a square for each.
 pub struct UnitMaps {
+    /// Written above the squares.
     pub title: String,
+    /// In the order in which they are drawn.
     pub units: Vec<Unit>,
     /// What a unit's square holds, unless it is a map.
     pub squares: Option<&'static str>,

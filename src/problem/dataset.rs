@@ -60,7 +60,7 @@ impl Dataset {
     }
 
     /// [`Self::to_bytes`] deflated, if that is small enough to travel in a link.
-    pub fn packed(&self) -> Option<Vec<u8>> {
+    pub(crate) fn packed(&self) -> Option<Vec<u8>> {
         (4 * self.x.len() <= MAX_UNPACKED_BYTES)
             .then(|| self.to_bytes())
             .filter(|bytes| bytes.len() <= MAX_UNPACKED_BYTES)
@@ -126,7 +126,7 @@ impl Table {
     }
 
     /// For a caller that already has [`Dataset::packed`]; with `None`, a link can only name the table.
-    pub fn with_packed(dataset: Dataset, packed: Option<Vec<u8>>) -> Result<Self> {
+    pub(crate) fn with_packed(dataset: Dataset, packed: Option<Vec<u8>>) -> Result<Self> {
         dataset.check()?;
         let mut hasher = Xxh64::new(0);
         for text in
@@ -154,12 +154,12 @@ impl Table {
     }
 
     /// The bytes that a link carries, if the table is small enough.
-    pub fn packed(&self) -> Option<&[u8]> {
+    pub(crate) fn packed(&self) -> Option<&[u8]> {
         self.packed.as_deref()
     }
 
     /// Names the table in a link that is too small to carry it.
-    pub fn hash(&self) -> u64 {
+    pub(crate) fn hash(&self) -> u64 {
         self.hash
     }
 }

@@ -38,7 +38,7 @@ impl Learning {
     }
 
     /// The problem as a racer with these settings meets it. The two share their data.
-    pub fn with(&self, own: OwnSettings) -> Self {
+    pub(crate) fn with(&self, own: OwnSettings) -> Self {
         Self {
             network: self.network.with_activation(own.activation),
             data: self.data.clone(),
@@ -137,7 +137,7 @@ impl Learning {
     }
 
     /// Roughly the multiply-adds for making one sample and for its forward pass.
-    pub fn sample_work(&self) -> u64 {
+    pub(crate) fn sample_work(&self) -> u64 {
         self.network.sample_work() + self.data.work as u64
     }
 

@@ -23,7 +23,8 @@ mod split;
 
 pub use data::Part;
 pub(crate) use data::TEST_POINTS;
-pub use dataset::{Dataset, MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES, Table};
+pub use dataset::{Dataset, Table};
+pub(crate) use dataset::{MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES};
 pub(crate) use digits::FULL_INK;
 #[cfg(feature = "web")]
 pub use digits::{PACKED_DIGITS, supply_digits};
@@ -32,10 +33,11 @@ pub use landscape::{LANDSCAPES, Landscape, NamedLandscape};
 pub use learning::Learning;
 pub use own::OwnSettings;
 pub(crate) use own::name_of;
-pub use painted::{MAX_PAINTED_CLASSES, MAX_PAINTED_POINTS, PaintedPoint};
+pub(crate) use painted::MAX_PAINTED_CLASSES;
+pub use painted::{MAX_PAINTED_POINTS, PaintedPoint};
 pub use painting::{BRUSH_RADIUS, Painting, Tool};
 pub use pattern::{NamedPattern, PATTERNS};
-pub use plane::{Grid, Plane, PlanePoint};
+pub use plane::{Grid, Plane};
 pub(crate) use questions::{ENOUGH_OF_EACH_CLASS, Questions};
 pub use relief::{Relief, Window, distance};
 pub use spec::{ProblemKind, ProblemSpec};

@@ -18,7 +18,7 @@ pub struct OwnSettings {
 
 impl OwnSettings {
     /// Their names, which are those of the race's settings.
-    pub const KEYS: [&str; 3] = ["batch", "init", "activation"];
+    pub(crate) const KEYS: [&str; 3] = ["batch", "init", "activation"];
 
     /// Whether the racer runs on the race's settings alone.
     pub fn is_empty(self) -> bool {
@@ -36,7 +36,7 @@ impl OwnSettings {
     }
 
     /// `key=value` for each setting that it has.
-    pub fn texts(self) -> impl Iterator<Item = String> {
+    pub(crate) fn texts(self) -> impl Iterator<Item = String> {
         Self::KEYS.into_iter().filter_map(move |key| Some(format!("{key}={}", self.get(key)?)))
     }
 

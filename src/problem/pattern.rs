@@ -72,7 +72,7 @@ impl NamedPattern {
     }
 
     /// Whether the `stripes` setting applies to it.
-    pub fn is_striped(&self) -> bool {
+    pub(crate) fn is_striped(&self) -> bool {
         self == &PATTERNS[0]
     }
 }

@@ -94,18 +94,18 @@ impl Learning {
     }
 
     /// The side, up to `most` pixels, of a map that takes about `work` multiply-adds.
-    pub fn affordable_side(&self, work: u64, most: usize) -> usize {
+    pub(crate) fn affordable_side(&self, work: u64, most: usize) -> usize {
         const SMALLEST: usize = 16;
         ((work / self.sample_work()).isqrt() as usize).clamp(SMALLEST, most)
     }
 
     /// Whether the data are painted points.
-    pub fn is_painted(&self) -> bool {
+    pub(crate) fn is_painted(&self) -> bool {
         self.table().is_some() && self.data.on_unit_square
     }
 
     /// Whether the target's map says it all: fresh points fall evenly on it, and take its labels.
-    pub fn is_told_by_target(&self) -> bool {
+    pub(crate) fn is_told_by_target(&self) -> bool {
         let is_even = matches!(&self.data.source, Source::Pattern(pattern) if pattern.is_even());
         is_even && self.train_len().is_none() && self.data.noise == 0.0
     }
@@ -130,7 +130,7 @@ impl Learning {
     }
 
     /// A map for each of the given `units` of hidden layer `layer` (from 0).
-    pub fn unit_maps(
+    pub(crate) fn unit_maps(
         &self,
         weights: &[f32],
         plane: &Plane,
@@ -148,7 +148,7 @@ impl Learning {
     }
 
     /// Up to `limit` samples of a part, placed on the plane.
-    pub fn plane_points(&self, plane: &Plane, part: Part, limit: usize) -> Vec<PlanePoint> {
+    pub(crate) fn plane_points(&self, plane: &Plane, part: Part, limit: usize) -> Vec<PlanePoint> {
         let (x, y) = self.samples(part, limit);
         let share = |row: &[f32], axis: usize| {
             let [low, high] = plane.ranges[axis];

@@ -44,7 +44,7 @@ impl Window {
     }
 
     /// Grown, if `point` is outside, to hold it with a margin on every side.
-    pub fn including(self, point: Point) -> Self {
+    pub(crate) fn including(self, point: Point) -> Self {
         if self.holds(point) {
             return self;
         }
@@ -54,13 +54,13 @@ impl Window {
     }
 
     /// Grown along one axis until it is `aspect` times as wide as high, so that angles are drawn true.
-    pub fn shaped(self, aspect: f64) -> Self {
+    pub(crate) fn shaped(self, aspect: f64) -> Self {
         let [width, height] = self.size;
         Self { size: [width.max(height * aspect), height.max(width / aspect)], ..self }
     }
 
     /// `factor` times as large, about a new centre.
-    pub fn scaled(self, factor: f64, centre: Point) -> Self {
+    pub(crate) fn scaled(self, factor: f64, centre: Point) -> Self {
         Self { centre, size: self.size.map(|length| length * factor) }
     }
 

@@ -52,12 +52,12 @@ impl ProblemKind {
     }
 
     /// Whether racers descend a function of two parameters, with no network.
-    pub fn is_landscape(self) -> bool {
+    pub(crate) fn is_landscape(self) -> bool {
         matches!(self, Self::Landscape(_) | Self::TypedLandscape)
     }
 
     /// Whether it has a fixed number of rows, some of which are held out for testing.
-    pub fn has_rows(self) -> bool {
+    pub(crate) fn has_rows(self) -> bool {
         matches!(self, Self::Painted | Self::Table | Self::Digits | Self::Modular)
     }
 
@@ -117,7 +117,7 @@ pub struct ProblemSpec {
 
 impl ProblemSpec {
     /// A landscape's height, as a formula of `x` and `y`.
-    pub fn height_formula(&self) -> String {
+    pub(crate) fn height_formula(&self) -> String {
         match self.kind {
             ProblemKind::Landscape(named) if named.has_condition() => {
                 format!("(x^2 + {}*y^2) / 20", shortest(self.condition))

@@ -16,14 +16,15 @@ mod weight_plane;
 
 pub(crate) use history::test_steps;
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
-pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict, listed, padded};
+pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict};
+pub(crate) use judge::{listed, padded};
 pub use measure::{MEASURES, Measure, Reading};
 #[cfg(any(feature = "web", test))]
 pub(crate) use presets::PRESET_KEYS;
 pub use problem_defaults::suit;
 pub use racer::{Explanation, Racer};
 pub use report::{Confirmation, Report, RunReport};
-pub use tally::{Span, Spread, Summary, ratio};
+pub use tally::{Span, Spread, Summary};
 pub use weight_plane::{ProjectedTrail, Survey, Through, WeightPlane};
 
 use std::sync::Arc;

@@ -31,7 +31,7 @@ impl Spread {
     }
 
     /// Of both sets of values.
-    pub fn merged(self, other: Self) -> Self {
+    pub(crate) fn merged(self, other: Self) -> Self {
         Self {
             min: if other.min < self.min { other.min } else { self.min },
             max: if other.max > self.max { other.max } else { self.max },
@@ -60,7 +60,7 @@ impl Span {
     }
 
     /// This span and the one that follows it, as one.
-    pub fn merged(self, next: Self) -> Self {
+    pub(crate) fn merged(self, next: Self) -> Self {
         let ratio = match (self.ratio, next.ratio) {
             (Some(mine), Some(theirs)) => Some(mine.merged(theirs)),
             (mine, theirs) => mine.or(theirs),

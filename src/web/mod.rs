@@ -3,7 +3,6 @@
 //! A type that derives `Tsify` crosses to JavaScript, and the build writes its TypeScript type.
 
 // The live race has no DOM, so its tests run natively, without the page that uses the rest of it.
-#[cfg_attr(not(feature = "web"), allow(dead_code))]
 mod lab;
 
 mod bytes;

@@ -58,7 +58,7 @@ impl Board {
     }
 
     /// Each colour, after its meaning.
-    pub fn legend(&self) -> Vec<(String, Ink)> {
+    pub(crate) fn legend(&self) -> Vec<(String, Ink)> {
         let keys = match self.layout {
             Layout::Examples(_) => &[("right", PALE), ("× wrong", WRONG)][..],
             Layout::Sums(_) => &[("right", RIGHT), ("wrong", WHITE), ("held out", DARK)],

@@ -49,7 +49,7 @@ impl Metric {
     }
 
     /// The score turned so that lower is better, whatever the metric. Turning it twice gives the score back.
-    pub fn badness(self, score: f64) -> f64 {
+    pub(crate) fn badness(self, score: f64) -> f64 {
         if self == Self::Accuracy { -score } else { score }
     }
 
@@ -64,12 +64,12 @@ impl Metric {
     }
 
     /// Whether the score depends on tests taken along the way.
-    pub fn needs_test_curve(self) -> bool {
+    pub(crate) fn needs_test_curve(self) -> bool {
         matches!(self, Self::EarlyStopped | Self::ToTarget)
     }
 
     /// Whether the score is a cost, and not a share or a number of steps.
-    pub fn is_cost(self) -> bool {
+    pub(crate) fn is_cost(self) -> bool {
         matches!(self, Self::Train | Self::Test | Self::EarlyStopped)
     }
 
@@ -79,7 +79,7 @@ impl Metric {
     }
 
     /// The difference between two scores: `0.0712`, `−1.25 points`.
-    pub fn difference_text(self, difference: f64) -> String {
+    pub(crate) fn difference_text(self, difference: f64) -> String {
         match self {
             Self::Accuracy => format!("{} points", digits::padded(100.0 * difference, 3)),
             _ => digits::padded(difference, 3),

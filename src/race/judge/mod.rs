@@ -77,7 +77,7 @@ impl Metric {
     ///
     /// Batch costs are fair only while the batches are fresh: on a fixed set they reward memorising, and the final test
     /// cost rewards whoever is slowest to overfit. They also say nothing of a racer that outputs other weights.
-    pub fn usual(problem: &Problem, racers: &[Entry]) -> Self {
+    pub(crate) fn usual(problem: &Problem, racers: &[Entry]) -> Self {
         let Some(learning) = problem.learning() else { return Self::Test };
         match (learning.train_len(), learning.test_len()) {
             // The last 100 batches of one point each say far less than those of a thousand.
@@ -90,7 +90,7 @@ impl Metric {
     }
 
     /// Refuses a score that the problem does not have.
-    pub fn check(self, problem: &Problem) -> Result<()> {
+    pub(crate) fn check(self, problem: &Problem) -> Result<()> {
         let (learning, name) = (problem.learning(), self.name());
         let test_points = learning.map_or(1, |learning| learning.test_len());
         match self {
@@ -135,7 +135,7 @@ impl Judge {
     }
 
     /// Whether a single race should keep its test curve: for the score, or for its first point.
-    pub fn needs_tests(&self) -> bool {
+    pub(crate) fn needs_tests(&self) -> bool {
         self.metric.needs_test_curve() || (self.metric != Metric::Train && !self.is_landscape)
     }
 
@@ -171,7 +171,7 @@ impl Judge {
     }
 
     /// The judge of the [running score](Metric::running).
-    pub fn running(self) -> Self {
+    pub(crate) fn running(self) -> Self {
         Self { metric: self.metric.running(), ..self }
     }
 
@@ -209,7 +209,7 @@ impl Judge {
     }
 
     /// The largest lead that is still a tie, for a racer whose score is `score`.
-    pub fn tie_margin(&self, score: f64) -> f64 {
+    pub(crate) fn tie_margin(&self, score: f64) -> f64 {
         match self.metric {
             Metric::Accuracy => ACCURACY_TIE,
             Metric::ToTarget => TIE * score,
@@ -224,7 +224,7 @@ impl Judge {
     }
 
     /// Whether `score` is better than `other` by enough to matter. Either may be [`Metric::worst`].
-    pub fn beats(&self, score: f64, other: f64) -> bool {
+    pub(crate) fn beats(&self, score: f64, other: f64) -> bool {
         self.metric.badness(other) - self.metric.badness(score) > self.tie_margin(score)
     }
 

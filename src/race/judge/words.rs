@@ -23,7 +23,7 @@ impl Judge {
     }
 
     /// The same, short enough for a card.
-    pub fn short_label(&self) -> &'static str {
+    pub(crate) fn short_label(&self) -> &'static str {
         match self.metric {
             Metric::Train => "cost",
             Metric::Test => self.cost_label(),
@@ -34,12 +34,12 @@ impl Judge {
     }
 
     /// What the test cost is called. On a landscape it is the height, and nothing is held out.
-    pub fn cost_label(&self) -> &'static str {
+    pub(crate) fn cost_label(&self) -> &'static str {
         if self.is_landscape { "cost" } else { "test cost" }
     }
 
     /// What a winner does, after its name: "ends lowest in training cost".
-    pub fn winning_words(&self) -> String {
+    pub(crate) fn winning_words(&self) -> String {
         let verb = match self.metric {
             Metric::Train | Metric::Test => "ends lowest in",
             Metric::EarlyStopped => "has the lowest",
@@ -69,7 +69,7 @@ impl Judge {
     }
 
     /// Why nobody wins, when even the `best` score fails [`Self::beats_guessing`].
-    pub fn nobody_beats_guessing(&self, best: f64) -> String {
+    pub(crate) fn nobody_beats_guessing(&self, best: f64) -> String {
         let guessing = if self.is_landscape { "the start" } else { "guessing" };
         let baseline =
             if self.is_held_to_start && !self.is_landscape { "the untrained network" } else { guessing };
@@ -93,7 +93,7 @@ impl Judge {
     }
 
     /// The word about overfitting, for racers given by name with the step of their best test cost.
-    pub fn overfitting(racers: &[(&str, u64)]) -> Option<String> {
+    pub(crate) fn overfitting(racers: &[(&str, u64)]) -> Option<String> {
         let steps = || racers.iter().map(|&(_, step)| step);
         let (first, last) = (grouped(steps().min()?), grouped(steps().max()?));
         let when = if first == last { format!("step {first}") } else { format!("steps {first} to {last}") };

@@ -75,7 +75,7 @@ pub struct ProjectedTrail {
 
 impl ProjectedTrail {
     /// Its name, and how much of it lies in the plane. That is rounded down, so that 100% means all of it.
-    pub fn caption(&self) -> String {
+    pub(crate) fn caption(&self) -> String {
         const ROUNDING: f64 = 1e-4;
         match (self.share, self.left_out) {
             (Some(share), _) => {
@@ -101,7 +101,7 @@ impl WeightPlane {
     }
 
     /// What stands at each end of the line.
-    pub fn line_ends(&self) -> [&str; 2] {
+    pub(crate) fn line_ends(&self) -> [&str; 2] {
         match self.through {
             Through::Racers(pair) => pair.map(|racer| self.trails[racer].label.as_str()),
             Through::Path(racer) => ["the start", &self.trails[racer].label],
@@ -127,7 +127,7 @@ impl WeightPlane {
     }
 
     /// What the costs are, and who is left out.
-    pub fn note(&self) -> String {
+    pub(crate) fn note(&self) -> String {
         let (step, points) = (grouped(self.step), grouped(self.sample_len as u64));
         let method = format!(
             "Step {step}; costs are on {points} training points. Where a trail leaves the plane, the cost under it is not the racer’s."
