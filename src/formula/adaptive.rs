@@ -8,7 +8,7 @@
 //!
 //! The root and the division are slow, and in one loop the rest is done while waiting for them.
 
-use super::loops::Health;
+use super::loops::StateGuard;
 use super::program::{AdaptiveStep, Base, Factor, Instruction, Kernel, NOTHING, Place, Scaled, Slot, Sum};
 use crate::kernels;
 
@@ -94,18 +94,18 @@ impl AdaptiveStep {
                 let length = out.len();
                 let (w, g, v) = (&w[..length], &g[..length], &mut v[..length]);
                 let m = if MEAN { &mut m[..length] } else { m };
-                let mut health = Health::default();
+                let mut guard = StateGuard::default();
                 for i in 0..length {
                     let (w, g) = (w[i], g[i]);
-                    let direction = if MEAN { health.settle(keep_m * m[i] + into_m * g) } else { g };
-                    let square = health.settle(keep_v * v[i] + add_v + into_v * g * g);
+                    let direction = if MEAN { guard.flush_tiny(keep_m * m[i] + into_m * g) } else { g };
+                    let square = guard.flush_tiny(keep_v * v[i] + add_v + into_v * g * g);
                     if MEAN {
                         m[i] = direction;
                     }
                     v[i] = square;
                     out[i] = keep_w * w + scale * direction / ((inner * square).sqrt() + offset);
                 }
-                health.is_finite()
+                guard.is_finite()
             },
         )
     }

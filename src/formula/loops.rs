@@ -163,16 +163,16 @@ fn power(base: f32, exponent: f32) -> f32 {
     choose(base < 0.0, sign * size, size)
 }
 
-/// Looks after new values of the state.
+/// Sees each new value of the state, to flush tiny ones and to notice any that is not finite.
 #[derive(Default)]
-pub struct Health {
+pub struct StateGuard {
     largest: kernels::Largest,
 }
 
-impl Health {
+impl StateGuard {
     /// Flushes a tiny value, since a fading average would otherwise end among the slow denormals.
     #[inline(always)]
-    pub fn settle(&mut self, value: f32) -> f32 {
+    pub fn flush_tiny(&mut self, value: f32) -> f32 {
         self.largest = self.largest.with(value);
         kernels::flush_tiny(value)
     }
@@ -195,13 +195,13 @@ fn sweep<const STATE: bool>(
         move || {
             let length = out.len();
             let (a, b, c) = (&a[..length], &b[..length], &c[..length]);
-            let mut health = Health::default();
+            let mut guard = StateGuard::default();
             // Four zipped iterators would not always vectorise.
             for i in 0..length {
                 let new = value(out[i], a[i], b[i], c[i]);
-                out[i] = if STATE { health.settle(new) } else { new };
+                out[i] = if STATE { guard.flush_tiny(new) } else { new };
             }
-            health.is_finite()
+            guard.is_finite()
         },
     )
 }

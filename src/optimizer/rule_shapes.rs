@@ -3,8 +3,8 @@
 use super::rule::{Rule, Statement};
 use crate::formula::{Expr, Shape};
 
-/// A mistake in shapes.
-pub(super) struct Misfit {
+/// Operands whose shapes do not fit, and where they are in the rule.
+pub(super) struct ShapeMistake {
     pub statement: usize,
     /// Its place in [`Expr::nodes`]; one past the last stands for the whole statement.
     pub node: usize,
@@ -20,17 +20,18 @@ impl Rule {
 
 /// A state may be read before the line that shows its shape. So each starts as a number, and the rule is read again
 /// until none grows.
-pub(super) fn infer(rule: &Rule) -> (Vec<Shape>, Option<Misfit>) {
+pub(super) fn infer(rule: &Rule) -> (Vec<Shape>, Option<ShapeMistake>) {
     let per_weight = if rule.uses_matrices() { Vec::new() } else { per_weight_names(rule) };
     let first = |name| if per_weight.contains(&name) { Shape::WEIGHTS } else { Shape::NUMBER };
     let mut fixed: Vec<(&str, Shape)> = rule.states().map(|(name, _)| (name, first(name))).collect();
     let states = fixed.len();
     fixed.extend(["w", "g"].map(|name| (name, Shape::WEIGHTS)));
     loop {
-        let mut pass = Pass { fixed: fixed.clone(), locals: Vec::new(), statement: 0, node: 0, misfit: None };
+        let mut pass =
+            Pass { fixed: fixed.clone(), locals: Vec::new(), statement: 0, node: 0, first_mistake: None };
         rule.statements().for_each(|statement| pass.read(statement));
         if pass.fixed == fixed {
-            return (fixed[..states].iter().map(|state| state.1).collect(), pass.misfit);
+            return (fixed[..states].iter().map(|state| state.1).collect(), pass.first_mistake);
         }
         fixed = pass.fixed;
     }
@@ -64,7 +65,7 @@ struct Pass<'a> {
     locals: Vec<(&'a str, Shape)>,
     statement: usize,
     node: usize,
-    misfit: Option<Misfit>,
+    first_mistake: Option<ShapeMistake>,
 }
 
 impl<'a> Pass<'a> {
@@ -100,9 +101,9 @@ impl<'a> Pass<'a> {
     }
 
     fn note(&mut self, mistake: Option<String>) {
-        if self.misfit.is_none() {
-            self.misfit =
-                mistake.map(|message| Misfit { statement: self.statement, node: self.node, message });
+        if self.first_mistake.is_none() {
+            self.first_mistake =
+                mistake.map(|message| ShapeMistake { statement: self.statement, node: self.node, message });
         }
     }
 }

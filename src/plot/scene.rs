@@ -69,7 +69,7 @@ impl Scene {
             scene.target = Image { width: side, height: side, pixels };
             scene.outlines = scene.boundaries(&labels, side);
         }
-        if !learning.is_told_by_target() {
+        if !learning.target_map_shows_every_label() {
             let ink = |target| Ink::Fixed(sure(&scene, target));
             scene.points = samples.iter().map(|point| (point.at.map(f64::from), ink(point.target))).collect();
         }

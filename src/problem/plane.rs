@@ -104,8 +104,8 @@ impl Learning {
         self.table().is_some() && self.data.on_unit_square
     }
 
-    /// Whether the target's map says it all: fresh points fall evenly on it, and take its labels.
-    pub(crate) fn is_told_by_target(&self) -> bool {
+    /// Whether drawing samples would add nothing: fresh points fall evenly on the target's map, and take its labels.
+    pub(crate) fn target_map_shows_every_label(&self) -> bool {
         let is_even = matches!(&self.data.source, Source::Pattern(pattern) if pattern.is_even());
         is_even && self.train_len().is_none() && self.data.noise == 0.0
     }
