@@ -24,8 +24,8 @@ use std::fmt;
 
 pub(crate) use compiler::{Compiler, Watched};
 pub(crate) use hints::slip;
+pub use lexer::MAX_CHARACTERS;
 pub(crate) use lexer::Token;
-pub use lexer::{MAX_CHARACTERS, MAX_NAME_LENGTH};
 pub use machine::Scratch;
 pub(crate) use machine::{Evaluate, Frame, Moment, State};
 pub use mistake::{Mistake, Span};
@@ -33,8 +33,7 @@ pub(crate) use needs::Needs;
 pub use parser::{MAX_NESTING, MAX_OPERATIONS};
 pub(crate) use parser::{Parser, Scope};
 pub(crate) use program::{Place, Program};
-pub(crate) use shape::LayerSize;
-pub use shape::{Shape, Side};
+pub(crate) use shape::{LayerSize, Shape, Side};
 pub(crate) use statements::Kept;
 pub use syntax::{Binding, Expr, Function, Given, Op, REDUCTIONS, Reduction, Statistic};
 

@@ -28,7 +28,7 @@ enum Wanted {
 
 impl Activation {
     /// Each one's name in a link, and its title on the page.
-    pub const CHOICES: [(&str, &str, Self); 6] = [
+    pub(crate) const CHOICES: [(&str, &str, Self); 6] = [
         ("tanh", "tanh", Self::Tanh),
         ("relu", "ReLU", Self::Relu),
         ("sigmoid", "Sigmoid", Self::Sigmoid),

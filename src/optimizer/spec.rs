@@ -79,6 +79,7 @@ impl OptimizerSpec {
         name.trim().eq_ignore_ascii_case(CUSTOM).then_some(settings)
     }
 
+    /// A typed rule at its defaults, or the rule's first mistake.
     pub fn from_rule(text: &str) -> Result<Self> {
         let rule = Rule::parse(text)?;
         let values = rule.params().map(|(_, default, _)| default).collect();
@@ -146,6 +147,7 @@ impl OptimizerSpec {
         self.all_params().find(|param| param.name == name).map(|param| param.value)
     }
 
+    /// Changes one parameter, and refuses an unknown name or a value out of range.
     pub fn set(&mut self, name: &str, value: f64) -> Result<()> {
         if self.own_keys().contains(&name) {
             return self.own.set(name, &number::shortest(value));
@@ -165,12 +167,12 @@ impl OptimizerSpec {
     }
 
     /// The same optimizer, on the race's settings.
-    pub fn without_own(&self) -> Self {
+    pub(crate) fn without_own(&self) -> Self {
         Self { own: OwnSettings::default(), ..self.clone() }
     }
 
     /// The settings that its racer can have for itself. A rule's parameter of the same name comes first.
-    pub fn own_keys(&self) -> Vec<&'static str> {
+    pub(crate) fn own_keys(&self) -> Vec<&'static str> {
         OwnSettings::KEYS.into_iter().filter(|key| self.get(key).is_none()).collect()
     }
 
@@ -218,10 +220,11 @@ impl OptimizerSpec {
     }
 
     /// Whether it can have a schedule and clipping, which are lines of a rule.
-    pub fn takes_schedule(&self) -> bool {
+    pub(crate) fn takes_schedule(&self) -> bool {
         self.method.is_none_or(Method::has_update_rule)
     }
 
+    /// How its step size changes over the run, and how its gradient is clipped.
     pub fn schedule(&self) -> &Schedule {
         &self.schedule
     }
@@ -259,7 +262,7 @@ impl OptimizerSpec {
     }
 
     /// Everything that runs in a step: the schedule and clipping, then the rule.
-    pub fn whole_rule(&self, total_steps: u64) -> Rule {
+    pub(crate) fn whole_rule(&self, total_steps: u64) -> Rule {
         self.schedule.applied_to(&self.rule, total_steps)
     }
 
@@ -269,17 +272,17 @@ impl OptimizerSpec {
     }
 
     /// Whether its rule gives other weights to test than those that it trains.
-    pub fn has_output(&self) -> bool {
+    pub(crate) fn has_output(&self) -> bool {
         self.rule.has_output()
     }
 
     /// Whether it searches for its step size, so that one `lr` suits every problem.
-    pub fn has_line_search(&self) -> bool {
+    pub(crate) fn has_line_search(&self) -> bool {
         self.code().is_some_and(|code| code.searches)
     }
 
     /// The states of its rule, and the names that it assigns. A name may come more than once.
-    pub fn assigned_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn assigned_names(&self) -> impl Iterator<Item = &str> {
         let names = self.rule.states().map(|state| state.0).chain(self.rule.assignments().map(|line| line.0));
         names.filter(|_| self.code().is_none())
     }
@@ -299,7 +302,7 @@ impl OptimizerSpec {
     }
 
     /// The usual number, for estimating how long a run will take. A racer's history counts the real ones.
-    pub fn gradients_per_step(&self) -> u32 {
+    pub(crate) fn gradients_per_step(&self) -> u32 {
         let further = self.rule.nodes().filter(|node| node.calls(Function::GradientAt)).count();
         self.code().map_or(1 + further as u32, |code| code.gradients_per_step)
     }

@@ -6,12 +6,12 @@ use crate::pause::finish;
 
 impl OptimizerSpec {
     /// Whether theory gives it a [`Self::stability_bound`].
-    pub fn has_stability_bound(&self) -> bool {
+    pub(crate) fn has_stability_bound(&self) -> bool {
         self.bound_times_lr().is_some()
     }
 
     /// The bound on the Hessian's largest eigenvalue, with the step size of step `t`. Nothing while that is zero.
-    pub fn stability_bound(&self, t: u64, total_steps: u64) -> Option<f64> {
+    pub(crate) fn stability_bound(&self, t: u64, total_steps: u64) -> Option<f64> {
         // Weight decay is curvature that the cost does not show.
         let bound = self.bound_times_lr()? / self.scheduled_lr(t, total_steps)? - self.get("weight_decay")?;
         bound.is_finite().then_some(bound)

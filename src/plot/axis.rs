@@ -3,8 +3,10 @@
 use super::{Point, Rect};
 use crate::number::grouped;
 
+/// What a chart asks of one of its axes. Whatever is left out is found from the data.
 #[derive(Clone, Debug, Default)]
 pub struct Axis {
+    /// Written along it.
     pub label: String,
     /// Values at or below zero have no place on a logarithmic axis: lines break there.
     pub log: bool,
@@ -17,18 +19,22 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// Equal differences take equal lengths.
     pub fn linear(label: &str) -> Self {
         Self { label: label.to_owned(), ..Self::default() }
     }
 
+    /// Equal ratios take equal lengths.
     pub fn log(label: &str) -> Self {
         Self { log: true, ..Self::linear(label) }
     }
 
+    /// A linear axis with ticks at whole numbers only.
     pub fn counting(label: &str) -> Self {
         Self { whole: true, ..Self::linear(label) }
     }
 
+    /// Fixes its range, whatever the data.
     pub fn between(self, low: f64, high: f64) -> Self {
         Self { range: Some([low, high]), ..self }
     }
@@ -148,6 +154,7 @@ fn tick_text(value: f64, spacing: f64) -> String {
     if value < 0.0 { format!("−{text}") } else { text }
 }
 
+/// An axis once its range is settled, which turns values into places along it and back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
     low: f64,
@@ -161,6 +168,7 @@ impl Scale {
         (warp(value, self.log) - self.low) / (self.high - self.low)
     }
 
+    /// The inverse of [`Self::share`].
     pub fn value(self, share: f64) -> f64 {
         let warped = self.low + share * (self.high - self.low);
         if self.log { libm::exp10(warped) } else { warped }
@@ -170,23 +178,27 @@ impl Scale {
 /// Where a chart put its data.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
+    /// The area inside the axes, in pixels.
     pub plot: Rect,
+    /// From left to right.
     pub x: Scale,
+    /// From bottom to top.
     pub y: Scale,
 }
 
 impl Frame {
     /// A data point's place in the unit square, if it is inside the ranges.
-    pub fn unit(&self, [x, y]: Point) -> Point {
+    pub(crate) fn unit(&self, [x, y]: Point) -> Point {
         [self.x.share(x), self.y.share(y)]
     }
 
+    /// Where a data point is drawn.
     pub fn pixel(&self, data: Point) -> Point {
         self.plot.at(self.unit(data))
     }
 
     /// The data point under a pixel, for hovering and clicking.
-    pub fn data(&self, [x, y]: Point) -> Point {
+    pub(crate) fn data(&self, [x, y]: Point) -> Point {
         let plot = self.plot;
         [self.x.value((x - plot.left) / plot.width), self.y.value((plot.bottom() - y) / plot.height)]
     }

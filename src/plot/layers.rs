@@ -5,13 +5,13 @@ use super::{Axis, Chart, Note, Pen, Series};
 use crate::race::{Measure, Race};
 
 /// The measures that Inside a step shows for one layer.
-pub fn layer_measures() -> [&'static Measure; 2] {
+pub(crate) fn layer_measures() -> [&'static Measure; 2] {
     ["effective_step_size", "gradient_norm"].map(|name| Measure::named(name).expect("it is in the table"))
 }
 
 /// A line for each racer, with `selected` drawn boldest and last. Both axes are logarithmic, since
 /// the methods differ most in the first steps and by orders of magnitude.
-pub fn layer_chart(race: &Race, layer: usize, measure: &Measure, selected: usize) -> Chart {
+pub(crate) fn layer_chart(race: &Race, layer: usize, measure: &Measure, selected: usize) -> Chart {
     let labels = race.experiment().racer_labels();
     let (mut chart, mut series) = (Chart::default(), Vec::new());
     for (index, racer) in race.racers().iter().enumerate() {

@@ -14,9 +14,11 @@ const MAPS: (usize, f64) = (5, 270.0);
 const MEASURES: (usize, f64) = (1, 320.0);
 const RATIOS: (usize, f64) = (2, 220.0);
 
+/// A whole race as one figure: the cost, then the maps or the landscape, then each racer's r.
 pub struct Poster<'a>(pub &'a Race);
 
 impl Poster<'_> {
+    /// The width and height that it needs, in pixels.
     pub fn size(&self) -> [u32; 2] {
         [WIDTH as u32, self.blocks()[3].bottom() as u32]
     }

@@ -6,22 +6,30 @@ use crate::network::Task;
 use crate::number::{grouped, rounded};
 use crate::race::{History, Outcome, Race, Racer, Span};
 
+/// Which curves a cost chart shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Costs {
+    /// The cost on each step's batch.
     #[default]
     Training,
+    /// The cost on the test data.
     Test,
+    /// The training and the test cost together.
     Both,
 }
 
+/// How a race's cost chart is drawn.
 #[derive(Clone, Debug, Default)]
 pub struct CostView<'a> {
+    /// What the horizontal axis counts, and how much of the run it shows.
     pub timeline: Timeline,
+    /// Training cost, test cost or both.
     pub costs: Costs,
     /// By default the scale is logarithmic when positive costs span a wide range.
     pub log: Option<bool>,
     /// A test cost to draw a line at, with the step at which each racer reached it.
     pub target: Option<f64>,
+    /// Earlier curves, drawn faintly for comparison.
     pub ghosts: &'a [Ghost],
     /// Averages over twice as many steps, for a chart with few pixels across.
     pub narrow: bool,
@@ -30,13 +38,14 @@ pub struct CostView<'a> {
 /// The curves that a racer had before an edit.
 #[derive(Clone, Debug)]
 pub struct Ghost {
+    /// Its place in the race, which gives the colour.
     pub racer: usize,
     training: Vec<Point>,
     test: Vec<Point>,
 }
 
 impl Ghost {
-    pub fn of(race: &Race, racer: usize) -> Self {
+    pub(crate) fn of(race: &Race, racer: usize) -> Self {
         let history = race.racers()[racer].history();
         Self { racer, training: mean_costs(&bins(history, history.steps(), 100)), test: test_costs(history) }
     }

@@ -4,7 +4,7 @@ use super::{Axis, Chart, Ink, Note, Pen, Series};
 use crate::optimizer::Search;
 
 /// The trials as numbered dots in the colour of the racer at `place`, and the line that they must get under.
-pub fn search_chart(search: &Search, place: usize) -> Chart {
+pub(crate) fn search_chart(search: &Search, place: usize) -> Chart {
     // A search that backs off a long way would crowd its last numbers together.
     const MOST_NUMBERED: usize = 6;
     let pen = Pen::racer(place);

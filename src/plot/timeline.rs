@@ -38,7 +38,7 @@ impl Timeline {
     }
 
     /// A range as a [`Self::zoom`]: within the race and in whole counts. Nothing if it holds all the race, or none.
-    pub fn zoom_to(&self, race: &Race, [from, to]: [f64; 2]) -> Option<[f64; 2]> {
+    pub(crate) fn zoom_to(&self, race: &Race, [from, to]: [f64; 2]) -> Option<[f64; 2]> {
         let [start, end] = self.range_until(race, race.experiment().steps);
         let is_whole = !matches!(self.along, Along::Seconds(_));
         let [from, to] = if is_whole { [from.floor(), to.ceil()] } else { [from, to] };

@@ -25,7 +25,7 @@ pub struct NamedLandscape {
 
 impl NamedLandscape {
     /// Whether [`ProblemSpec::condition`] shapes it.
-    pub fn has_condition(&self) -> bool {
+    pub(crate) fn has_condition(&self) -> bool {
         self.name == "ravine"
     }
 }

@@ -62,7 +62,7 @@ pub enum Problem {
 
 /// Why two steps measure different things at the same weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Noise {
+pub(crate) enum Noise {
     /// Each step has other examples.
     Batches,
     /// A landscape's cost is exact, but noise is added to its gradient.
@@ -166,7 +166,7 @@ impl Problem {
     }
 
     /// Nothing on a full batch, or on a landscape with exact gradients.
-    pub fn noise(&self) -> Option<Noise> {
+    pub(crate) fn noise(&self) -> Option<Noise> {
         match self {
             Self::Learning(learning) => {
                 (learning.train_len() != Some(learning.batch)).then_some(Noise::Batches)
@@ -176,7 +176,7 @@ impl Problem {
     }
 
     /// Roughly the multiply-adds for the gradient on a batch.
-    pub fn gradient_work(&self) -> u64 {
+    pub(crate) fn gradient_work(&self) -> u64 {
         match self {
             Self::Learning(learning) => learning.gradient_work(),
             Self::Landscape(landscape) => landscape.work() as u64,
@@ -184,7 +184,7 @@ impl Problem {
     }
 
     /// Roughly the multiply-adds for scoring the test set.
-    pub fn score_work(&self) -> u64 {
+    pub(crate) fn score_work(&self) -> u64 {
         self.learning().map_or(0, |learning| learning.sample_work() * learning.test_len() as u64)
     }
 

@@ -163,7 +163,7 @@ impl Race {
     }
 
     /// Roughly the multiply-adds in one step of one racer, in the units of [`Self::advance`].
-    pub fn step_work(&self, racer: usize) -> u64 {
+    pub(crate) fn step_work(&self, racer: usize) -> u64 {
         self.racers[racer].step_work()
     }
 

@@ -24,6 +24,7 @@ pub struct Report {
     /// A sentence on the racers that overfit, if any do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overfitting: Option<String>,
+    /// One for each racer, in the experiment's order.
     pub runs: Vec<RunReport>,
 }
 
@@ -32,6 +33,7 @@ pub struct Report {
 pub struct RunReport {
     /// What charts and tables call it.
     pub label: String,
+    /// The optimizer that it starts with, as `--opt` spells it.
     pub opt: String,
     /// The changes made to `opt` in mid-run.
     pub edits: Vec<Edit>,
@@ -46,20 +48,32 @@ pub struct RunReport {
     /// The `gradients`, `costs` and `examples` that its steps used.
     #[serde(flatten)]
     pub counts: Counts,
+    /// On the batch of step 1, before any update.
     pub first_cost: Option<f64>,
+    /// On the batch of the last step completed.
     pub last_cost: Option<f64>,
+    /// The mean of the last 100 costs, or of all if there are fewer.
     pub cost_last100: Option<f64>,
+    /// The highest cost of any step.
     pub peak_cost: Option<f64>,
+    /// The first step that had that cost.
     pub peak_step: Option<u64>,
+    /// Of its latest weights, on the test data.
     pub test_cost: Option<f64>,
+    /// The share of the test data that its latest weights classify rightly.
     pub test_accuracy: Option<f64>,
+    /// The arithmetic mean of r, the ratio of successive costs.
     pub mean_r: Option<f64>,
+    /// The geometric mean of r.
     pub geometric_r: Option<f64>,
+    /// The step that it could not complete.
     pub diverged_at: Option<u64>,
+    /// A hash of its weights, which is the same on every platform.
     pub fingerprint: String,
     /// If any are watched: each measure that it has, by name, as steps with their finite values.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measures: Option<BTreeMap<String, Vec<(u64, f64)>>>,
+    /// One flat list, layer by layer, if the report was asked for them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weights: Option<Vec<f32>>,
 }
@@ -69,6 +83,7 @@ pub struct RunReport {
 pub enum Confirmation {
     /// The link has no fingerprints.
     Unchecked,
+    /// Every racer reached the weights that the link recorded.
     Matches,
     /// The racers at these places differ.
     Differs(Vec<usize>),
@@ -142,7 +157,7 @@ impl Race {
     }
 
     /// The first tested step at which a racer's test cost was at most `target`: its `to-target` score.
-    pub fn step_at_target(&self, racer: usize, target: f64) -> Option<u64> {
+    pub(crate) fn step_at_target(&self, racer: usize, target: f64) -> Option<u64> {
         let mut judge = self.judge.with_target(Some(target));
         judge.metric = Metric::ToTarget;
         judge.assess(&self.racers[racer]).score.map(|step| step as u64)
@@ -214,6 +229,7 @@ impl Race {
         }
     }
 
+    /// One racer's part of [`Self::report`], by its place in the race.
     pub fn run_report(&mut self, racer: usize, with_weights: bool) -> RunReport {
         let Description { label, opt, edits, .. } = self.experiment.describe_racers().swap_remove(racer);
         let (score, assessment, racer) = (self.score(racer), self.assess(racer), &self.racers[racer]);
