@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::experiment::{Experiment, Link, Reading};
 use crate::export::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
 use crate::problem::{ProblemKind, Table};
-use crate::race::suit;
+use crate::race::apply_problem_defaults;
 use crate::{Error, ErrorKind, Result, refuse};
 
 use crate::cli::flags::Flags;
@@ -85,7 +85,7 @@ impl Source {
     /// Starts as the page does when it is given a table. A step size typed in `--opt` stays, even a default one.
     fn suit_step_sizes(&self, experiment: &mut Experiment) -> Result<()> {
         let mut suited = experiment.clone();
-        suit(&Experiment::default(), &mut suited)?;
+        apply_problem_defaults(&Experiment::default(), &mut suited)?;
         for (racer, suited) in experiment.racers.iter_mut().zip(suited.racers) {
             if *racer != suited && !self.flags.sets_step_size_of(&racer.optimizer) {
                 note(&format!(

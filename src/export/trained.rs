@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::npz::Npz;
 use crate::experiment::Link;
 use crate::network::Layer;
-use crate::problem::{Learning, OwnSettings, Part, Problem};
+use crate::problem::{Learning, OwnSettings, Problem, Subset};
 use crate::race::{Race, Racer};
 
 /// Past this many probabilities, only the scored test rows are predicted.
@@ -104,10 +104,10 @@ fn add_predictions(
     let test_points;
     let (x, y, is_test) = if let Some(table) = learning.table().filter(|table| fits(table.y.len())) {
         let mut is_test = vec![false; table.y.len()];
-        learning.rows(Part::Test).iter().for_each(|&row| is_test[row as usize] = true);
+        learning.rows(Subset::Test).iter().for_each(|&row| is_test[row as usize] = true);
         (&table.x, &table.y, is_test)
     } else {
-        test_points = learning.samples(Part::Test, usize::MAX);
+        test_points = learning.samples(Subset::Test, usize::MAX);
         (&test_points.0, &test_points.1, vec![true; test_points.1.len()])
     };
 

@@ -48,7 +48,7 @@ impl State {
 
 /// What a rule is told about the step. A formula needs none of it.
 #[derive(Clone, Copy, Default)]
-pub struct Moment {
+pub struct StepInfo {
     /// Counts from 1.
     pub t: u64,
     pub total_steps: u64,
@@ -62,7 +62,7 @@ pub struct Frame<'a> {
     pub inputs: &'a [&'a [f32]],
     pub output: &'a mut [f32],
     pub layers: &'a [LayerSize],
-    pub moment: Moment,
+    pub step_info: StepInfo,
     pub state: &'a mut State,
     pub scratch: &'a mut Scratch,
 }
@@ -144,7 +144,7 @@ impl Program {
                     let cost = objective.evaluate(&frame.vector(at)[..weights], None).await;
                     scalars.iter_mut().skip(slot).step_by(width).for_each(|part| *part = cost);
                 }
-                Some(Ending::Skip { stages, period }) if !is_due(frame.moment.t, scalars[period])? => {
+                Some(Ending::Skip { stages, period }) if !is_due(frame.step_info.t, scalars[period])? => {
                     next += stages
                 }
                 Some(Ending::Skip { .. }) => {}
@@ -192,14 +192,14 @@ impl Program {
             let start = all_scalars.len();
             all_scalars.extend_from_slice(&self.scalars);
             let scalars = &mut all_scalars[start..];
-            scalars[CLOCK] = frame.moment.t as f64;
+            scalars[CLOCK] = frame.step_info.t as f64;
             scalars[LAYER_SIZE] = layer.len(Shape::WEIGHTS) as f64;
             scalars[NETWORK_SIZE] = weights as f64;
             (scalars[ROWS], scalars[COLUMNS]) = (layer.outputs as f64, layer.columns as f64);
             for &(slot, given) in &self.givens {
                 scalars[slot] = match given {
-                    Given::Cost => frame.moment.cost,
-                    Given::Steps => frame.moment.total_steps as f64,
+                    Given::Cost => frame.step_info.cost,
+                    Given::Steps => frame.step_info.total_steps as f64,
                     Given::Layer => (index + 1) as f64,
                     Given::Layers => layers.len() as f64,
                     Given::FanIn => (layer.columns - usize::from(layer.has_bias)) as f64,
@@ -311,7 +311,7 @@ impl Program {
                 }
             }
             Instruction::Noise(place, stream) => {
-                let draws = frame.moment.noise.expect("only a rule has noise").branch(stream);
+                let draws = frame.step_info.noise.expect("only a rule has noise").branch(stream);
                 loops::noise(draws, block.start, self.temporary(place, block, frame));
             }
         }

@@ -27,7 +27,7 @@ pub(crate) use hints::slip;
 pub use lexer::MAX_CHARACTERS;
 pub(crate) use lexer::Token;
 pub use machine::Scratch;
-pub(crate) use machine::{Evaluate, Frame, Moment, State};
+pub(crate) use machine::{Evaluate, Frame, State, StepInfo};
 pub use mistake::{Mistake, Span};
 pub(crate) use needs::Needs;
 pub use parser::{MAX_NESTING, MAX_OPERATIONS};
@@ -98,7 +98,7 @@ impl Formula {
     pub fn evaluate(&self, columns: &[&[f32]], out: &mut [f32], scratch: &mut Scratch) {
         let (layers, state) = (&[LayerSize::flat(out.len())], &mut State::default());
         let mut frame =
-            Frame { inputs: columns, output: out, layers, moment: Moment::default(), state, scratch };
+            Frame { inputs: columns, output: out, layers, step_info: StepInfo::default(), state, scratch };
         finish(self.program.run(&mut frame, &mut ())).expect("element-wise work cannot fail");
     }
 

@@ -11,6 +11,7 @@ mod objective;
 mod param;
 mod psgd;
 mod rule;
+mod rule_optimizer;
 mod rule_reader;
 mod rule_shapes;
 mod schedule;
@@ -18,7 +19,6 @@ mod schedule_lines;
 mod search;
 mod spec;
 mod stability;
-mod stepper;
 mod trials;
 mod triangular;
 

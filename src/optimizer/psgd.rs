@@ -6,7 +6,7 @@
 //! changes of gradient the size of the changes of weights that cause them, as a Newton step does.
 
 use super::method::Code;
-use super::stepper::{Stepper, operand};
+use super::rule_optimizer::{RuleOptimizer, operand};
 use super::triangular::{Matrix, Triangular};
 use super::{ExplainedLine, Needs, Objective, Optimizer, OptimizerSpec, Setup, Step, Stop};
 use crate::kernels::all_finite;
@@ -38,7 +38,7 @@ struct Psgd {
     fit_rate: f32,
     factors: Vec<Factors>,
     /// Takes the step along the preconditioned gradient, with any schedule and clipping.
-    descent: Stepper,
+    descent: RuleOptimizer,
     nudged: Vec<f32>,
     nudged_gradient: Vec<f32>,
     direction: Vec<f32>,
@@ -65,7 +65,7 @@ impl Psgd {
             seed,
             fit_rate: fit_rate(spec),
             factors: layers.iter().map(factors).collect(),
-            descent: Stepper::new(setup),
+            descent: RuleOptimizer::new(setup),
             nudged: zeros.clone(),
             nudged_gradient: zeros.clone(),
             direction: zeros,

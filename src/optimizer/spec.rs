@@ -9,8 +9,8 @@ use super::compiled::{Source, Values};
 use super::method::{Code, Method, Needs, Setup};
 use super::param::{Allowed, Param, conventional};
 use super::rule::Rule;
+use super::rule_optimizer::RuleOptimizer;
 use super::schedule::Schedule;
-use super::stepper::Stepper;
 use crate::formula::Function;
 use crate::network::Layer;
 use crate::number::{self, excerpt};
@@ -333,7 +333,7 @@ impl OptimizerSpec {
         let setup = Setup { spec: self, layers, seed, total_steps };
         match self.code() {
             Some(code) => (code.build)(&setup),
-            None => Box::new(Stepper::new(&setup)),
+            None => Box::new(RuleOptimizer::new(&setup)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Image, Ink, Map, Point, Rgb, Theme, contours, extent, mix, ramp, smoothed};
 use crate::network::{Prediction, Task};
 use crate::number::rounded;
-use crate::problem::{Grid, Learning, MAX_PAINTED_POINTS, Part, Plane};
+use crate::problem::{Grid, Learning, MAX_PAINTED_POINTS, Plane, Subset};
 
 /// More points than this hide the map beneath them.
 const MOST_POINTS: usize = 300;
@@ -48,9 +48,9 @@ impl Scene {
         let labels = learning.target_map(&plane, &Grid::whole(side, side));
         // Whoever painted points expects to see them all, the held-out ones too.
         let most = if learning.is_painted() { [MAX_PAINTED_POINTS; 2] } else { [MOST_POINTS, 0] };
-        let mut samples = learning.plane_points(&plane, Part::Train, most[0]);
+        let mut samples = learning.plane_points(&plane, Subset::Train, most[0]);
         let trained_on = learning.train_len().unwrap_or(0).min(MOST_POINTS);
-        samples.extend(learning.plane_points(&plane, Part::Test, most[1]));
+        samples.extend(learning.plane_points(&plane, Subset::Test, most[1]));
         let known = labels.iter().flatten().copied().chain(samples.iter().map(|sample| sample.target));
         let mut scene = Self {
             plane,

@@ -18,7 +18,7 @@ pub(crate) const TEST_POINTS: usize = 4096;
 
 /// One side of the split of the data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Subset {
     /// What batches are drawn from.
     Train,
     /// Never trained on.
@@ -182,12 +182,12 @@ impl Data {
         })
     }
 
-    /// A table's rows in one part, in the order of their sample numbers.
-    pub fn rows(&self, part: Part) -> &[u32] {
-        match (self.table(), part) {
+    /// A table's rows in one subset, in the order of their sample numbers.
+    pub fn rows(&self, subset: Subset) -> &[u32] {
+        match (self.table(), subset) {
             (None, _) => &[],
-            (Some(table), Part::Train) => &self.fitted(table).split.train,
-            (Some(table), Part::Test) => &self.fitted(table).split.test,
+            (Some(table), Subset::Train) => &self.fitted(table).split.train,
+            (Some(table), Subset::Test) => &self.fitted(table).split.test,
         }
     }
 
@@ -206,7 +206,7 @@ impl Data {
     /// Writes the samples numbered `ids`: a row of unscaled values for each column, and the targets as trained on.
     pub fn read(
         &self,
-        part: Part,
+        subset: Subset,
         ids: &[u64],
         inputs: &mut [f32],
         targets: &mut [f32],
@@ -215,7 +215,7 @@ impl Data {
         let (len, width) = (ids.len(), ids.len().next_multiple_of(LANES));
         let draws = Draws::new(
             self.seed,
-            if part == Part::Train { Stream::TrainingPoints } else { Stream::TestPoints },
+            if subset == Subset::Train { Stream::TrainingPoints } else { Stream::TestPoints },
         );
         match &self.source {
             Source::Pattern(pattern) => {
@@ -224,7 +224,7 @@ impl Data {
                 pattern.label(&x1[..len], &x2[..len], targets, scratch);
             }
             Source::Rows(table) => {
-                let (rows, scale) = (self.rows(part), self.target_scale());
+                let (rows, scale) = (self.rows(subset), self.target_scale());
                 for (sample, (&id, target)) in ids.iter().zip(&mut *targets).enumerate() {
                     let row = rows[id as usize] as usize;
                     *target = scale.apply(table.y[row]);
@@ -232,7 +232,7 @@ impl Data {
                 }
             }
             Source::Signals { train, test } => {
-                let signals = if part == Part::Train { train } else { test };
+                let signals = if subset == Subset::Train { train } else { test };
                 for (sample, (&id, target)) in ids.iter().zip(&mut *targets).enumerate() {
                     let signal = signals.get(draws, id);
                     *target = signal.class as f32;
@@ -240,7 +240,7 @@ impl Data {
                 }
             }
         }
-        if part == Part::Train && self.noise > 0.0 {
+        if subset == Subset::Train && self.noise > 0.0 {
             self.add_noise(draws.branch(u64::MAX - 1), ids, targets);
         }
     }

@@ -1,7 +1,7 @@
 //! The training cost as a function of the weights alone, on points that stay the same from one call to the next.
 
 use super::sample_buffer::SampleBuffer;
-use super::{Learning, Part, Workspace};
+use super::{Learning, Subset, Workspace};
 use crate::pause::spend;
 
 const MOST_POINTS: usize = 1024;
@@ -21,7 +21,7 @@ impl Learning {
             spend(self.data.inputs() * ids.len()).await;
             let mut part = SampleBuffer::default();
             part.ids = ids.to_vec();
-            part.make(&self.data, Part::Train);
+            part.make(&self.data, Subset::Train);
             parts.push(part);
         }
         FixedSample(parts)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::data::Data;
 use super::sample_buffer::SampleBuffer;
-use super::{OwnSettings, Part, ProblemSpec, Score, ScoreTally, Table, Workspace};
+use super::{OwnSettings, ProblemSpec, Score, ScoreTally, Subset, Table, Workspace};
 use crate::Result;
 use crate::formula::Scratch;
 use crate::kernels::LANES;
@@ -87,8 +87,8 @@ impl Learning {
     }
 
     /// The table's rows in one part of the split; scores use the first [`Self::test_len`] test rows.
-    pub fn rows(&self, part: Part) -> &[u32] {
-        self.data.rows(part)
+    pub fn rows(&self, subset: Subset) -> &[u32] {
+        self.data.rows(subset)
     }
 
     /// Nothing when every batch has fresh points.
@@ -187,7 +187,7 @@ impl Learning {
             samples.ids.resize(SampleBuffer::capacity(&self.data, len).min(useful), 0);
             samples.places = place..place + samples.ids.len() as u64;
             self.batch_ids(place, &mut samples.ids);
-            samples.make(&self.data, Part::Train);
+            samples.make(&self.data, Subset::Train);
         }
         samples.load(tile, (place - samples.places.start) as usize, len);
     }
@@ -237,16 +237,19 @@ impl Learning {
         values
     }
 
-    /// The first `len` samples of a part: row-major unscaled inputs, and targets in the label's units.
-    pub fn samples(&self, part: Part, len: usize) -> (Vec<f32>, Vec<f32>) {
-        let len =
-            len.min(if part == Part::Test { self.data.test_len } else { self.data.train_len.unwrap_or(len) });
+    /// The first `len` samples of a subset: row-major unscaled inputs, and targets in the label's units.
+    pub fn samples(&self, subset: Subset, len: usize) -> (Vec<f32>, Vec<f32>) {
+        let len = len.min(if subset == Subset::Test {
+            self.data.test_len
+        } else {
+            self.data.train_len.unwrap_or(len)
+        });
         let (columns, mut scratch) = (self.data.columns(), Scratch::default());
         let (mut x, mut y, mut inputs) = (Vec::new(), vec![0.0; len], vec![0.0; columns * MAX_TILE]);
         for (index, targets) in y.chunks_mut(MAX_TILE).enumerate() {
             let (ids, width) = (&mut [0; MAX_TILE][..targets.len()], targets.len().next_multiple_of(LANES));
             count_from((index * MAX_TILE) as u64, ids);
-            self.data.read(part, ids, &mut inputs, targets, &mut scratch);
+            self.data.read(subset, ids, &mut inputs, targets, &mut scratch);
             x.extend((0..ids.len() * columns).map(|at| inputs[at % columns * width + at / columns]));
         }
         let scale = self.data.target_scale();
@@ -288,7 +291,7 @@ impl Learning {
         (*loaded, samples.places) = (None, 0..0);
         samples.ids.resize(len, 0);
         count_from(first as u64, &mut samples.ids);
-        samples.make(&self.data, Part::Test);
+        samples.make(&self.data, Subset::Test);
         samples.load(tile, 0, len);
         tile
     }

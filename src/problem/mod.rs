@@ -21,7 +21,7 @@ mod sample_buffer;
 mod spec;
 mod split;
 
-pub use data::Part;
+pub use data::Subset;
 pub(crate) use data::TEST_POINTS;
 pub use dataset::{Dataset, Table};
 pub(crate) use dataset::{MAX_CLASSES, MAX_INPUTS, MAX_UNPACKED_BYTES};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::data::Source;
-use super::{Learning, Part};
+use super::{Learning, Subset};
 use crate::formula::Scratch;
 use crate::kernels::{at_least, at_most};
 use crate::network::{Prediction, Tile};
@@ -147,9 +147,9 @@ impl Learning {
         maps
     }
 
-    /// Up to `limit` samples of a part, placed on the plane.
-    pub(crate) fn plane_points(&self, plane: &Plane, part: Part, limit: usize) -> Vec<PlanePoint> {
-        let (x, y) = self.samples(part, limit);
+    /// Up to `limit` samples of a subset, placed on the plane.
+    pub(crate) fn plane_points(&self, plane: &Plane, subset: Subset, limit: usize) -> Vec<PlanePoint> {
+        let (x, y) = self.samples(subset, limit);
         let share = |row: &[f32], axis: usize| {
             let [low, high] = plane.ranges[axis];
             (row[plane.columns[axis]] - low) / (high - low)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Dataset, Learning, Part, ProblemKind, Table};
+use super::{Dataset, Learning, ProblemKind, Subset, Table};
 use crate::network::{Task, Tile};
 
 /// Among this many samples of ten classes, each class all but surely has ten.
@@ -44,19 +44,19 @@ impl Learning {
         self.data.kind
     }
 
-    /// The part whose answers are shown: the test set, if there is one.
-    pub(crate) fn shown_part(&self) -> Part {
-        if self.test_len() > 0 { Part::Test } else { Part::Train }
+    /// The subset whose answers are shown: the test set, if there is one.
+    pub(crate) fn shown_subset(&self) -> Subset {
+        if self.test_len() > 0 { Subset::Test } else { Subset::Train }
     }
 
-    /// The first `most` samples of [`Self::shown_part`], with true labels. Nothing for a regression.
+    /// The first `most` samples of [`Self::shown_subset`], with true labels. Nothing for a regression.
     pub(crate) fn questions(&self, most: usize) -> Option<Questions> {
         let Task::Classes(_) = self.task() else { return None };
         if let Some(table) = self.table() {
-            let rows = self.rows(self.shown_part()).iter().copied().take(most).collect();
+            let rows = self.rows(self.shown_subset()).iter().copied().take(most).collect();
             return Some(Questions { table: table.clone(), rows });
         }
-        let (x, y) = self.samples(Part::Test, most);
+        let (x, y) = self.samples(Subset::Test, most);
         let (rows, features, classes) =
             ((0..y.len() as u32).collect(), self.input_names(), self.class_names());
         let dataset = Dataset { name: String::new(), features, label: String::new(), classes, x, y };

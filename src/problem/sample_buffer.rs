@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Part;
+use super::Subset;
 use super::data::Data;
 use crate::formula::Scratch;
 use crate::kernels::LANES;
@@ -29,12 +29,12 @@ impl SampleBuffer {
     }
 
     /// Makes the samples numbered [`Self::ids`].
-    pub fn make(&mut self, data: &Data, part: Part) {
+    pub fn make(&mut self, data: &Data, subset: Subset) {
         let len = self.ids.len();
         self.inputs.resize(data.inputs() * len.next_multiple_of(LANES), 0.0);
         self.targets.resize(len, 0.0);
         crate::pause::count(data.work * len);
-        data.read(part, &self.ids, &mut self.inputs, &mut self.targets, &mut self.scratch);
+        data.read(subset, &self.ids, &mut self.inputs, &mut self.targets, &mut self.scratch);
         data.prepare(&mut self.inputs, len, &mut self.scratch);
     }
 

@@ -21,7 +21,7 @@ pub(crate) use judge::{listed, padded};
 pub use measure::{MEASURES, Measure, Reading};
 #[cfg(any(feature = "web", test))]
 pub(crate) use presets::PRESET_KEYS;
-pub use problem_defaults::suit;
+pub use problem_defaults::apply_problem_defaults;
 pub use racer::{Explanation, Racer};
 pub use report::{Confirmation, Report, RunReport};
 pub use tally::{Span, Spread, Summary};

@@ -26,7 +26,7 @@ const SHARES: [f64; 11] = [1.5, 1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4
 
 /// Gives `after` the steps, network and step sizes that suit its problem, wherever `before` still had the defaults
 /// or the ones that suited its own. What a user has chosen stays.
-pub fn suit(before: &Experiment, after: &mut Experiment) -> Result<()> {
+pub fn apply_problem_defaults(before: &Experiment, after: &mut Experiment) -> Result<()> {
     let (old, new) = (Trial::of(before)?, Trial::of(after)?);
     for key in PRESET_KEYS {
         let suited = |trial: &Option<Trial>| match trial {

@@ -10,6 +10,7 @@ use crate::problem::{Problem, Workspace};
 /// Shared, so that the last finished step can be read while the next is under way.
 pub(super) type Weights = Arc<Vec<f32>>;
 
+/// All that one step reads and changes.
 pub(super) struct Trainer {
     pub problem: Arc<Problem>,
     pub optimizer: Box<dyn AnyOptimizer>,

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use magrad::experiment::Link;
-use magrad::problem::{Part, Problem, Score};
+use magrad::problem::{Problem, Score, Subset};
 use magrad::race::{Race, Recording};
 
 fn problem(link: &str) -> Problem {
     Link::parse(link).unwrap().experiment.checked_problem().unwrap()
 }
 
-fn samples(link: &str, part: Part, len: usize) -> (Vec<f32>, Vec<f32>) {
-    problem(link).learning().unwrap().samples(part, len)
+fn samples(link: &str, subset: Subset, len: usize) -> (Vec<f32>, Vec<f32>) {
+    problem(link).learning().unwrap().samples(subset, len)
 }
 
 fn race(link: &str) -> Race {
@@ -44,8 +44,8 @@ fn the_digits_are_scikit_learns() {
 #[test]
 fn every_sum_is_trained_on_or_held_out_once() {
     let mut pairs = HashSet::new();
-    for part in [Part::Train, Part::Test] {
-        let (x, y) = samples("problem=modular&modulus=7", part, usize::MAX);
+    for subset in [Subset::Train, Subset::Test] {
+        let (x, y) = samples("problem=modular&modulus=7", subset, usize::MAX);
         for (inputs, sum) in x.chunks(14).zip(y) {
             let hot: Vec<usize> = (0..14).filter(|&column| inputs[column] != 0.0).collect();
             let [a, b] = hot[..] else { panic!("{inputs:?} is not two one-hot numbers") };
@@ -65,7 +65,7 @@ fn signals_have_the_statistics_of_the_authors_own() {
         moments_by_class: Vec<Vec<f64>>,
     }
     let reference: Reference = serde_json::from_str(include_str!("../fixtures/mnist1d.json")).unwrap();
-    let (x, y) = samples("problem=mnist1d", Part::Train, 100_000);
+    let (x, y) = samples("problem=mnist1d", Subset::Train, 100_000);
     for (at, expected) in reference.variance_by_position.into_iter().enumerate() {
         let variance = mean(x.chunks(40).map(|signal| signal[at] * signal[at]));
         let centre = mean(x.chunks(40).map(|signal| signal[at]));
@@ -92,13 +92,13 @@ fn signals_have_the_statistics_of_the_authors_own() {
 
 #[test]
 fn a_signal_depends_on_its_seed_and_number_alone() {
-    let fresh = samples("problem=mnist1d", Part::Train, 300);
+    let fresh = samples("problem=mnist1d", Subset::Train, 300);
     let fixed = problem("problem=mnist1d&samples=300");
     for _made_then_kept in 0..2 {
-        assert_eq!(fixed.learning().unwrap().samples(Part::Train, usize::MAX), fresh);
+        assert_eq!(fixed.learning().unwrap().samples(Subset::Train, usize::MAX), fresh);
     }
-    assert_ne!(samples("problem=mnist1d&seed=2", Part::Train, 300).0, fresh.0);
-    let tested = samples("problem=mnist1d", Part::Test, usize::MAX).0;
+    assert_ne!(samples("problem=mnist1d&seed=2", Subset::Train, 300).0, fresh.0);
+    let tested = samples("problem=mnist1d", Subset::Test, usize::MAX).0;
     assert!(tested.chunks(40).all(|signal| fresh.0.chunks(40).all(|trained| trained != signal)));
 }
 
@@ -106,12 +106,12 @@ fn a_signal_depends_on_its_seed_and_number_alone() {
 fn samples_and_noise_change_the_training_set_alone() {
     for name in ["digits", "mnist1d", "modular"] {
         let [clean, noisy] = [0.0, 0.25].map(|noise| format!("problem={name}&samples=400&noise={noise}"));
-        let [(x, y), (noisy_x, noisy_y)] = [&clean, &noisy].map(|it| samples(it, Part::Train, usize::MAX));
+        let [(x, y), (noisy_x, noisy_y)] = [&clean, &noisy].map(|it| samples(it, Subset::Train, usize::MAX));
         assert_eq!((y.len(), x), (400, noisy_x));
         let wrong = y.iter().zip(noisy_y).filter(|(label, noisy)| *label != noisy).count();
         assert!((70..130).contains(&wrong), "{name}: {wrong} wrong labels");
-        let whole = samples(&format!("problem={name}"), Part::Test, usize::MAX);
-        assert_eq!(samples(&noisy, Part::Test, usize::MAX), whole);
+        let whole = samples(&format!("problem={name}"), Subset::Test, usize::MAX);
+        assert_eq!(samples(&noisy, Subset::Test, usize::MAX), whole);
     }
 }
 
@@ -121,7 +121,7 @@ fn the_test_share_of_each_class_is_held_out() {
     for (share, per_class) in [(0.0, 0), (0.02, 0), (0.03, 1), (0.2, 4), (0.5, 10), (0.95, 19)] {
         let problem = problem(&format!("problem=modular&modulus=20&test-share={share}"));
         let learning = problem.learning().unwrap();
-        let (table, held_out) = (learning.table().unwrap(), learning.rows(Part::Test));
+        let (table, held_out) = (learning.table().unwrap(), learning.rows(Subset::Test));
         for sum in 0..20 {
             let rows = held_out.iter().filter(|&&row| table.y[row as usize] == sum as f32);
             assert_eq!(rows.count(), per_class, "at a share of {share}");

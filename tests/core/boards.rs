@@ -2,7 +2,7 @@
 
 use magrad::experiment::{Experiment, Link};
 use magrad::plot::{Board, Poster, Theme, UnitMaps, svg};
-use magrad::problem::{Dataset, Part, ProblemKind, Table};
+use magrad::problem::{Dataset, ProblemKind, Subset, Table};
 use magrad::race::{Race, Recording};
 
 fn finished(experiment: Experiment) -> Race {
@@ -48,7 +48,7 @@ fn examples_show_the_networks_answers_and_cross_out_the_wrong_ones() {
     for (problem, shown, signals) in [("digits", 20, 0), ("mnist1d", 10, 10)] {
         let race = finished(experiment(&format!("problem={problem}&steps=5&hidden=16&opt=adam")));
         let learning = race.problem().learning().unwrap();
-        let (x, y) = learning.samples(Part::Test, 400);
+        let (x, y) = learning.samples(Subset::Test, 400);
         let of_class =
             |class: usize| x.chunks(x.len() / y.len()).zip(&y).filter(move |it| *it.1 == class as f32);
         let (x, labels): (Vec<&[f32]>, Vec<f32>) = (0..shown)

@@ -1,7 +1,7 @@
 //! A single race's scores, outcomes and sentence.
 
 use magrad::experiment::Link;
-use magrad::problem::Part;
+use magrad::problem::Subset;
 use magrad::race::{Metric, Outcome, Race, Recording, RunReport, ScoreChoice};
 
 const OVERFITS: &str = "problem=circle&samples=100&noise=0.2&hidden=16,16&steps=600";
@@ -45,7 +45,7 @@ fn the_halves_of_the_test_cost_are_those_of_the_even_and_odd_points() {
     let mut race = finished("problem=blobs&samples=50&hidden=5&steps=30&opt=adam");
     let halves = race.score(0).unwrap().halves;
     let learning = race.problem().learning().unwrap();
-    let (x, y) = learning.samples(Part::Test, usize::MAX);
+    let (x, y) = learning.samples(Subset::Test, usize::MAX);
     let chances = learning.probabilities(race.racers()[0].weights(), &x);
     for (half, cost) in halves.into_iter().enumerate() {
         let loss = |point: usize| -libm::log(chances[3 * point + y[point] as usize].into());

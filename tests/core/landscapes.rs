@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use magrad::experiment::{Experiment, Link};
 use magrad::plot::{Figure, Frame, Ink, LandscapeMap, Poster, Sheet, Terrain, Theme, Trail, svg};
 use magrad::problem::{LANDSCAPES, Relief, Window, distance};
-use magrad::race::{Race, Recording, suit};
+use magrad::race::{Race, Recording, apply_problem_defaults};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -138,7 +138,7 @@ fn the_poster_of_a_landscape_has_its_map_and_marks_where_it_has_no_value() {
 fn picked(before: &Experiment, problem: &str) -> Experiment {
     let mut after = before.clone();
     after.set("problem", problem).unwrap();
-    suit(before, &mut after).unwrap();
+    apply_problem_defaults(before, &mut after).unwrap();
     after
 }
 
@@ -190,7 +190,7 @@ fn picking_keeps_what_the_user_chose_and_going_back_restores_the_defaults() {
 fn a_typed_landscape_is_suited_whatever_its_scale() {
     for formula in ["1e6 * (x^2 + 3*y^2)", "1e-3 * (x^2 + 3*y^2)"] {
         let mut after = typed(formula);
-        suit(&Experiment::default(), &mut after).unwrap();
+        apply_problem_defaults(&Experiment::default(), &mut after).unwrap();
         for Trail { label, points, .. } in Trail::all_of(&finished(after)) {
             assert!(distance(*points.last().unwrap(), [0.0; 2]) < 0.1, "{label} on {formula}");
         }

@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use magrad::experiment::{Experiment, Link};
 use magrad::network::Task;
-use magrad::problem::{Dataset, Grid, LANDSCAPES, PATTERNS, Part, Problem, ProblemKind, Table, Workspace};
+use magrad::problem::{Dataset, Grid, LANDSCAPES, PATTERNS, Problem, ProblemKind, Subset, Table, Workspace};
 use magrad::race::{Race, Recording};
 
 fn problem(link: &str) -> Problem {
     Link::parse(link).unwrap().experiment.checked_problem().unwrap()
 }
 
-fn samples(link: &str, part: Part, len: usize) -> (Vec<f32>, Vec<f32>) {
-    problem(link).learning().unwrap().samples(part, len)
+fn samples(link: &str, subset: Subset, len: usize) -> (Vec<f32>, Vec<f32>) {
+    problem(link).learning().unwrap().samples(subset, len)
 }
 
 /// 100 rows: a row number, a constant and a far-off column; 70, 20 and 10 rows of three classes.
@@ -35,21 +35,21 @@ fn with_table(change: impl FnOnce(&mut Dataset)) -> Experiment {
 #[test]
 fn zebra_labels_follow_the_papers_formula() {
     for stripes in [1.0, 2.5] {
-        let (x, y) = samples(&format!("stripes={stripes}"), Part::Train, 100_000);
+        let (x, y) = samples(&format!("stripes={stripes}"), Subset::Train, 100_000);
         for (point, &label) in x.chunks(2).zip(&y) {
             let level = stripes * (libm::pow(10.0, point[0].into()) - libm::pow(10.0, point[1].into()));
             let on_a_boundary = (level.abs().fract() - 0.5).abs() < 1e-5;
             assert!(on_a_boundary || f64::from(label) == level.round().rem_euclid(2.0), "{point:?}");
         }
     }
-    let share = samples("", Part::Train, 400_000).1.iter().sum::<f32>() / 400_000.0;
+    let share = samples("", Subset::Train, 400_000).1.iter().sum::<f32>() / 400_000.0;
     assert!((share - 0.488).abs() < 0.003, "{share} of the square is class 1");
 }
 
 #[test]
 fn the_typed_zebra_is_the_built_in_one() {
     let typed = "problem=formula&formula=mod(round(10^x1 - 10^x2), 2)";
-    assert_eq!(samples(typed, Part::Train, 50_000), samples("", Part::Train, 50_000));
+    assert_eq!(samples(typed, Subset::Train, 50_000), samples("", Subset::Train, 50_000));
 }
 
 #[test]
@@ -68,11 +68,11 @@ fn a_typed_formula_says_what_kind_of_task_it_is() {
 
 #[test]
 fn test_points_are_never_trained_on() {
-    let points = |part, len| {
-        samples("", part, len).0.chunks(2).map(|x| [x[0].to_bits(), x[1].to_bits()]).collect::<HashSet<_>>()
+    let points = |subset, len| {
+        samples("", subset, len).0.chunks(2).map(|x| [x[0].to_bits(), x[1].to_bits()]).collect::<HashSet<_>>()
     };
-    assert_eq!(points(Part::Test, usize::MAX).len(), 4096);
-    assert!(points(Part::Test, 4096).is_disjoint(&points(Part::Train, 200_000)));
+    assert_eq!(points(Subset::Test, usize::MAX).len(), 4096);
+    assert!(points(Subset::Test, 4096).is_disjoint(&points(Subset::Train, 200_000)));
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_batch_as_large_as_the_set_is_full_batch_descent() {
     assert_eq!(problem.gradient(2, &weights, &mut workspace), (cost, gradient));
 
     let learning = problem.learning().unwrap();
-    let (x, y) = learning.samples(Part::Train, usize::MAX);
+    let (x, y) = learning.samples(Subset::Train, usize::MAX);
     let probabilities = learning.probabilities(&weights, &x);
     let losses = probabilities.chunks(2).zip(&y).map(|(p, &label)| -libm::log(p[label as usize].into()));
     assert!((losses.sum::<f64>() / 300.0 - cost).abs() < 1e-6);
@@ -107,10 +107,10 @@ fn a_batch_as_large_as_the_set_is_full_batch_descent() {
 #[test]
 fn noise_changes_its_share_of_training_labels_and_no_test_label() {
     let (clean, noisy) = ("problem=blobs", "problem=blobs&noise=0.2");
-    let (before, after) = (samples(clean, Part::Train, 20_000).1, samples(noisy, Part::Train, 20_000).1);
+    let (before, after) = (samples(clean, Subset::Train, 20_000).1, samples(noisy, Subset::Train, 20_000).1);
     let changed = before.iter().zip(&after).filter(|(before, after)| before != after).count();
     assert!((3800..4200).contains(&changed), "{changed}");
-    assert_eq!(samples(clean, Part::Test, 4096), samples(noisy, Part::Test, 4096));
+    assert_eq!(samples(clean, Subset::Test, 4096), samples(noisy, Subset::Test, 4096));
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn maps_put_x2_upwards() {
 fn a_table_is_split_by_class_before_it_is_scaled() {
     let problem = with_table(|_| {}).checked_problem().unwrap();
     let learning = problem.learning().unwrap();
-    let (train, test) = (learning.rows(Part::Train), learning.rows(Part::Test));
+    let (train, test) = (learning.rows(Subset::Train), learning.rows(Subset::Test));
     let held_out =
         [0..70, 70..90, 90..100].map(|class| test.iter().filter(|&row| class.contains(row)).count());
     assert_eq!(held_out, [14, 4, 2]);

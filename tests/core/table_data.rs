@@ -258,7 +258,7 @@ fn the_preview_counts_the_rows_that_the_race_holds_out() {
             .experiment
             .checked_problem()
             .unwrap();
-        assert_eq!(problem.learning().unwrap().rows(magrad::problem::Part::Test).len(), held_out);
+        assert_eq!(problem.learning().unwrap().rows(magrad::problem::Subset::Test).len(), held_out);
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) use armijo::CODE as LINE_SEARCH;
 pub(super) use lbfgs::CODE as LBFGS;
 pub(super) use newton::CODE as NEWTON;
 
-use super::stepper::{Stepper, operand};
+use super::rule_optimizer::{RuleOptimizer, operand};
 use super::{
     AnyOptimizer, ExplainedLine, Needs, Objective, Optimizer, OptimizerSpec, Search, Setup, Step, Stop,
 };
@@ -46,14 +46,14 @@ trait Searcher: Clone + Default + Send + Sync + 'static {
 struct Searching<S> {
     searcher: S,
     lr: f64,
-    rule: Stepper,
+    rule: RuleOptimizer,
     noise: NoiseWatch,
 }
 
 fn build<S: Searcher>(setup: &Setup) -> Box<dyn AnyOptimizer> {
     let mut searcher = S::default();
     searcher.tune(setup.spec);
-    let (lr, rule) = (param(setup.spec, "lr"), Stepper::new(setup));
+    let (lr, rule) = (param(setup.spec, "lr"), RuleOptimizer::new(setup));
     Box::new(Searching { searcher, lr, rule, noise: NoiseWatch::default() })
 }
 

@@ -7,7 +7,7 @@ mod sums;
 use std::ops::Range;
 
 use super::{Figure, Image, Ink, Rect, Rgb, Sheet};
-use crate::problem::{ENOUGH_OF_EACH_CLASS, Learning, Part, ProblemKind, Questions, TEST_POINTS};
+use crate::problem::{ENOUGH_OF_EACH_CLASS, Learning, ProblemKind, Questions, Subset, TEST_POINTS};
 
 // As a map's, these colours are the same in every theme.
 const DARK: Rgb = [27, 34, 48];
@@ -20,7 +20,7 @@ const WRONG: Rgb = [178, 52, 66];
 pub struct Board {
     questions: Questions,
     layout: Layout,
-    part: Part,
+    subset: Subset,
 }
 
 enum Layout {
@@ -44,7 +44,7 @@ impl Board {
             ProblemKind::Modular => (learning.all_rows()?, Layout::Sums(sums::Sums::new(learning))),
             _ => (learning.questions(TEST_POINTS)?, Layout::Confusion),
         };
-        Some(Self { questions, layout, part: learning.shown_part() })
+        Some(Self { questions, layout, subset: learning.shown_subset() })
     }
 
     /// How many answers a racer gives.
@@ -69,15 +69,15 @@ impl Board {
 
     /// How to read it, in a sentence or two.
     pub fn explanation(&self) -> String {
-        let part = if self.part == Part::Test { "test" } else { "training" };
+        let subset = if self.subset == Subset::Test { "test" } else { "training" };
         match self.layout {
-            Layout::Examples(_) => format!("Each racer answers the same {part} examples; a cross marks a wrong answer."),
+            Layout::Examples(_) => format!("Each racer answers the same {subset} examples; a cross marks a wrong answer."),
             Layout::Sums(_) => {
                 "Each square is one sum a + b, filled in while the racer has it right. Dotted sums are never trained on."
                     .into()
             }
             Layout::Confusion => format!(
-                "The {part} rows are counted by true class (down) and by answer (across), so right answers lie on the diagonal."
+                "The {subset} rows are counted by true class (down) and by answer (across), so right answers lie on the diagonal."
             ),
         }
     }
@@ -89,7 +89,7 @@ impl Board {
             (Layout::Sums(_), 0) => ("b", ["0".into(), last]),
             (Layout::Sums(_), _) => ("a", [last, "0".into()]),
             (Layout::Confusion, _) => (["answer", "true class"][axis], Default::default()),
-            (Layout::Examples(_), 0) if self.part == Part::Test => ("test examples", Default::default()),
+            (Layout::Examples(_), 0) if self.subset == Subset::Test => ("test examples", Default::default()),
             (Layout::Examples(_), _) => (["training examples", ""][axis], Default::default()),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Answer, DARK, WHITE, draw_cells};
 use crate::plot::{Align, Ink, Sheet, Type, ramp};
-use crate::problem::{Learning, Part};
+use crate::problem::{Learning, Subset};
 
 pub struct Sums {
     modulus: usize,
@@ -14,7 +14,7 @@ impl Sums {
     pub fn new(learning: &Learning) -> Self {
         let modulus = learning.class_names().len();
         let mut is_held_out = vec![true; modulus * modulus];
-        learning.rows(Part::Train).iter().for_each(|&row| is_held_out[row as usize] = false);
+        learning.rows(Subset::Train).iter().for_each(|&row| is_held_out[row as usize] = false);
         Self { modulus, is_held_out }
     }
 

@@ -1,7 +1,7 @@
 //! What a racer scores without learning anything: the best answer that ignores the inputs.
 
 use crate::network::Task;
-use crate::problem::{Learning, Part};
+use crate::problem::{Learning, Subset};
 
 /// Enough labels to know each class's share to within a percentage point or so.
 const LABELS: usize = 4096;
@@ -15,9 +15,9 @@ pub(super) struct Guessing {
 }
 
 impl Guessing {
-    /// Nothing when that part of the data has no points.
-    pub fn of(learning: &Learning, part: Part) -> Option<Self> {
-        let labels = Some(learning.samples(part, LABELS).1).filter(|labels| !labels.is_empty())?;
+    /// Nothing when that subset of the data has no points.
+    pub fn of(learning: &Learning, subset: Subset) -> Option<Self> {
+        let labels = Some(learning.samples(subset, LABELS).1).filter(|labels| !labels.is_empty())?;
         let count = labels.len() as f64;
         Some(match learning.task() {
             Task::Classes(classes) => {

@@ -19,7 +19,7 @@ use super::{Racer, TestPoint};
 use crate::experiment::Entry;
 use crate::network::Task;
 use crate::number::{self, rounded};
-use crate::problem::{Part, Problem};
+use crate::problem::{Problem, Subset};
 use crate::{Result, refuse};
 use guessing::Guessing;
 
@@ -116,8 +116,8 @@ impl Judge {
         let (guessing, usual_cost) = match problem {
             Problem::Landscape(landscape) => (landscape.height(landscape.start().map(f64::from)), 1.0),
             Problem::Learning(learning) => {
-                let test = Guessing::of(learning, Part::Test);
-                let own = if metric == Metric::Train { Guessing::of(learning, Part::Train) } else { test };
+                let test = Guessing::of(learning, Subset::Test);
+                let own = if metric == Metric::Train { Guessing::of(learning, Subset::Train) } else { test };
                 let score = |own: Guessing| if metric == Metric::Accuracy { own.accuracy } else { own.cost };
                 let usual_cost = test.map(|test| test.cost).filter(|&cost| cost > 0.0);
                 (own.map_or(f64::NAN, score), usual_cost.unwrap_or(1.0))

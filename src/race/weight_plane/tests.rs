@@ -6,7 +6,7 @@ use super::geometry::Basis;
 use super::{Survey, Through, WeightPlane};
 use crate::experiment::Link;
 use crate::pause::{TURN, finish};
-use crate::problem::Part;
+use crate::problem::Subset;
 use crate::race::racer::Path;
 use crate::race::{Race, Recording};
 
@@ -69,7 +69,7 @@ fn a_linear_fit_has_its_squared_error_along_the_line_and_under_each_racer() {
         20,
     );
     let (plane, learning) = (plane(&race, PAIR), race.problem().learning().unwrap());
-    let ((x, y), (scales, _)) = (learning.samples(Part::Train, 300), learning.scaling());
+    let ((x, y), (scales, _)) = (learning.samples(Subset::Train, 300), learning.scaling());
     let [a, b] = [0, 1].map(|racer| race.racers()[racer].weights());
     let cost = |share: f32| {
         let w = [0, 1, 2].map(|at| a[at] + share * (b[at] - a[at]));

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::experiment::{Entry, Experiment};
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{PATTERNS, PaintedPoint, Problem, ProblemKind, ProblemSpec, Table};
-use crate::race::{PRESET_KEYS, listed, suit};
+use crate::race::{PRESET_KEYS, apply_problem_defaults, listed};
 
 const EXAMPLE_LANDSCAPE: &str = "x^2 + 10*y^2 + sin(3*x)";
 /// In grokking the test cost climbs high, and falls long after the training cost. This chart shows all of that.
@@ -123,7 +123,7 @@ impl Draft {
             experiment.racers.iter_mut().for_each(|racer| racer.optimizer = racer.optimizer.without_own());
         }
         let mut suited = experiment.clone();
-        suit(&before, &mut suited)?;
+        apply_problem_defaults(&before, &mut suited)?;
         for key in PRESET_KEYS.into_iter().filter(|key| !locked.contains(key)) {
             experiment.set(key, &suited.get(key)?)?;
         }
@@ -149,7 +149,7 @@ impl Draft {
             return Ok(optimizer.into());
         }
         let mut alone = self.copied_landscape.as_ref().unwrap_or(&self.link.experiment).solo(optimizer);
-        suit(&Experiment::default(), &mut alone)?;
+        apply_problem_defaults(&Experiment::default(), &mut alone)?;
         Ok(alone.racers.remove(0))
     }
 }

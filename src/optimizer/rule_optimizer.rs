@@ -8,7 +8,7 @@ use super::method::Setup;
 use super::objective::Objective;
 use super::rule::Statement;
 use super::spec::OptimizerSpec;
-use crate::formula::{Evaluate, Frame, Kept, LayerSize, Moment, Scratch, State, Watched};
+use crate::formula::{Evaluate, Frame, Kept, LayerSize, Scratch, State, StepInfo, Watched};
 use crate::kernels::linear::View;
 use crate::network::Layer;
 use crate::number::{rounded, shortest};
@@ -20,7 +20,8 @@ const LONGEST_EXACT: usize = 9;
 /// The most rows, and the most columns, in a [`Picture`].
 const PICTURE_SIDE: usize = 64;
 
-pub struct Stepper {
+/// The [`Optimizer`] of every method that is a rule: its compiled program, and that program's state.
+pub struct RuleOptimizer {
     /// Shared with checkpoints, which then cost only their state.
     code: Arc<Code>,
     state: State,
@@ -35,7 +36,7 @@ struct Code {
     noise: Draws,
 }
 
-impl Stepper {
+impl RuleOptimizer {
     pub fn new(&Setup { spec, layers, seed, total_steps }: &Setup) -> Self {
         let source = spec.source(total_steps, Values::Current);
         let (compiled, layers) = (source.compile(None), source.sizes(layers));
@@ -46,8 +47,8 @@ impl Stepper {
 }
 
 impl Code {
-    fn moment(&self, step: &Step) -> Moment {
-        Moment {
+    fn step_info(&self, step: &Step) -> StepInfo {
+        StepInfo {
             t: step.t,
             total_steps: self.total_steps,
             cost: step.cost,
@@ -56,7 +57,7 @@ impl Code {
     }
 }
 
-impl Clone for Stepper {
+impl Clone for RuleOptimizer {
     fn clone(&self) -> Self {
         Self { code: self.code.clone(), state: self.state.clone(), scratch: Scratch::default() }
     }
@@ -71,7 +72,7 @@ impl Evaluate for Objective<'_> {
     }
 }
 
-impl Optimizer for Stepper {
+impl Optimizer for RuleOptimizer {
     async fn step(
         &mut self,
         step: &Step<'_>,
@@ -82,7 +83,7 @@ impl Optimizer for Stepper {
             inputs: &[step.weights, step.gradient],
             output: next,
             layers: &self.code.layers,
-            moment: self.code.moment(step),
+            step_info: self.code.step_info(step),
             state: &mut self.state,
             scratch: &mut self.scratch,
         };
@@ -114,7 +115,7 @@ impl Optimizer for Stepper {
             inputs: &[step.weights, step.gradient],
             output: &mut vec![0.0; step.weights.len()],
             layers,
-            moment: self.code.moment(step),
+            step_info: self.code.step_info(step),
             state: &mut self.state.clone(),
             scratch: &mut Scratch::default(),
         };
@@ -154,7 +155,7 @@ impl Optimizer for Stepper {
     }
 }
 
-impl Stepper {
+impl RuleOptimizer {
     /// Takes the step on a copy of the state. Keeping a value in the real step could change its rounding.
     async fn rehearse(
         &self,
@@ -172,7 +173,7 @@ impl Stepper {
             inputs: &[step.weights, step.gradient],
             output: &mut output,
             layers: sizes,
-            moment: self.code.moment(step),
+            step_info: self.code.step_info(step),
             state: &mut state,
             scratch: &mut Scratch::default(),
         };
