@@ -3,6 +3,7 @@
 //! An [`OptimizerSpec`] says which [`Method`], with what parameters, and builds its [`Optimizer`]. Most methods are a
 //! [`Rule`] in the formula language, the built-in ones included. The rest are written in Rust, as your own can be.
 
+mod building;
 mod builtins;
 mod compiled;
 mod contract;

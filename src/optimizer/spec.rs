@@ -3,24 +3,19 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::AnyOptimizer;
 use super::builtins::BUILTINS;
 use super::compiled::{Source, Values};
-use super::method::{Code, Method, Needs, Setup};
+use super::method::{Code, Method};
 use super::param::{Allowed, Param, conventional};
 use super::rule::Rule;
-use super::rule_optimizer::RuleOptimizer;
 use super::schedule::Schedule;
 use crate::formula::Function;
-use crate::network::Layer;
 use crate::number::{self, excerpt};
 use crate::problem::OwnSettings;
 use crate::{Result, refuse, suggestion};
 
 const CUSTOM: &str = "custom";
 const LONGEST_TITLE: usize = 24;
-/// Explaining an update cannot pause, so one is held to about a quarter of a second.
-const MAX_UPDATE_WORK: u64 = 5_000_000_000;
 
 /// A method, its parameters' values, its schedule and clipping, and any settings that its racer has for itself.
 ///
@@ -293,48 +288,14 @@ impl OptimizerSpec {
         sgd.set("lr", self.get("lr").expect("every rule has lr")).map(|()| sgd)
     }
 
-    fn code(&self) -> Option<Code> {
+    pub(super) fn code(&self) -> Option<Code> {
         self.method?.code
-    }
-
-    fn code_needs(&self, layers: &[Layer]) -> Result<Needs> {
-        self.code().map_or(Ok(Needs::default()), |code| (code.needs)(self, layers))
     }
 
     /// The usual number, for estimating how long a run will take. A racer's history counts the real ones.
     pub(crate) fn gradients_per_step(&self) -> u32 {
         let further = self.rule.nodes().filter(|node| node.calls(Function::GradientAt)).count();
         self.code().map_or(1 + further as u32, |code| code.gradients_per_step)
-    }
-
-    /// The memory that [`Self::build`] and its updates will take. Refuses layers that are too much for it.
-    pub fn state_bytes(&self, layers: &[Layer], values: Values) -> Result<u64> {
-        let needs = self.source(1, values).needs(layers);
-        let current =
-            if values == Values::Current { needs } else { self.source(1, Values::Current).needs(layers) };
-        if current.most_work > MAX_UPDATE_WORK {
-            refuse!(
-                "One step of {} on {} weights would take too long. Shorten the rule or narrow the network.",
-                self.title(),
-                number::grouped(Layer::weight_count(layers) as u64)
-            );
-        }
-        Ok(self.code_needs(layers)?.bytes + needs.state_bytes + needs.scratch_bytes)
-    }
-
-    /// Roughly the multiply-adds in one update.
-    pub fn work(&self, layers: &[Layer]) -> u64 {
-        self.source(1, Values::Current).needs(layers).mean_work
-            + self.code_needs(layers).map_or(0, |needs| needs.work)
-    }
-
-    /// The optimizer, with its state as it is before the first step.
-    pub fn build(&self, layers: &[Layer], seed: u64, total_steps: u64) -> Box<dyn AnyOptimizer> {
-        let setup = Setup { spec: self, layers, seed, total_steps };
-        match self.code() {
-            Some(code) => (code.build)(&setup),
-            None => Box::new(RuleOptimizer::new(&setup)),
-        }
     }
 }
 
