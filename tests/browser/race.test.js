@@ -95,7 +95,7 @@ browserTest("Race draws every racer's curve, and maps that learn the stripes", a
   await page.click(card(1, ".map"));
   await rest(page);
   assert.deepEqual((await pixels(page, "#ratio-chart")).places(RACERS[0]), []);
-  assert.equal(await value(page, "#ratio-racer"), "Adam");
+  assert.equal(await text(page, "#ratio-racer :checked"), "Adam");
 });
 
 browserTest("Step, Pause, the slider, Restart and New move the race", async ({ open }) => {
