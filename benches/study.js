@@ -1,6 +1,6 @@
 // Times studies through the page and the command, and prints one JSON line for each measurement.
-// After ./dev build: node benches/study.js [pool] [compare] [sweep] [map] [paper] [large] [--full]
-// Without --full, the last four run a tenth of the paper's steps.
+// After ./dev build: node benches/study.js [pool] [compare] [sweep] [map] [paper] [large] [suite] [--full]
+// Without --full, sweep, map, paper and large run a tenth of the paper's steps.
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -24,6 +24,7 @@ const STUDIES = {
   map: { kind: "map", link: `steps=${steps}&view.tab=compare&study.kind=map` },
   paper: { kind: "paper", link: `view.tab=paper&study.kind=paper&study.steps=${steps}` },
   large: { kind: "compare", link: `steps=${steps}&view.tab=compare&study.kind=compare&study.seeds=200` },
+  suite: { kind: "suite", link: "view.tab=compare&study.kind=suite" },
 };
 
 function print(name, measured) {
@@ -72,6 +73,7 @@ async function timeStudy(kind, link) {
   const [firstResults, firstCharts, seconds] = await Promise.all(times);
   return {
     seconds,
+    estimate: document.querySelector(`#study-${kind} [data-part="estimate"]`).textContent,
     first_results_seconds: firstResults,
     first_charts_seconds: firstCharts,
     longest_task_over_50_ms: longestTask,

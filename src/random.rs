@@ -22,6 +22,8 @@ pub enum Stream {
     GradientNoise = 6,
     /// An optimizer's own draws.
     Optimizer = 7,
+    /// The trials of a joint search.
+    Trials = 100,
 }
 
 /// SplitMix64's output function: neighbouring inputs give unrelated outputs.

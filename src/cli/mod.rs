@@ -29,8 +29,10 @@ enum Command {
     Run(run::Run),
     /// Race on many seeds, and say which optimizer wins, if any
     Compare(study::Compare),
-    /// Tune every racer equally; with --against, draw a heat map over two settings
+    /// Tune every racer equally; with --over or --against, draw the score against one setting or two
     Sweep(study::Sweep),
+    /// Tune every racer in full on eight small workloads, and rank them
+    Suite(study::Suite),
     /// Recompute the MAGrad paper's results and test its claims
     Paper(study::Paper),
     /// Show how a CSV, TSV or xlsx file is read
@@ -60,6 +62,7 @@ fn run(command: Command) -> Result<()> {
         Command::Run(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Sweep(command) => command.run(),
+        Command::Suite(command) => command.run(),
         Command::Paper(command) => command.run(),
         Command::Table(command) => command.run(),
         Command::Check(command) => command.run(),

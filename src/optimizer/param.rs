@@ -1,6 +1,6 @@
 //! An optimizer's numeric settings, and the values that each may take.
 
-use crate::number::shortest;
+use crate::number::{self, excerpt, shortest};
 use crate::{Result, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -22,6 +22,11 @@ impl Allowed {
     /// Whether it takes whole numbers only.
     pub fn is_whole(self) -> bool {
         matches!(self, Self::Steps | Self::Period | Self::Count)
+    }
+
+    /// The largest value that it takes, where that is a whole number.
+    pub(crate) fn most(self) -> f64 {
+        if self == Self::Count { 100.0 } else { f64::MAX }
     }
 
     pub(super) fn check(self, name: &str, value: f64) -> Result<()> {
@@ -49,6 +54,38 @@ pub struct Param<'a> {
     pub default: f64,
     pub allowed: Allowed,
     pub help: &'a str,
+}
+
+impl Param<'_> {
+    /// The range that its comment gives a joint search, as in `# tune 0.5..0.99`. With `# tune off`, both ends are its value.
+    pub(crate) fn stated_range(&self) -> Result<Option<[f64; 2]>> {
+        let text = self.help.to_lowercase().replace(" ..", "..").replace(".. ", "..");
+        let words: Vec<&str> =
+            text.split_whitespace().map(|word| word.trim_matches(['(', ')', ',', ';', ':'])).collect();
+        for stated in
+            words.windows(2).filter(|pair| pair[0] == "tune").map(|pair| pair[1].trim_end_matches('.'))
+        {
+            if stated == "off" {
+                return Ok(Some([self.value; 2]));
+            }
+            let Some((low, high)) = stated.split_once("..") else { continue };
+            match [low, high].map(number::parse) {
+                [Ok(low), Ok(high)] if low < high && !stated.contains("...") => return Ok(Some([low, high])),
+                _ => refuse!(
+                    "`tune {}` is no range for `{}`. Put the smaller number first, as in `# tune 0.5..0.99`.",
+                    excerpt(stated),
+                    self.name
+                ),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the built-in rules keep a parameter of this name below 1.
+    pub(crate) fn is_usually_a_fraction(&self) -> bool {
+        self.allowed == Allowed::Fraction
+            || conventional(self.name).is_some_and(|it| it.0 == Allowed::Fraction)
+    }
 }
 
 /// The range and meaning of the parameters of the built-in rules.

@@ -36,7 +36,7 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    pub(super) const KEY: &str = "schedule";
+    pub(crate) const KEY: &str = "schedule";
 
     pub(super) fn has_key(name: &str) -> bool {
         name == Self::KEY || SETTINGS.iter().any(|setting| setting.0 == name)

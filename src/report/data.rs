@@ -21,6 +21,9 @@ struct Whole<'a> {
 
 #[derive(Serialize)]
 struct Run<'a> {
+    /// In the suite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    workload: Option<&'static str>,
     name: &'a str,
     /// `tuning` for a run that helps to choose a value, and otherwise `result`.
     role: &'static str,
@@ -36,11 +39,12 @@ fn runs(study: &Study) -> impl Iterator<Item = Run<'_>> {
     study.runs().map(|(job, run)| {
         let (name, role) =
             (study.name(&job.entrant), if study.is_tuning(&job) { "tuning" } else { "result" });
+        let workload = job.entrant.workload().map(|workload| workload.name);
         let changes =
             job.entrant.changes.into_iter().filter_map(|(name, text)| Some((name, text.parse().ok()?)));
         // A run takes place alone, where nothing tells it from its namesakes.
         let report = RunReport { label: name.to_owned(), ..run.report.clone() };
-        Run { name, role, seed: job.seed, changes: changes.collect(), report, seconds: run.seconds }
+        Run { workload, name, role, seed: job.seed, changes: changes.collect(), report, seconds: run.seconds }
     })
 }
 
@@ -72,7 +76,8 @@ pub fn csv(study: &Study) -> String {
     varied.dedup();
     let rows = runs.iter().map(|run| {
         let it = &run.report;
-        let mut row: Vec<Field> = vec![run.name.into(), (&it.opt).into(), run.role.into(), run.seed.into()];
+        let mut row: Vec<Field> = run.workload.into_iter().map(Field::from).collect();
+        row.extend([run.name.into(), (&it.opt).into(), run.role.into(), run.seed.into()]);
         row.extend(varied.iter().map(|&name| Field::from(run.changes.get(name).copied())));
         row.extend([it.score.unwrap_or(study.metric().worst()).into(), it.steps.into()]);
         let costs = [it.first_cost, it.last_cost, it.cost_last100, it.peak_cost, it.test_cost];
@@ -83,5 +88,6 @@ pub fn csv(study: &Study) -> String {
         row.extend([it.counts.gradients, it.counts.costs, it.counts.examples].map(Field::from));
         row
     });
-    csv_text(&[&BEFORE[..], &varied, &AFTER].concat(), rows)
+    let workload: &[&str] = if study.options().kind.is_suite() { &["workload"] } else { &[] };
+    csv_text(&[workload, &BEFORE[..], &varied, &AFTER].concat(), rows)
 }

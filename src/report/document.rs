@@ -6,45 +6,62 @@ use crate::plot::study::StudyChart;
 use crate::plot::{Figure, Panels, Theme, svg};
 use crate::study::{Opening, Ruling};
 
+/// A study's report.
 pub struct Document {
+    /// The kind of study, in words.
     pub title: String,
+    /// In reading order.
     pub blocks: Vec<Block>,
     /// How the results were made, a sentence or two at a time.
     pub method: Vec<String>,
 }
 
+/// One part of a report.
 #[derive(Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Block {
+    /// The title of a section.
     Heading {
+        /// Its words.
         text: String,
     },
+    /// A paragraph.
     Text {
+        /// Its words.
         text: String,
     },
     /// The sentence that a reader in a hurry should see.
     Verdict {
+        /// Its words.
         text: String,
     },
     /// A caveat about the results.
     Warning {
+        /// Its words.
         text: String,
     },
+    /// One of the paper's claims.
     Claim {
+        /// What is claimed.
         text: String,
+        /// What the seeds say of it.
         ruling: Ruling,
     },
+    /// Rows and columns.
     Table(Table),
     /// Pictures side by side, where there is room.
     #[serde(skip)]
     Pictures(Vec<Picture>),
 }
 
+/// A table of a report.
 #[derive(Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Table {
+    /// Its title.
     pub caption: String,
+    /// The columns' headings.
     pub columns: Vec<String>,
     /// The first cell of a row is its heading.
     pub rows: Vec<Vec<Entry>>,
@@ -54,26 +71,36 @@ pub struct Table {
     pub prose: bool,
 }
 
+/// One cell of a table.
 #[derive(Default, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Entry {
+    /// What it says.
     pub text: String,
+    /// The race that it stands for, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "web", tsify(type = "unknown"))]
     pub opens: Option<Opening>,
+    /// The verdict that it is, if it is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ruling: Option<Ruling>,
 }
 
+/// A figure of a report.
 pub struct Picture {
     /// What it shows, for a reader who cannot see it.
     pub description: String,
+    /// In pixels, at the usual size of text.
     pub height: u32,
+    /// What is drawn.
     pub content: Content,
 }
 
+/// What a picture holds.
 pub enum Content {
+    /// A chart, whose marks may open as races.
     Chart(Box<StudyChart>),
+    /// Any other figure.
     Other(Box<dyn Figure>),
 }
 
@@ -84,13 +111,13 @@ impl<Text: Into<String>> From<Text> for Entry {
 }
 
 impl Entry {
-    pub fn opening(text: impl Into<String>, opens: Opening) -> Self {
+    pub(super) fn opening(text: impl Into<String>, opens: Opening) -> Self {
         Self { text: text.into(), opens: Some(opens), ruling: None }
     }
 }
 
 impl Table {
-    pub fn new(
+    pub(super) fn new(
         caption: impl Into<String>,
         columns: &[&str],
         rows: impl IntoIterator<Item = Vec<Entry>>,
@@ -105,23 +132,23 @@ impl Table {
         }
     }
 
-    pub fn prose(self) -> Self {
+    pub(super) fn prose(self) -> Self {
         Self { prose: true, ..self }
     }
 
-    pub fn folded(self) -> Self {
+    pub(super) fn folded(self) -> Self {
         Self { folded: true, ..self }
     }
 }
 
 impl Picture {
-    pub fn chart(description: impl Into<String>, height: u32, chart: StudyChart) -> Self {
+    pub(super) fn chart(description: impl Into<String>, height: u32, chart: StudyChart) -> Self {
         Self { description: description.into(), height, content: Content::Chart(Box::new(chart)) }
     }
 
-    pub fn figure(&self) -> &dyn Figure {
+    pub(super) fn figure(&self) -> &dyn Figure {
         match &self.content {
-            Content::Chart(drawn) => &drawn.chart,
+            Content::Chart(drawn) => drawn.as_ref(),
             Content::Other(figure) => figure.as_ref(),
         }
     }

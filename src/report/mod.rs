@@ -3,9 +3,13 @@
 mod comparison;
 mod data;
 mod document;
+mod heat_map;
 mod paper;
 mod screen;
+mod search;
+mod suite;
 mod text;
+mod trend;
 mod tuning;
 mod wording;
 
@@ -24,19 +28,24 @@ impl Document {
         let findings = study.findings();
         let mut document = Self::new(match findings {
             Findings::Compare(_) => "Optimizers compared over many seeds",
-            Findings::Sweep(_) => "Optimizers compared after equal tuning",
+            Findings::Sweep(_) | Findings::Joint(_) => "Optimizers compared after equal tuning",
             Findings::Map(_) => "A heat map over two settings",
             Findings::Paper(_) => "The MAGrad paper, checked",
+            Findings::Over(_) => "The score against one setting",
+            Findings::Suite(_) => "Optimizers compared on a suite of small workloads",
         });
-        document.method.push(setting(study));
+        document.method.extend((!study.options().kind.is_suite()).then(|| setting(study)));
         match &findings {
             Findings::Compare(found) => {
                 comparison::verdict(&mut document, found);
                 comparison::describe(&mut document, found);
             }
             Findings::Sweep(found) => tuning::describe_sweep(&mut document, found, study),
-            Findings::Map(found) => tuning::describe_map(&mut document, found, study),
+            Findings::Map(found) => heat_map::describe(&mut document, found, study),
             Findings::Paper(found) => paper::describe(&mut document, found, study.options()),
+            Findings::Joint(found) => search::describe(&mut document, found, study),
+            Findings::Over(found) => trend::describe(&mut document, found, study),
+            Findings::Suite(found) => suite::describe(&mut document, found),
         }
         if document.blocks.is_empty() {
             document.table(first_runs(study));

@@ -47,6 +47,11 @@ pub(super) fn describe(document: &mut Document, paper: &Paper, options: &Options
     document.heading("The claims");
     paper.claims.iter().for_each(|claim| describe_claim(document, claim, &paper.methods));
     untried(document, paper);
+    document.heading("Beyond the zebra");
+    document.text(
+        "All of this is about one pattern with two inputs. To see MAGrad on eight workloads, against AdaGrad, AdamW, Muon, SOAP \
+         and Schedule-Free with everything tuned, choose \"Beyond the zebra\" in the page's Paper tab, or run magrad suite --paper.",
+    );
     document.heading("What the paper leaves open");
     document.table(open_choices(options));
 }

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use serde::Serialize;
 
 use super::document::{Block, Content, Document, Picture};
-use crate::plot::{Chart, Figure, Frame, Sheet, Theme, svg};
+use crate::plot::study::{Lattice, StudyChart};
+use crate::plot::{Figure, Frame, Sheet, Theme, svg};
 use crate::study::Opening;
 
 /// Pictures that would be narrower than this side by side go one under another.
@@ -31,6 +32,15 @@ pub struct DrawnPicture {
     svg: String,
     description: String,
     spots: Vec<PlacedSpot>,
+    lattice: Option<PlacedLattice>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+struct PlacedLattice {
+    /// Its left, top, width and height, in pixels.
+    area: [f64; 4],
+    cells: Lattice,
 }
 
 #[derive(Serialize)]
@@ -71,9 +81,10 @@ fn draw(picture: &Picture, width: u32, theme: Theme) -> DrawnPicture {
             svg: svg(picture.figure(), size, theme),
             description: picture.description.clone(),
             spots: Vec::new(),
+            lattice: None,
         };
     };
-    let located = Located { chart: &drawn.chart, frame: Cell::default() };
+    let located = Located { chart: drawn, frame: Cell::default() };
     let svg = svg(&located, size, theme);
     let spots = drawn.spots.iter().filter_map(|spot| {
         let frame = located.frame.get()?;
@@ -84,12 +95,17 @@ fn draw(picture: &Picture, width: u32, theme: Theme) -> DrawnPicture {
             opens: spot.opens.clone(),
         })
     });
-    DrawnPicture { svg, description: picture.description.clone(), spots: spots.collect() }
+    let placed = |(cells, Frame { plot, .. })| PlacedLattice {
+        area: [plot.left, plot.top, plot.width, plot.height],
+        cells,
+    };
+    let lattice = drawn.lattice.clone().zip(located.frame.get()).map(placed);
+    DrawnPicture { svg, description: picture.description.clone(), spots: spots.collect(), lattice }
 }
 
 /// A chart that remembers where it was drawn.
 struct Located<'a> {
-    chart: &'a Chart,
+    chart: &'a StudyChart,
     frame: Cell<Option<Frame>>,
 }
 

@@ -27,6 +27,7 @@ impl Document {
         parts.join("\n\n")
     }
 
+    /// The report for a terminal, without its pictures and folded tables.
     pub fn plain_text(&self) -> String {
         let block = |block: &Block| match block {
             Block::Heading { text } => {

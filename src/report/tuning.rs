@@ -1,12 +1,12 @@
-//! The reports on a sweep and on a heat map.
+//! The report on a sweep of one parameter.
 
 use super::comparison;
 use super::document::{Document, Entry, Picture, Table};
-use super::wording::{interval, range, seed_range};
-use crate::number::{rounded, shortest};
-use crate::plot::study::{best_per_row, heat_map, sensitivity_curves};
-use crate::race::{listed, padded};
-use crate::study::{Best, Comparison, Curve, HeatMap, PowerLaw, Row, Study, Sweep, Trial, setting_label};
+use super::wording::{range, seed_range};
+use crate::number::shortest;
+use crate::plot::study::sensitivity_curves;
+use crate::race::listed;
+use crate::study::{Best, Comparison, Curve, Study, Sweep, Trial, setting_label};
 
 pub(super) fn describe_sweep(document: &mut Document, sweep: &Sweep, study: &Study) {
     document.method.push(sweep_method(sweep));
@@ -83,7 +83,11 @@ pub(super) fn describe_best(document: &mut Document, sweep: &Sweep) {
             "The best {label} for {names} is at the edge of the values tried, so a better one may lie beyond."
         )
     });
-    for best in sweep.best.iter().filter(|best| !best.left_out.is_empty()) {
+    warn_of_left_out(document, &sweep.best);
+}
+
+pub(super) fn warn_of_left_out(document: &mut Document, best: &[Best]) {
+    for best in best.iter().filter(|best| !best.left_out.is_empty()) {
         let applying = if best.tuning_cost.is_some() {
             ", and applying the winners removes it from the race"
         } else {
@@ -123,124 +127,5 @@ pub(super) fn sweep_method(sweep: &Sweep) -> String {
     format!(
         "Every racer starts on the same grid for its {label}. {rounds}The best median on {seeds} is chosen. \
          The results come from other seeds, since the choice flatters those. Mid-run edits to it are left out."
-    )
-}
-
-pub(super) fn describe_map(document: &mut Document, map: &HeatMap, study: &Study) {
-    let (param, against, metric) = (setting_label(&map.param), setting_label(&map.against), map.judge.metric);
-    if study.is_complete() {
-        document.verdict(map_sentence(map) + study.scope());
-    }
-    document.pictures([
-        Picture::chart(
-            format!("A heat map of {param} against {against}. The tables give the numbers."),
-            360,
-            heat_map(map),
-        ),
-        Picture::chart(
-            format!("The best {param} of each row. The next table gives the numbers."),
-            360,
-            best_per_row(map),
-        ),
-    ]);
-    let best = |row: &Row| {
-        let (value, score) = row.sensitivity.winner().filter(|_| row.sensitivity.is_whole())?;
-        let doubt = match row.point_of_fit() {
-            Some(_) => "–",
-            None if row.sensitivity.best_trial()?.beats_guessing => "at the edge of the grid",
-            None => "no better than guessing",
-        };
-        Some([shortest(row.value), shortest(value), metric.text(score), doubt.into()].map(Entry::from).into())
-    };
-    let columns =
-        [&*map.against, &format!("Best {param}"), &format!("Median {}", map.judge.label()), "Caveat"];
-    document.table(Table::new("The best of each row", &columns, map.rows.iter().filter_map(best)));
-
-    let row = |row: &Row| {
-        let cell = |trial: &Trial| {
-            let text = metric.text(trial.score.map_or(f64::NAN, |score| score.median));
-            Entry::opening(text, row.sensitivity.opening(trial, map.seeds[0]))
-        };
-        [shortest(row.value).into()].into_iter().chain(row.sensitivity.trials.iter().map(cell)).collect()
-    };
-    let values: Vec<String> =
-        map.rows[0].sensitivity.trials.iter().map(|trial| shortest(trial.value)).collect();
-    let columns: Vec<&str> = [&map.against].into_iter().chain(&values).map(String::as_str).collect();
-    document
-        .table(Table::new(format!("Every cell, by {param}"), &columns, map.rows.iter().map(row)).folded());
-
-    let (opt, seeds) = (&map.opt, seed_range(&map.seeds));
-    document.method.extend([
-        format!(
-            "Each cell is the median on {seeds} for {opt}, with its column's {param} and its row's {against}. {}",
-            map.judge.explanation()
-        ),
-        "A run that diverges ranks last, and is never dropped. Cells are shaded by rank, and the best of each row is outlined.".into(),
-    ]);
-    if map.power_law.is_some() {
-        document.method.push(
-            "The power law is a least-squares line through the best of each row, on logarithmic axes, with Student's 95% interval for \
-             its slope. Rows with a caveat are left out. A best is known only to the spacing of the grid.".into(),
-        );
-    }
-}
-
-fn map_sentence(map: &HeatMap) -> String {
-    let (param, against, judge) = (setting_label(&map.param), setting_label(&map.against), &map.judge);
-    let Some((row, best, score)) =
-        map.best_cell().and_then(|(row, best)| Some((row, best, best.score?.median)))
-    else {
-        return match judge.metric.needs_target() {
-            true => judge.nobody_beats_guessing(judge.metric.worst()),
-            false => "Every cell blew up or diverged, so no row has a best; try smaller step sizes.".into(),
-        };
-    };
-    let (label, text) = (judge.label(), judge.metric.text(score));
-    if !best.beats_guessing {
-        return format!(
-            "No cell beats guessing, so none is the best: by {label}, the nearest has a median of {text}."
-        );
-    }
-    if let Some(law) = map.power_law {
-        return power_law_sentence(map, law);
-    }
-    let cells = map.rows.iter().flat_map(|row| &row.sensitivity.trials).filter(|cell| cell.is_sound);
-    let level =
-        match cells.filter_map(|cell| cell.score).filter(|cell| !judge.beats(score, cell.median)).count() {
-            ..=1 => String::new(),
-            2 => "; one other cell ties with it".into(),
-            count => format!("; {} other cells tie with it", count - 1),
-        };
-    let no_law = match map.asks_for_power_law() {
-        true => format!(" A power law takes three positive rows whose best {param} is inside the grid."),
-        false => String::new(),
-    };
-    let [across, down] = [best.value, row.value].map(shortest);
-    format!(
-        "By {label}, the best cell for {} is {param} {across} with {against} {down}, at a median of {text}{level}.{no_law}",
-        map.name
-    )
-}
-
-fn power_law_sentence(map: &HeatMap, law: PowerLaw) -> String {
-    let (param, against, label) = (setting_label(&map.param), setting_label(&map.against), map.judge.label());
-    if law.exponent_interval.low == 0.0 && law.exponent_interval.high == 0.0 {
-        let (name, best) = (&map.name, shortest(law.coefficient));
-        return format!(
-            "By {label}, the best {param} for {name} is {best} at every {against} where it is inside the grid."
-        );
-    }
-    let trend = match (law.exponent_interval.low > 0.0, law.exponent_interval.high < 0.0) {
-        (true, _) => "rises with",
-        (_, true) => "falls with",
-        _ => "follows no clear power of",
-    };
-    format!(
-        "By {label}, the best {param} for {} {trend} {against}: the fit is {} × {}^{} (95% interval for the exponent: {}).",
-        map.name,
-        rounded(law.coefficient, 2),
-        map.against,
-        padded(law.exponent, 2),
-        interval(law.exponent_interval, |end| padded(end, 2))
     )
 }

@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::workload::{WORKLOADS, Workload};
 use crate::experiment::{Entry, Experiment};
 use crate::number::{self, shortest};
+use crate::optimizer::Schedule;
 use crate::{Result, refuse};
 
 /// One of an experiment's racers, as a study enters it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Entrant {
+    /// In the suite, its place in [`WORKLOADS`], whose problem takes the place of the experiment's.
+    pub workload: Option<usize>,
     /// Its place among the experiment's racers.
     pub racer: usize,
     /// By name, parameters of the racer or else settings of the experiment.
@@ -23,12 +27,21 @@ pub struct Entrant {
 
 impl Entrant {
     pub(super) fn new(racer: usize) -> Self {
-        Self { racer, changes: BTreeMap::new(), steps: None, gradients: None }
+        Self { workload: None, racer, changes: BTreeMap::new(), steps: None, gradients: None }
+    }
+
+    /// The workload that it runs on, in the suite.
+    pub fn workload(&self) -> Option<&'static Workload> {
+        WORKLOADS.get(self.workload?)
     }
 
     pub(super) fn with(&self, name: &str, value: f64) -> Self {
+        self.with_text(name, &shortest(value))
+    }
+
+    pub(super) fn with_text(&self, name: &str, text: &str) -> Self {
         let mut changed = self.clone();
-        changed.changes.insert(name.to_owned(), shortest(value));
+        changed.changes.insert(name.to_owned(), text.to_owned());
         changed
     }
 
@@ -53,6 +66,8 @@ impl Entrant {
                 entry.optimizer.set(name, number::parse(text)?)?;
                 // A mid-run edit would overwrite the value under test.
                 entry.edits.retain(|edit| edit.param != *name);
+            } else if name == Schedule::KEY {
+                entry.optimizer.apply(&format!("{name}={text}"))?;
             } else if entry.optimizer.own().get(name).is_some() {
                 // The race's setting would not reach this racer.
                 entry.optimizer.set(name, number::parse(text)?)?;
@@ -74,7 +89,13 @@ pub struct Opening {
 }
 
 impl Opening {
+    pub(super) fn workload(&self) -> Option<&'static Workload> {
+        self.entrants.first()?.workload()
+    }
+
     pub(super) fn experiment(&self, base: &Experiment) -> Result<Experiment> {
+        let on_workload = self.workload().map(|workload| workload.experiment(base)).transpose()?;
+        let base = on_workload.as_ref().unwrap_or(base);
         let mut experiment = Experiment {
             seed: self.seed,
             steps: base.steps,

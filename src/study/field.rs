@@ -6,10 +6,12 @@ use super::entrant::Entrant;
 use super::grid::Grid;
 use super::job::Detail;
 use super::options::{Kind, MEANINGS, MOST_SEEDS, Options, READINGS, StudyOption};
+use super::space::ALL;
+use super::workload::WORKLOADS;
 use crate::experiment::{self, Description, Experiment, MAX_MEMORY, SETTINGS, Setting};
 use crate::network::Layer;
 use crate::number::{self, excerpt};
-use crate::optimizer::OptimizerSpec;
+use crate::optimizer::{OptimizerSpec, Schedule};
 use crate::problem::{Problem, ProblemKind, ProblemSpec};
 use crate::race::{Judge, Metric, ScoreChoice};
 use crate::{Result, refuse, suggestion};
@@ -26,6 +28,8 @@ pub(super) struct Field {
     pub names: Vec<String>,
     /// Every run is scored as this judge scores the first seed.
     pub judge: Judge,
+    /// Its place in the suite, if it is one of the workloads.
+    workload: Option<usize>,
 }
 
 /// What one run takes.
@@ -45,7 +49,7 @@ impl Size {
 
 impl Field {
     pub fn new(experiment: Experiment, options: &Options) -> Result<Self> {
-        let (problem, mut choice, varied) =
+        let (problem, mut choice, mut varied) =
             (experiment.checked_problem()?, options.score_choice()?, options.varied());
         // Training cost on a small set says nothing beside training cost on a large one.
         if options.kind == Kind::Map && varied.contains(&"samples") && choice.metric.is_none() {
@@ -58,9 +62,35 @@ impl Field {
                 );
             }
         }
+        // Early stopping would hide the rise of the test cost that double descent is about.
+        if options.kind == Kind::Over && choice.metric.is_none() {
+            choice.metric = Some(Metric::Test);
+        }
+        if options.kind.is_suite() {
+            choice.metric = Some(Metric::ToTarget);
+        }
+        let every_parameter = variables(&experiment, false);
+        if varied.contains(&ALL) {
+            let is_tuned = |name: &&str| !["clip", "drop_by", "drop_every"].contains(name);
+            varied.extend(every_parameter.iter().map(String::as_str).filter(is_tuned).chain([Schedule::KEY]));
+        }
         let (names, judge) =
             (experiment.racer_labels_without(varied), Judge::new(&problem, &experiment.racers, choice)?);
-        Ok(Self { experiment, names, judge })
+        Ok(Self { experiment, names, judge, workload: None })
+    }
+
+    /// The same racers on one of the suite's workloads, timed to its target.
+    pub fn on_workload(&self, place: usize) -> Result<Self> {
+        let (workload, names) = (&WORKLOADS[place], self.names.clone());
+        let experiment = workload.experiment(&self.experiment)?;
+        let judge =
+            Judge::new(&Problem::new(&experiment.problem, experiment.seed)?, &[], workload.score_choice())?;
+        Ok(Self { experiment, names, judge, workload: Some(place) })
+    }
+
+    /// One of its racers, unchanged.
+    pub fn entrant(&self, racer: usize) -> Entrant {
+        Entrant { workload: self.workload, ..Entrant::new(racer) }
     }
 
     /// How each job is to be scored.
@@ -181,7 +211,7 @@ impl Field {
         grid.values.iter().try_for_each(|&value| self.check(&entrant.with(name, value)))
     }
 
-    fn check(&self, entrant: &Entrant) -> Result<()> {
+    pub fn check(&self, entrant: &Entrant) -> Result<()> {
         let problem = entrant.experiment(&self.experiment, self.experiment.seed)?.checked_problem()?;
         self.judge.metric.check(&problem)
     }
@@ -244,7 +274,11 @@ pub fn choices(option: &StudyOption, experiment: &Experiment, kind: Kind) -> Vec
                 Metric::ALL.into_iter().filter(is_offered).map(|it| (it.name().into(), it.name().into()));
             [(String::new(), "automatic".into())].into_iter().chain(named).collect()
         }
-        "param" | "against" => variables(experiment, kind == Kind::Map).into_iter().map(titled).collect(),
+        "param" if kind == Kind::Sweep => {
+            let joint = (ALL.to_owned(), "all, jointly".to_owned());
+            variables(experiment, false).into_iter().map(titled).chain([joint]).collect()
+        }
+        "param" | "against" | "over" => variables(experiment, true).into_iter().map(titled).collect(),
         _ => option.choices.iter().map(|&choice| (choice.to_owned(), choice.to_owned())).collect(),
     }
 }

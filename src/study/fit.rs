@@ -36,8 +36,11 @@ impl Line {
 /// y = `coefficient` * x ^ `exponent`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct PowerLaw {
+    /// The value of y where x is 1.
     pub coefficient: f64,
+    /// The slope on logarithmic axes.
     pub exponent: f64,
+    /// Student's 95% interval for it.
     pub exponent_interval: Interval,
     /// How many points the fit rests on.
     pub points: usize,
@@ -61,6 +64,7 @@ impl PowerLaw {
         })
     }
 
+    /// The fitted y.
     pub fn at(&self, x: f64) -> f64 {
         self.coefficient * libm::pow(x, self.exponent)
     }

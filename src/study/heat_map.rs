@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::entrant::Entrant;
+use super::entrant::{Entrant, Opening};
 use super::field::Field;
 use super::fit::PowerLaw;
 use super::grid::{Grid, Scale};
@@ -13,12 +13,27 @@ use super::sensitivity::{Probe, Sensitivity, Trial};
 use super::survey::Survey;
 use super::sweep::usual_grid;
 use super::terms::Terms;
-use crate::number::excerpt;
+use crate::number::{excerpt, shortest};
 use crate::race::Judge;
 use crate::{Result, refuse};
 
 /// How many times the columns may grow past an edge.
 const MOST_EXTENSIONS: usize = 2;
+/// With more values on a side, a map is a picture and not a table: it has no room for numbers, and fills in from coarse to fine.
+const LONGEST_READABLE_SIDE: usize = 32;
+/// How far apart the first cells of such a map are.
+const COARSEST: usize = 32;
+/// A zoom shows one part in this many of each side.
+const ZOOM: usize = 4;
+
+fn is_dense(columns: usize, rows: usize) -> bool {
+    columns.max(rows) > LONGEST_READABLE_SIDE
+}
+
+/// The distances between the cells of each pass over a dense map, from the last pass to the first.
+fn strides() -> impl DoubleEndedIterator<Item = usize> {
+    (0..=COARSEST.ilog2()).map(|power| 1 << power)
+}
 
 /// One racer's median score over two settings.
 #[derive(Clone, Debug, Serialize)]
@@ -63,6 +78,45 @@ impl Row {
 }
 
 impl HeatMap {
+    /// The cells of the first row, which give the columns' values.
+    pub fn columns(&self) -> &[Trial] {
+        &self.rows[0].sensitivity.trials
+    }
+
+    /// Whether it has too many cells to show their numbers.
+    pub fn is_dense(&self) -> bool {
+        is_dense(self.columns().len(), self.rows.len())
+    }
+
+    /// A cell if it has finished, or else the one that stands for it from a coarser pass.
+    pub fn nearest_finished(&self, column: usize, row: usize) -> Option<&Trial> {
+        let corner =
+            |stride: usize| &self.rows[row - row % stride].sensitivity.trials[column - column % stride];
+        strides().map(corner).find(|cell| cell.score.is_some())
+    }
+
+    /// The race of a cell on the first seed.
+    pub fn opening(&self, column: usize, row: usize) -> Option<Opening> {
+        let cells = &self.rows.get(row)?.sensitivity;
+        Some(cells.opening(cells.trials.get(column)?, self.seeds[0]))
+    }
+
+    /// The options that draw the part around a cell, with as many cells as this map has.
+    pub fn zoomed(&self, column: usize, row: usize) -> [(&'static str, String); 4] {
+        let around = |values: Vec<f64>, centre: usize| {
+            let (last, span) = (values.len() - 1, values.len().div_ceil(ZOOM));
+            let first = centre.saturating_sub(span / 2).min(last - span);
+            let count = values.len().min(Grid::LONGEST_SIDE);
+            format!("{}..{}:{count}", shortest(values[first]), shortest(values[first + span]))
+        };
+        [
+            ("grid", around(self.columns().iter().map(|cell| cell.value).collect(), column)),
+            ("rows", around(self.rows.iter().map(|row| row.value).collect(), row)),
+            ("seeds", self.seeds.len().to_string()),
+            ("refine", "no".into()),
+        ]
+    }
+
     /// Whether a power law means something: for a size, such as a step size, against an amount of data.
     pub fn asks_for_power_law(&self) -> bool {
         ["samples", "batch"].contains(&&*self.against) && self.rows[0].sensitivity.scale == Scale::Log
@@ -99,8 +153,9 @@ impl HeatMapPlan {
             refuse!("a heat map needs two different settings, but both are `{}`", excerpt(param));
         }
         [param, against].into_iter().try_for_each(|name| field.check_effect(&entrant, name))?;
-        let columns = axis(field, &entrant, param, options.parsed("grid", Grid::parse)?)?;
-        let rows = axis(field, &entrant, against, options.parsed("rows", Grid::parse)?)?;
+        let side = |text: &str| Grid::parse_with(text, 2.0, Grid::LONGEST_SIDE);
+        let columns = axis(field, &entrant, param, options.parsed("grid", side)?)?;
+        let rows = axis(field, &entrant, against, options.parsed("rows", side)?)?;
         // Limits grow with each setting, so a cell can only be too large if one on the rim is.
         for (name, grid, other, other_grid) in
             [(param, &columns, against, &rows), (against, &rows, param, &columns)]
@@ -110,8 +165,14 @@ impl HeatMapPlan {
                 .into_iter()
                 .try_for_each(|end| field.check_grid(&entrant.with(other, end), name, grid))?;
         }
-        let (extends, seeds) =
-            (options.text("refine") == "yes", field.seeds(options.seed_count("seeds", 5, 21)?));
+        // The edge of trainability is a fine pattern on one seed, and a median over several would blur it.
+        let is_large = columns.values.len().max(rows.values.len()) > Grid::MOST_VALUES;
+        let seeds = field.seeds(options.seed_count(
+            "seeds",
+            if is_large { 1 } else { 5 },
+            if is_large { 5 } else { 21 },
+        )?);
+        let extends = options.text("refine") == "yes" && !is_large;
         Ok(Self {
             entrant,
             param: param.to_owned(),
@@ -167,16 +228,34 @@ impl HeatMapPlan {
     fn survey_rows(&self, field: &Field, terms: &Terms, columns: &Grid, survey: &mut Survey) -> Vec<Row> {
         let probe = Probe { setting: &self.param, seeds: &self.seeds, judge: terms.judge };
         let usual = field.value(&self.entrant, &self.param).unwrap_or(0.0);
-        let row = |&value: &f64| Row {
+        let entrants: Vec<Entrant> =
+            self.rows.values.iter().map(|&value| self.entrant.with(&self.against, value)).collect();
+        let (width, height) = (columns.values.len(), entrants.len());
+        let coarsest = if is_dense(width, height) { COARSEST } else { 1 };
+        let mut runs = vec![vec![Vec::new(); width]; height];
+        for stride in strides().rev().filter(|&stride| stride <= coarsest) {
+            for row in (0..height).step_by(stride) {
+                let is_new =
+                    |column: &usize| stride == coarsest || !(column | row).is_multiple_of(2 * stride);
+                let places: Vec<usize> = (0..width).step_by(stride).filter(is_new).collect();
+                let values: Vec<f64> = places.iter().map(|&column| columns.values[column]).collect();
+                for (column, found) in
+                    places.into_iter().zip(survey.ask_grid(&entrants[row], &self.param, &values, &self.seeds))
+                {
+                    runs[row][column] = found;
+                }
+            }
+        }
+        let row = |((&value, entrant), runs)| Row {
             value,
-            sensitivity: probe.survey(&self.entrant.with(&self.against, value), columns, usual, survey),
+            sensitivity: probe.sensitivity(entrant, columns, usual, runs),
         };
-        self.rows.values.iter().map(row).collect()
+        self.rows.values.iter().zip(&entrants).zip(runs).map(row).collect()
     }
 }
 
 /// The values of one setting: those given, or else a default that suits it.
-fn axis(field: &Field, entrant: &Entrant, setting: &str, given: Option<Grid>) -> Result<Grid> {
+pub(super) fn axis(field: &Field, entrant: &Entrant, setting: &str, given: Option<Grid>) -> Result<Grid> {
     let value = field.value(entrant, setting)?;
     let is_given = given.is_some();
     let grid = match (given, setting) {

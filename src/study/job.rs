@@ -65,6 +65,8 @@ pub struct Run {
     pub guessing: f64,
     /// The step of its lowest test cost, if it went on to overfit.
     pub overfit_after: Option<u64>,
+    /// The lowest of the test costs that were taken along the way, if any were.
+    pub lowest_test: Option<f64>,
     /// Time spent training, without the measuring.
     pub seconds: f64,
     /// The [running score](Metric::running) at each test step from 1, until the run diverged.
@@ -161,6 +163,11 @@ impl Job {
             report: RunReport { score: assessment.score, ..report },
             guessing: judge.guessing,
             overfit_after: assessment.overfit_after,
+            lowest_test: tests
+                .iter()
+                .map(|test| test.score.cost)
+                .filter(|cost| cost.is_finite())
+                .reduce(f64::min),
             seconds,
             curve,
             measurements: watcher.map(|watcher| watcher.finish(racer.history())),
@@ -181,6 +188,11 @@ impl Run {
         } else {
             measure(self).unwrap_or(f64::NAN)
         }
+    }
+
+    /// Infinite for a run that diverged, or was not tested along the way.
+    pub(super) fn lowest_test_cost(&self) -> f64 {
+        self.lowest_test.filter(|_| self.report.outcome != Outcome::Diverged).unwrap_or(f64::INFINITY)
     }
 
     pub(super) fn first_cost(&self) -> f64 {

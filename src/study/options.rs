@@ -4,49 +4,83 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::space::ALL;
 use crate::experiment::{self, Link};
 use crate::number::{self, excerpt};
 use crate::race::{Metric, ScoreChoice};
 use crate::{Result, refuse, suggestion};
 
+/// The limit on a study's seeds, and on its tuning seeds.
 pub const MOST_SEEDS: u64 = 1000;
+const MOST_TRIALS: u64 = 1000;
 const LINK_PREFIX: &str = "study.";
 
+/// The question that a study asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    /// The racers over many seeds.
     Compare,
+    /// The same after equal tuning, of one parameter or of several jointly.
     Sweep,
     /// A heat map over two settings.
     Map,
+    /// The paper's claims.
     Paper,
+    /// The score against one setting.
+    Over,
+    /// The racers on fixed workloads, with everything tuned.
+    Suite,
+    /// The suite, for MAGrad and five rivals.
+    Beyond,
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Compare, Self::Sweep, Self::Map, Self::Paper];
+    /// Every kind.
+    pub const ALL: [Self; 7] =
+        [Self::Compare, Self::Sweep, Self::Map, Self::Paper, Self::Over, Self::Suite, Self::Beyond];
 
+    /// Whether it runs on the suite's workloads, and not on the race's problem.
+    pub fn is_suite(self) -> bool {
+        matches!(self, Self::Suite | Self::Beyond)
+    }
+
+    /// What `study.kind` calls it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Compare => "compare",
             Self::Sweep => "sweep",
             Self::Map => "map",
             Self::Paper => "paper",
+            Self::Over => "over",
+            Self::Suite => "suite",
+            Self::Beyond => "beyond",
         }
     }
 
+    /// Reads a [name](Self::name).
     pub fn parse(text: &str) -> Result<Self> {
         match Self::ALL.into_iter().find(|kind| kind.name() == text) {
             Some(kind) => Ok(kind),
-            None => refuse!("study.kind: `{}` is not one of compare, sweep, map, paper", excerpt(text)),
+            None => refuse!(
+                "study.kind: `{}` is not one of {}",
+                excerpt(text),
+                Self::ALL.map(Self::name).join(", ")
+            ),
         }
     }
 }
 
+/// One row of [`OPTIONS`].
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct StudyOption {
+    /// Its flag, and its link key after `study.`.
     pub key: &'static str,
+    /// What a form calls it.
     pub label: &'static str,
+    /// What it means.
     pub help: &'static str,
+    /// The studies that take it.
     pub kinds: &'static [Kind],
     /// Empty when the default depends on the study; `help` then says how.
     pub default: &'static str,
@@ -88,30 +122,39 @@ const fn choice(
     StudyOption { key, label, help, kinds, default: choices[0], choices }
 }
 
+/// Every option of every kind of study. A key has a second row where another kind of study has another default.
 #[rustfmt::skip]
 pub const OPTIONS: &[StudyOption] = {
-    use Kind::{Compare, Map, Paper, Sweep};
+    use Kind::{Beyond, Compare, Map, Over, Paper, Suite, Sweep};
     &[
         choice("budget", "Budget", &Kind::ALL, &["standard", "thorough"],
             "A thorough study uses four to five times as many seeds."),
         option("seeds", "Seeds", &Kind::ALL, "",
-            "How many seeds the results rest on: 20, or 5 for each cell of a heat map."),
-        option("tuning-seeds", "Tuning seeds", &[Sweep, Paper], "",
-            "How many other seeds choose the step sizes: 7 in a sweep, 3 for the paper."),
-        StudyOption { choices: &Metric::NAMES, ..option("score", "Score", &Kind::ALL, "",
+            "How many seeds the results rest on: 20; 15 in the suite; 5 for each cell of a heat map or value of a setting."),
+        option("tuning-seeds", "Tuning seeds", &[Sweep, Paper, Suite, Beyond], "",
+            "How many other seeds choose the settings: 7 in a sweep, 3 in a joint search or for the paper, 1 in the suite."),
+        StudyOption { choices: &Metric::NAMES, ..option("score", "Score", &[Compare, Sweep, Map, Paper, Over], "",
             "What runs are ranked by: by default, train on fresh batches and early-stopped on a fixed set or a table.") },
         choice("count", "Give each the same", &[Compare, Sweep], &["steps", "gradients", "seconds"],
             "What every racer gets equally: steps, gradient evaluations, or seconds on this machine."),
-        option("target", "Target", &[Compare, Sweep, Map], "",
+        choice("count", "Count effort in", &[Suite, Beyond], &["gradients", "steps", "seconds"],
+            "What budgets and efforts are counted in: gradient evaluations, steps, or seconds on this machine."),
+        option("workloads", "Workloads", &[Suite, Beyond], "",
+            "Those to run, if not all: noisy, ill-conditioned, zebra, deep, full-batch, digits, modular, mnist1d."),
+        option("over", "Setting", &[Over], "hidden", "The setting or parameter to draw the score against, untuned."),
+        option("target", "Target", &[Compare, Sweep, Map, Over], "",
             "The cost or accuracy to time the racers to; by default, one that the good racers reach."),
         option("racer", "Racer", &[Map], "1", "The racer that a heat map is for."),
         option("param", "Parameter", &[Sweep, Map], "lr",
-            "The parameter to vary; in a heat map, any numeric setting too."),
+            "The parameter to vary. A sweep tunes a list, or all, jointly; a heat map takes a numeric setting too."),
+        option("trials", "Trials", &[Sweep, Suite, Beyond], "",
+            "How many quasi-random trials each racer gets in a joint search: 40, or 120 on a thorough budget."),
         option("grid", "Parameter's values", &[Sweep, Map], "",
             "The values to try: a list (0.1,0.3,1), a range (0.001..10) or a range and a count (0.001..10:5)."),
         option("against", "Against", &[Map], "samples",
             "The second setting of a heat map, such as samples or batch."),
         option("rows", "Second setting's values", &[Map], "", "The second setting's values, as a list or a range."),
+        option("rows", "Its values", &[Over], "", "The setting's values, as a list or a range."),
         choice("refine", "Extend and refine", &[Sweep, Map], &["yes", "no"],
             "Whether the grid grows past an edge and, in a sweep, gets finer near the best."),
         choice("reading", "MAGrad's formula", &[Paper], &READINGS,
@@ -132,11 +175,13 @@ pub const OPTIONS: &[StudyOption] = {
 /// The options given for one study.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
+    /// The question asked.
     pub kind: Kind,
     given: BTreeMap<&'static str, String>,
 }
 
 impl Options {
+    /// With every option at its default.
     pub fn new(kind: Kind) -> Self {
         Self { kind, given: BTreeMap::new() }
     }
@@ -150,6 +195,7 @@ impl Options {
         Self::from_pairs(keys, kind)
     }
 
+    /// The same from keys without their `study.`.
     pub fn from_pairs<'a>(
         pairs: impl Iterator<Item = (&'a str, &'a str)> + Clone,
         kind: Option<Kind>,
@@ -171,8 +217,8 @@ impl Options {
 
     /// An option of another kind of study is passed over, so that one link serves them all.
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
-        let (option, text) = (find(key)?, text.trim());
-        if key == "score" {
+        let (option, text) = (find(key, self.kind)?, text.trim());
+        if key == "score" && option.kinds.contains(&self.kind) {
             // A race reads this key too, so it is spelt by the same rules.
             let metric = (!text.is_empty()).then(|| Metric::parse(text)).transpose();
             self.given.remove(key);
@@ -198,7 +244,9 @@ impl Options {
 
     /// The option's text, or its default.
     pub fn text(&self, key: &str) -> &str {
-        self.given.get(key).map_or_else(|| find(key).map_or("", |option| option.default), String::as_str)
+        self.given
+            .get(key)
+            .map_or_else(|| find(key, self.kind).map_or("", |option| option.default), String::as_str)
     }
 
     pub(super) fn parsed<T>(&self, key: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
@@ -208,10 +256,29 @@ impl Options {
     /// The parameters and settings that the study sets itself.
     pub fn varied(&self) -> Vec<&str> {
         match self.kind {
-            Kind::Sweep => vec![self.text("param")],
+            Kind::Sweep | Kind::Suite | Kind::Beyond => self.tuned(),
+            Kind::Over => vec![self.text("over")],
             Kind::Map => vec![self.text("param"), self.text("against")],
             Kind::Compare | Kind::Paper => Vec::new(),
         }
+    }
+
+    /// The parameters that a sweep or the suite tunes.
+    pub(super) fn tuned(&self) -> Vec<&str> {
+        let names = self.text("param").split([',', ' ']).filter(|name| !name.is_empty());
+        if self.kind.is_suite() { vec![ALL] } else { names.collect() }
+    }
+
+    /// Whether it is a sweep by quasi-random trials, and not along a grid.
+    pub fn is_joint(&self) -> bool {
+        let is_one_number = matches!(self.tuned()[..], [name] if name != ALL && name != "schedule");
+        self.kind == Kind::Sweep && !self.tuned().is_empty() && (self.is_given("trials") || !is_one_number)
+    }
+
+    pub(super) fn trials(&self) -> Result<usize> {
+        let given =
+            self.parsed("trials", |text| experiment::Kind::Whole { min: 1, max: MOST_TRIALS }.whole(text))?;
+        Ok(given.unwrap_or(if self.text("budget") == "thorough" { 120 } else { 40 }) as usize)
     }
 
     pub(super) fn score_choice(&self) -> Result<ScoreChoice> {
@@ -223,18 +290,21 @@ impl Options {
 
     /// A number of seeds, from the option or else from the budget.
     pub(super) fn seed_count(&self, key: &str, standard: u64, thorough: u64) -> Result<u64> {
-        let given = self.parsed(key, |text| match key {
-            "seeds" if text == "1" => refuse!(
+        let needs_two = key == "seeds" && !matches!(self.kind, Kind::Map | Kind::Over);
+        let given = self.parsed(key, |text| match text {
+            "1" if needs_two => refuse!(
                 "one seed cannot tell a better optimizer from a lucky one; use at least 2, and 20 or so for a verdict"
             ),
-            _ => experiment::Kind::Whole { min: 1 + u64::from(key == "seeds"), max: MOST_SEEDS }.whole(text),
+            _ => experiment::Kind::Whole { min: 1 + u64::from(needs_two), max: MOST_SEEDS }.whole(text),
         })?;
         Ok(given.unwrap_or(if self.text("budget") == "thorough" { thorough } else { standard }))
     }
 }
 
-fn find(key: &str) -> Result<&'static StudyOption> {
-    match OPTIONS.iter().find(|option| option.key == key) {
+/// The row for `kind`, or failing that any row with this key.
+fn find(key: &str, kind: Kind) -> Result<&'static StudyOption> {
+    match OPTIONS.iter().filter(|option| option.key == key).min_by_key(|option| !option.kinds.contains(&kind))
+    {
         Some(option) => Ok(option),
         None => {
             let hint = suggestion(key, OPTIONS.iter().map(|option| option.key));

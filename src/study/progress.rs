@@ -10,13 +10,16 @@ const WORK_PER_SECOND: f64 = if cfg!(target_arch = "wasm32") { 2.5e10 } else { 5
 /// A study expected to take longer than this asks before it starts.
 const LONG_SECONDS: f64 = 300.0;
 
+/// How far a study has got.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
+    /// The runs that have finished.
     pub done: usize,
     /// It grows when a search has to go past its grid.
     pub total: usize,
     /// The part of the work that is done, from 0 to 1.
     pub share: f64,
+    /// At the pace so far, once there is one.
     pub seconds_left: Option<f64>,
 }
 
@@ -35,9 +38,12 @@ impl fmt::Display for Progress {
     }
 }
 
+/// What is left of a study, judged before it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
+    /// How many runs.
     pub runs: usize,
+    /// How long they take, on all its workers.
     pub seconds: f64,
 }
 
@@ -46,6 +52,7 @@ impl Estimate {
         Self { runs, seconds: work / WORK_PER_SECOND / workers.min(runs).max(1) as f64 }
     }
 
+    /// Whether the user should be asked first.
     pub fn is_long(&self) -> bool {
         self.seconds > LONG_SECONDS
     }

@@ -12,9 +12,14 @@ use super::job::{Detail, Job, Run};
 use super::options::{Kind, Options};
 use super::paper::{self, Paper, PaperPlan};
 use super::progress::{Estimate, Progress};
+use super::search::{JointSweep, JointSweepPlan};
+use super::suite::{self, Suite, SuitePlan};
 use super::survey::{Finished, Request, Survey};
 use super::sweep::{Sweep, SweepPlan};
 use super::terms::{Count, Terms};
+use super::trend::{Trend, TrendPlan};
+use super::verdict::too_few_seeds;
+use super::workload::Workload;
 use crate::Result;
 use crate::experiment::{Experiment, Link};
 use crate::race::{Metric, ScoreChoice};
@@ -31,6 +36,12 @@ pub enum Findings {
     Map(HeatMap),
     /// Of the paper's claims.
     Paper(Box<Paper>),
+    /// Of equal tuning of several parameters at once.
+    Joint(Box<JointSweep>),
+    /// Of the racers over one setting.
+    Over(Trend),
+    /// Of the suite.
+    Suite(Suite),
 }
 
 enum Plan {
@@ -38,6 +49,9 @@ enum Plan {
     Sweep(SweepPlan),
     Map(HeatMapPlan),
     Paper(PaperPlan),
+    Joint(JointSweepPlan),
+    Over(TrendPlan),
+    Suite(SuitePlan),
 }
 
 /// A request whose jobs are being handed out.
@@ -77,12 +91,18 @@ pub struct Study {
 }
 
 impl Study {
-    /// Checks everything that can be checked before a run. The paper's study brings its own experiment.
+    /// Checks everything that can be checked before a run. The paper's studies bring their own experiments,
+    /// and the suite takes only the racers and the seed.
     pub fn new(experiment: Experiment, options: Options) -> Result<Self> {
-        let experiment = if options.kind == Kind::Paper { paper::experiment(&options)? } else { experiment };
+        let experiment = match options.kind {
+            Kind::Paper => paper::experiment(&options)?,
+            kind if kind.is_suite() => suite::experiment(experiment, kind == Kind::Beyond)?,
+            _ => experiment,
+        };
         let field = Field::new(experiment, &options)?;
         let plan = match options.kind {
-            Kind::Compare => Plan::Compare(ComparePlan::new(&field, &options, Pairing::EveryPair)?),
+            Kind::Compare => Plan::Compare(ComparePlan::of_every_pair(&field, &options)?),
+            Kind::Sweep if options.is_joint() => Plan::Joint(JointSweepPlan::new(&field, &options)?),
             Kind::Sweep => {
                 let racers: Vec<usize> = (0..field.names.len()).collect();
                 let tuning_seeds = options.seed_count("tuning-seeds", 7, 31)?;
@@ -90,6 +110,8 @@ impl Study {
             }
             Kind::Map => Plan::Map(HeatMapPlan::new(&field, &options)?),
             Kind::Paper => Plan::Paper(PaperPlan::new(&field, &options)?),
+            Kind::Over => Plan::Over(TrendPlan::new(&field, &options)?),
+            Kind::Suite | Kind::Beyond => Plan::Suite(SuitePlan::new(&field, &options)?),
         };
         let mut study = Self {
             choice: field.score_choice(),
@@ -118,7 +140,7 @@ impl Study {
     /// The link that repeats this study, and opens on its tab.
     pub fn link(&self) -> Link {
         let (experiment, tab) = match self.options.kind {
-            Kind::Paper => (Experiment::default(), "paper"),
+            Kind::Paper | Kind::Beyond => (Experiment::default(), "paper"),
             _ => (self.experiment().clone(), "compare"),
         };
         let mut link = Link { extras: self.options.extras(), ..experiment.into() };
@@ -131,9 +153,32 @@ impl Study {
         let mut link = Link::from(opening.experiment(self.experiment())?);
         let (metric, usual) =
             (self.metric(), Metric::usual(&link.experiment.checked_problem()?, &link.experiment.racers));
-        let target = self.choice.target.filter(|_| metric.needs_target());
+        let target = self.choice_on(opening.workload()).target.filter(|_| metric.needs_target());
         ScoreChoice { metric: (metric != usual).then_some(metric), target }.write_to(&mut link);
         Ok(link)
+    }
+
+    fn choice_on(&self, workload: Option<&Workload>) -> ScoreChoice {
+        workload.map_or(self.choice, Workload::score_choice)
+    }
+
+    /// Why it can name no winner however the runs go, to be said before they begin.
+    pub fn caveat(&self) -> Option<String> {
+        let racers = self.field.names.len();
+        let seeds = |plan: &ComparePlan| {
+            // Where nothing is random, one seed tells all.
+            let problem = &self.experiment().problem;
+            let is_random = !problem.kind.is_landscape() || problem.gradient_noise > 0.0;
+            too_few_seeds(&self.field.judge, racers, racers * (racers - 1) / 2, plan.seeds.len())
+                .filter(|_| is_random)
+        };
+        match &self.plan {
+            Plan::Compare(plan) => seeds(plan),
+            Plan::Sweep(plan) => seeds(&plan.finale),
+            Plan::Joint(plan) => plan.search.too_few_trials().or_else(|| seeds(&plan.finale)),
+            Plan::Suite(plan) => plan.caveat(racers),
+            Plan::Map(_) | Plan::Over(_) | Plan::Paper(_) => None,
+        }
     }
 
     /// What every run is scored by.
@@ -153,12 +198,12 @@ impl Study {
 
     /// The settings of the experiment, as against the racers' parameters, that differ from run to run.
     pub fn varied_settings(&self) -> Vec<&str> {
-        let Plan::Map(plan) = &self.plan else { return Vec::new() };
-        self.options
-            .varied()
-            .into_iter()
-            .filter(|name| self.field.param(&plan.entrant, name).is_none())
-            .collect()
+        let entrant = match &self.plan {
+            Plan::Map(plan) => plan.entrant.clone(),
+            Plan::Over(_) => self.field.entrant(0),
+            _ => return Vec::new(),
+        };
+        self.options.varied().into_iter().filter(|name| self.field.param(&entrant, name).is_none()).collect()
     }
 
     /// What a verdict must add when seeds do not bring new data; else empty.
@@ -168,7 +213,8 @@ impl Study {
 
     /// Whether a run serves to choose a value, rather than to report on one.
     pub fn is_tuning(&self, job: &Job) -> bool {
-        job.detail == Detail::Pilot || (job.detail == Detail::Final && self.options.kind != Kind::Map)
+        job.detail == Detail::Pilot
+            || (job.detail == Detail::Final && !matches!(self.options.kind, Kind::Map | Kind::Over))
     }
 
     /// The options that it was given.
@@ -208,7 +254,7 @@ impl Study {
     /// Takes the result of a job from [`Self::next_job`]. Any other is passed over.
     pub fn record(&mut self, job: Job, run: Run) {
         let Some(work) = self.running.remove(&(job.entrant.clone(), job.detail, job.seed)) else { return };
-        self.finished.entry((job.entrant, job.detail)).or_default().insert(job.seed, run);
+        self.finished.entry((job.entrant, job.detail)).or_default().insert(job.seed, Box::new(run));
         self.done = Amount { runs: self.done.runs + 1, work: self.done.work + work };
         self.left = Amount { runs: self.left.runs - 1, work: self.left.work - work };
         self.unfinished -= 1;
@@ -245,12 +291,18 @@ impl Study {
             Plan::Map(plan) => vec![plan.entrant.racer],
             _ => (0..field.names.len()).collect(),
         };
+        if let Plan::Suite(plan) = &self.plan {
+            return (Findings::Suite(plan.survey(field, &mut survey)), survey);
+        }
         let terms = Terms::settle(field, Count::named(self.options.text("count")), &racers, &mut survey);
         let findings = match &self.plan {
             Plan::Compare(plan) => Findings::Compare(plan.survey(field, &terms, &[], &mut survey)),
             Plan::Sweep(plan) => Findings::Sweep(Box::new(plan.survey(field, &terms, &mut survey))),
             Plan::Map(plan) => Findings::Map(plan.survey(field, &terms, &mut survey)),
             Plan::Paper(plan) => Findings::Paper(Box::new(plan.survey(field, &terms, &mut survey))),
+            Plan::Joint(plan) => Findings::Joint(Box::new(plan.survey(field, &terms, &mut survey))),
+            Plan::Over(plan) => Findings::Over(plan.survey(field, &terms, &mut survey)),
+            Plan::Suite(_) => unreachable!("each workload settles its own terms"),
         };
         (findings, survey)
     }
@@ -263,9 +315,13 @@ impl Study {
     /// Every finished run, in an order that does not depend on when it finished.
     pub fn runs(&self) -> impl Iterator<Item = (Job, &Run)> {
         self.finished.iter().flat_map(move |((entrant, detail), runs)| {
-            let job =
-                move |seed| Job { entrant: entrant.clone(), seed, detail: *detail, choice: self.choice };
-            runs.iter().map(move |(&seed, run)| (job(seed), run))
+            let job = move |seed| Job {
+                entrant: entrant.clone(),
+                seed,
+                detail: *detail,
+                choice: self.choice_on(entrant.workload()),
+            };
+            runs.iter().map(move |(&seed, run)| (job(seed), &**run))
         })
     }
 

@@ -19,6 +19,8 @@ pub struct Trial {
     pub value: f64,
     /// Absent until every seed has finished.
     pub score: Option<Spread>,
+    /// The mean of the last 100 batch costs, likewise.
+    pub training_cost: Option<Spread>,
     /// How many of its runs went wrong.
     #[serde(flatten)]
     pub failures: Failures,
@@ -60,6 +62,17 @@ impl Probe<'_> {
     /// Of equally good values, the one nearest to `usual` is taken.
     pub fn survey(&self, entrant: &Entrant, grid: &Grid, usual: f64, survey: &mut Survey) -> Sensitivity {
         let runs = survey.ask_grid(entrant, self.setting, &grid.values, self.seeds);
+        self.sensitivity(entrant, grid, usual, runs)
+    }
+
+    /// The same from the `runs` of each value, which have been asked for already.
+    pub fn sensitivity(
+        &self,
+        entrant: &Entrant,
+        grid: &Grid,
+        usual: f64,
+        runs: Vec<Vec<&Run>>,
+    ) -> Sensitivity {
         let trials: Vec<Trial> =
             grid.values.iter().zip(runs).map(|(&value, runs)| self.trial(value, &runs)).collect();
         let ranking = |(index, trial): (usize, &Trial)| {
@@ -83,7 +96,9 @@ impl Probe<'_> {
         let beats_guessing =
             score.is_some_and(|score| over_seeds(&self.judge, runs).beats_guessing(score.median));
         let lengths = runs.iter().map(|run| (run.seed, run.steps)).collect();
-        Trial { value, score, failures, is_sound, beats_guessing, lengths }
+        let training_cost =
+            score.map(|_| Spread::of(runs.iter().map(|run| run.read(|run| run.report.cost_last100))));
+        Trial { value, score, training_cost, failures, is_sound, beats_guessing, lengths }
     }
 }
 

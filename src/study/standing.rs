@@ -139,22 +139,24 @@ impl Standing {
         checks.map(move |(step, &score)| (step, metric.running().badness(score)))
     }
 
-    pub(super) fn arrival(&self, runs: &[&Run], target: f64, metric: Metric) -> Arrival {
-        let step_and_gradients = |run: &&Run| {
-            let step = match metric {
-                Metric::ToTarget => run.score(metric),
-                _ => {
-                    let reached =
-                        Self::checks(run, metric).find(|&(_, badness)| badness <= metric.badness(target));
-                    reached.map_or(f64::INFINITY, |(step, _)| step as f64)
-                }
-            };
-            let check =
-                test_steps(run.steps).skip(1).zip(&run.curve_gradients).find(|it| it.0 as f64 == step);
-            // Only a run that never arrives, or starts at the target, has no such check.
-            (step, check.map_or(step, |(_, &gradients)| gradients as f64))
+    /// The steps and the gradients that a run takes to reach `target`; infinite if it never does.
+    pub(super) fn effort(run: &Run, target: f64, metric: Metric) -> (f64, f64) {
+        let step = match metric {
+            Metric::ToTarget => run.score(metric),
+            _ => {
+                let reached =
+                    Self::checks(run, metric).find(|&(_, badness)| badness <= metric.badness(target));
+                reached.map_or(f64::INFINITY, |(step, _)| step as f64)
+            }
         };
-        let (each, gradients): (Vec<f64>, Vec<f64>) = runs.iter().map(step_and_gradients).unzip();
+        let check = test_steps(run.steps).skip(1).zip(&run.curve_gradients).find(|it| it.0 as f64 == step);
+        // Only a run that never arrives, or starts at the target, has no such check.
+        (step, check.map_or(step, |(_, &gradients)| gradients as f64))
+    }
+
+    pub(super) fn arrival(&self, runs: &[&Run], target: f64, metric: Metric) -> Arrival {
+        let (each, gradients): (Vec<f64>, Vec<f64>) =
+            runs.iter().map(|run| Self::effort(run, target, metric)).unzip();
         let steps = median(each.iter().copied());
         Arrival {
             seeds_reached: each.iter().filter(|step| step.is_finite()).count(),

@@ -10,12 +10,16 @@ pub const LEVEL: f64 = 0.05;
 /// The median, and the range that holds the middle 90% of the values.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Spread {
+    /// The middle value.
     pub median: f64,
+    /// The 5th percentile.
     pub p05: f64,
+    /// The 95th percentile.
     pub p95: f64,
 }
 
 impl Spread {
+    /// NaN values are left out.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
         let sorted = sorted(values);
         Self { median: quantile(&sorted, 0.5), p05: quantile(&sorted, 0.05), p95: quantile(&sorted, 0.95) }
@@ -25,16 +29,22 @@ impl Spread {
 /// A confidence interval. An infinite end means that the data set no bound on that side.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Interval {
+    /// Its lower end.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
 }
 
 /// How many values lie on each side of a threshold, and the chance of a split that uneven from a fair coin.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct SignTest {
+    /// How many are under the threshold.
     pub below: usize,
+    /// How many are over it.
     pub above: usize,
+    /// How many equal it.
     pub ties: usize,
+    /// The two-sided p-value.
     pub p: f64,
 }
 
@@ -58,10 +68,12 @@ fn quantile(sorted: &[f64], fraction: f64) -> f64 {
     }
 }
 
+/// NaN values are left out, and the median of none is NaN.
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     quantile(&sorted(values), 0.5)
 }
 
+/// The arithmetic mean.
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
@@ -132,10 +144,14 @@ pub fn seeds_needed(tests: usize) -> usize {
 /// Everything said about one value per seed, held against a threshold.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Evidence {
+    /// The median of the values.
     pub median: f64,
+    /// Its 95% interval.
     pub interval: Interval,
+    /// The sign test against the threshold.
     #[serde(flatten)]
     pub test: SignTest,
+    /// The test's p-value, corrected for its family.
     pub p_holm: f64,
 }
 
@@ -154,10 +170,12 @@ impl Evidence {
         family.iter().zip(tests).zip(adjusted).map(weigh).collect()
     }
 
+    /// Whether the corrected test puts the median under the threshold.
     pub fn is_clearly_below(&self) -> bool {
         self.p_holm <= LEVEL && self.test.below > self.test.above
     }
 
+    /// Whether it puts it over.
     pub fn is_clearly_above(&self) -> bool {
         self.p_holm <= LEVEL && self.test.above > self.test.below
     }

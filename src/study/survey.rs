@@ -11,7 +11,7 @@ use super::job::{Detail, Job, Run};
 use crate::race::ScoreChoice;
 
 /// The finished runs, by entrant and detail and then by seed.
-pub(super) type Finished = BTreeMap<(Entrant, Detail), BTreeMap<u64, Run>>;
+pub(super) type Finished = BTreeMap<(Entrant, Detail), BTreeMap<u64, Box<Run>>>;
 
 /// Every combination of some values, seeds and entrants. It stands for its jobs, which may be millions, and makes
 /// each only when it is handed out.
@@ -39,11 +39,15 @@ impl Request {
         Some(Job { entrant, seed, detail: self.detail, choice: self.choice })
     }
 
-    /// Entrants that show the size of its jobs: all of them, or in a long grid a few from end to end.
+    /// Entrants that show the size of its jobs: one for each racer, or in a long grid a few from end to end.
     pub fn sample(&self) -> Vec<Entrant> {
-        const MOST_VALUES: usize = 12;
-        let Some((name, values)) = &self.varied else { return self.entrants.clone() };
-        let count = values.len().min(MOST_VALUES);
+        let Some((name, values)) = &self.varied else {
+            // The trials of one racer are all of a size.
+            let mut entrants = self.entrants.clone();
+            entrants.dedup_by_key(|entrant| entrant.racer);
+            return entrants;
+        };
+        let count = if values.len() <= 12 { values.len() } else { 5 };
         let values = (0..count).map(|place| values[place * (values.len() - 1) / (count - 1).max(1)]);
         values.flat_map(|value| self.entrants.iter().map(move |entrant| entrant.with(name, value))).collect()
     }
@@ -83,8 +87,8 @@ impl<'a> Survey<'a> {
         let is_paired =
             |seed: &u64| found.iter().all(|runs| runs.is_some_and(|runs| runs.contains_key(seed)));
         let paired: Vec<u64> = seeds.iter().copied().filter(is_paired).collect();
-        let on_paired = |runs: &Option<&'a BTreeMap<u64, Run>>| {
-            paired.iter().filter_map(|seed| (*runs)?.get(seed)).collect()
+        let on_paired = |runs: &Option<&'a BTreeMap<u64, Box<Run>>>| {
+            paired.iter().filter_map(|seed| (*runs)?.get(seed)).map(Box::as_ref).collect()
         };
         let by_entrant = found.iter().map(on_paired).collect();
 
@@ -99,6 +103,16 @@ impl<'a> Survey<'a> {
         Runs { is_whole: paired.len() == seeds.len(), seeds: paired, by_entrant }
     }
 
+    /// The runs of each of `entrants` on all of `seeds`, up to the first entrant that lacks any.
+    pub fn ask_each(&mut self, entrants: &[Entrant], seeds: &Arc<[u64]>) -> Vec<Vec<&'a Run>> {
+        self.ask(entrants, seeds, Detail::Final);
+        let whole = |entrant: &Entrant| {
+            let runs = self.finished.get(&(entrant.clone(), Detail::Final))?;
+            seeds.iter().map(|seed| runs.get(seed).map(Box::as_ref)).collect()
+        };
+        entrants.iter().map_while(whole).collect()
+    }
+
     /// For each of `values` of the parameter or setting `name`, the entrant's runs on those of `seeds` that are done.
     pub fn ask_grid(
         &mut self,
@@ -109,7 +123,7 @@ impl<'a> Survey<'a> {
     ) -> Vec<Vec<&'a Run>> {
         let runs_at = |&value: &f64| {
             let runs = self.finished.get(&(entrant.with(name, value), Detail::Final));
-            runs.into_iter().flat_map(BTreeMap::values).collect()
+            runs.into_iter().flat_map(BTreeMap::values).map(Box::as_ref).collect()
         };
         let runs: Vec<Vec<&Run>> = values.iter().map(runs_at).collect();
         let unfinished = values.iter().zip(&runs).filter(|(_, runs)| runs.len() < seeds.len());

@@ -54,7 +54,7 @@ pub struct Best {
     pub opt: String,
     /// Its step size, whether or not that was swept.
     pub lr: Option<f64>,
-    /// The best value of the swept parameter; absent for a racer that has no such parameter.
+    /// The best value of the swept parameter; absent for a racer that has no such parameter, and in a joint search.
     pub value: Option<f64>,
     /// The median score on the fresh seeds.
     pub cost: f64,
@@ -86,16 +86,6 @@ impl Sweep {
         self.curves.iter().any(|curve| curve.sensitivity.best.is_some())
     }
 
-    /// A sentence on the mid-run changes that [`Self::winners`] lacks, since they would overwrite a chosen value.
-    pub fn removed_by_winners(&self) -> Option<String> {
-        let chosen = self.best.iter().filter(|best| best.tuning_cost.is_some());
-        let of_racer = |best: &Best| {
-            best.left_out.iter().map(|edit| format!("{}'s {edit}", best.name)).collect::<Vec<_>>()
-        };
-        let edits: Vec<String> = chosen.flat_map(of_racer).collect();
-        (!edits.is_empty()).then(|| format!("The winners are applied without {}.", listed(&edits)))
-    }
-
     /// The race with each chosen value in place, and all else as it was. Nothing if no value was chosen.
     pub fn winners(&self, seed: u64) -> Option<Opening> {
         let entrant = |(racer, best): (usize, &Best)| match best.value.filter(|_| best.tuning_cost.is_some())
@@ -108,13 +98,22 @@ impl Sweep {
     }
 }
 
+/// A sentence on the mid-run changes that the winners of a sweep lack, since they would overwrite a chosen value.
+pub fn removed_by_winners(best: &[Best]) -> Option<String> {
+    let chosen = best.iter().filter(|best| best.tuning_cost.is_some());
+    let of_racer =
+        |best: &Best| best.left_out.iter().map(|edit| format!("{}'s {edit}", best.name)).collect::<Vec<_>>();
+    let edits: Vec<String> = chosen.flat_map(of_racer).collect();
+    (!edits.is_empty()).then(|| format!("The winners are applied without {}.", listed(&edits)))
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct SweepPlan {
     param: String,
     grid: Grid,
     refines: bool,
     tuning_seeds: Arc<[u64]>,
-    finale: ComparePlan,
+    pub finale: ComparePlan,
 }
 
 impl SweepPlan {

@@ -26,6 +26,11 @@ pub enum Count {
 }
 
 impl Count {
+    /// What flags and sentences call it.
+    pub fn name(self) -> &'static str {
+        ["steps", "gradients", "seconds"][self as usize]
+    }
+
     pub(super) fn named(name: &str) -> Self {
         match name {
             "gradients" => Self::Gradients,
@@ -61,7 +66,7 @@ pub(super) struct Terms {
 impl Terms {
     /// Until a pilot that they need is whole, these are a guess, and `survey` holds back whatever else is asked for.
     pub fn settle(field: &Field, count: Count, racers: &[usize], survey: &mut Survey) -> Self {
-        let mut entrants: Vec<Entrant> = racers.iter().copied().map(Entrant::new).collect();
+        let mut entrants: Vec<Entrant> = racers.iter().map(|&racer| field.entrant(racer)).collect();
         let (mut judge, mut pilot) = (field.judge, Vec::new());
         let needs_target = judge.metric.needs_target() && judge.target.is_none();
         if needs_target || count == Count::Seconds {

@@ -159,11 +159,7 @@ impl Case<'_> {
     }
 
     fn too_few_seeds(&self) -> Option<String> {
-        let (seeds, needed) = (self.guessing.len(), seeds_needed(self.pairs.len()));
-        (seeds < needed).then(|| {
-            let (racers, label) = (self.racers.len(), self.judge.label());
-            format!("Too few seeds: ranking {racers} racers by {label} takes at least {needed}, and there are {seeds}.")
-        })
+        too_few_seeds(self.judge, self.racers.len(), self.pairs.len(), self.guessing.len())
     }
 
     fn no_clear_winner(&self, leader: usize, rivals: &[usize]) -> String {
@@ -201,6 +197,14 @@ impl Case<'_> {
             |racer: usize| self.racers[racer].scores.iter().map(|&it| self.judge.metric.badness(it));
         badness(racer).zip(badness(other)).filter(|(own, theirs)| own < theirs).count()
     }
+}
+
+/// Why not even a clean sweep of `seeds` would pass the test, when `pairs` of the racers are tested together.
+pub(super) fn too_few_seeds(judge: &Judge, racers: usize, pairs: usize, seeds: usize) -> Option<String> {
+    let (needed, label) = (seeds_needed(pairs), judge.label());
+    (seeds < needed).then(|| {
+        format!("Too few seeds: ranking {racers} racers by {label} takes at least {needed}, and there are {seeds}.")
+    })
 }
 
 /// The racers' places, from the best median to the worst.

@@ -21,6 +21,9 @@ const STUDIES = {
   compare: `${RACE}&view.tab=compare&study.kind=compare&study.seeds=8`,
   sweep: `${RACE}&view.tab=compare&study.kind=sweep&study.seeds=8&study.tuning-seeds=2`,
   map: `${RACE}&view.tab=compare&study.kind=map&study.against=batch&study.rows=4,8,16&study.seeds=2`,
+  over: `${RACE}&view.tab=compare&study.kind=over&study.rows=2,4,8,16&study.seeds=2`,
+  suite:
+    "opt=adam&opt=sgd&view.tab=compare&study.kind=suite&study.workloads=noisy,digits&study.trials=3&study.seeds=3",
   paper: "view.tab=paper&study.kind=paper&study.steps=60&study.batch=16&study.seeds=8&study.tuning-seeds=1",
 };
 
@@ -49,7 +52,7 @@ function untimed(json) {
 }
 
 const fromCommand = async (kind, link, threads = "2") =>
-  untimed(await magradJson(kind === "map" ? "sweep" : kind, link, "--threads", threads));
+  untimed(await magradJson(["map", "over"].includes(kind) ? "sweep" : kind, link, "--threads", threads));
 
 async function fill(page, kind, name, value) {
   const input = await page.$(`#study-${kind} [name="${name}"]`);
@@ -195,6 +198,65 @@ browserTest("a cell of the heat map opens as its race", async ({ open }) => {
   await page.waitForFunction(() => !location.hash.includes("study."));
   const opened = new URLSearchParams(await address(page));
   assert.deepEqual([opened.getAll("opt"), opened.get("batch")], [[`magrad:lr=${lr}`], batch]);
+});
+
+browserTest("a joint search agrees with the command, and its winners can be applied", async ({ open }) => {
+  const link = `${STUDIES.sweep}&opt=adam&opt=sgd&study.param=lr,beta2,schedule&study.trials=8`;
+  const page = await open(link);
+  await reaches(page, "sweep", "complete");
+  const expected = await fromCommand("sweep", link);
+  assert.deepEqual(untimed(await exported(page, "sweep", "json")), expected);
+  assert.equal(await page.$eval('#study-sweep [name="param"]', ({ value }) => value), "lr,beta2,schedule");
+  await page.click(part("sweep", "apply"));
+  await page.waitForFunction(() => !location.hash.includes("study."));
+  assert.deepEqual(
+    new URLSearchParams(await address(page)).getAll("opt"),
+    expected.best.map(({ opt }) => opt),
+  );
+});
+
+browserTest("a cell of the suite opens as its race, and a small suite says that it is", async ({ open }) => {
+  const page = await open(STUDIES.suite);
+  await reaches(page, "suite", "complete");
+  assert.match(await text(page, part("suite", "caveat")), /^Too few trials/);
+  const { workloads } = JSON.parse(await exported(page, "suite", "json"));
+  await page.click("#study-suite tbody tr:nth-child(2) button");
+  await page.waitForFunction(() => location.hash.includes("problem=digits"));
+  const { runs } = await page.evaluate((link) => window.magrad.run(link), await addressOf(page));
+  assert.deepEqual([runs[0].opt, runs[0].score], [workloads[1].racers[0].opt, workloads[1].racers[0].effort]);
+});
+
+browserTest("Beyond the zebra waits to be started, and leaves the race alone", async ({ open }) => {
+  const page = await open(`${RACE}&view.tab=paper`, {
+    prepare: (page) => page.evaluateOnNewDocument(holdJobsAfter, 0),
+  });
+  await page.locator("#panel-paper button::-p-text(Beyond the zebra)").click();
+  await page.waitForSelector(`${part("beyond", "estimate")}::-p-text(runs)`);
+  assert.equal(await page.$("#study-beyond[data-state]"), null);
+  await fill(page, "beyond", "workloads", "noisy");
+  await page.click(part("beyond", "run"));
+  await page.waitForFunction(() => location.hash.includes("study.kind=beyond"));
+  const { racers } = JSON.parse(await exported(page, "beyond", "json"));
+  assert.deepEqual([racers.length, racers[4].name], [6, "SOAP"]);
+  assert.match(await address(page), /steps=150/);
+});
+
+browserTest("a dense heat map zooms in and out, and its cells open as races", async ({ open }) => {
+  const axes = "study.against=momentum&study.grid=0.001..1:65&study.rows=0..0.9:4";
+  const page = await open(`problem=ravine&steps=20&opt=momentum&view.tab=compare&study.kind=map&${axes}`);
+  const press = async (label, grid) => {
+    await page.click(`#study-map button::-p-text(${label})`);
+    await page.waitForFunction((grid) => location.hash.includes(`study.grid=${grid}`), {}, grid);
+    await reaches(page, "map", "complete");
+  };
+  await reaches(page, "map", "complete");
+  await press("Zoom in", "0.01");
+  await press("Zoom out", "0.001..1");
+  await page.focus('#study-map [aria-label="Column"]');
+  await page.keyboard.press("End");
+  assert.match(await text(page, "#study-map output"), /^lr 1, momentum 0.6: /);
+  await page.click("#study-map button::-p-text(Race it)");
+  await page.waitForFunction(() => location.hash.includes("opt=momentum:lr=1,momentum=0.6"));
 });
 
 browserTest("the paper's open choices can be switched", async ({ open }) => {

@@ -34,6 +34,7 @@ mod searches;
 mod statistics;
 mod studies;
 mod study_command;
+mod suite;
 mod table_data;
 mod tables;
 mod version_1;

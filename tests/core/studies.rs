@@ -21,17 +21,17 @@ const SMALL: &str = "steps=120&hidden=8&batch=16";
 /// From x = 1, SGD multiplies x by 1 - 2 lr at each step, so the best step size is exactly 0.5.
 const BOWL: &str = "problem=landscape&formula=x^2&start=1,0&steps=5";
 
-fn plan(link: &str) -> magrad::Result<Study> {
+pub fn plan(link: &str) -> magrad::Result<Study> {
     Study::from_link(Link::parse(link)?)
 }
 
 /// With a clock that stands still, so that every result is repeatable.
-fn outcome(study: &Study, job: &Job) -> Run {
+pub fn outcome(study: &Study, job: &Job) -> Run {
     job.run(study.experiment(), || 0.0).unwrap()
 }
 
 /// Runs a study with each outcome passed through `alter`.
-fn run_altered(link: &str, alter: impl Fn(&Job, &mut Run)) -> Study {
+pub fn run_altered(link: &str, alter: impl Fn(&Job, &mut Run)) -> Study {
     let mut study = plan(link).unwrap();
     while let Some(job) = study.next_job() {
         let mut outcome = outcome(&study, &job);
@@ -42,7 +42,7 @@ fn run_altered(link: &str, alter: impl Fn(&Job, &mut Run)) -> Study {
     study
 }
 
-fn run(link: &str) -> Study {
+pub fn run(link: &str) -> Study {
     run_altered(link, |_, _| {})
 }
 
@@ -62,7 +62,7 @@ findings! {
     paper: Paper -> Box<Paper>,
 }
 
-fn race(study: &Study, opening: &Opening) -> Vec<RunReport> {
+pub fn race(study: &Study, opening: &Opening) -> Vec<RunReport> {
     let link = Link::parse(&study.race_link(opening).unwrap().to_fragment()).unwrap();
     let choice = ScoreChoice::from_link(&link).unwrap();
     let mut race = Race::judged(link.experiment, Recording::Everything, choice).unwrap();
@@ -83,6 +83,9 @@ fn results_do_not_depend_on_workers_order_or_stops() {
         ),
         "problem=ravine&gradient-noise=1&steps=40&opt=adam&study.kind=sweep&study.score=to-target&study.seeds=2".into(),
         "study.kind=paper&study.steps=30&study.batch=8&study.seeds=2&study.tuning-seeds=1".into(),
+        format!("{SMALL}&opt=adam&opt=sgd&study.kind=sweep&study.param=all&study.trials=4&study.seeds=2&study.tuning-seeds=1"),
+        format!("{SMALL}&study.kind=over&study.rows=2,4&study.seeds=2"),
+        "opt=sgd&study.kind=suite&study.workloads=noisy,ill-conditioned&study.trials=2&study.seeds=2".into(),
     ] {
         let alone = run(&link);
         let mut study = Study::from_link(alone.link()).unwrap();
@@ -193,7 +196,7 @@ fn applying_the_winners_says_which_mid_run_changes_go() {
     let applied = study.race_link(&found.winners(1).unwrap()).unwrap().experiment;
     assert_eq!(applied.racer_labels(), ["Adam (beta1=0.5 after step 2)"]);
     assert_eq!(found.best[0].name, applied.racer_labels()[0]);
-    assert!(found.removed_by_winners().unwrap().contains("lr=0.3 after step 2"));
+    assert!(magrad::study::removed_by_winners(&found.best).unwrap().contains("lr=0.3 after step 2"));
     assert!(Document::of(&study).plain_text().contains("applying the winners removes it"));
 }
 
@@ -411,6 +414,50 @@ fn a_heat_map_over_the_training_set_scores_every_row_on_test_points() {
 }
 
 #[test]
+fn a_dense_map_fills_in_from_coarse_to_fine_and_zooms() {
+    // SGD with a weight decay of d multiplies x by 1 - lr (2 + d) at each step.
+    let options = "study.kind=map&study.against=weight_decay&study.grid=0.1..2:65&study.rows=0.1..2:33";
+    let mut study = plan(&format!("{BOWL}&opt=sgd&{options}")).unwrap();
+    assert_eq!(study.estimate(1).runs, 65 * 33);
+    for _ in 0..3 * 2 {
+        let job = study.next_job().unwrap();
+        study.record(job.clone(), outcome(&study, &job));
+    }
+    let coarse = heat_map(&study);
+    assert!((0..65).all(|column| (0..33).all(|row| coarse.nearest_finished(column, row).is_some())));
+
+    let zoom: String =
+        coarse.zoomed(64, 16).iter().map(|(key, text)| format!("&study.{key}={text}")).collect();
+    let closer = run(&format!("{BOWL}&opt=sgd&study.kind=map&study.against=weight_decay{zoom}"));
+    let map = heat_map(&closer);
+    assert_eq!((map.columns().len(), map.rows.len(), map.columns()[64].value), (65, 33, 2.0));
+    assert_eq!(map.columns()[0].value, coarse.columns()[47].value);
+    for row in &map.rows {
+        for cell in &row.sensitivity.trials {
+            let expected = libm::pow(1.0 - cell.value * (2.0 + row.value), 10.0);
+            assert!((cell.score.unwrap().median / expected - 1.0).abs() < 1e-4, "{cell:?}");
+        }
+    }
+    let document = Document::of(&closer);
+    assert!(document.markdown("").len() < 20_000 && document.svg(Theme::default()).contains("<image"));
+}
+
+#[test]
+fn the_score_against_one_setting_has_each_racers_training_and_test_cost() {
+    let study =
+        run(&format!("{SMALL}&samples=32&opt=adam&opt=sgd&study.kind=over&study.rows=2..8&study.seeds=1"));
+    let Findings::Over(trend) = study.findings() else { panic!("another kind of study") };
+    let trials = &trend.curves[1].sensitivity.trials;
+    assert_eq!(trials.iter().map(|trial| trial.value).collect::<Vec<_>>(), [2.0, 3.0, 4.0, 6.0, 8.0]);
+    let link = Link::parse("steps=120&batch=16&samples=32&hidden=6&opt=sgd").unwrap();
+    let mut race = Race::new(link.experiment, Recording::Costs).unwrap();
+    race.finish();
+    let alone = &race.report(false).runs[0];
+    let found = [trials[3].training_cost, trials[3].score].map(|score| Some(score?.median));
+    assert_eq!(found, [alone.cost_last100, alone.test_cost]);
+}
+
+#[test]
 fn default_rows_stay_within_the_data() {
     let map = heat_map(&plan("samples=64&study.kind=map&study.against=batch").unwrap());
     assert_eq!(map.rows.iter().map(|row| row.value).collect::<Vec<_>>(), [2.0, 4.0, 8.0, 16.0, 32.0, 64.0]);
@@ -519,6 +566,13 @@ fn bad_options_are_explained() {
         ("kind=map&study.rows=10,1e12", "samples"),
         ("kind=map&samples=50&study.against=batch&study.rows=10,100", "only 50 training points"),
         ("kind=paper&study.decay=2", "decay"),
+        ("kind=sweep&study.param=lr,bta2", "Did you mean `beta2`?"),
+        ("kind=sweep&study.param=all&study.trials=0", "whole number from 1 to 1,000"),
+        ("kind=sweep&study.param=all&study.grid=1,2", "takes no grid"),
+        ("kind=sweep&study.param=lr,drop_by", "without `schedule=step`"),
+        ("kind=suite&study.workloads=digts", "Did you mean `digits`?"),
+        ("kind=over&study.over=beta2", "not a number that can be varied"),
+        ("kind=map&study.grid=0.1..1:257", "2 to 256 values"),
     ] {
         let message = plan(&format!("study.{options}")).err().expect(options).message;
         assert!(message.contains(expected), "{options}: {message}");
@@ -609,6 +663,9 @@ fn random_study(rng: &mut Xoshiro256PlusPlus) -> String {
         "compare&edit=2@5:lr=0.2",
         "sweep&study.grid=0.01,0.3&study.tuning-seeds=1",
         "sweep&study.param=momentum&study.grid=0,0.9&study.tuning-seeds=1",
+        "sweep&study.param=all&study.trials=8&study.tuning-seeds=1",
+        "sweep&study.param=lr,beta2,momentum,warmup&study.trials=9&study.tuning-seeds=1",
+        "over&study.over=steps&study.rows=5,12",
         "map&study.against=steps&study.rows=5,12&study.grid=0.01,0.3&study.refine=no",
     ]);
     let score = pick(&["", "", "train", "test", "early-stopped", "accuracy", "to-target"]);
@@ -651,7 +708,7 @@ fn in_any_study_a_winner_has_earned_it_and_a_seed_opens_to_its_scores() {
     let point = |_| PaintedPoint::near([rng.random(), rng.random()], rng.random_range(0..2));
     painted.problem.points = (0..60).map(point).collect();
     let (mut winners, mut opened) = (0, 0);
-    for _ in 0..70 {
+    for _ in 0..90 {
         let link = random_study(&mut rng).replace("PAINTED", &painted.get("points").unwrap());
         // Some combinations are refused, such as accuracy on a regression.
         if plan(&link).is_err() {
@@ -670,7 +727,17 @@ fn in_any_study_a_winner_has_earned_it_and_a_seed_opens_to_its_scores() {
             Findings::Map(found) => {
                 (None, found.rows.into_iter().map(|it| it.sensitivity).collect(), found.seeds)
             }
-            Findings::Paper(_) => unreachable!(),
+            Findings::Joint(found) => {
+                for trial in found.searches.iter().filter_map(|search| search.trials.last()) {
+                    assert_eq!(scores(&trial.opening), [trial.score], "{link}");
+                }
+                (found.tuned, Vec::new(), Vec::new())
+            }
+            Findings::Over(found) => {
+                (None, found.curves.into_iter().map(|it| it.sensitivity).collect(), found.seeds)
+            }
+            // tests/core/suite.rs does the same for random suites.
+            Findings::Paper(_) | Findings::Suite(_) => unreachable!(),
         };
         if let Some(found) = comparison {
             winners += usize::from(check_winner(&link, &study, &found));

@@ -34,6 +34,17 @@ fn a_sweep_names_each_racers_best_and_writes_its_files() {
 }
 
 #[test]
+fn a_suite_too_small_for_a_verdict_says_so_first() {
+    let output =
+        magrad("suite --opt adam --opt sgd --workloads noisy --trials 2 --seeds 2 --json").output().unwrap();
+    let found = json(&output);
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("Too few trials"));
+    assert!(found["verdict"]["winner"].is_null() && found["verdict"]["sentence"].is_string());
+    assert!(found["racers"][1]["name"] == "SGD" && found["racers"][1]["mean_rank"].is_number());
+    assert!(found["workloads"][0]["name"] == "noisy" && found["runs"][0]["workload"] == "noisy");
+}
+
+#[test]
 fn the_paper_takes_its_choices_from_flags_and_links() {
     let found = json(
         &magrad("paper steps=20&batch=4 --seeds 2 --tuning-seeds 1 --decay 0.99 --json").output().unwrap(),
@@ -49,6 +60,9 @@ fn bad_input_exits_2_with_its_cause() {
         ("sweep --grid 1..0.001", "reversed"),
         ("sweep --rows 1,2", "add --against"),
         ("sweep --against batch --target 0.4", "no effect on a heat map"),
+        ("sweep --over hidden --grid 1,2", "no effect with --over"),
+        ("suite --paper --opt adam", "brings its own racers"),
+        ("suite --trials 1000 --seeds 1000", "add --yes"),
         ("compare --steps 10000000 --seeds 1000", "add --yes"),
         ("paper --csv no/such/folder.csv", "cannot write"),
     ] {

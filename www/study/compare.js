@@ -1,11 +1,9 @@
-// The Compare tab: the current race on many seeds, tuned equally, or as a heat map.
-import { on, state } from "../shell.js";
-import { el } from "../ui/dom.js";
-import { createPanel } from "./panel.js";
+// The Compare tab: the current race on many seeds, tuned equally or against its settings, and its racers in the suite.
+import { mountStudies } from "./switcher.js";
 
 const OPTIONS = { title: "Options", keys: [] };
 
-/** @type {(import("./panel.js").Description & {name: string})[]} */
+/** @type {import("./switcher.js").Choice[]} */
 const STUDIES = [
   {
     kind: "compare",
@@ -21,9 +19,27 @@ const STUDIES = [
     name: "Equal tuning",
     title: "Was it fair?",
     introduction:
-      "Gives every racer the same search for its step size, then compares the winners on seeds that had no part in the search.",
+      "Gives every racer the same search, for its step size or for all of its parameters, then compares the winners on seeds that had no part in the search.",
     action: "Tune all equally",
+    groups: [{ keys: ["param"] }, OPTIONS],
+  },
+  {
+    kind: "suite",
+    name: "Suite",
+    title: "Is my optimizer better?",
+    introduction:
+      "Tunes your racers in full on eight small workloads, from a regression to handwritten digits, then times them to each target on fresh seeds. The workloads set the problem and the network.",
+    action: "Run the suite",
     groups: [OPTIONS],
+  },
+  {
+    kind: "over",
+    name: "One setting",
+    title: "What does a setting do?",
+    introduction:
+      "Draws each racer's training cost and test score against one setting, untuned. Try the width for double descent, or the batch size with the score to-target.",
+    action: "Draw the curves",
+    groups: [{ keys: ["over", "rows"] }, OPTIONS],
   },
   {
     kind: "map",
@@ -36,51 +52,4 @@ const STUDIES = [
   },
 ];
 
-/** @param {HTMLElement} tab */
-export async function mount(tab) {
-  const panels = await Promise.all(STUDIES.map(createPanel));
-  const buttons = STUDIES.map(({ name, kind }) =>
-    el("button", { className: "button", onclick: () => choose(kind) }, name),
-  );
-  const switcher = el(
-    "div",
-    { className: "row study-kinds", role: "group", "aria-label": "Kind of study" },
-    ...buttons,
-  );
-  tab.append(switcher, ...panels.map(({ element }) => element));
-  let chosen = 0;
-  let isShown = false;
-
-  /** @param {string | undefined} kind By default, the one last chosen. */
-  function choose(kind) {
-    const index = STUDIES.findIndex((study) => study.kind === kind);
-    if (index >= 0 && index !== chosen) {
-      const left = panels[chosen];
-      chosen = index;
-      left.hide();
-    }
-    buttons.forEach((button, each) => button.setAttribute("aria-pressed", String(each === chosen)));
-    panels[chosen].show();
-  }
-
-  on("change", () => isShown && choose(state.extras["study.kind"]));
-  return {
-    show() {
-      isShown = true;
-      choose(state.extras["study.kind"]);
-    },
-    hide() {
-      isShown = false;
-      panels[chosen].hide();
-    },
-    results() {
-      choose(state.extras["study.kind"]);
-      return panels[chosen].results();
-    },
-    /** @param {string} kind */
-    start(kind) {
-      choose(kind);
-      panels[chosen].start();
-    },
-  };
-}
+export const mount = (/** @type {HTMLElement} */ tab) => mountStudies(tab, STUDIES);

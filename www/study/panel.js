@@ -60,11 +60,19 @@ export async function createPanel({ kind, title, introduction, action, groups })
       );
       setText(part("error"), "");
       setText(part("estimate"), planned.plan.estimate);
+      showCaveat(planned.plan.caveat);
       return planned;
     } catch (error) {
       setText(part("error"), explain(error));
       setText(part("estimate"), "");
+      showCaveat("");
     }
+  }
+
+  /** @param {string} sentence Why the study can name no winner, if that is known before it runs. */
+  function showCaveat(sentence) {
+    setText(part("caveat"), sentence);
+    part("caveat").hidden = !sentence;
   }
 
   /** @param {Session | undefined} planned */
@@ -86,6 +94,18 @@ export async function createPanel({ kind, title, introduction, action, groups })
     // The workers get their first jobs before the page redraws itself for the new address.
     queueMicrotask(() => element.hidden || publish(planned));
     await running;
+  }
+
+  /**
+   * Draws another part of a heat map.
+   * @param {Record<string, string>} values
+   * @param {Record<string, string>[]} widerViews
+   */
+  function rerun(values, widerViews) {
+    showOptions(values);
+    const planned = plan(values);
+    if (planned) planned.widerViews = widerViews;
+    void launch(planned);
   }
 
   /** @param {Session} current */
@@ -169,6 +189,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
     Object.assign(find("progress", element), { value: share, hidden: complete });
     setText(part("progress"), text);
     part("cancel").hidden = !session.isRunning;
+    part("zoom-out").hidden = !session.widerViews.length;
     part("resume").hidden = session.isRunning || complete;
     // A stale study's winners would put back the race as it was, which loses nothing only if it came from the study.
     const canApply = part("stale").hidden || session.opened.link === state.experimentLink;
@@ -184,14 +205,21 @@ export async function createPanel({ kind, title, introduction, action, groups })
 
   async function drawReport() {
     if (element.hidden || !session) return false;
-    const { study, opened } = session;
-    await reportView.draw(study, (opening) =>
+    const { study, opened, widerViews, options: values } = session;
+    const race = (/** @type {() => string} */ link) =>
       attempt(() => {
         opened.scrollY = scrollY;
-        openRace(tools("raceLink", { study, opening }));
+        openRace(link());
         opened.link = state.experimentLink;
-      }),
-    );
+      });
+    await reportView.draw(study, {
+      race: (opening) => race(() => tools("raceLink", { study, opening })),
+      cell: (cell) => race(() => tools("mapCell", { study, ...cell }).link),
+      zoom: (cell) =>
+        attempt(() =>
+          rerun({ ...values, ...tools("mapCell", { study, ...cell }).zoom }, [...widerViews, values]),
+        ),
+    });
     return Boolean(element.querySelector(".study-pictures"));
   }
 
@@ -220,6 +248,8 @@ export async function createPanel({ kind, title, introduction, action, groups })
   };
   part("cancel").onclick = () => session?.cancel();
   part("resume").onclick = () => session && resume(session);
+  part("zoom-out").onclick = () =>
+    session && rerun(session.widerViews.at(-1) ?? {}, session.widerViews.slice(0, -1));
   part("apply").onclick = () =>
     attempt(() => {
       const winners = session && tools("winners", { study: session.study });
@@ -228,7 +258,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
     });
   part("link").onclick = async () => {
     if (!session || !(await copyText(addressOf(session.link)))) return;
-    const aboutTable = state.table && kind !== "paper" && part("stale").hidden ? state.linkNote : "";
+    const aboutTable = state.table && session.plan.isOnRace && part("stale").hidden ? state.linkNote : "";
     notify(`Copied a link that repeats this study. ${aboutTable}`, { kind: "good" });
   };
   for (const [format, type] of Object.entries(MEDIA_TYPES)) {

@@ -1,6 +1,7 @@
 // A study's charts, whose dots and cells open as races. The tables offer the same races to the keyboard.
 import { saveButton } from "../figures/dialog.js";
 import { el } from "../ui/dom.js";
+import { cellPicker } from "./cell-picker.js";
 
 /** @import { DrawnPicture as Picture, PlacedSpot as Spot } from "#wasm/tools" */
 
@@ -19,10 +20,11 @@ export function pictureRow(pictures, open) {
  * @param {Picture} picture
  * @param {import("./report.js").Open} open
  */
-function figure({ svg, description, spots }, open) {
+function figure({ svg, description, spots, lattice }, open) {
   const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   const tip = el("span", { className: "study-tip", hidden: true });
   const box = el("div", { role: "img", "aria-label": description }, drawing, tip);
+  if (lattice) return el("figure", {}, box, saveButton(description), cellPicker(box, lattice, open));
 
   const spotUnder = (/** @type {MouseEvent} */ { clientX, clientY }) => {
     const { left, top } = box.getBoundingClientRect();
@@ -43,7 +45,7 @@ function figure({ svg, description, spots }, open) {
   box.onpointerleave = () => point(undefined);
   box.onclick = (event) => {
     const spot = spotUnder(event);
-    if (spot) open(spot.opens);
+    if (spot) open.race(spot.opens);
   };
   return el("figure", {}, box, saveButton(description));
 }

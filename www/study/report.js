@@ -3,7 +3,13 @@ import { el } from "../ui/dom.js";
 import { headedRow, scrolling, table } from "../ui/table.js";
 import { pictureRow } from "./pictures.js";
 
-/** @typedef {(opening: unknown) => void} Open Opens a seed or a cell as a live race. */
+/** @typedef {{column: number, row: number}} Cell Of a dense heat map. */
+/**
+ * @typedef {object} Open
+ * @property {(opening: unknown) => void} race Opens a seed or a mark as a live race.
+ * @property {(cell: Cell) => void} cell Does the same for a cell.
+ * @property {(cell: Cell) => void} zoom Draws the part of the map around a cell.
+ */
 /** @import { Entry, ScreenBlock, Table } from "#wasm/tools" */
 
 /** What each element on screen was made from. @type {WeakMap<Element, string>} */
@@ -99,7 +105,7 @@ function folded(title, content) {
 function tableBlock({ caption, columns, rows, folded: isFolded, prose }, open) {
   const cell = (/** @type {Entry} */ { text, opens, ruling }) => {
     if (ruling) return badge(ruling);
-    return opens ? el("button", { title: "Open as a race", onclick: () => open(opens) }, text) : text;
+    return opens ? el("button", { title: "Open as a race", onclick: () => open.race(opens) }, text) : text;
   };
   const title = el("caption", { className: isFolded ? "visually-hidden" : "" }, caption);
   const grid = table(

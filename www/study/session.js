@@ -22,6 +22,8 @@ export class Session {
   #tools;
   /** The experiment that was last opened from the report, and how far down the page that was. */
   opened = { link: "", scrollY: 0 };
+  /** The options of the heat maps that this one zooms in on, the widest first. @type {Record<string, string>[]} */
+  widerViews = [];
   #startedAt = 0;
   #secondsBefore = 0;
   #isClosed = false;

@@ -10,9 +10,12 @@ pub struct StudyFlags<const KIND: usize>(Vec<(&'static StudyOption, String)>);
 impl<const KIND: usize> StudyFlags<KIND> {
     fn options() -> impl Iterator<Item = &'static StudyOption> {
         let kind = Kind::ALL[KIND];
-        // A heat map is a sweep with a second setting.
-        let belongs = move |other: &Kind| *other == kind || (kind, *other) == (Kind::Sweep, Kind::Map);
-        OPTIONS.iter().filter(move |option| option.kinds.iter().any(belongs))
+        // `sweep` also draws the score against one setting or two.
+        let belongs =
+            |other: &Kind| *other == kind || (kind == Kind::Sweep && [Kind::Map, Kind::Over].contains(other));
+        let mut options: Vec<_> = OPTIONS.iter().filter(|option| option.kinds.iter().any(belongs)).collect();
+        options.dedup_by_key(|option| option.key);
+        options.into_iter()
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -22,14 +25,23 @@ impl<const KIND: usize> StudyFlags<KIND> {
     /// A link's options, overridden by the flags.
     pub fn over(&self, mut options: Options) -> Result<Options> {
         for (option, text) in &self.0 {
-            match (option.kinds.contains(&options.kind), options.kind) {
+            let applies =
+                OPTIONS.iter().any(|row| row.key == option.key && row.kinds.contains(&options.kind));
+            match (applies, options.kind) {
                 (true, _) => options.set(option.key, text)?,
                 (false, Kind::Map) => refuse!("--{} has no effect on a heat map", option.key),
+                (false, Kind::Over) => refuse!("--{} has no effect with --over", option.key),
+                (false, _) if option.key == "rows" => {
+                    refuse!("--rows is for a setting; add --against or --over SETTING")
+                }
                 (false, _) => refuse!("--{} is for a heat map; add --against SETTING", option.key),
             }
         }
         if options.kind == Kind::Map && self.has("target") && options.text("score") != "to-target" {
             refuse!("--target has no effect on a heat map without --score to-target");
+        }
+        if options.is_joint() && self.has("refine") {
+            refuse!("--refine has no effect on a joint search");
         }
         Ok(options)
     }
@@ -40,7 +52,7 @@ impl<const KIND: usize> clap::Args for StudyFlags<KIND> {
         command.args(Self::options().map(|option| {
             let note = match (option.choices, option.default) {
                 ([], "") => String::new(),
-                ([], _) if option.key == "against" => String::new(),
+                ([], _) if ["against", "over"].contains(&option.key) => String::new(),
                 ([], default) => format!(" [default: {default}]"),
                 (choices, "") => format!(" [{}]", choices.join(", ")),
                 (choices, default) => format!(" [{}; default: {default}]", choices.join(", ")),

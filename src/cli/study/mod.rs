@@ -1,4 +1,4 @@
-//! `magrad compare`, `magrad sweep` and `magrad paper`.
+//! `magrad compare`, `magrad sweep`, `magrad suite` and `magrad paper`.
 
 mod flags;
 mod threads;
@@ -6,7 +6,7 @@ mod threads;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use crate::experiment::Link;
+use crate::experiment::{Experiment, Link};
 use crate::export::experiment_file::check_reopens;
 use crate::plot::Theme;
 use crate::report::{self, Document};
@@ -43,6 +43,19 @@ pub struct Sweep {
 }
 
 #[derive(clap::Args)]
+pub struct Suite {
+    /// Race MAGrad against AdaGrad, AdamW, Muon, SOAP and Schedule-Free, as the Paper tab's "Beyond the zebra" does
+    #[arg(long)]
+    paper: bool,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    options: StudyFlags<{ Kind::Suite as usize }>,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Args)]
 pub struct Paper {
     /// A link from the page's Paper tab; quote it, since it holds `&`
     link: Option<String>,
@@ -63,9 +76,32 @@ impl Compare {
 impl Sweep {
     pub fn run(self) -> Result<()> {
         let link = self.source.link()?;
-        let is_map = self.options.has("against") || Options::from_link(&link, None)?.kind == Kind::Map;
-        let options = Options::from_link(&link, Some(if is_map { Kind::Map } else { Kind::Sweep }))?;
+        let kind = match Options::from_link(&link, None)?.kind {
+            _ if self.options.has("against") => Kind::Map,
+            _ if self.options.has("over") => Kind::Over,
+            kind @ (Kind::Map | Kind::Over) => kind,
+            _ => Kind::Sweep,
+        };
+        let options = Options::from_link(&link, Some(kind))?;
         self.running.run(Study::new(link.experiment, self.options.over(options)?)?, &self.source.inputs())
+    }
+}
+
+impl Suite {
+    pub fn run(self) -> Result<()> {
+        let link = self.source.link()?;
+        let is_papers = self.paper || Options::from_link(&link, None)?.kind == Kind::Beyond;
+        if is_papers && link.experiment != Experiment::default() {
+            refuse!("--paper brings its own racers, seed and workloads; leave it out to race yours");
+        }
+        let options = Options::from_link(&link, Some(if is_papers { Kind::Beyond } else { Kind::Suite }))?;
+        let study = Study::new(link.experiment.clone(), self.options.over(options)?)?;
+        if !is_papers && *study.experiment() != link.experiment {
+            note(
+                "The suite takes only the seed and the racers. Its workloads set the rest, and mid-run changes are left out.",
+            );
+        }
+        self.running.run(study, &self.source.inputs())
     }
 }
 
@@ -118,6 +154,7 @@ impl Running {
     fn run(self, mut study: Study, inputs: &[&Path]) -> Result<()> {
         check_outputs(&[&self.csv, &self.plot, &self.report], inputs)?;
         check_reopens(&study.link())?;
+        study.caveat().inspect(|caveat| note(caveat));
         let threads = self.threads.count();
         let estimate = study.estimate(threads.min(cores()));
         if estimate.is_long() && !self.yes {

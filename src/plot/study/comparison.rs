@@ -7,6 +7,7 @@ use crate::study::{Comparison, Count, Pair, Standing};
 /// Beyond this many seeds, dots only hide each other; the tables and exports hold them all.
 const MOST_DOTS: usize = 500;
 
+/// Each racer's median score over the run, in a band of the middle 90% of seeds.
 pub fn median_curves(comparison: &Comparison) -> StudyChart {
     let running = comparison.judge.running();
     let x_of = |racer: &Standing, step: f64| match comparison.count {
@@ -61,6 +62,7 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
     chart.into()
 }
 
+/// A dot for each seed's score, in a row for each racer.
 pub fn seed_dots(comparison: &Comparison) -> StudyChart {
     let racers = &comparison.racers;
     let x =

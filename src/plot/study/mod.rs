@@ -1,34 +1,84 @@
 //! The charts of a study.
 
 mod comparison;
+mod heat_map;
 mod paper;
+mod search;
+mod trend;
 mod tuning;
 
 pub use comparison::{differences, median_curves, seed_dots};
+pub use heat_map::{best_per_row, heat_map};
 pub use paper::{Stripes, cost_trace, ratio_trace};
-pub use tuning::{best_per_row, heat_map, sensitivity_curves};
+pub use search::{best_by_trials, performance_profile, targets_by_trials};
+pub use trend::against_setting;
+pub use tuning::sensitivity_curves;
 
-use super::{Axis, Chart, Point, extent};
+use serde::Serialize;
+
+use super::key::{Mark, draw_heading};
+use super::{Axis, Chart, Figure, Frame, Point, Sheet, extent};
 use crate::study::Opening;
 
 /// A chart, some of whose marks stand for races.
 #[derive(Clone, Debug)]
 pub struct StudyChart {
+    /// What is drawn.
     pub chart: Chart,
+    /// The marks that open as races.
     pub spots: Vec<Spot>,
+    /// In place of spots, where there would be too many.
+    pub lattice: Option<Lattice>,
+    /// What its colours stand for.
+    key: Vec<(Mark, String)>,
+}
+
+/// The words for the cells that fill a dense heat map.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Lattice {
+    /// From the left.
+    pub columns: Vec<String>,
+    /// From the top.
+    pub rows: Vec<String>,
+    /// Row by row.
+    pub scores: Vec<String>,
+}
+
+impl StudyChart {
+    /// Draws the chart and its key, and tells where the data went.
+    pub fn plot(&self, sheet: &Sheet) -> Frame {
+        if self.key.is_empty() {
+            return self.chart.plot(sheet);
+        }
+        Chart { title: String::new(), ..self.chart.clone() }.plot(&draw_heading(
+            sheet,
+            &self.chart.title,
+            &self.key,
+        ))
+    }
+}
+
+impl Figure for StudyChart {
+    fn draw(&self, sheet: &Sheet) {
+        self.plot(sheet);
+    }
 }
 
 impl From<Chart> for StudyChart {
     fn from(chart: Chart) -> Self {
-        Self { chart, spots: Vec::new() }
+        Self { chart, spots: Vec::new(), lattice: None, key: Vec::new() }
     }
 }
 
 /// A mark that can be opened as a live race.
 #[derive(Clone, Debug)]
 pub struct Spot {
+    /// In the chart's own units.
     pub at: Point,
+    /// What it is, for a pointer that rests on it.
     pub text: String,
+    /// Its race.
     pub opens: Opening,
 }
 

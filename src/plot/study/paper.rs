@@ -49,6 +49,7 @@ pub fn cost_trace(title: &str, method: &Method, methods: &[Method]) -> StudyChar
     chart.into()
 }
 
+/// The same for r.
 pub fn ratio_trace(method: &Method, methods: &[Method]) -> StudyChart {
     let mut chart = trace(method, methods, |stretch| stretch.r.unwrap_or([f64::NAN; 3]));
     chart.title = format!("{}: r", method.name);

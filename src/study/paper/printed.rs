@@ -7,6 +7,7 @@ use crate::study::measurements::Stretch;
 use crate::study::standing::Standing;
 use crate::study::stats::{Spread, mean, median};
 
+/// The paper, as a report cites it.
 pub const CITATION: &str = "Zulkifli, Abd Rahmin and Leong, “Improved Stochastic Gradient Descent Algorithm with \
     Mean-Gradient Adaptive Stepsize for Solving Large-Scale Optimization Problems”, Menemui Matematik 45(2), 2023";
 
@@ -17,32 +18,48 @@ const LAST_COST: [f64; 3] = [0.3386, 0.4239, 0.4335];
 const MEAN_SECONDS: [f64; 3] = [9.961, 9.288, 9.705];
 const LEAST_SECONDS: [f64; 3] = [9.266, 8.952, 9.234];
 
+/// A number from the paper, and our own.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Beside<Ours> {
+    /// What the paper prints.
     pub printed: f64,
+    /// What our seeds give.
     pub ours: Ours,
 }
 
 impl Beside<Spread> {
+    /// Whether the printed value lies in the middle 90% of our seeds.
     pub fn is_inside(&self) -> bool {
         (self.ours.p05..=self.ours.p95).contains(&self.printed)
     }
 }
 
+/// One of the paper's three methods.
 #[derive(Clone, Debug, Serialize)]
 pub struct Method {
+    /// Its place among the study's racers.
     pub racer: usize,
+    /// What tables call it.
     pub name: String,
+    /// As a link spells it.
     pub opt: String,
+    /// The cost of the first batch.
     pub first_cost: Beside<Spread>,
+    /// The cost of the last batch.
     pub last_cost: Beside<Spread>,
+    /// The mean time of a run.
     pub mean_seconds: Beside<f64>,
+    /// The time of the quickest run.
     pub least_seconds: Beside<f64>,
-    // Medians over the seeds.
+    /// The mean of r. This and those below are medians over the seeds.
     pub mean_r: f64,
+    /// The geometric mean of r.
     pub geometric_r: f64,
+    /// The mean of |r - 1| in the first tenth of the run.
     pub early_swing: f64,
+    /// The same in the last tenth.
     pub late_swing: f64,
+    /// The standard deviation of the late test cost about its trend.
     pub late_noise: f64,
     /// The first seed's run.
     #[serde(skip)]

@@ -31,7 +31,7 @@ use files::OpenedFile;
 use marking::{Marks, MarksBegun, MarksNews};
 use networks::{Confusion, UnitPage, UnitPicture};
 use steps::{StepsExport, StepsPart};
-use study::{SeedOpening, Studies, StudyField, StudyId, StudyPlan, StudyProgress, Winners};
+use study::{MapCell, SeedOpening, Studies, StudyField, StudyId, StudyPlan, StudyProgress, Winners};
 
 thread_local! {
     static WORKER: RefCell<Worker> = RefCell::default();
@@ -119,6 +119,7 @@ calls! {
         it.studies.get(study)?.file(&format, &address)?;
     /// The link to the race behind a seed or a cell.
     RaceLink { study: StudyId, opening: SeedOpening } -> String = it.studies.get(study)?.race_link(&opening)?;
+    MapCell { study: StudyId, column: usize, row: usize } -> MapCell = it.studies.get(study)?.map_cell(column, row)?;
     Winners { study: StudyId } -> Option<Winners> = it.studies.get(study)?.winners();
 
     /// The links that a lesson's part runs, one a seed.

@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::experiment::{Experiment, Link};
-use crate::plot::{Chart, Theme, Titled};
+use crate::plot::{Theme, Titled};
 use crate::report::{self, Block, Content, Document, Picture, ScreenBlock};
-use crate::study::{Findings, Job, Kind, OPTIONS, Opening, Options, Study, StudyOption, choices};
+use crate::study::{
+    Findings, Job, Kind, OPTIONS, Opening, Options, Study, StudyOption, choices, removed_by_winners,
+};
 use crate::web::js::{from_json, json, now};
 use crate::web::look::Look;
 use crate::{Error, Result, refuse};
@@ -40,9 +42,13 @@ pub fn fields(
     let field = |option: &StudyOption| {
         let mut offered = choices(option, experiment, kind);
         let mut default = option.default.to_owned();
-        if ["param", "against"].contains(&option.key) {
+        if ["param", "against", "over"].contains(&option.key) {
             offered = choices(option, &varied, kind);
-            offered.retain(|(name, _)| has_effect(name) && (option.key == "param" || name != param));
+            offered.retain(|(name, _)| has_effect(name) && (option.key != "against" || name != param));
+            // A link may name several parameters to tune jointly.
+            if kind == Kind::Sweep && (param.contains([',', ' ']) || param == "schedule") {
+                offered.push((param.to_owned(), param.to_owned()));
+            }
             // A landscape has no training set. Its noise is the nearest thing.
             let mut usual = [option.default, "gradient-noise", "lr"].into_iter();
             default =
@@ -72,6 +78,10 @@ pub struct StudyPlan {
     workers: usize,
     estimate: String,
     asks_first: bool,
+    /// Why it can name no winner, if that is known already; else empty.
+    caveat: String,
+    /// Whether it runs on the race's problem.
+    is_on_race: bool,
 }
 
 #[derive(Default)]
@@ -99,6 +109,8 @@ impl Studies {
             workers: study.workers(cores),
             estimate: estimate.to_string(),
             asks_first: estimate.is_long(),
+            caveat: study.caveat().unwrap_or_default(),
+            is_on_race: !(study.options().kind == Kind::Paper || study.options().kind.is_suite()),
         };
         self.open.insert(self.latest, OpenStudy { study, unshown: None });
         Ok(plan)
@@ -140,6 +152,15 @@ pub struct Winners {
     note: Option<String>,
 }
 
+/// Where a cell of a heat map leads.
+#[derive(Serialize, Tsify)]
+pub struct MapCell {
+    /// To its race.
+    link: String,
+    /// The options of a closer map around it.
+    zoom: BTreeMap<String, String>,
+}
+
 impl OpenStudy {
     pub fn record(&mut self, job: &str, outcome: &str) -> Result<()> {
         self.study.record(from_json(job)?, from_json(outcome)?);
@@ -178,7 +199,10 @@ impl OpenStudy {
 
     pub fn figure(&self, number: usize, look: &Look) -> Result<String> {
         Ok(match self.picture(number)?.content {
-            Content::Chart(drawn) => look.svg(&Chart { title: look.title.clone(), ..drawn.chart }),
+            Content::Chart(mut drawn) => {
+                drawn.chart.title.clone_from(&look.title);
+                look.svg(drawn.as_ref())
+            }
             Content::Other(figure) => look.svg(&Titled(&look.title, figure.as_ref())),
         })
     }
@@ -204,8 +228,22 @@ impl OpenStudy {
     }
 
     pub fn winners(&self) -> Option<Winners> {
-        let Findings::Sweep(sweep) = self.study.findings() else { return None };
-        let link = self.study.race_link(&sweep.winners(self.study.experiment().seed)?).ok()?;
-        Some(Winners { link: link.to_fragment(), note: sweep.removed_by_winners() })
+        let seed = self.study.experiment().seed;
+        let (winners, best) = match self.study.findings() {
+            Findings::Sweep(sweep) => (sweep.winners(seed)?, sweep.best),
+            Findings::Joint(sweep) => (sweep.winners(seed)?, sweep.best),
+            _ => return None,
+        };
+        Some(Winners {
+            link: self.study.race_link(&winners).ok()?.to_fragment(),
+            note: removed_by_winners(&best),
+        })
+    }
+
+    pub fn map_cell(&self, column: usize, row: usize) -> Result<MapCell> {
+        let Findings::Map(map) = self.study.findings() else { refuse!("this study is no heat map") };
+        let Some(opening) = map.opening(column, row) else { refuse!("the heat map has no such cell") };
+        let zoom = map.zoomed(column, row).into_iter().map(|(key, text)| (key.to_owned(), text)).collect();
+        Ok(MapCell { link: self.study.race_link(&opening)?.to_fragment(), zoom })
     }
 }
