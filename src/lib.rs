@@ -15,6 +15,7 @@
 //! # Ok::<(), magrad::Error>(())
 //! ```
 
+#![warn(missing_docs)]
 // Some private items serve only the page, so unused code is looked for in the build that has the page.
 #![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 

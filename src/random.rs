@@ -52,7 +52,7 @@ impl Draws {
 
     /// [`unit_pair`] of the bits at each index.
     #[inline(always)]
-    pub fn fill_unit_pairs(self, indices: &[u64], first: &mut [f32], second: &mut [f32]) {
+    pub(crate) fn fill_unit_pairs(self, indices: &[u64], first: &mut [f32], second: &mut [f32]) {
         let (first, second) = (&mut first[..indices.len()], &mut second[..indices.len()]);
         for at in 0..indices.len() {
             // The barrier keeps this loop scalar: WebAssembly multiplies 64-bit lanes slowly.
@@ -68,7 +68,7 @@ impl Draws {
 
     /// An independent stream, one for each `index`.
     #[inline(always)]
-    pub fn branch(self, index: u64) -> Self {
+    pub(crate) fn branch(self, index: u64) -> Self {
         Self(self.at(index))
     }
 }
@@ -80,7 +80,7 @@ pub fn stream(seed: u64, name: Stream, index: u64) -> Xoshiro256PlusPlus {
 
 /// Two uniform numbers from 64 random bits, strictly between 0 and 1.
 #[inline(always)]
-pub fn unit_pair(bits: u64) -> [f32; 2] {
+pub(crate) fn unit_pair(bits: u64) -> [f32; 2] {
     [bits as u32, (bits >> 32) as u32].map(unit)
 }
 
@@ -92,7 +92,7 @@ fn unit(bits: u32) -> f32 {
 
 /// A standard normal number from two uniform ones (Box-Muller).
 #[inline(always)]
-pub fn normal_from([radius, angle]: [f32; 2]) -> f32 {
+pub(crate) fn normal_from([radius, angle]: [f32; 2]) -> f32 {
     (-2.0 * kernels::ln(radius)).sqrt() * kernels::cos(std::f32::consts::TAU * angle)
 }
 

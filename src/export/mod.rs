@@ -1,7 +1,7 @@
 //! CSV, experiment files, NumPy arrays and PyTorch code, as bytes and text.
 
 pub mod chart;
-pub mod csv;
+pub(crate) mod csv;
 pub mod experiment_file;
 mod npz;
 pub mod pytorch;

@@ -3,10 +3,13 @@
 use crate::number::{self, excerpt, shortest};
 use crate::{Result, refuse};
 
+/// The values that a parameter may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Allowed {
+    /// Every finite number.
     Any,
+    /// Zero or more.
     FromZero,
     /// From 0 up to, but not including, 1.
     Fraction,
@@ -20,7 +23,7 @@ pub enum Allowed {
 
 impl Allowed {
     /// Whether it takes whole numbers only.
-    pub fn is_whole(self) -> bool {
+    pub(crate) fn is_whole(self) -> bool {
         matches!(self, Self::Steps | Self::Period | Self::Count)
     }
 
@@ -47,12 +50,18 @@ impl Allowed {
     }
 }
 
+/// One number that tunes an optimizer, with what a control for it needs.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Param<'a> {
+    /// As written in `NAME:param=value`.
     pub name: &'a str,
+    /// The one in force.
     pub value: f64,
+    /// The value that it has unless it is set.
     pub default: f64,
+    /// What [`super::OptimizerSpec::set`] accepts for it.
     pub allowed: Allowed,
+    /// The comment on its `param` line, or else the usual meaning of its name.
     pub help: &'a str,
 }
 

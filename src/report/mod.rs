@@ -15,7 +15,7 @@ mod wording;
 
 pub use data::{csv, json};
 pub use document::{Block, Content, Document, Entry, Picture, Table};
-pub use screen::{DrawnPicture, ScreenBlock};
+pub(crate) use screen::ScreenBlock;
 
 use crate::experiment::SETTINGS;
 use crate::number::{excerpt, grouped};

@@ -56,7 +56,7 @@ struct PlacedSpot {
 impl Document {
     /// Takes out the blocks up to the end of the next row of pictures, drawn for a column `width` pixels wide. The
     /// method comes with the last of them.
-    pub fn take_for_screen(&mut self, width: f64, theme: Theme) -> Vec<ScreenBlock> {
+    pub(crate) fn take_for_screen(&mut self, width: f64, theme: Theme) -> Vec<ScreenBlock> {
         let row = self.blocks.iter().position(|block| matches!(block, Block::Pictures(_)));
         let taken = self.blocks.drain(..row.map_or(self.blocks.len(), |place| place + 1));
         let mut shown: Vec<_> = taken.map(|block| show(block, width, theme)).collect();

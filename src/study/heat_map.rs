@@ -84,7 +84,7 @@ impl HeatMap {
     }
 
     /// Whether it has too many cells to show their numbers.
-    pub fn is_dense(&self) -> bool {
+    pub(crate) fn is_dense(&self) -> bool {
         is_dense(self.columns().len(), self.rows.len())
     }
 

@@ -229,7 +229,7 @@ impl Failures {
     }
 
     /// Whether they are at least half of `runs`, so that the racer cannot be recommended.
-    pub fn are_usual(self, runs: usize) -> bool {
+    pub(crate) fn are_usual(self, runs: usize) -> bool {
         self.total() > 0 && 2 * self.total() >= runs
     }
 

@@ -48,17 +48,17 @@ mod workload;
 
 pub use compare::Comparison;
 pub use entrant::{Entrant, Opening};
-pub use field::{choices, setting_label};
+pub(crate) use field::{choices, setting_label};
 pub use fit::PowerLaw;
 pub use grid::{Grid, Scale};
 pub use heat_map::{HeatMap, Row};
-pub use job::{Detail, Failures, Job, Run, WORK_PER_CALL};
+pub(crate) use job::WORK_PER_CALL;
+pub use job::{Detail, Failures, Job, Run};
 pub use measurements::{Measurements, Stretch};
-pub use options::{Kind, MOST_SEEDS, OPTIONS, Options, StudyOption};
+pub use options::{Kind, OPTIONS, Options, StudyOption};
 pub use pair::{Finding, Pair};
-pub use paper::{
-    Beside, CITATION, Claim, ClaimPart, Method, OPEN_CHOICES, PAPER_SETTINGS, Paper, Ruling, Threshold,
-};
+pub use paper::{Beside, Claim, ClaimPart, Method, PAPER_SETTINGS, Paper, Ruling, Threshold};
+pub(crate) use paper::{CITATION, OPEN_CHOICES};
 pub use progress::{Estimate, Progress};
 pub use runner::{Findings, Study};
 pub use search::{Attempt, JointSweep, Search};

@@ -41,7 +41,7 @@ impl Kind {
         [Self::Compare, Self::Sweep, Self::Map, Self::Paper, Self::Over, Self::Suite, Self::Beyond];
 
     /// Whether it runs on the suite's workloads, and not on the race's problem.
-    pub fn is_suite(self) -> bool {
+    pub(crate) fn is_suite(self) -> bool {
         matches!(self, Self::Suite | Self::Beyond)
     }
 
@@ -59,7 +59,7 @@ impl Kind {
     }
 
     /// Reads a [name](Self::name).
-    pub fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         match Self::ALL.into_iter().find(|kind| kind.name() == text) {
             Some(kind) => Ok(kind),
             None => refuse!(
@@ -208,7 +208,7 @@ impl Options {
     }
 
     /// The link keys that name this study: its kind, and what differs from the defaults.
-    pub fn extras(&self) -> Vec<(String, String)> {
+    pub(crate) fn extras(&self) -> Vec<(String, String)> {
         let pairs = [("kind", self.kind.name())]
             .into_iter()
             .chain(self.given.iter().map(|(key, text)| (*key, &**text)));
@@ -238,7 +238,7 @@ impl Options {
     }
 
     /// Whether the option differs from its default.
-    pub fn is_given(&self, key: &str) -> bool {
+    pub(crate) fn is_given(&self, key: &str) -> bool {
         self.given.contains_key(key)
     }
 
@@ -254,7 +254,7 @@ impl Options {
     }
 
     /// The parameters and settings that the study sets itself.
-    pub fn varied(&self) -> Vec<&str> {
+    pub(crate) fn varied(&self) -> Vec<&str> {
         match self.kind {
             Kind::Sweep | Kind::Suite | Kind::Beyond => self.tuned(),
             Kind::Over => vec![self.text("over")],

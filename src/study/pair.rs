@@ -52,7 +52,7 @@ pub struct Pair {
 
 impl Pair {
     /// Whether `racer` is one of the two.
-    pub fn involves(&self, racer: usize) -> bool {
+    pub(crate) fn involves(&self, racer: usize) -> bool {
         self.first == racer || self.second == racer
     }
 

@@ -197,7 +197,7 @@ impl Study {
     }
 
     /// The settings of the experiment, as against the racers' parameters, that differ from run to run.
-    pub fn varied_settings(&self) -> Vec<&str> {
+    pub(crate) fn varied_settings(&self) -> Vec<&str> {
         let entrant = match &self.plan {
             Plan::Map(plan) => plan.entrant.clone(),
             Plan::Over(_) => self.field.entrant(0),
@@ -207,7 +207,7 @@ impl Study {
     }
 
     /// What a verdict must add when seeds do not bring new data; else empty.
-    pub fn scope(&self) -> &'static str {
+    pub(crate) fn scope(&self) -> &'static str {
         self.field.scope()
     }
 

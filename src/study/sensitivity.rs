@@ -104,7 +104,7 @@ impl Probe<'_> {
 
 impl Sensitivity {
     /// Whether every trial has finished.
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.trials.iter().all(|trial| trial.score.is_some())
     }
 

@@ -128,7 +128,7 @@ impl Standing {
     }
 
     /// Whether it blows up or diverges on at least half of the seeds.
-    pub fn usually_fails(&self) -> bool {
+    pub(crate) fn usually_fails(&self) -> bool {
         self.failures.are_usual(self.scores.len())
     }
 

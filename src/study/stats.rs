@@ -74,17 +74,17 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// The arithmetic mean.
-pub fn mean(values: &[f64]) -> f64 {
+pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
 /// `a - b`, where two diverged runs tie.
-pub fn difference(a: f64, b: f64) -> f64 {
+pub(crate) fn difference(a: f64, b: f64) -> f64 {
     if a == b { 0.0 } else { a - b }
 }
 
 /// `a / b`, where two diverged runs, or two zeros, tie.
-pub fn ratio(a: f64, b: f64) -> f64 {
+pub(crate) fn ratio(a: f64, b: f64) -> f64 {
     if a == b { 1.0 } else { a / b }
 }
 
@@ -157,7 +157,7 @@ pub struct Evidence {
 
 impl Evidence {
     /// Tests a family of (values, threshold) together.
-    pub fn of_family(family: &[(Vec<f64>, f64)]) -> Vec<Self> {
+    pub(crate) fn of_family(family: &[(Vec<f64>, f64)]) -> Vec<Self> {
         let tests: Vec<SignTest> =
             family.iter().map(|(values, threshold)| sign_test(values, *threshold)).collect();
         let adjusted = holm(&tests.iter().map(|test| test.p).collect::<Vec<_>>());
@@ -171,12 +171,12 @@ impl Evidence {
     }
 
     /// Whether the corrected test puts the median under the threshold.
-    pub fn is_clearly_below(&self) -> bool {
+    pub(crate) fn is_clearly_below(&self) -> bool {
         self.p_holm <= LEVEL && self.test.below > self.test.above
     }
 
     /// Whether it puts it over.
-    pub fn is_clearly_above(&self) -> bool {
+    pub(crate) fn is_clearly_above(&self) -> bool {
         self.p_holm <= LEVEL && self.test.above > self.test.below
     }
 }

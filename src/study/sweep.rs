@@ -82,7 +82,7 @@ pub struct Curve {
 
 impl Sweep {
     /// Whether any value has finished on every tuning seed.
-    pub fn has_results(&self) -> bool {
+    pub(crate) fn has_results(&self) -> bool {
         self.curves.iter().any(|curve| curve.sensitivity.best.is_some())
     }
 

@@ -7,12 +7,12 @@ mod search;
 mod trend;
 mod tuning;
 
-pub use comparison::{differences, median_curves, seed_dots};
-pub use heat_map::{best_per_row, heat_map};
-pub use paper::{Stripes, cost_trace, ratio_trace};
-pub use search::{best_by_trials, performance_profile, targets_by_trials};
-pub use trend::against_setting;
-pub use tuning::sensitivity_curves;
+pub(crate) use comparison::{differences, median_curves, seed_dots};
+pub(crate) use heat_map::{best_per_row, heat_map};
+pub(crate) use paper::{Stripes, cost_trace, ratio_trace};
+pub(crate) use search::{best_by_trials, performance_profile, targets_by_trials};
+pub(crate) use trend::against_setting;
+pub(crate) use tuning::sensitivity_curves;
 
 use serde::Serialize;
 

@@ -29,7 +29,7 @@ pub struct Beside<Ours> {
 
 impl Beside<Spread> {
     /// Whether the printed value lies in the middle 90% of our seeds.
-    pub fn is_inside(&self) -> bool {
+    pub(crate) fn is_inside(&self) -> bool {
         (self.ours.p05..=self.ours.p95).contains(&self.printed)
     }
 }
