@@ -20,7 +20,7 @@ pub struct Lesson {
     /// What it teaches, in a line for the list of lessons.
     pub summary: String,
     /// In the order in which they are taken.
-    pub parts: Vec<Part>,
+    pub parts: Vec<LessonPart>,
     /// Something to try alone afterwards.
     pub next: String,
 }
@@ -29,7 +29,7 @@ pub struct Lesson {
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
-pub struct Part {
+pub struct LessonPart {
     /// What the student is told before the question.
     pub setting: String,
     /// What the student predicts before anything runs.
@@ -75,7 +75,7 @@ impl Lesson {
     }
 }
 
-impl Part {
+impl LessonPart {
     /// What to run, one link a seed.
     pub fn links(&self) -> Result<Vec<Link>> {
         let link = Link::parse(&self.link)?;

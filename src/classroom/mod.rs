@@ -30,6 +30,6 @@ pub(crate) use goal::MEASURES;
 pub use goal::{Goal, Measure};
 pub(crate) use hand_in::check_hand_in_size;
 pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, student_name};
-pub use lesson::{Lesson, Part};
+pub use lesson::{Lesson, LessonPart};
 pub use marking::{Marking, Row, Status};
 pub(crate) use qr::qr_svg;

@@ -3,7 +3,7 @@
 use super::clip::{cropped, inside, visible_runs};
 use super::layout::Layout;
 use super::notes::FreeSpace;
-use super::{Align, Axis, Figure, Frame, Image, Ink, Pen, Point, Rect, Sheet, Type};
+use super::{Align, Axis, Figure, Frame, Image, Ink, Pen, Point, Rect, Sheet, TextStyle};
 use crate::experiment::Edit;
 use crate::number::shortest;
 
@@ -179,7 +179,7 @@ fn draw_cell(sheet: &Sheet, frame: &Frame, cell: &Cell) {
     if sheet.regular().width(&cell.text) + 2.0 < width && sheet.theme.font() < height {
         let [red, green, blue] = sheet.theme.rgb(cell.ink).map(u32::from);
         let ink = Ink::Fixed(if 2 * red + 7 * green + blue > 1250 { [0; 3] } else { [255; 3] });
-        sheet.text(&cell.text, rect.at([0.5, 0.5]), Type::new(ink, Align::Centre));
+        sheet.text(&cell.text, rect.at([0.5, 0.5]), TextStyle::new(ink, Align::Centre));
     }
 }
 

@@ -3,7 +3,7 @@
 use super::font::{Block, LINE_HEIGHT};
 use super::key::{Mark, draw_heading};
 use super::panels::best_grid;
-use super::{Align, Board, Figure, Image, Ink, Rect, Scene, Sheet, Type};
+use super::{Align, Board, Figure, Image, Ink, Rect, Scene, Sheet, TextStyle};
 use crate::number::rounded;
 use crate::problem::{Grid, Learning};
 
@@ -112,7 +112,7 @@ impl Gallery {
                 let [x, y] = square.at([share; 2]);
                 let at =
                     if axis == 0 { [x, square.bottom() + 0.8 * em] } else { [square.left - 0.8 * em, y] };
-                sheet.text(&text, at, Type { upright: axis == 1, ..Type::new(Ink::Muted, align) });
+                sheet.text(&text, at, TextStyle { upright: axis == 1, ..TextStyle::new(Ink::Muted, align) });
             }
         }
     }

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::notes::FreeSpace;
 use super::race::divergence;
 use super::terrain::{Heights, Terrain, ground_colour};
-use super::{Align, Axis, Chart, Figure, Frame, Image, Ink, Note, Pen, Point, Rect, Sheet, Type};
+use super::{Align, Axis, Chart, Figure, Frame, Image, Ink, Note, Pen, Point, Rect, Sheet, TextStyle};
 use crate::number::{grouped, rounded, shortest};
 use crate::problem::{Window, distance};
 use crate::race::{Race, Racer};
@@ -217,7 +217,7 @@ fn draw_scale(sheet: &Sheet, plot: Rect, terrain: &Terrain) {
     };
     let pixels = (0..SHADES).rev().map(|it| ground_colour(sheet.theme, it as f32 / SHADES as f32)).collect();
     sheet.image(bar, &Image { width: 1, height: SHADES, pixels });
-    let set = Type::new(Ink::Muted, Align::Left);
+    let set = TextStyle::new(Ink::Muted, Align::Left);
     sheet.text("cost", [bar.left, plot.top + 0.5 * em], set);
     let stride = (1.6 * em * (levels.len() + 1) as f64 / bar.height).ceil().max(1.0) as usize;
     for (number, &level) in (1_u32..).zip(levels).step_by(stride) {

@@ -3,7 +3,7 @@
 use super::font::{Block, LINE_HEIGHT};
 use super::key::{Heading, Mark};
 use super::labels::EndLabels;
-use super::{Align, Chart, Frame, Ink, Pen, Rect, Series, Sheet, Type};
+use super::{Align, Chart, Frame, Ink, Pen, Rect, Series, Sheet, TextStyle};
 
 /// Above the plot, for notes on what is off the scale. Lengths are in ems.
 const STRIP: f64 = 1.4;
@@ -55,7 +55,7 @@ impl Layout {
     pub fn draw(&self, chart: &Chart, sheet: &Sheet) {
         let (area, plot, em) = (sheet.area, self.frame.plot, sheet.theme.font());
         let (grid, rule) = (Pen::new(Ink::Grid, 1.0), Pen::new(Ink::Muted, 1.0).faded(0.6));
-        let centred = Type::new(Ink::Muted, Align::Centre);
+        let centred = TextStyle::new(Ink::Muted, Align::Centre);
         let mut written = Rect::default();
         for (value, text) in &self.y_ticks {
             let [_, y] = plot.at([0.0, self.frame.y.share(*value)]);
@@ -88,7 +88,7 @@ impl Layout {
         let (name, room) = (chart.y.label.as_str(), plot.height + 1.2 * em);
         let without_remark = name.split_once(" (").filter(|_| sheet.regular().width(name) > room);
         for name in sheet.regular().wrap(without_remark.map_or(name, |(name, _)| name), room, 1).lines {
-            sheet.text(&name, [area.left + 0.9 * em, middle_y], Type { upright: true, ..centred });
+            sheet.text(&name, [area.left + 0.9 * em, middle_y], TextStyle { upright: true, ..centred });
         }
         self.heading.draw(sheet);
     }

@@ -58,7 +58,7 @@ pub use poster::Poster;
 pub use reading::Reading;
 pub(crate) use scene::BLANK;
 pub use scene::Scene;
-pub use sheet::{Align, Figure, Image, Point, Rect, Sheet, Type, UNITS_PER_PIXEL};
+pub use sheet::{Align, Figure, Image, Point, Rect, Sheet, TextStyle, UNITS_PER_PIXEL};
 pub(crate) use surface::Surface;
 pub use svg::svg;
 pub use terrain::{Heights, Terrain};

@@ -106,7 +106,7 @@ pub enum Align {
 
 /// How text is set. It is centred vertically on its point.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Type {
+pub struct TextStyle {
     /// The letters' colour.
     pub ink: Ink,
     /// Which part of the text is at its point.
@@ -117,7 +117,7 @@ pub struct Type {
     pub upright: bool,
 }
 
-impl Type {
+impl TextStyle {
     pub(crate) fn new(ink: Ink, align: Align) -> Self {
         Self { ink, align, ..Self::default() }
     }
@@ -188,7 +188,7 @@ impl Sheet<'_> {
     }
 
     /// Writes one line at a pixel.
-    pub fn text(&self, text: &str, at: Point, set: Type) {
+    pub fn text(&self, text: &str, at: Point, set: TextStyle) {
         if text.is_empty() {
             return;
         }
@@ -199,7 +199,7 @@ impl Sheet<'_> {
             Align::Centre => HPos::Center,
             Align::Right => HPos::Right,
         };
-        let style = TextStyle {
+        let style = plotters::style::TextStyle {
             font: if set.upright { font.transform(FontTransform::Rotate270) } else { font },
             color: self.colour(set.ink, 1.0).to_backend_color(),
             pos: Pos::new(across, VPos::Center),
@@ -211,7 +211,7 @@ impl Sheet<'_> {
 
     /// Writes measured lines downwards from `[x, top]`.
     pub(super) fn block(&self, block: &Block, [x, top]: Point, ink: Ink, align: Align) {
-        let set = Type { bold: block.font.bold, ..Type::new(ink, align) };
+        let set = TextStyle { bold: block.font.bold, ..TextStyle::new(ink, align) };
         for (row, line) in block.lines.iter().enumerate() {
             self.text(line, [x, top + (row as f64 + 0.5) * LINE_HEIGHT * block.font.size], set);
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::key::{Mark, draw_heading};
 use super::panels::best_grid;
-use super::{Align, Figure, Image, Ink, Pen, Rect, Rgb, Sheet, Theme, Type, extent, mix};
+use super::{Align, Figure, Image, Ink, Pen, Rect, Rgb, Sheet, TextStyle, Theme, extent, mix};
 use crate::number::rounded;
 use crate::problem::{Grid, Learning};
 use crate::{Result, refuse};
@@ -130,7 +130,7 @@ impl Figure for UnitMaps {
             );
             let below = [square.left + side / 2.0, square.bottom() + 1.05 * em];
             if is_numbered(place % columns) {
-                sheet.text(&unit.number.to_string(), below, Type::new(Ink::Muted, Align::Centre));
+                sheet.text(&unit.number.to_string(), below, TextStyle::new(Ink::Muted, Align::Centre));
             }
         }
     }

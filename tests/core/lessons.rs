@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use magrad::classroom::{Lesson, Part};
+use magrad::classroom::{Lesson, LessonPart};
 use magrad::experiment::Link;
 use magrad::race::{Race, Recording, ScoreChoice};
 use magrad::report;
@@ -43,7 +43,7 @@ fn every_lesson_is_borne_out_by_its_experiments() {
     assert_eq!(faults, [""; 0]);
 }
 
-fn part(claim: &str, explanation: &str) -> Part {
+fn part(claim: &str, explanation: &str) -> LessonPart {
     let part = json!({
         "setting": "", "question": "", "choices": ["a"], "answer": 1, "link": "seed=7", "seeds": 3,
         "numbers": { "cost": "/cost" }, "derived": { "worst": "max: cost", "low": "sum: cost < 0.3" },

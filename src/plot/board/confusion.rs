@@ -1,7 +1,7 @@
 //! The confusion matrix: a row for each true class, and a column for each answer.
 
 use super::{Answer, DARK, PALE, RIGHT, WHITE, WRONG, draw_cells};
-use crate::plot::{Align, Ink, Rect, Sheet, Type, mix};
+use crate::plot::{Align, Ink, Rect, Sheet, TextStyle, mix};
 
 /// The target's matrix names the classes, and a racer's counts its answers, as far as there is room.
 pub fn draw(sheet: &Sheet, classes: &[String], answers: &[Answer], is_target: bool) {
@@ -32,7 +32,7 @@ pub fn draw(sheet: &Sheet, classes: &[String], answers: &[Answer], is_target: bo
     let widest = font.width(&totals.iter().max().unwrap_or(&0).to_string());
     for cell in (0..counts.len()).filter(|&cell| counts[cell] > 0 && widest < side) {
         let middle = area.cell(cell, count, count).at([0.5, 0.5]);
-        sheet.text(&counts[cell].to_string(), middle, Type::new(ink(cell), Align::Centre));
+        sheet.text(&counts[cell].to_string(), middle, TextStyle::new(ink(cell), Align::Centre));
     }
     let names: Vec<&str> = classes.iter().map(String::as_str).collect();
     for (class, name) in names.iter().enumerate().filter(|_| is_target) {

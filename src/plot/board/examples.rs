@@ -1,7 +1,7 @@
 //! Digits or signals in a grid, each beside the answer that it was given.
 
 use super::{Answer, DARK, PALE, RIGHT, WHITE, WRONG, draw_cells};
-use crate::plot::{Align, Ink, Pen, Point, Rect, Sheet, Type, extent, mix};
+use crate::plot::{Align, Ink, Pen, Point, Rect, Sheet, TextStyle, extent, mix};
 use crate::problem::{FULL_INK, Questions};
 
 /// As many as the largest grid holds.
@@ -71,10 +71,10 @@ fn draw_answer(sheet: &Sheet, tag: Rect, class: &str, is_right: bool) {
     let ([x, y], em) = (tag.at([0.5, 0.5]), sheet.theme.font());
     if is_right {
         sheet.rect(tag, Ink::Fixed(PALE), 1.0);
-        return sheet.text(class, [x, y], Type::new(Ink::Fixed(RIGHT), Align::Centre).bold());
+        return sheet.text(class, [x, y], TextStyle::new(Ink::Fixed(RIGHT), Align::Centre).bold());
     }
     sheet.rect(tag, Ink::Fixed(WRONG), 1.0);
-    sheet.text(class, [x, y - 0.4 * em], Type::new(Ink::Fixed(WHITE), Align::Centre).bold());
+    sheet.text(class, [x, y - 0.4 * em], TextStyle::new(Ink::Fixed(WHITE), Align::Centre).bold());
     let (centre, arm) = (y + 0.55 * em, 0.22 * em);
     for rise in [-arm, arm] {
         sheet.line(&[[x - arm, centre - rise], [x + arm, centre + rise]], Pen::new(Ink::Fixed(WHITE), 1.3));

@@ -1,7 +1,7 @@
 //! The table of sums, with a hole wherever the answer is wrong.
 
 use super::{Answer, DARK, WHITE, draw_cells};
-use crate::plot::{Align, Ink, Sheet, Type, ramp};
+use crate::plot::{Align, Ink, Sheet, TextStyle, ramp};
 use crate::problem::{Learning, Subset};
 
 pub struct Sums {
@@ -37,7 +37,7 @@ impl Sums {
         for (row, answer) in answers.iter().enumerate().filter(|_| has_numbers) {
             let ink = if answer.is_right() && shade(answer.truth) > 0.62 { WHITE } else { DARK };
             let middle = area.cell(row, modulus, modulus).at([0.5, 0.5]);
-            sheet.text(&answer.given.to_string(), middle, Type::new(Ink::Fixed(ink), Align::Centre));
+            sheet.text(&answer.given.to_string(), middle, TextStyle::new(Ink::Fixed(ink), Align::Centre));
         }
     }
 }

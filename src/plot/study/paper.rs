@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use super::StudyChart;
 use crate::number::rounded;
-use crate::plot::{Axis, Chart, Figure, Guide, Ink, Note, Pen, Rect, Scene, Series, Sheet, Type, extent};
+use crate::plot::{
+    Axis, Chart, Figure, Guide, Ink, Note, Pen, Rect, Scene, Series, Sheet, TextStyle, extent,
+};
 use crate::problem::{Problem, ProblemSpec};
 use crate::study::{Method, Stretch};
 
@@ -21,7 +23,7 @@ impl Figure for Stripes {
         sheet.text(
             "Figure 4.1: the pattern to learn",
             [area.left + 0.4 * em, area.top + 1.1 * em],
-            Type::default().bold(),
+            TextStyle::default().bold(),
         );
         let side = area.width.min(area.height - 3.0 * em);
         if let Some(scene) = &*SCENE {

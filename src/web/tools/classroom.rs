@@ -6,12 +6,12 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::Result;
-use crate::classroom::{Assignment, MEASURES, Marking, PAGE_PARTS, Part, RACER_CONTROLS, Status};
+use crate::classroom::{Assignment, LessonPart, MEASURES, Marking, PAGE_PARTS, RACER_CONTROLS, Status};
 use crate::experiment::{Experiment, Link, SETTINGS};
 use crate::number::shortest;
 use crate::web::js::from_json;
 
-pub fn explain(part: &Part, results: &[String]) -> Result<Vec<String>> {
+pub fn explain(part: &LessonPart, results: &[String]) -> Result<Vec<String>> {
     part.explain(&results.iter().map(|text| from_json(text)).collect::<Result<Vec<_>>>()?)
 }
 

@@ -20,7 +20,7 @@ use super::js::{calls, from_js, json, to_js};
 use super::lab::networks::Networks;
 use super::look::Look;
 use crate::Result;
-use crate::classroom::{Part, check_hand_in_size, qr_svg, student_name};
+use crate::classroom::{LessonPart, check_hand_in_size, qr_svg, student_name};
 use crate::experiment::{Link, Reading};
 use crate::export::experiment_file::ExperimentFile;
 use crate::plot::Theme;
@@ -123,10 +123,10 @@ calls! {
     Winners { study: StudyId } -> Option<Winners> = it.studies.get(study)?.winners();
 
     /// The links that a lesson's part runs, one a seed.
-    LessonLinks { part: Part } -> Vec<String> = part.links()?.iter().map(Link::to_fragment).collect();
+    LessonLinks { part: LessonPart } -> Vec<String> = part.links()?.iter().map(Link::to_fragment).collect();
     /// `results` are those of its links, as the command prints them.
-    ExplainLesson { part: Part, results: Vec<String> } -> Vec<String> = classroom::explain(&part, &results)?;
-    LacksLessonRace { link: String, part: Part } -> bool = part.is_missing_from(&it.read(&link)?)?;
+    ExplainLesson { part: LessonPart, results: Vec<String> } -> Vec<String> = classroom::explain(&part, &results)?;
+    LacksLessonRace { link: String, part: LessonPart } -> bool = part.is_missing_from(&it.read(&link)?)?;
     /// What the form for a new assignment offers on this experiment.
     AssignmentChoices { link: String } -> AssignmentChoices = AssignmentChoices::of(&it.read(&link)?.experiment)?;
     /// The link to give out, from a link with the form's `class.*` keys.
