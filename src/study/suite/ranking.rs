@@ -77,7 +77,7 @@ pub(super) fn verdict(
     let scale = format!("{total} small workload{}", if total == 1 { "" } else { "s" });
     let said = |winner, finding: String| Verdict {
         winner,
-        sentence: format!("On {scale}, which say little about large networks, {finding}."),
+        sentence: format!("On {scale}, no guide to large networks, {finding}."),
     };
     let mut order: Vec<usize> = (0..racers.len()).collect();
     order.sort_by(|&a, &b| racers[a].mean_rank.total_cmp(&racers[b].mean_rank));
