@@ -1,6 +1,6 @@
 //! Ranks on each workload, their means, and one sentence on them all.
 
-use super::{Contest, Effort, Overall};
+use super::results::{Contest, Effort, Overall};
 use crate::race::{Judge, Verdict, listed};
 use crate::study::pair::{Finding, Pair};
 use crate::study::stats::{Evidence, mean, median, ratio, seeds_needed};
