@@ -117,7 +117,7 @@ fn warp(value: f64, log: bool) -> f64 {
     if log { libm::log10(value) } else { value }
 }
 
-/// Multiples of 1, 2 or 5 times a power of ten. plotters' own would bring a second `pow` to the first screen.
+/// Multiples of 1, 2 or 5 times a power of ten. plotters' own use `powf`, whose bits differ by platform.
 fn even_ticks(low: f64, high: f64, count: usize) -> Vec<f64> {
     let least = (high - low) / count as f64;
     let decade = libm::exp10(libm::log10(least).floor());
