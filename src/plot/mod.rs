@@ -50,7 +50,7 @@ pub use chart::{Cell, Chart, Guide, Note, Series};
 pub use contour::contours;
 pub(crate) use contour::smoothed;
 pub use gallery::Gallery;
-pub(crate) use key::Titled;
+pub use key::Titled;
 pub use landscape::{LandscapeMap, Trail};
 pub use map::Map;
 pub(crate) use panels::Panels;
