@@ -19,6 +19,7 @@ const middleOf = (places) =>
 
 /** Where the first racer's colour is on the map, below the key. */
 async function firstRacer(page) {
+  await rest(page);
   return (await pixels(page, "#landscape-map")).places(RACERS[0]).filter(([, y]) => y > 28);
 }
 
