@@ -1,4 +1,4 @@
-//! Links and experiment files written by release 0.1.0 still open whole, and replay to their fingerprints.
+//! Links and experiment files written by a release still open whole, and replay to their fingerprints.
 //!
 //! Never rewrite these samples. If fingerprints must change, raise `NUMERICS_REVISION` and add new samples.
 
@@ -27,6 +27,14 @@ fn links() {
 fn random_links() {
     let lines: Vec<_> = include_str!("../fixtures/v1/random-links.txt").lines().collect();
     assert_eq!(lines.len(), 200);
+    lines.into_iter().for_each(|line| assert_replays(Link::parse(line).unwrap()));
+}
+
+/// The optimizers, problems, settings and words of rules that came after 0.1.0.
+#[test]
+fn links_with_later_features() {
+    let lines: Vec<_> = include_str!("../fixtures/v1/later-features.txt").lines().collect();
+    assert_eq!(lines.len(), 11);
     lines.into_iter().for_each(|line| assert_replays(Link::parse(line).unwrap()));
 }
 
