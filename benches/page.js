@@ -1,5 +1,5 @@
 // Times the first screen in Chromium, and prints one JSON line for each measurement.
-// Build first (`./dev build --site`), then: node benches/page.js [ready|play|sharpness|throttled|full|crowd|wide|edit|memory]...
+// Build first (`./dev build --site`), then: node benches/page.js [ready|play|sharpness|soap|throttled|full|crowd|wide|edit|memory]...
 import { execFileSync } from "node:child_process";
 import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
@@ -98,6 +98,12 @@ const MEASUREMENTS = {
       return watch(page, "#play", 2500);
     };
     sayFrames("sharpness, two layers of 1,024", await onPage("hidden=1024,1024", choose));
+  },
+  async soap() {
+    sayFrames(
+      "default race with SOAP added",
+      await play("opt=magrad&opt=adam&opt=rmsprop&opt=sgd&opt=soap", "1"),
+    );
   },
   async throttled() {
     const frames = await play("", "1", { slowdown: 4 });
