@@ -97,20 +97,31 @@ impl<'a, const TRANSPOSED: bool> Product<'a, TRANSPOSED> {
         }
     }
 
-    /// Covers the rows with the largest blocks whose sums fill no more than half of the CPU's registers.
+    /// Covers the rows with the largest blocks whose sums stay in the CPU's registers.
     #[inline(always)]
     fn write_blocks<S: Simd>(&self, simd: S, rows: &mut [Lanes]) {
         let count = rows.len() / self.length;
-        let whole_rows = count - count % 4;
+        let (tall_rows, whole_rows) =
+            (if S::f32s::LEN == 16 { count - count % 8 } else { 0 }, count - count % 4);
         let columns = self.weights.chunks_exact(if TRANSPOSED { self.stride } else { 1 });
         let terms = &(0..self.terms).zip(self.source.chunks_exact(self.length).zip(columns));
-        for row in (0..whole_rows).step_by(4) {
+        // Sixteen lanes outrun the second-level cache, so all the rows take a few samples before any takes more.
+        let mut at = 0;
+        while tall_rows > 0 && at < self.length {
+            let mut span = 0;
+            for row in (0..tall_rows).step_by(8) {
+                span = match self.length - at {
+                    6.. => self.write_block::<S, f32x16<S>, 8, 3>(simd, terms, [row, at], rows),
+                    2.. => self.write_block::<S, f32x16<S>, 8, 1>(simd, terms, [row, at], rows),
+                    _ => self.write_block::<S, f32x8<S>, 8, 1>(simd, terms, [row, at], rows),
+                };
+            }
+            at += span;
+        }
+        for row in (tall_rows..whole_rows).step_by(4) {
             let mut at = 0;
             while at < self.length {
                 at += match (S::f32s::LEN, self.length - at) {
-                    (16, 8..) => self.write_block::<S, f32x16<S>, 4, 4>(simd, terms, [row, at], rows),
-                    (16, 6..) => self.write_block::<S, f32x16<S>, 4, 3>(simd, terms, [row, at], rows),
-                    (16, 4..) => self.write_block::<S, f32x16<S>, 4, 2>(simd, terms, [row, at], rows),
                     (16 | 8, 2..) => self.write_block::<S, f32x16<S>, 4, 1>(simd, terms, [row, at], rows),
                     _ => self.write_block::<S, f32x8<S>, 4, 1>(simd, terms, [row, at], rows),
                 };
