@@ -53,12 +53,10 @@ impl Timeline {
     /// Where a racer's step goes.
     pub(super) fn x(&self, race: &Race, place: usize, step: f64) -> f64 {
         let racer = &race.racers()[place];
-        let gradients = f64::from(racer.entry().optimizer.gradients_per_step());
-        let counted = |count, usual| count_by(racer, step, count, usual);
         match &self.along {
             Along::Steps => step,
-            Along::Gradients => counted(|counts| counts.gradients, gradients),
-            Along::Examples => counted(|counts| counts.examples, gradients * racer.problem().batch() as f64),
+            Along::Gradients => count_by(racer, step, |counts| counts.gradients, 1),
+            Along::Examples => count_by(racer, step, |counts| counts.examples, racer.problem().batch()),
             Along::Seconds(seconds) => step * seconds.get(place).unwrap_or(&f64::NAN),
         }
     }
@@ -114,12 +112,13 @@ impl Timeline {
     }
 }
 
-/// One of a racer's counts by `step`. For steps still to come, it expects its mean so far, or at first the `usual`.
-fn count_by(racer: &Racer, step: f64, count: fn(Counts) -> u64, usual: f64) -> f64 {
+/// One of a racer's counts by `step`. For steps still to come, it expects its mean so far, or at first its usual
+/// number of gradients, each of which adds `per_gradient`.
+fn count_by(racer: &Racer, step: f64, count: fn(Counts) -> u64, per_gradient: usize) -> f64 {
     let (taken, by) = (racer.step().min(step as u64), |step| count(racer.history().counts_at(step)) as f64);
     let pace = match racer.step() {
         _ if racer.is_finished() && step > racer.step() as f64 => 0.0,
-        0 => usual,
+        0 => f64::from(racer.entry().optimizer.gradients_per_step()) * per_gradient as f64,
         steps if taken < steps => by(taken + 1) - by(taken),
         // Rounded, so that the axis holds still while the race runs.
         steps => (4.0 * by(steps) / steps as f64).ceil() / 4.0,
