@@ -42,6 +42,7 @@ mod terrain;
 mod theme;
 mod timeline;
 mod units;
+pub(crate) mod view;
 mod weight_plane;
 
 pub use axis::{Axis, Frame, Scale, extent};

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, RacerId};
 use super::landscape::{Viewport, Zoom};
-use super::options::{follow_racers, remove_unknown};
 use super::painter::Painter;
 use super::progress::Progress;
 use super::racers::next_rung;
@@ -16,6 +15,7 @@ use super::weight_plane::WeightPlaneView;
 use crate::classroom::{Assignment, START_KEY};
 use crate::experiment::{Link, Reading};
 use crate::plot::Point;
+use crate::plot::view::{follow_racers, remove_unknown};
 use crate::problem::{Landscape, Problem, Tool};
 use crate::race::Measure;
 use crate::web::bytes::Bytes;

@@ -5,11 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::classroom::Assignment;
 use crate::experiment::{Entry, Experiment, Link, MAX_RACERS};
 use crate::plot::Palette;
+use crate::plot::view::{COLOURS_KEY, palette_of};
 use crate::problem::ProblemSpec;
 use crate::{Error, Result};
-
-/// Lists the racers' colours, from 1, when they are not in order.
-pub const COLOURS_KEY: &str = "view.colours";
 
 /// Who a racer is, wherever it stands in the line-up. It is also the number of its colour, from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,13 +32,11 @@ pub struct Draft {
 
 impl Draft {
     pub fn of(mut link: Link) -> Self {
-        let count = link.experiment.racers.len();
-        // Racers typed into a link by hand leave the list of colours out of date.
-        let listed = link.extra(COLOURS_KEY).and_then(read_colours).filter(|ids| ids.len() == count);
+        let ids = palette_of(&link).0.into_iter().take(link.experiment.racers.len()).map(RacerId).collect();
         link.set_extra(COLOURS_KEY, None);
         Self {
             link,
-            ids: listed.unwrap_or_else(|| every_id().take(count).collect()),
+            ids,
             earlier_optimizers: Vec::new(),
             earlier_formulas: Vec::new(),
             copied_landscape: None,
@@ -84,13 +80,4 @@ impl Draft {
 
 fn every_id() -> impl Iterator<Item = RacerId> {
     (0..MAX_RACERS as u8).map(RacerId)
-}
-
-fn read_colours(text: &str) -> Option<Vec<RacerId>> {
-    let mut unused: Vec<RacerId> = every_id().collect();
-    let take = |number: &str| {
-        let place = unused.iter().position(|id| number.parse() == Ok(id.0 + 1))?;
-        Some(unused.remove(place))
-    };
-    text.split(',').map(take).collect()
 }

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::draft::Draft;
-use super::options::{Breakdown, ViewOptions};
 use super::session::Lab;
 use crate::number::{grouped, shortest};
-use crate::race::{MEASURES, Measure, Metric, test_steps};
+use crate::plot::view::{Breakdown, ViewOptions};
+use crate::race::{MEASURES, Measure, test_steps};
 
 /// The second chart's title, menu and caption.
 #[derive(Serialize)]
@@ -84,10 +84,8 @@ impl Lab {
         }
     }
 
-    /// The test cost to draw a line at: the reader's, or else the one that the race is scored by.
     pub fn target(&self) -> Option<f64> {
-        let scored = || Some(self.race.judge()).filter(|judge| judge.metric == Metric::ToTarget)?.target;
-        self.options.target.or_else(scored)
+        self.options.target_in(&self.race)
     }
 
     /// When each racer reached the target, in words.

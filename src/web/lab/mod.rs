@@ -7,7 +7,6 @@ pub mod landscape;
 mod measuring;
 pub mod methods;
 pub mod networks;
-pub mod options;
 pub mod painter;
 pub mod playback;
 mod problems;

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, RacerId};
 use super::landscape::Viewport;
-use super::options::ViewOptions;
 use super::painter::Painter;
 use super::playback::Playback;
 use super::weight_plane::WeightPlaneView;
 use crate::classroom::Goal;
 use crate::experiment::{Experiment, Link, NUMERICS_REVISION, Reading, Replay};
 use crate::plot::race::Ghost;
+use crate::plot::view::ViewOptions;
 use crate::plot::{Board, LandscapeMap, Scene, Theme, Trail};
 use crate::problem::{Problem, ProblemKind, Table};
 use crate::race::{Confirmation, Race, Racer, Recording, Report, ScoreChoice};

@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::draft::RacerId;
 use super::measuring::MeasureState;
-use super::options::CHART_OPTIONS;
 use super::session::{Lab, Stage};
 use crate::Result;
 use crate::experiment::{
@@ -15,6 +14,7 @@ use crate::experiment::{
 use crate::network::Layer;
 use crate::number::{grouped, shortest};
 use crate::optimizer::{Param, SHAPES};
+use crate::plot::view::CHART_OPTIONS;
 use crate::plot::{Ink, Pen, Theme};
 use crate::problem::{Learning, ProblemKind};
 use crate::race::listed;

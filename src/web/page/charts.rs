@@ -9,10 +9,9 @@ use super::pace::Pace;
 use super::stopwatch::Stopwatch;
 use crate::experiment::Experiment;
 use crate::number::{rounded, shortest};
-use crate::plot::measure::{Lines, measure_chart};
-use crate::plot::race::{CostView, cost_chart, ratio_chart};
+use crate::plot::race::{CostView, cost_chart};
+use crate::plot::view::ViewOptions;
 use crate::plot::{Along, Chart, Frame, Theme, Timeline};
-use crate::web::lab::options::{Breakdown, ViewOptions};
 use crate::web::lab::session::Lab;
 
 /// For each chart, how many times as long as it took to draw it rests while the race moves.
@@ -60,22 +59,16 @@ impl Charts {
     /// A chart as the page shows it.
     pub fn chart(&self, lab: &Lab, name: ChartName) -> Chart {
         let (race, timeline, selected) = (&lab.race, self.timeline(lab), lab.selected_place());
-        let ViewOptions { costs, log, ref measure, breakdown, .. } = lab.options;
-        let lines = match breakdown {
-            Breakdown::Racer => Lines::Racers,
-            Breakdown::Layer => Lines::Layers(selected),
-            Breakdown::Depth => Lines::Depth,
-        };
-        match (name, measure) {
-            (ChartName::Cost, _) => {
+        let ViewOptions { costs, log, ref measure, .. } = lab.options;
+        match name {
+            ChartName::Cost => {
                 let narrow = self.panels[0].canvas.as_ref().is_some_and(|canvas| canvas.client_width() < 560);
                 cost_chart(
                     race,
                     &CostView { timeline, costs, log, target: lab.target(), ghosts: &lab.ghosts, narrow },
                 )
             }
-            (ChartName::Ratio, None) => ratio_chart(race, selected, &timeline),
-            (ChartName::Ratio, Some(measure)) => measure_chart(race, measure, lines, &timeline),
+            ChartName::Ratio => lab.options.second_chart(race, measure.as_ref(), selected, &timeline),
         }
     }
 

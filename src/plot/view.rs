@@ -1,10 +1,11 @@
 //! A link's `view.*` keys, which change what is shown and never a result.
 
-use crate::experiment::Link;
+use super::measure::{Lines, measure_chart};
+use super::race::{Costs, ratio_chart};
+use super::{Along, Chart, Palette, Timeline};
+use crate::experiment::{Link, MAX_RACERS};
 use crate::number::{self, excerpt};
-use crate::plot::race::Costs;
-use crate::plot::{Along, Timeline};
-use crate::race::{MEASURES, Measure, Through};
+use crate::race::{MEASURES, Measure, Metric, Race, Through};
 use crate::{Result, refuse, study, suggestion};
 
 /// The charts' options: each key, with its values and their titles. The first value is the default.
@@ -26,6 +27,9 @@ pub const CHART_OPTIONS: [(&str, &[(&str, &str)]); 5] = [
     ("view.xscale", &[("linear", "Steps evenly spaced"), ("log", "Steps on a log axis")]),
     ("view.by", &[("racer", "Each racer"), ("layer", "One racer, by layer"), ("depth", "Against depth")]),
 ];
+
+/// Lists the racers' colours, from 1, when they are not in order.
+pub const COLOURS_KEY: &str = "view.colours";
 
 /// The other keys that are read here.
 const TYPED_OPTIONS: [&str; 5] = ["view.pair", Measure::KEY, "view.zoom", "view.target", "view.pause"];
@@ -113,6 +117,46 @@ impl ViewOptions {
             large: link.extra("view.large") == Some("1"),
         })
     }
+
+    /// The test cost to draw a line at: the reader's, or else the one that the race is scored by.
+    pub fn target_in(&self, race: &Race) -> Option<f64> {
+        self.target.or_else(|| Some(race.judge()).filter(|judge| judge.metric == Metric::ToTarget)?.target)
+    }
+
+    /// The chart of `measure`, or else of r. Where it shows one racer, that is the one at place `selected`.
+    pub fn second_chart(
+        &self,
+        race: &Race,
+        measure: Option<&Measure>,
+        selected: usize,
+        timeline: &Timeline,
+    ) -> Chart {
+        let lines = match self.breakdown {
+            Breakdown::Racer => Lines::Racers,
+            Breakdown::Layer => Lines::Layers(selected),
+            Breakdown::Depth => Lines::Depth,
+        };
+        match measure {
+            Some(measure) => measure_chart(race, measure, lines, timeline),
+            None => ratio_chart(race, selected, timeline),
+        }
+    }
+}
+
+/// The racers' colours. Racers typed into a link by hand leave its list out of date, and then they go in order.
+pub fn palette_of(link: &Link) -> Palette {
+    let mut unused: Vec<u8> = (0..MAX_RACERS as u8).collect();
+    let take = |number: &str| {
+        let place = unused.iter().position(|colour| number.parse() == Ok(colour + 1))?;
+        Some(unused.remove(place))
+    };
+    let listed: Option<Vec<u8>> =
+        link.extra(COLOURS_KEY).and_then(|list| list.split(',').map(take).collect());
+    let mut palette = Palette::default();
+    if let Some(colours) = listed.filter(|colours| colours.len() == link.experiment.racers.len()) {
+        palette.0.iter_mut().zip(colours).for_each(|(slot, colour)| *slot = colour);
+    }
+    palette
 }
 
 /// Takes out each key that the page would otherwise pass over in silence, and says why.
