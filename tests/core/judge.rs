@@ -95,6 +95,16 @@ fn the_word_on_overfitting_is_true_while_the_test_cost_comes_down_again() {
 }
 
 #[test]
+fn a_test_cost_that_ends_on_a_bounce_is_not_overfitting() {
+    let race = finished("samples=1000&opt=sgd:batch=1");
+    let history = race.racers()[0].history();
+    let costs: Vec<f64> = history.tests().iter().map(|test| test.score.cost).collect();
+    let lowest = costs.iter().copied().fold(f64::INFINITY, f64::min);
+    assert!(costs[costs.len() - 1] > 1.1 * lowest && history.summary().unwrap().cost_last100 < lowest);
+    assert_eq!(race.overfitting(), None);
+}
+
+#[test]
 fn a_default_target_is_not_so_low_that_it_times_rounding() {
     let judge = start("problem=ravine&study.score=to-target", Recording::Costs).unwrap().judge();
     let target = judge.target_among([0.0, 4e-91].into_iter()).unwrap();

@@ -203,9 +203,13 @@ impl Judge {
     /// A test cost that rises while the training cost does too is a step size too large, not overfitting.
     fn overfit_after(&self, racer: &Racer, tests: &[TestPoint]) -> Option<u64> {
         let best = early_stopping::lowest(tests, |test| test.score.cost)?;
-        let (now, training) = (tests.last()?.score.cost, racer.history().summary()?.cost_last100);
+        // With small batches the test cost bounces, so the rise must last through the final tenth of the run.
+        let end = tests.last()?.step;
+        let late = tests.iter().filter(|test| test.step >= end - end / 10);
+        let lately = late.map(|test| test.score.cost).fold(f64::INFINITY, f64::min);
+        let training = racer.history().summary()?.cost_last100;
         let rise = OVERFIT * best.score.cost.max(OVERFIT * self.usual_cost);
-        (now > best.score.cost + rise && training < best.score.cost).then_some(best.step)
+        (lately > best.score.cost + rise && training < best.score.cost).then_some(best.step)
     }
 
     /// The largest lead that is still a tie, for a racer whose score is `score`.
