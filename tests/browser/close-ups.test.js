@@ -19,6 +19,7 @@ import {
   holdingAt,
   pixels,
   scrubTo,
+  shortenFrames,
   text,
   type,
   waitForText,
@@ -70,7 +71,8 @@ inChromium("the landscape says why it is missing, follows play, and can be cance
   await waitForText(page, "#weights .status", "have not left the start");
   assert.equal((await pixels(page, "#weights canvas")).places(RACERS[0]).length, 0);
 
-  // It is pressed in the frame in which it appears, so the survey cannot end first.
+  // Cancel is pressed in the frame in which it appears, so the survey cannot end first.
+  await shortenFrames(page);
   await page.$eval("#weights .status button", (button) => {
     const press = new MutationObserver(() => button.hidden || (press.disconnect(), button.click()));
     press.observe(button, { attributeFilter: ["hidden"] });

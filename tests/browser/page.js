@@ -34,6 +34,13 @@ export const holdingAt = (step) => (page) =>
       });
   }, step);
 
+/** From now on each frame's time runs out at once, so work in slices takes many frames on any machine. */
+export const shortenFrames = (page) =>
+  page.evaluate(() => {
+    let clock = performance.now();
+    performance.now = () => (clock += 1000);
+  });
+
 export const waitForStep = (page, least) =>
   page.waitForFunction((least) => document.querySelector("#scrub").value >= least, {}, least);
 
