@@ -1,5 +1,6 @@
 // Same link, same bits: in each browser and in the command, however the race was driven.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { paste } from "./classroom.js";
 import { browserTest, magradJson, rest } from "./harness.js";
 import {
@@ -15,6 +16,7 @@ import {
   type,
   value,
   waitForStep,
+  waitForText,
 } from "./page.js";
 
 const JOBS = [
@@ -153,4 +155,15 @@ browserTest("a link from another copy can be pasted, even wrapped by a mail clie
   await rest(page);
   assert.equal(await value(page, "#seed"), "12");
   assert.match(await text(page, ".notice"), /fingerprints match/);
+});
+
+browserTest("a released link keeps its view", async ({ open }) => {
+  const links = readFileSync(new URL("../fixtures/v2/views.txt", import.meta.url), "utf8");
+  for (const link of links.trim().split("\n")) {
+    const page = await open(link);
+    await waitForText(page, ".notice", "the fingerprints match");
+    const kept = keysOf(await copyLink(page));
+    kept.delete("check");
+    assert.deepEqual([...kept], [...keysOf(link)]);
+  }
 });

@@ -1,5 +1,6 @@
 //! Links and experiment files written by a release still open whole, and replay to their fingerprints.
 //!
+//! `fixtures/v1` is from the first release, and `fixtures/v2` from the second.
 //! Never rewrite these samples. If fingerprints must change, raise `NUMERICS_REVISION` and add new samples.
 
 use magrad::classroom::Assignment;
@@ -33,7 +34,7 @@ fn random_links() {
 /// The optimizers, problems, settings and words of rules that came after 0.1.0.
 #[test]
 fn links_with_later_features() {
-    let lines: Vec<_> = include_str!("../fixtures/v1/later-features.txt").lines().collect();
+    let lines: Vec<_> = include_str!("../fixtures/v2/links.txt").lines().collect();
     assert_eq!(lines.len(), 11);
     lines.into_iter().for_each(|line| assert_replays(Link::parse(line).unwrap()));
 }
@@ -51,8 +52,9 @@ fn experiment_files() {
 #[test]
 fn studies_and_assignments() {
     let link = |text| Link::parse(text).unwrap();
-    for text in include_str!("../fixtures/v1/studies.txt").lines() {
-        Study::from_link(link(text)).unwrap();
+    let studies = [include_str!("../fixtures/v1/studies.txt"), include_str!("../fixtures/v2/studies.txt")];
+    for text in studies.into_iter().flat_map(str::lines) {
+        assert_eq!(Study::from_link(link(text)).unwrap().link().to_fragment(), link(text).to_fragment());
     }
     let assignment =
         link("opt=adam&class.task=Beat it&class.goal=test_cost<0.25&class.lock=seed&class.hide=ratio");
