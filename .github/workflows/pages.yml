@@ -1,4 +1,5 @@
-# Publishes dist/ on GitHub Pages. Turn it on once: Settings, Pages, Source: GitHub Actions.
+# Publishes dist/ on GitHub Pages. In a fork, enable workflows on the Actions tab. Then choose Settings, Pages,
+# Source: GitHub Actions, and run this workflow.
 name: Pages
 
 on:
@@ -24,7 +25,7 @@ jobs:
           node-version: 22
       - run: rustup default 1.96.0
       - run: ./dev build --site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -39,4 +40,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
