@@ -34,6 +34,12 @@ const BROWSERS = {
 };
 const MAC_FOLDERS = ["Google Chrome", "Firefox"].map((name) => `/Applications/${name}.app/Contents/MacOS`);
 
+/** A browser under test sees only the fonts that the project installs. */
+export const BROWSER_ENVIRONMENT = {
+  ...process.env,
+  FONTCONFIG_FILE: fileURLToPath(new URL("fonts.conf", import.meta.url)),
+};
+
 const chosen = process.env.MAGRAD_BROWSER;
 if (chosen && !(chosen in BROWSERS))
   throw new Error(`MAGRAD_BROWSER must be chromium or firefox, not ${chosen}`);
@@ -53,7 +59,7 @@ export function launch(name) {
   if (!executablePath) throw new Error(`None of these is on PATH: ${BROWSERS[name].programs.join(", ")}`);
   return puppeteer.launch({
     executablePath,
-    env: { ...process.env, FONTCONFIG_FILE: fileURLToPath(new URL("fonts.conf", import.meta.url)) },
+    env: BROWSER_ENVIRONMENT,
     timeout: 120_000,
     protocolTimeout: 600_000,
     ...BROWSERS[name].options,

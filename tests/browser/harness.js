@@ -19,7 +19,7 @@ export const SCREENS = {
   phone: { width: 390, height: 844 },
 };
 export const THEMES = ["light", "dark"];
-const PATIENCE_MS = Number(process.env.MAGRAD_PATIENCE_MS ?? 240_000);
+export const PATIENCE_MS = Number(process.env.MAGRAD_PATIENCE_MS ?? 240_000);
 
 let server, folder;
 const browsers = {};
