@@ -1,15 +1,15 @@
 //! Races a method written here, in Rust, against two built-in ones: `cargo run --example own_optimizer`.
 
 use magrad::experiment::Link;
-use magrad::optimizer::{Method, Needs, Objective, Optimizer, OptimizerSpec, Step, Stop};
+use magrad::optimizer::{Hyperparameters, Method, Needs, Objective, Optimizer, OptimizerSpec, Step, Stop};
 use magrad::race::{Race, Recording};
 
 static BACKTRACKING: Method = Method::new(
     "backtracking",
     "# Backtracking
      param lr = 4  # The step size to try first.",
-    |setup| Box::new(Backtracking::new(setup.spec)),
-    |_spec, _layers| Ok(Needs::default()),
+    |setup| Box::new(Backtracking::new(setup.params)),
+    |_params, _layers| Ok(Needs::default()),
 );
 
 /// Gradient descent that halves its step until the cost falls by enough (Armijo's condition).
@@ -19,8 +19,8 @@ struct Backtracking {
 }
 
 impl Backtracking {
-    fn new(spec: &OptimizerSpec) -> Self {
-        Self { first_size: spec.get("lr").expect("it is declared above") as f32 }
+    fn new(params: Hyperparameters) -> Self {
+        Self { first_size: params.get("lr") as f32 }
     }
 }
 
@@ -40,8 +40,8 @@ impl Optimizer for Backtracking {
         Err(Stop::Because("No step along the gradient lowers the cost.".into()))
     }
 
-    fn retune(&mut self, spec: &OptimizerSpec) {
-        *self = Self::new(spec);
+    fn retune(&mut self, params: Hyperparameters) {
+        *self = Self::new(params);
     }
 }
 

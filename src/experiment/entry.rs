@@ -4,12 +4,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_STEPS;
 use crate::network::Layer;
 use crate::number::{grouped, shortest};
 use crate::optimizer::{OptimizerSpec, Values};
 use crate::{Result, refuse};
 
+/// A longer run is refused.
+pub const MAX_STEPS: u64 = 10_000_000;
 const MAX_EDITS: usize = 200;
 
 /// Once `step` steps are done, `param` becomes `value`. The optimizer keeps its state.

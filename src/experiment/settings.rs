@@ -64,6 +64,35 @@ impl Setting {
     }
 }
 
+impl Experiment {
+    /// A setting as a link spells it.
+    pub fn get(&self, key: &str) -> Result<String> {
+        Ok(Setting::named(key)?.get(self))
+    }
+
+    /// Checks the value alone; [`Self::validate`] checks the settings against each other.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        Setting::named(key)?.set(self, text)
+    }
+
+    /// Sets typed `(key, value)` pairs, and refuses one that the problem would silently ignore.
+    pub fn set_all<'a>(&mut self, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<()> {
+        let mut given: Vec<&Setting> = Vec::new();
+        for (key, text) in pairs {
+            let setting = Setting::named(key)?;
+            setting.set(self, text)?;
+            given.push(setting);
+        }
+        if let Some(idle) = given.iter().find(|setting| !setting.applies(self) && !setting.is_default(self)) {
+            let users: Vec<_> =
+                ProblemKind::all().filter(|&kind| idle.applies_to(kind)).map(|kind| kind.names().0).collect();
+            let problem = self.problem.kind.names().0;
+            refuse!("`{}` has no effect on problem={problem}; it is for {}", idle.key, users.join(", "));
+        }
+        Ok(())
+    }
+}
+
 fn store<T>(field: &mut T, value: Result<T>) -> Result<()> {
     value.map(|value| *field = value)
 }

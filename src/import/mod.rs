@@ -24,6 +24,7 @@ mod number;
 mod preview;
 mod selection;
 mod style;
+mod table;
 mod text;
 mod workbook;
 
@@ -33,12 +34,10 @@ pub use dates::DateOrder;
 pub use delimited::decode;
 pub use number::Decimal;
 pub use preview::{ColumnPreview, Preview};
+pub use table::RawTable;
 pub use workbook::{Sheets, sheet_names};
 
 use crate::{Result, refuse};
-use cells::Cells;
-use column::Column;
-use grid::Grid;
 
 /// Bounds the file, and the text of a workbook's cells.
 pub const MAX_BYTES: usize = 200_000_000;
@@ -74,61 +73,10 @@ pub struct ReadOptions {
     pub skip_uneven_rows: bool,
 }
 
-/// A file's rows and columns, before a label and inputs are chosen.
-#[derive(Debug)]
-pub struct RawTable {
-    name: String,
-    grid: Grid,
-    options: ReadOptions,
-    columns: Vec<Column>,
-    sheets: Sheets,
-    has_header: bool,
-    notes: Vec<String>,
-}
-
 /// Lets a caller refuse a file before loading it.
 pub(crate) fn check_file_size(bytes: u64) -> Result<()> {
     if bytes > MAX_BYTES as u64 {
         refuse!("The file is larger than {} MB, which is the limit.", MAX_BYTES / 1_000_000);
     }
     Ok(())
-}
-
-impl RawTable {
-    /// Reads delimited text or an xlsx workbook, told apart by content. `name` is only shown.
-    pub fn read(name: &str, bytes: &[u8], options: ReadOptions) -> Result<Self> {
-        check_file_size(bytes.len() as u64)?;
-        let (mut grid, sheets) = if workbook::is_workbook(bytes) {
-            workbook::read(bytes, options.sheet.as_deref())?
-        } else {
-            (delimited::read(bytes)?, Sheets::default())
-        };
-        let layout = layout::extract(&mut grid, &options).map_err(|error| sheets.locate(error))?;
-        let cells: Vec<_> = layout
-            .columns
-            .iter()
-            .map(|&(place, _)| Cells { grid: &grid, place, options: &options })
-            .collect();
-        let columns = (layout.columns.into_iter().zip(&cells).zip(style::notations(&cells)))
-            .map(|(((_, name), &cells), notation)| Column::new(name, cells, notation))
-            .collect();
-
-        let mut notes = layout.notes;
-        if sheets.names.len() > 1 {
-            let (sheet, count) = (text::quote(&sheets.names[sheets.chosen]), sheets.names.len());
-            notes.insert(0, format!("Read sheet {sheet}, one of {count}."));
-        }
-        let (name, has_header) = (text::tidy(name), layout.has_header);
-        Ok(Self { name, grid, options, columns, sheets, has_header, notes })
-    }
-
-    /// Finds a column by its name, whatever the case and spacing, or by its number from 1.
-    pub fn column(&self, name: &str) -> Result<usize> {
-        let names: Vec<_> = self.columns.iter().map(|column| &column.name).collect();
-        text::find_name(name, &names, "column")
-    }
-
-    fn cells(&self, column: &Column) -> Cells<'_> {
-        Cells { grid: &self.grid, place: column.place, options: &self.options }
-    }
 }

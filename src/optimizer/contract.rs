@@ -3,7 +3,7 @@
 use std::fmt;
 use std::pin::pin;
 
-use super::{Objective, OptimizerSpec, Search};
+use super::{Hyperparameters, Objective, Search};
 use crate::network::Layer;
 use crate::pause::{self, Task};
 
@@ -84,8 +84,10 @@ pub struct Assigned {
     pub layers: Vec<f64>,
 }
 
-/// A method's state, and its step. A checkpoint is a clone. `examples/own_optimizer.rs` implements one.
-pub trait Optimizer: Clone + Send + Sync + 'static {
+/// A method's state, and its step. It must be `Clone` too, since a checkpoint is a clone.
+///
+/// `examples/own_optimizer.rs` implements one.
+pub trait Optimizer: Send + Sync + 'static {
     /// Writes all the new weights to `next`. Implement it as an `async fn`, which awaits any further evaluations
     /// of the objective, and [`crate::pause::in_parts`] for long work of its own.
     fn step(
@@ -93,10 +95,12 @@ pub trait Optimizer: Clone + Send + Sync + 'static {
         step: &Step,
         objective: &mut Objective,
         next: &mut [f32],
-    ) -> impl Future<Output = Result<(), Stop>> + Send;
+    ) -> impl Future<Output = Result<(), Stop>> + Send
+    where
+        Self: Sized;
 
     /// Takes new parameter values for the same method, and keeps the state.
-    fn retune(&mut self, spec: &OptimizerSpec);
+    fn retune(&mut self, params: Hyperparameters);
 
     /// Weights to test, draw and export in place of those that training goes on from, such as their average.
     fn output(&self) -> Option<&[f32]> {
@@ -125,8 +129,8 @@ pub trait Optimizer: Clone + Send + Sync + 'static {
     }
 }
 
-/// Any [`Optimizer`], behind a pointer. A trait with an `async fn` cannot be `dyn`, so this one boxes the step.
-pub trait AnyOptimizer: Send + Sync {
+/// Any [`Optimizer`], behind a pointer. An `async fn` cannot be called through `dyn`, so this trait boxes the step.
+pub trait AnyOptimizer: Optimizer {
     /// [`Optimizer::step`].
     fn boxed_step<'a>(
         &'a mut self,
@@ -138,32 +142,11 @@ pub trait AnyOptimizer: Send + Sync {
     /// [`Optimizer::step`] without pausing, which needs no box.
     fn whole_step(&mut self, step: &Step, objective: &mut Objective, next: &mut [f32]) -> Result<(), Stop>;
 
-    /// [`Optimizer::retune`].
-    fn set_params(&mut self, spec: &OptimizerSpec);
-
-    /// [`Optimizer::output`].
-    fn output_weights(&self) -> Option<&[f32]>;
-
-    /// [`Optimizer::warning`].
-    fn current_warning(&self) -> Option<&'static str>;
-
-    /// [`Optimizer::explain`].
-    fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine>;
-
-    /// [`Optimizer::assigned`].
-    fn assigned_in_step<'a>(
-        &'a self,
-        name: &'a str,
-        step: &'a Step,
-        objective: &'a mut Objective,
-        layers: &'a [Layer],
-    ) -> Task<'a, Option<Assigned>>;
-
     /// A clone.
     fn snapshot(&self) -> Box<dyn AnyOptimizer>;
 }
 
-impl<T: Optimizer> AnyOptimizer for T {
+impl<T: Optimizer + Clone> AnyOptimizer for T {
     fn boxed_step<'a>(
         &'a mut self,
         step: &'a Step,
@@ -177,39 +160,14 @@ impl<T: Optimizer> AnyOptimizer for T {
         pause::finish_counting(pin!(self.step(step, objective, next))).0
     }
 
-    fn set_params(&mut self, spec: &OptimizerSpec) {
-        self.retune(spec);
-    }
-
-    fn output_weights(&self) -> Option<&[f32]> {
-        self.output()
-    }
-
-    fn current_warning(&self) -> Option<&'static str> {
-        self.warning()
-    }
-
-    fn explain_step(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
-        self.explain(step, objective, weight)
-    }
-
-    fn assigned_in_step<'a>(
-        &'a self,
-        name: &'a str,
-        step: &'a Step,
-        objective: &'a mut Objective,
-        layers: &'a [Layer],
-    ) -> Task<'a, Option<Assigned>> {
-        self.assigned(name, step, objective, layers)
-    }
-
     fn snapshot(&self) -> Box<dyn AnyOptimizer> {
         Box::new(self.clone())
     }
 }
 
 impl dyn AnyOptimizer {
-    pub(crate) async fn step(
+    /// [`Optimizer::step`], boxed only where it may have to pause.
+    pub(crate) async fn take_step(
         &mut self,
         step: &Step<'_>,
         objective: &mut Objective<'_>,

@@ -1,6 +1,6 @@
 //! One row of the table of methods: a name, parameters, and how to build the optimizer.
 
-use super::{AnyOptimizer, OptimizerSpec};
+use super::{AnyOptimizer, Hyperparameters};
 use crate::Result;
 use crate::network::Layer;
 
@@ -82,7 +82,7 @@ impl Group {
 pub(super) struct Code {
     pub build: fn(&Setup) -> Box<dyn AnyOptimizer>,
     /// Refuses layers that are too much for it.
-    pub needs: fn(&OptimizerSpec, &[Layer]) -> Result<Needs>,
+    pub needs: fn(Hyperparameters, &[Layer]) -> Result<Needs>,
     /// The usual number, for estimating how long a run will take.
     pub gradients_per_step: u32,
     /// Whether it hands a direction to its rule, which takes the step. Only then can it have a schedule or clipping.
@@ -94,8 +94,8 @@ pub(super) struct Code {
 /// What an optimizer is built for.
 #[derive(Clone, Copy, Debug)]
 pub struct Setup<'a> {
-    /// Holds the parameters' values.
-    pub spec: &'a OptimizerSpec,
+    /// The parameters' values.
+    pub params: Hyperparameters<'a>,
     /// Where each layer's weights are.
     pub layers: &'a [Layer],
     /// The race's seed, for [`crate::random::stream`].
@@ -114,14 +114,14 @@ pub struct Needs {
 }
 
 impl Method {
-    /// A method written in Rust, to race through [`OptimizerSpec::of`].
+    /// A method written in Rust, to race through [`super::OptimizerSpec::of`].
     ///
     /// `declarations` are the opening lines of a rule: a title as a comment, then a `param` line for each parameter.
     pub const fn new(
         name: &'static str,
         declarations: &'static str,
         build: fn(&Setup) -> Box<dyn AnyOptimizer>,
-        needs: fn(&OptimizerSpec, &[Layer]) -> Result<Needs>,
+        needs: fn(Hyperparameters, &[Layer]) -> Result<Needs>,
     ) -> Self {
         let code = Code { build, needs, gradients_per_step: 1, ends_in_rule: false, searches: false };
         Self {

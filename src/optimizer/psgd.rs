@@ -8,7 +8,7 @@
 use super::method::Code;
 use super::rule_optimizer::{RuleOptimizer, operand};
 use super::triangular::{Matrix, Triangular};
-use super::{ExplainedLine, Needs, Objective, Optimizer, OptimizerSpec, Setup, Step, Stop};
+use super::{ExplainedLine, Hyperparameters, Needs, Objective, Optimizer, Setup, Step, Stop};
 use crate::kernels::all_finite;
 use crate::network::Layer;
 use crate::pause::{finish, spend};
@@ -54,7 +54,7 @@ struct Factors {
 
 impl Psgd {
     fn new(setup: &Setup) -> Self {
-        let &Setup { spec, layers, seed, .. } = setup;
+        let &Setup { params, layers, seed, .. } = setup;
         let factors = |&layer: &Layer| Factors {
             layer,
             left: Triangular::identity(layer.outputs),
@@ -63,7 +63,7 @@ impl Psgd {
         let zeros = vec![0.0; Layer::weight_count(layers)];
         Self {
             seed,
-            fit_rate: fit_rate(spec),
+            fit_rate: params.get("fit_rate") as f32,
             factors: layers.iter().map(factors).collect(),
             descent: RuleOptimizer::new(setup),
             nudged: zeros.clone(),
@@ -168,9 +168,9 @@ impl Optimizer for Psgd {
         self.descent.step(&Step { gradient: &self.direction, ..*step }, objective, next).await
     }
 
-    fn retune(&mut self, spec: &OptimizerSpec) {
-        self.fit_rate = fit_rate(spec);
-        self.descent.retune(spec);
+    fn retune(&mut self, params: Hyperparameters) {
+        self.fit_rate = params.get("fit_rate") as f32;
+        self.descent.retune(params);
     }
 
     fn explain(&self, step: &Step, objective: &mut Objective, weight: usize) -> Vec<ExplainedLine> {
@@ -179,22 +179,17 @@ impl Optimizer for Psgd {
         let preconditioned = copy.direction.get(weight).map(|&value| ExplainedLine {
             name: "g".into(),
             formula: "precondition(g)".into(),
-            picture: None,
-            search: None,
             numbers: format!("precondition({})", operand(step.gradient[weight].into())),
             value: value.into(),
             note: "LᵀL G RᵀR, which mixes the gradients of the whole layer".into(),
+            ..ExplainedLine::default()
         });
         let descent = self.descent.explain(&Step { gradient: &copy.direction, ..*step }, objective, weight);
         preconditioned.into_iter().chain(descent).collect()
     }
 }
 
-fn fit_rate(spec: &OptimizerSpec) -> f32 {
-    spec.get("fit_rate").expect("psgd.rule declares it") as f32
-}
-
-fn needs(_: &OptimizerSpec, layers: &[Layer]) -> Result<Needs> {
+fn needs(_: Hyperparameters, layers: &[Layer]) -> Result<Needs> {
     let mut bytes = 3 * 4 * Layer::weight_count(layers) as u64;
     for layer in layers {
         let (rows, columns, width) = (layer.outputs, layer.inputs + 1, layer.inputs.max(layer.outputs));

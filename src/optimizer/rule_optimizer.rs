@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::compiled::{Compiled, Source, Values, size_of};
 use super::contract::{Assigned, ExplainedLine, Optimizer, Picture, Step, Stop};
+use super::hyperparameters::Hyperparameters;
 use super::method::Setup;
 use super::objective::Objective;
 use super::rule::Statement;
-use super::spec::OptimizerSpec;
 use crate::formula::{Evaluate, Frame, Kept, LayerSize, Scratch, State, StepInfo, Watched};
 use crate::kernels::linear::View;
 use crate::network::Layer;
@@ -37,8 +37,8 @@ struct Code {
 }
 
 impl RuleOptimizer {
-    pub fn new(&Setup { spec, layers, seed, total_steps }: &Setup) -> Self {
-        let source = spec.source(total_steps, Values::Current);
+    pub fn new(&Setup { params, layers, seed, total_steps }: &Setup) -> Self {
+        let source = params.source(total_steps, Values::Current);
         let (compiled, layers) = (source.compile(None), source.sizes(layers));
         let state = compiled.program.first_state(&layers);
         let code = Code { source, compiled, layers, total_steps, noise: Draws::new(seed, Stream::Optimizer) };
@@ -92,8 +92,8 @@ impl Optimizer for RuleOptimizer {
         )
     }
 
-    fn retune(&mut self, spec: &OptimizerSpec) {
-        let source = spec.source(self.code.total_steps, Values::Current);
+    fn retune(&mut self, params: Hyperparameters) {
+        let source = params.source(self.code.total_steps, Values::Current);
         let (compiled, layers) = (source.compile(None), self.code.layers.clone());
         self.code = Code { source, compiled, layers, ..*self.code }.into();
         // The new program numbers its temporaries afresh, and each would otherwise keep the larger of two sizes.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::builtins::BUILTINS;
-use super::compiled::{Source, Values};
+use super::hyperparameters::Hyperparameters;
 use super::method::{Code, Method};
 use super::param::{Allowed, Param, conventional};
 use super::rule::Rule;
@@ -261,9 +261,8 @@ impl OptimizerSpec {
         self.schedule.applied_to(&self.rule, total_steps)
     }
 
-    pub(super) fn source(&self, total_steps: u64, values: Values) -> Source {
-        let values = if values == Values::Current { self.values.clone() } else { Vec::new() };
-        Source { rule: self.whole_rule(total_steps), values }
+    pub(super) fn hyperparameters(&self) -> Hyperparameters<'_> {
+        Hyperparameters { rule: &self.rule, values: &self.values, schedule: &self.schedule }
     }
 
     /// Whether its rule gives other weights to test than those that it trains.
@@ -285,7 +284,7 @@ impl OptimizerSpec {
     /// Plain SGD, with this step size and schedule.
     pub(super) fn as_sgd(&self) -> Result<Self> {
         let mut sgd = Self { schedule: self.schedule.clone(), ..Self::parse("sgd")? };
-        sgd.set("lr", self.get("lr").expect("every rule has lr")).map(|()| sgd)
+        sgd.set("lr", self.hyperparameters().get("lr")).map(|()| sgd)
     }
 
     pub(super) fn code(&self) -> Option<Code> {
@@ -308,7 +307,7 @@ impl fmt::Display for OptimizerSpec {
             }
             _ => Ok(()),
         };
-        write!(out, "{}:lr={}", self.name(), number::shortest(self.get("lr").expect("every rule has lr")))?;
+        write!(out, "{}:lr={}", self.name(), number::shortest(self.hyperparameters().get("lr")))?;
         self.params().try_for_each(|param| write(out, param))?;
         if self.schedule.shape() != Schedule::default().shape() {
             write!(out, ",{}={}", Schedule::KEY, self.schedule.shape())?;

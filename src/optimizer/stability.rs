@@ -33,6 +33,6 @@ impl OptimizerSpec {
             (Layer::stack(&[1, 1]), Step { t, weights: &[0.0; 2], cost: 0.0, gradient: &[1.0; 2] });
         let (sgd, mut flat) =
             (self.as_sgd().ok()?.build(&layers, 0, total_steps), |_: &[f32], _: &mut [f32]| 0.0);
-        finish(sgd.assigned_in_step("lr", &step, &mut Objective::of(&mut flat), &layers)).map(|lr| lr.whole)
+        finish(sgd.assigned("lr", &step, &mut Objective::of(&mut flat), &layers)).map(|lr| lr.whole)
     }
 }

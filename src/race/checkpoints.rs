@@ -17,7 +17,7 @@ pub(super) struct Checkpoint {
 impl Checkpoint {
     /// What [`Racer::weights`](super::Racer::weights) was at its step.
     pub fn shown_weights(&self) -> Weights {
-        self.optimizer.output_weights().map_or_else(|| self.weights.clone(), |output| output.to_vec().into())
+        self.optimizer.output().map_or_else(|| self.weights.clone(), |output| output.to_vec().into())
     }
 }
 

@@ -349,8 +349,8 @@ impl Racer {
     }
 
     fn keep_output(&mut self, trainer: &Trainer) {
-        self.warning = trainer.optimizer.current_warning();
-        match trainer.optimizer.output_weights() {
+        self.warning = trainer.optimizer.warning();
+        match trainer.optimizer.output() {
             Some(output) => output.clone_into(Arc::make_mut(self.output.get_or_insert_default())),
             None => self.output = None,
         }
@@ -426,7 +426,7 @@ impl Racer {
         let lines = optimizer.map_or_else(Vec::new, |mut optimizer| {
             optimizer.set_params(&self.entry.optimizer_at(self.step()));
             let step = Step { t, weights, cost, gradient: &gradient };
-            optimizer.explain_step(&step, &mut Objective::new(&self.problem, t, workspace), weight)
+            optimizer.explain(&step, &mut Objective::new(&self.problem, t, workspace), weight)
         });
         Explanation { weight: weights[weight], gradient: gradient[weight], lines }
     }

@@ -33,11 +33,10 @@ impl Trainer {
         // The optimizer chooses the next weights, and may evaluate the objective again to do so.
         let step = Step { t, weights: &self.weights, cost, gradient: &self.gradient };
         let next = Arc::make_mut(&mut self.spare);
-        self.optimizer.step(&step, &mut objective, next).await?;
+        self.optimizer.take_step(&step, &mut objective, next).await?;
 
         // They are accepted only if all are finite.
-        let (least, output, mut is_finite) =
-            (self.problem.least_weight(), self.optimizer.output_weights(), true);
+        let (least, output, mut is_finite) = (self.problem.least_weight(), self.optimizer.output(), true);
         in_parts(next.len(), PASS_WORK, |part| {
             is_finite &= output.is_none_or(|output| all_finite(&output[part.clone()]));
             is_finite &= raise_tiny(&mut next[part], least);
@@ -55,8 +54,7 @@ impl Trainer {
         let step = Step { t, weights: &self.weights, cost, gradient: &self.gradient };
         self.assigned.clear();
         for name in names {
-            let found =
-                self.optimizer.assigned_in_step(&name, &step, &mut objective, self.problem.layers()).await;
+            let found = self.optimizer.assigned(&name, &step, &mut objective, self.problem.layers()).await;
             self.assigned.extend(found.map(|found| (name, found)));
         }
     }

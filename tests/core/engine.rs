@@ -1,7 +1,9 @@
 //! What a race offers a method of one's own, and the measures that observe it.
 
 use magrad::experiment::{Experiment, Link};
-use magrad::optimizer::{Counts, Method, Needs, Objective, Optimizer, OptimizerSpec, Step, Stop};
+use magrad::optimizer::{
+    Counts, Hyperparameters, Method, Needs, Objective, Optimizer, OptimizerSpec, Step, Stop,
+};
 use magrad::race::{MEASURES, Measure, Race, Recording};
 
 /// SGD that also asks for `t % 3` costs at step t, offers half its weights, and gives up at step `last`.
@@ -15,7 +17,7 @@ struct Probe {
 static PROBE: Method = Method::new(
     "probe",
     "# Probe\nparam lr = 0.1\nparam last = 1000",
-    |setup| Box::new(Probe { lr: 0.0, last: setup.spec.get("last").unwrap() as u64, halves: Vec::new() }),
+    |setup| Box::new(Probe { lr: 0.0, last: setup.params.get("last") as u64, halves: Vec::new() }),
     |_, _| Ok(Needs::default()),
 );
 
@@ -30,8 +32,8 @@ impl Optimizer for Probe {
         if step.t == self.last { Err(Stop::Because("Enough.".into())) } else { Ok(()) }
     }
 
-    fn retune(&mut self, spec: &OptimizerSpec) {
-        self.lr = spec.get("lr").unwrap() as f32;
+    fn retune(&mut self, params: Hyperparameters) {
+        self.lr = params.get("lr") as f32;
     }
 
     fn output(&self) -> Option<&[f32]> {

@@ -248,11 +248,11 @@ fn compiled_rules_match_a_plain_run() {
             }
 
             let step = Step { t, weights: &weights, cost: plain.cost, gradient: &gradient };
-            let explained = optimizer.explain_step(&step, &mut Objective::of(&mut bowl), count - 1);
+            let explained = optimizer.explain(&step, &mut Objective::of(&mut bowl), count - 1);
             optimizer.update_on(&step, bowl, &mut next).unwrap();
             assert_eq!(explained.len(), lines.len());
             let found = explained.iter().map(|line| line.value as f32).chain(next);
-            let found = found.chain(optimizer.output_weights().unwrap().to_vec());
+            let found = found.chain(optimizer.output().unwrap().to_vec());
             let expected = lines.iter().map(|&value| value as f32);
             let expected =
                 expected.chain(["w", "output"].into_iter().flat_map(|name| plain.flat(&plain.names[name])));

@@ -82,12 +82,12 @@ impl Run {
         // A typed rule may well diverge, which then shows in the weights.
         drop(self.with_step(t, |optimizer, step| optimizer.update_on(step, network(t), &mut next)));
         self.weights = next;
-        self.optimizer.output_weights().unwrap_or(&self.weights).to_vec()
+        self.optimizer.output().unwrap_or(&self.weights).to_vec()
     }
 }
 
 fn explain(optimizer: &dyn AnyOptimizer, step: &Step, weight: usize) -> Vec<ExplainedLine> {
-    optimizer.explain_step(step, &mut Objective::of(&mut network(step.t)), weight)
+    optimizer.explain(step, &mut Objective::of(&mut network(step.t)), weight)
 }
 
 /// The weights after each step.

@@ -203,7 +203,7 @@ proptest! {
             }
 
             let step = Step { t: t as u64, weights: &weights, gradient: &gradient, cost: 0.0 };
-            let explained = optimizer.explain_step(&step, &mut Objective::of(&mut |_, _| 0.0), watched);
+            let explained = optimizer.explain(&step, &mut Objective::of(&mut |_, _| 0.0), watched);
             prop_assert!(optimizer.update(&step, &mut next).is_ok());
             prop_assert_eq!(explained.last().unwrap().value as f32, next[watched]);
             let lines = explained.iter().map(|line| line.value).zip(line_values);

@@ -1,18 +1,12 @@
 //! Gradient descent with a backtracking line search: shrink the step until the cost falls enough.
 
 use super::line::Line;
+use super::searcher::{Searcher, code};
 use super::vector::copy;
-use super::{Searcher, build, needs, param};
 use crate::optimizer::method::Code;
-use crate::optimizer::{Finding, Objective, OptimizerSpec, Step};
+use crate::optimizer::{Finding, Hyperparameters, Objective, Step};
 
-pub const CODE: Code = Code {
-    build: build::<Backtracking>,
-    needs: |_, layers| Ok(needs(layers, 2, 16)),
-    gradients_per_step: 1,
-    ends_in_rule: true,
-    searches: true,
-};
+pub const CODE: Code = code::<Backtracking>(1);
 
 #[derive(Clone, Default)]
 struct Backtracking {
@@ -26,8 +20,12 @@ struct Backtracking {
 impl Searcher for Backtracking {
     const DIRECTION: [&str; 2] = ["steepest(g)", "the gradient itself"];
 
-    fn tune(&mut self, spec: &OptimizerSpec) {
-        [self.c1, self.shrink, self.grow] = ["c1", "shrink", "grow"].map(|name| param(spec, name));
+    fn vectors_and_passes(_: Hyperparameters) -> (u64, u64) {
+        (2, 16)
+    }
+
+    fn tune(&mut self, params: Hyperparameters) {
+        [self.c1, self.shrink, self.grow] = ["c1", "shrink", "grow"].map(|name| params.get(name));
     }
 
     async fn search(&mut self, lr: f64, step: &Step<'_>, objective: &mut Objective<'_>) -> Line {

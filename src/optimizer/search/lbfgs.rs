@@ -4,21 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::line::Line;
+use super::searcher::{Searcher, code};
 use super::vector::{add, copy, dot, scale, sum_of_sizes};
-use super::{Searcher, build, needs, param, wolfe};
+use super::wolfe;
 use crate::optimizer::method::Code;
-use crate::optimizer::{Objective, OptimizerSpec, Step};
+use crate::optimizer::{Hyperparameters, Objective, Step};
 
-pub const CODE: Code = Code {
-    build: build::<Lbfgs>,
-    needs: |spec, layers| {
-        let history = param(spec, "history") as u64;
-        Ok(needs(layers, 2 * history + 4, 4 * history + 24))
-    },
-    gradients_per_step: 2,
-    ends_in_rule: true,
-    searches: true,
-};
+pub const CODE: Code = code::<Lbfgs>(2);
 
 #[derive(Clone, Default)]
 struct Lbfgs {
@@ -41,9 +33,14 @@ impl Searcher for Lbfgs {
     const DIRECTION: [&str; 2] =
         ["two_loop(g)", "the gradient, divided by the curvature that recent steps have met"];
 
-    fn tune(&mut self, spec: &OptimizerSpec) {
-        [self.c1, self.c2, self.damping] = ["c1", "c2", "damping"].map(|name| param(spec, name));
-        self.history = param(spec, "history") as usize;
+    fn vectors_and_passes(params: Hyperparameters) -> (u64, u64) {
+        let history = params.get("history") as u64;
+        (2 * history + 4, 4 * history + 24)
+    }
+
+    fn tune(&mut self, params: Hyperparameters) {
+        [self.c1, self.c2, self.damping] = ["c1", "c2", "damping"].map(|name| params.get(name));
+        self.history = params.get("history") as usize;
         self.forget_the_oldest();
     }
 

@@ -5,19 +5,13 @@
 
 use super::armijo::backtrack;
 use super::line::Line;
+use super::searcher::{Searcher, code};
 use super::vector::{add, copy, dot, norm, place, update};
-use super::{Searcher, build, needs, param};
 use crate::optimizer::method::Code;
-use crate::optimizer::{Objective, OptimizerSpec, Step};
+use crate::optimizer::{Hyperparameters, Objective, Step};
 use crate::pause::zeros;
 
-pub const CODE: Code = Code {
-    build: build::<Newton>,
-    needs: |spec, layers| Ok(needs(layers, 6, 12 * param(spec, "iterations") as u64 + 16)),
-    gradients_per_step: 21,
-    ends_in_rule: true,
-    searches: true,
-};
+pub const CODE: Code = code::<Newton>(21);
 
 /// The length of the nudge that measures curvature, for weights of size 1. A shorter one drowns in float32's rounding.
 const NUDGE: f64 = 2e-3;
@@ -34,9 +28,13 @@ struct Newton {
 impl Searcher for Newton {
     const DIRECTION: [&str; 2] = ["solve(g)", "solves (H + damping × |g|) d = g, where H is the Hessian"];
 
-    fn tune(&mut self, spec: &OptimizerSpec) {
-        [self.damping, self.c1] = ["damping", "c1"].map(|name| param(spec, name));
-        self.iterations = param(spec, "iterations") as usize;
+    fn vectors_and_passes(params: Hyperparameters) -> (u64, u64) {
+        (6, 12 * params.get("iterations") as u64 + 16)
+    }
+
+    fn tune(&mut self, params: Hyperparameters) {
+        [self.damping, self.c1] = ["damping", "c1"].map(|name| params.get(name));
+        self.iterations = params.get("iterations") as usize;
     }
 
     async fn search(&mut self, lr: f64, step: &Step<'_>, objective: &mut Objective<'_>) -> Line {
