@@ -2,11 +2,12 @@
 
 use super::mistake::{Mistake, Span};
 use super::syntax::Op;
+use crate::number::{decimal, grouped};
 
 /// The length of the longest rule or formula.
-pub const MAX_CHARACTERS: usize = 8000;
+pub const MAX_CHARACTERS: usize = 50_000;
 /// The length of the longest name.
-pub const MAX_NAME_LENGTH: usize = 32;
+const MAX_NAME_LENGTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -102,9 +103,10 @@ const ACCENTS: [(&str, &str, &str); 4] = [
 pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
     let mut lexer = Lexer { rest: text, line: 1, column: 1, open_brackets: 0, tokens: Vec::new() };
     if text.chars().nth(MAX_CHARACTERS).is_some() {
-        return lexer
-            .here()
-            .mistake(format!("The text is longer than the limit of {MAX_CHARACTERS} characters."));
+        return lexer.here().mistake(format!(
+            "The text is longer than the limit of {} characters.",
+            grouped(MAX_CHARACTERS as u64)
+        ));
     }
     while let Some(first) = lexer.rest.chars().next() {
         let start = lexer.here();
@@ -202,7 +204,7 @@ impl<'a> Lexer<'a> {
 
     fn push_number(&mut self, text: &str, start: Span) -> Result<(), Mistake> {
         let span = Span { length: self.column - start.column, ..start };
-        match crate::number::decimal(text) {
+        match decimal(text) {
             Some(value) if value.is_finite() => self.push(Token::Number(value)),
             Some(_) => return span.mistake("This number is too large."),
             None => return span.mistake("This is not a number. Write it like `0.5` or `1e-8`."),

@@ -6,9 +6,9 @@ use super::mistake::{Mistake, Span};
 use super::syntax::{Binding, Expr, FUNCTIONS, Function, Given, Op, REDUCTIONS, Reduction};
 
 /// How deep brackets, signs and powers nest. With [`MAX_OPERATIONS`], it bounds every recursion over a tree.
-pub const MAX_NESTING: usize = 32;
+pub const MAX_NESTING: usize = 80;
 /// The most operators and calls in one expression.
-pub const MAX_OPERATIONS: usize = 200;
+pub const MAX_OPERATIONS: usize = 250;
 
 /// What an expression may refer to.
 pub struct Scope<'a> {
@@ -72,10 +72,11 @@ impl Parser {
         &self.spans
     }
 
-    /// Records that the latest line became the second operand of a node, as in `w -= x`.
-    pub fn enclose(&mut self, span: Span) {
+    /// Makes the latest line, `operand`, into `name op operand`, as `w -= x` needs. `span` is that of the name.
+    pub fn compound(&mut self, name: &str, op: Op, operand: Expr, span: Span) -> Result<Expr, Mistake> {
         self.spans.insert(0, span);
-        self.spans.push(span);
+        let whole = self.apply(op, vec![Expr::Name(name.into()), operand], span)?;
+        check_nesting(whole.printed_nesting(), span).map(|()| whole)
     }
 
     pub fn peek(&self) -> &Token {
@@ -105,7 +106,9 @@ impl Parser {
     pub fn line(&mut self, scope: &Scope) -> Result<Expr, Mistake> {
         self.operations = 0;
         self.spans.clear();
-        let expr = self.above(None, scope)?;
+        let (start, expr) = (self.span(), self.above(None, scope)?);
+        // Printing can add brackets, as in `x^(-1)`, and what is printed must read back.
+        check_nesting(expr.printed_nesting(), start)?;
         match self.peek() {
             Token::Break | Token::Comment(_) | Token::End => Ok(expr),
             _ => self.stray(),
@@ -185,9 +188,7 @@ impl Parser {
     /// Reads a power with any signs before it, so that `-x^2` is `-(x^2)`.
     fn signed(&mut self, scope: &Scope) -> Result<Expr, Mistake> {
         let span = self.span();
-        if self.nesting > MAX_NESTING {
-            return span.mistake(format!("Brackets, signs and powers nest at most {MAX_NESTING} deep."));
-        }
+        check_nesting(self.nesting, span)?;
         self.nesting += 1;
         let expr = if self.skip(&Token::Operator(Op::Add)) {
             self.signed(scope)?
@@ -281,4 +282,11 @@ impl Parser {
         }
         self.node(operation, arguments, span)
     }
+}
+
+fn check_nesting(nesting: usize, span: Span) -> Result<(), Mistake> {
+    if nesting > MAX_NESTING {
+        return span.mistake(format!("Brackets, signs and powers nest at most {MAX_NESTING} deep."));
+    }
+    Ok(())
 }

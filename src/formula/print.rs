@@ -15,37 +15,59 @@ impl Expr {
         if let Some(text) = rewrite(self) {
             return (text, Binding::Atom);
         }
-        let (symbol, binding) = match self {
+        let symbol = match self {
             Self::Number(value) => return (shortest(*value), Binding::Atom),
             Self::Name(name) => return (name.clone(), Binding::Atom),
             Self::Given(given) => return (given.spelling().into(), Binding::Atom),
-            Self::Apply(op, _) => (op.spelling(), op.binding()),
-            Self::Reduce(reduction, _) => (reduction.name, Binding::Atom),
-            Self::Call(product @ Function::MatrixProduct, _) => (product.spelling(), Binding::Product),
-            Self::Call(function, _) => (function.spelling(), Binding::Atom),
+            Self::Apply(op, _) => op.spelling(),
+            Self::Reduce(reduction, _) => reduction.name,
+            Self::Call(function, _) => function.spelling(),
         };
-        let operands = self.operands().iter().map(|operand| operand.printed(rewrite)).collect();
-        (application(symbol, binding, operands), binding)
+        let binding = self.binding();
+        let operand = |(place, operand): (usize, &Expr)| match operand.printed(rewrite) {
+            (text, inner) if needs_brackets(binding, place, inner) => format!("({text})"),
+            (text, _) => text,
+        };
+        let operands: Vec<String> = self.operands().iter().enumerate().map(operand).collect();
+        let text = match binding {
+            Binding::Atom => format!("{symbol}({})", operands.join(", ")),
+            Binding::Sign => format!("-{}", operands[0]),
+            Binding::Power => operands.join("^"),
+            _ => operands.join(&format!(" {symbol} ")),
+        };
+        (text, binding)
+    }
+
+    /// How deep brackets, signs and powers nest in the printed text.
+    pub(super) fn printed_nesting(&self) -> usize {
+        let binding = self.binding();
+        let nesting = |(place, operand): (usize, &Expr)| {
+            let is_inside =
+                matches!((binding, place), (Binding::Atom | Binding::Sign, _) | (Binding::Power, 1));
+            let is_bracketed = needs_brackets(binding, place, operand.binding());
+            usize::from(is_inside) + usize::from(is_bracketed) + operand.printed_nesting()
+        };
+        self.operands().iter().enumerate().map(nesting).max().unwrap_or(0)
+    }
+
+    fn binding(&self) -> Binding {
+        match self {
+            Self::Apply(op, _) => op.binding(),
+            Self::Call(Function::MatrixProduct, _) => Binding::Product,
+            _ => Binding::Atom,
+        }
     }
 }
 
-fn application(symbol: &str, binding: Binding, operands: Vec<(String, Binding)>) -> String {
-    let operand = |index: usize, equal_is_bare: bool| {
-        let (text, inner) = &operands[index];
-        if *inner > binding || (*inner == binding && equal_is_bare) {
-            text.clone()
-        } else {
-            format!("({text})")
+/// Whether the operand at `place`, which binds as `inner`, needs brackets in a node that binds as `outer`.
+fn needs_brackets(outer: Binding, place: usize, inner: Binding) -> bool {
+    match (outer, place) {
+        (Binding::Atom, _) => false,
+        // Powers group from the right, comparisons and signs not at all, and the rest from the left.
+        (Binding::Power, 1) | (Binding::Or | Binding::And | Binding::Sum | Binding::Product, 0) => {
+            inner < outer
         }
-    };
-    match binding {
-        Binding::Atom => {
-            let arguments: Vec<&str> = operands.iter().map(|(text, _)| text.as_str()).collect();
-            format!("{symbol}({})", arguments.join(", "))
-        }
-        Binding::Sign => format!("-{}", operand(0, false)),
-        Binding::Power => format!("{}^{}", operand(0, false), operand(1, true)),
-        _ => format!("{} {symbol} {}", operand(0, binding != Binding::Comparison), operand(1, false)),
+        _ => inner <= outer,
     }
 }
 

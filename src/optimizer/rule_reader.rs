@@ -4,12 +4,13 @@ use super::param::Allowed;
 use super::rule::{Line, Rule, Statement};
 use super::rule_shapes;
 use super::schedule::Schedule;
-use crate::formula::{Expr, Function, Given, Mistake, Op, Parser, Scope, Span, Token, slip};
+use crate::formula::{Expr, Function, Given, MAX_CHARACTERS, Mistake, Op, Parser, Scope, Span, Token, slip};
+use crate::number::grouped;
 
 /// The limit on parameters, and separately on states.
-pub const MAX_DECLARATIONS: usize = 16;
+pub const MAX_DECLARATIONS: usize = 20;
 /// The limit on lines that assign a name.
-pub const MAX_ASSIGNMENTS: usize = 64;
+pub const MAX_ASSIGNMENTS: usize = 80;
 /// The limit on calls of `gradient_at` and `cost_at` together.
 pub const MAX_EVALUATIONS: usize = 8;
 
@@ -56,7 +57,14 @@ impl Rule {
             return reader.spans[misfit.statement][misfit.node].mistake(misfit.message);
         }
         if reader.rule.params().all(|(name, ..)| name != "lr") {
-            reader.add_step_size();
+            reader.add_step_size()?;
+        }
+        // Printing spells out `α`, `-=` and spaces, and what is printed must read back.
+        if reader.rule.to_string().chars().count() > MAX_CHARACTERS {
+            let limit = grouped(MAX_CHARACTERS as u64);
+            let message =
+                format!("Written out in full, the rule is longer than the limit of {limit} characters.");
+            return reader.parser.span().mistake(message);
         }
         Ok(reader.rule)
     }
@@ -221,8 +229,7 @@ impl Reader {
         }
         let mut expr = self.expression(Some(&name))?;
         if let Some(op) = compound {
-            expr = Expr::Apply(op, vec![Expr::Name(name.clone()), expr]);
-            self.parser.enclose(span);
+            expr = self.parser.compound(&name, op, expr, span)?;
         }
         self.idle.retain(|(idle, _)| *idle != name);
         if !self.knows(&name) {
@@ -273,7 +280,15 @@ impl Reader {
     }
 
     /// Cards, sweeps and schedules all turn `lr`, so a rule without one has its whole step scaled.
-    fn add_step_size(&mut self) {
+    fn add_step_size(&mut self) -> Result<(), Mistake> {
+        if self.rule.params().count() == MAX_DECLARATIONS
+            || self.rule.assignments().count() + 2 > MAX_ASSIGNMENTS
+        {
+            return self.parser.span().mistake(format!(
+                "A rule with no `param lr` is given one, and two assignments. It then has at most {MAX_DECLARATIONS} \
+                 parameters and {MAX_ASSIGNMENTS} assignments."
+            ));
+        }
         let mut names = (0..=self.names.len()).map(|number| format!("w{number}"));
         let old = names.find(|name| !self.knows(name)).expect("more names than are taken");
         let opening = Rule::own_lines(&format!("{old} = w"), &[]);
@@ -282,6 +297,7 @@ impl Reader {
         let after_heading = usize::from(!self.rule.heading().is_empty());
         self.rule.lines.splice(after_heading..after_heading, [vec![param], opening].concat());
         self.rule.lines.extend(Rule::own_lines(&closing, &[&old]));
+        Ok(())
     }
 }
 

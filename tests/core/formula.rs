@@ -122,9 +122,9 @@ fn mistakes_name_their_place_and_cause() {
         ("|x|", "write `abs(x)`"),
         ("x\u{1b}[2J", "invisible character U+001B"),
         ("x\ny", "line 2, column 1: A formula is one expression"),
-        (&nested, "nest at most 32 deep"),
-        (&long_sum, "at most 200 operations"),
-        (&long_text, "limit of 8000 characters"),
+        (&nested, "nest at most 80 deep"),
+        (&long_sum, "at most 250 operations"),
+        (&long_text, "limit of 50,000 characters"),
     ] {
         let message = Formula::parse(text, &["x", "y"]).unwrap_err().message;
         assert!(message.contains(expected), "{text:.40}: {message}");

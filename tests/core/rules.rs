@@ -95,8 +95,8 @@ fn mistakes_name_their_line_column_and_cure() {
         ("w = w - sqrt(g\nw = 2", 1, 13, "never closed"),
         ("w = wₜ₋₁ - g", 1, 6, "Leave out the index"),
         ("w = w - ∇f", 1, 9, "the gradient is `g`"),
-        (&many_params, MAX_DECLARATIONS + 1, 7, "at most 16 parameters"),
-        (&many_lines, MAX_ASSIGNMENTS + 1, 1, "at most 64 assignments"),
+        (&many_params, MAX_DECLARATIONS + 1, 7, "at most 20 parameters"),
+        (&many_lines, MAX_ASSIGNMENTS + 1, 1, "at most 80 assignments"),
     ] {
         let mistake = Rule::parse(text).unwrap_err();
         assert!(mistake.message.contains(expected), "{text}: {}", mistake.message);
@@ -104,9 +104,32 @@ fn mistakes_name_their_line_column_and_cure() {
     }
 }
 
+/// Each gives a rule of size `n` that grows when it is printed, with the largest `n` that release 0.1.0 took.
+#[test]
+fn a_rule_at_any_limit_reads_back_when_it_is_printed() {
+    type OfSize = fn(usize) -> String;
+    let rules: [(OfSize, usize); 7] = [
+        (|n| format!("w -= g{}", " + g".repeat(n)), 200),
+        (|n| format!("w -= {}g + g", "-".repeat(n)), 32),
+        (|n| format!("w -= {}g{}", "pow(g, ".repeat(n), ")^2".repeat(n)), 32),
+        (|n| format!("w -= {}g{}", "pow(g, g + ".repeat(n), ")".repeat(n)), 32),
+        (|n| "w -= g\n".repeat(n), 64),
+        (|n| (0..n).map(|number| format!("param p{number} = 1\n")).collect::<String>() + "w -= g", 16),
+        (
+            |n| format!("λ=g{}", format!(";w={}", [&*format!("{}λ", "√".repeat(30)); 6].join("+")).repeat(n)),
+            41,
+        ),
+    ];
+    for (rule, released) in rules {
+        let parse = |size| Rule::parse(&rule(size)).ok();
+        let largest = (released..).map_while(parse).last().unwrap_or_else(|| panic!("{}", rule(released)));
+        assert_eq!(Rule::parse(&largest.to_string()), Ok(largest));
+    }
+}
+
 #[test]
 fn a_rule_too_slow_for_its_network_is_refused() {
-    let slow = OptimizerSpec::from_rule(&"w = w - atan2(g, w)\n".repeat(MAX_ASSIGNMENTS)).unwrap();
+    let slow = OptimizerSpec::from_rule(&"w = w - atan2(g, w)\n".repeat(64)).unwrap();
     assert!(slow.state_bytes(&Layer::stack(&[2, 4096, 1]), magrad::optimizer::Values::Current).is_ok());
     let message = slow
         .state_bytes(&Layer::stack(&[2, 1000, 1000, 1]), magrad::optimizer::Values::Current)
