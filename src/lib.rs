@@ -24,6 +24,8 @@ mod error;
 // Each module uses only those above it.
 pub mod number;
 
+mod sort;
+
 pub mod pause;
 
 mod kernels;

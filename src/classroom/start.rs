@@ -13,9 +13,9 @@ pub(super) fn pack_start(start: &Experiment) -> String {
         .map(|setting| (setting.key, setting.get(start)))
         .collect();
     let racers = Experiment { racers: start.racers.clone(), steps: start.steps, ..Experiment::default() };
-    let json = serde_json::json!([settings, Link::from(racers).to_fragment()]);
+    let json = serde_json::to_vec(&(settings, Link::from(racers).to_fragment())).expect("it is all text");
     // A link within a link would be taken for a second hand-in.
-    Base64::encode_string(json.to_string().as_bytes())
+    Base64::encode_string(&json)
 }
 
 /// Takes the table and painted points from the `current` experiment.

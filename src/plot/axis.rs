@@ -1,10 +1,12 @@
 //! Axes: their ranges, their ticks, and the map between data and pixels.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Point, Rect};
 use crate::number::grouped;
 
 /// What a chart asks of one of its axes. Whatever is left out is found from the data.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Axis {
     /// Written along it.
     pub label: String,

@@ -1,5 +1,7 @@
 //! The one chart: lines, bands, dots and cells between two labelled axes.
 
+use serde::{Deserialize, Serialize};
+
 use super::clip::{cropped, inside, visible_runs};
 use super::layout::Layout;
 use super::notes::FreeSpace;
@@ -8,7 +10,7 @@ use crate::experiment::Edit;
 use crate::number::shortest;
 
 /// Any number in it may be NaN, infinite or out of range: such points are left out, never clamped.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Chart {
     /// Written above it, unless empty.
     pub title: String,
@@ -29,7 +31,7 @@ pub struct Chart {
 }
 
 /// One racer's or one quantity's data: any of a line, a band and dots.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Series {
     /// Written at the end of the line, unless empty.
     pub label: String,
@@ -60,7 +62,7 @@ impl Series {
 }
 
 /// A dashed reference line across the chart.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Guide {
     /// Its x if it is vertical, and otherwise its y.
     pub value: f64,
@@ -89,7 +91,7 @@ impl Guide {
 }
 
 /// Text about a point. If the point is off the scale, as a spike is, it goes at that edge with an arrow.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Note {
     /// The data point that it is about.
     pub at: Point,
@@ -100,7 +102,7 @@ pub struct Note {
 }
 
 /// A filled box between two data points, as in a heat map.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cell {
     /// Two opposite ones, as data points.
     pub corners: [Point; 2],

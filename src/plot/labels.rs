@@ -2,6 +2,7 @@
 
 use super::font::Block;
 use super::{Align, Frame, Note, Pen, Point, Rect, Series, Sheet};
+use crate::sort::sort_by_number;
 
 /// How far the column may reach above and below the plot, in ems.
 const OVERHANG: f64 = 0.55;
@@ -57,7 +58,7 @@ impl EndLabels {
             notes.extend((end[1] > 1.0).then(|| Note { at, text: String::new(), ink }));
             ends.push((plot.at(end.map(|share| share.clamp(0.0, 1.0))), series, block));
         }
-        ends.sort_by(|(a, ..), (b, ..)| a[1].total_cmp(&b[1]));
+        sort_by_number(&mut ends, |(end, ..)| end[1]);
 
         let left = ends.iter().map(|(end, ..)| end[0]).fold(plot.left, f64::max) + em;
         let wanted = ends.iter().map(|(end, _, block)| (end[1] - block.height() / 2.0, block.height()));

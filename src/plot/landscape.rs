@@ -1,5 +1,7 @@
 //! The racers' trails over a landscape's contour map.
 
+use serde::{Deserialize, Serialize};
+
 use super::clip::{inside, visible_runs};
 use super::key::{Mark, draw_heading};
 use super::layout::Layout;
@@ -10,13 +12,14 @@ use super::{Align, Axis, Chart, Figure, Frame, Image, Ink, Note, Pen, Point, Rec
 use crate::number::{grouped, rounded, shortest};
 use crate::problem::{Window, distance};
 use crate::race::{Race, Racer};
+use crate::sort::sort_by_number;
 
 const TERRAIN_SIDE: usize = 320;
 /// In pixels. A longer trail is a tangle, which dashes and dots would only thicken.
 const LONGEST_TIDY_TRAIL: f64 = 5000.0;
 
 /// One racer's path over a landscape.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
     /// The racer's name.
     pub label: String,
@@ -115,7 +118,7 @@ impl LandscapeMap<'_> {
     /// Draws the trails, the start and the minima over a map that is already in `frame`.
     pub fn draw_race(&self, sheet: &Sheet, frame: &Frame) {
         let mut order: Vec<_> = self.trails.iter().enumerate().rev().collect();
-        order.sort_by_key(|&(index, _)| index == self.on_top);
+        sort_by_number(&mut order, |&(index, _)| f64::from(index == self.on_top));
         let notes: Vec<Note> =
             order.iter().filter_map(|&(index, it)| draw_trail(sheet, frame, index, it)).collect();
         let place = |at: Point| Some(frame.unit(at)).filter(|&it| inside(it)).map(|it| frame.plot.at(it));

@@ -3,6 +3,7 @@
 use super::clip::inside;
 use super::font::Block;
 use super::{Align, Frame, Guide, Ink, Note, Pen, Point, Rect, Series, Sheet};
+use crate::sort::sort_by_number;
 
 /// A plot and the strip above it, with what has been written there so far.
 pub struct FreeSpace<'a> {
@@ -104,7 +105,7 @@ impl<'a> FreeSpace<'a> {
         let wanted = y - height / 2.0;
         let tops = self.taken.iter().flat_map(|other| [other.bottom(), other.top - height]).chain([wanted]);
         let mut tops: Vec<f64> = tops.map(|top| top.min(bounds.bottom() - height).max(bounds.top)).collect();
-        tops.sort_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs()));
+        sort_by_number(&mut tops, |top| (top - wanted).abs());
         tops.dedup();
 
         let mut best: Option<(f64, Rect)> = None;

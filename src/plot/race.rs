@@ -5,6 +5,7 @@ use super::{Along, Axis, Chart, Guide, Ink, Note, Pen, Point, Series, Timeline, 
 use crate::network::Task;
 use crate::number::{grouped, rounded};
 use crate::race::{History, Outcome, Race, Racer, Span};
+use crate::sort::sort_by_number;
 
 /// Which curves a cost chart shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,7 +92,7 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
         Chart { x: timeline.axis(race), y, guides: guess.into_iter().collect(), ..Chart::default() };
     // Where there is no room for every note, those on racers in trouble come first.
     let mut order: Vec<usize> = (0..racers.len()).collect();
-    order.sort_by_key(|&index| outcomes[index] == Outcome::Ok);
+    sort_by_number(&mut order, |&index| f64::from(outcomes[index] == Outcome::Ok));
     for index in order {
         let lines = lines_of[index].clone();
         let (racer, lines, ink) = (&race.racers()[index], &series[lines], Ink::Racer(index));

@@ -4,6 +4,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters_backend::BackendCoord;
 
+use serde::{Deserialize, Serialize};
+
 use super::font::{Block, Font, LINE_HEIGHT};
 use super::surface::{Painter, Shape, Surface};
 use super::{Ink, Pen, Rgb, Theme};
@@ -73,7 +75,7 @@ impl Rect {
 }
 
 /// Opaque pixels, top row first.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     /// The pixels in a row.
     pub width: usize,

@@ -3,6 +3,7 @@
 use super::{Image, Ink, Point, Rgb, Theme, contours, mix, ramp};
 use crate::number::{parse, rounded};
 use crate::problem::{Landscape, Window};
+use crate::sort::sort_by_number;
 
 const LEVELS: usize = 12;
 /// Contours with more corners than this are too dense to see anything through.
@@ -102,7 +103,7 @@ fn rungs(heights: &[f64]) -> Vec<f64> {
     const SAMPLE_EVERY: usize = 7;
     let mut sample: Vec<f64> =
         heights.iter().step_by(SAMPLE_EVERY).copied().filter(|it| it.is_finite()).collect();
-    sample.sort_unstable_by(f64::total_cmp);
+    sort_by_number(&mut sample, |&height| height);
     let Some(last) = sample.len().checked_sub(1) else { return Vec::new() };
     let rung = |index: usize| {
         let share = libm::pow(index as f64 / (LEVELS + 1) as f64, 2.2);

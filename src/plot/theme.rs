@@ -36,7 +36,7 @@ impl Palette {
 }
 
 /// A colour named by its purpose, which a [`Theme`] turns into an [`Rgb`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ink {
     /// For titles and labels.
     #[default]
@@ -119,7 +119,7 @@ impl Theme {
 }
 
 /// How a line is broken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dash {
     /// Not at all.
     Solid,
@@ -130,7 +130,7 @@ pub enum Dash {
 }
 
 /// How a line is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pen {
     /// The line's colour.
     pub ink: Ink,

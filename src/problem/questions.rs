@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Dataset, Learning, ProblemKind, Subset, Table};
 use crate::network::{Task, Tile};
+use crate::sort::sort_by_number;
 
 /// Among this many samples of ten classes, each class all but surely has ten.
 pub(crate) const ENOUGH_OF_EACH_CLASS: usize = 400;
@@ -30,11 +31,11 @@ impl Questions {
         let mut seen = vec![0; self.table.classes.len()];
         let turn = |(class, &row): (usize, &u32)| {
             seen[class] += 1;
-            (seen[class], class, row)
+            (seen[class] * seen.len() + class, row)
         };
         let mut turns: Vec<_> = self.classes().zip(&self.rows).map(turn).collect();
-        turns.sort_unstable();
-        Self { rows: turns.into_iter().take(most).map(|(.., row)| row).collect(), ..self }
+        sort_by_number(&mut turns, |&(turn, _)| turn as f64);
+        Self { rows: turns.into_iter().take(most).map(|(_, row)| row).collect(), ..self }
     }
 }
 

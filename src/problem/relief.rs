@@ -1,11 +1,14 @@
 //! Which part of a landscape is worth looking at, and where its minima are.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Landscape, ProblemKind};
+use crate::sort::sort_by_number;
 
 type Point = [f64; 2];
 
 /// A rectangle of a landscape.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     /// Its middle.
     pub centre: Point,
@@ -114,7 +117,7 @@ fn lowest_minima(height: &impl Fn(Point) -> f64) -> Vec<Point> {
         grid[place].1.is_finite() && around.all(|other| grid[other].1 >= grid[place].1)
     };
     let mut hollows: Vec<_> = (0..grid.len()).filter(is_hollow).map(|place| grid[place]).collect();
-    hollows.sort_by(|a, b| a.1.total_cmp(&b.1));
+    sort_by_number(&mut hollows, |&(_, height)| height);
 
     let ends = hollows.iter().take(DESCENTS).filter_map(|&(from, _)| descend(height, from, cell));
     let found: Vec<(Point, f64)> = ends.filter(|&end| is_strict_minimum(height, end)).collect();
@@ -144,7 +147,7 @@ fn descend(height: &impl Fn(Point) -> f64, [x, y]: Point, size: f64) -> Option<(
     let towards = |from: Point, to: Point, share: f64| [0, 1].map(|i| from[i] + share * (to[i] - from[i]));
     let mut corners = [[x, y], [x + size, y], [x, y + size]].map(corner);
     for _ in 0..MOVES {
-        corners.sort_by(|a, b| a.1.total_cmp(&b.1));
+        sort_by_number(&mut corners, |&(_, height)| height);
         let [best, middle, worst] = corners;
         if distance(best.0, worst.0).max(distance(best.0, middle.0)) < 1e-6 * neighbourhood(best.0) {
             return Some(best);

@@ -15,6 +15,8 @@ mod look;
 #[cfg(feature = "web")]
 pub mod page;
 #[cfg(feature = "web")]
+mod snapshot;
+#[cfg(feature = "web")]
 pub mod tables;
 #[cfg(feature = "web")]
 pub mod tools;

@@ -22,8 +22,10 @@ export const networks = () => ({ link: state.experimentLink, networks: ask("netw
  * @param {string} title
  * @param {import("#wasm/lab").Subject} subject
  */
-export const openSubject = (name, title, subject) =>
-  openFigure({ name, title, draw: (look) => ask("figure", { subject, look }) });
+export function openSubject(name, title, subject) {
+  const snapshot = ask("snapshot", { subject });
+  openFigure({ name, title, draw: (look, signal) => inWorker("figure", { snapshot, look }, { signal }) });
+}
 
 const fileName = (/** @type {"cost" | "ratio"} */ chart) =>
   chart === "ratio" && state.measure.name !== "r" ? state.measure.name : chart;
@@ -35,7 +37,8 @@ export async function saveChart(/** @type {"cost" | "ratio"} */ chart) {
 
 export async function saveNumbers(/** @type {"cost" | "ratio"} */ chart) {
   await stopRace();
-  download(`${fileName(chart)}.csv`, ask("chartCsv", { chart }), "text/csv");
+  const snapshot = ask("snapshot", { subject: { chart } });
+  download(`${fileName(chart)}.csv`, await inWorker("chartCsv", { snapshot }), "text/csv");
 }
 
 /** @param {number} [racer] Only this racer's map goes beside the target. */

@@ -1,5 +1,6 @@
 // Shows a racer as a PyTorch class, to copy or save.
-import { ask, racerOf } from "../shell.js";
+import { placeOf, racerOf, state } from "../shell.js";
+import { loadTools } from "../tools.js";
 import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
@@ -8,9 +9,10 @@ import { notify } from "../ui/notices.js";
 import "./rules.css";
 
 /** @param {number} racer */
-export function openPytorch(racer) {
+export async function openPytorch(racer) {
+  const tools = await loadTools();
   const { label, name, hasEdits } = racerOf(racer);
-  const source = ask("pytorch", { racer });
+  const source = tools("pytorch", { link: state.experimentLink, place: placeOf(racer) });
   const file = `${name.replaceAll("-", "_")}_optimizer.py`;
   const copy = async () => (await copyText(source)) && notify("The class is copied.", { kind: "good" });
   const about = "The same rule, line for line, with this card’s values as its defaults.";

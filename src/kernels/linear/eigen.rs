@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::view::View;
 use crate::kernels::vectorized;
 use crate::pause::{PASS_WORK, in_parts, spend};
+use crate::sort::sort_by_number;
 
 /// A smaller entry, as a share of the largest, counts as zero. The input's own rounding is about 1e-7.
 const NEGLIGIBLE: f64 = 1e-11;
@@ -92,7 +93,7 @@ impl Eigen {
         self.diagonal.iter_mut().for_each(|value| *value *= largest);
         self.order.clear();
         self.order.extend(0..size);
-        self.order.sort_unstable_by(|&a, &b| self.diagonal[b].total_cmp(&self.diagonal[a]).then(a.cmp(&b)));
+        sort_by_number(&mut self.order, |&place| -self.diagonal[place]);
     }
 
     /// Clears `row` past its off-diagonal entry, by reflecting the rest of the matrix with I - v vᵀ on both sides.

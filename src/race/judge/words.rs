@@ -2,6 +2,7 @@
 
 use super::{Assessment, Judge, Metric, Outcome, Verdict};
 use crate::number::{grouped, shortest};
+use crate::sort::sort_by_number;
 
 /// Until this step, a mean of the last 100 costs is mostly the start.
 const EARLIEST_LEAD: u64 = 100;
@@ -108,7 +109,7 @@ impl Judge {
         let score = |racer: usize| runs[racer].1.score.unwrap_or(self.metric.worst());
         let name = |racer: usize| &runs[racer].0;
         let mut order: Vec<usize> = (0..runs.len()).filter(|&it| runs[it].1.outcome == Outcome::Ok).collect();
-        order.sort_by(|&a, &b| self.metric.badness(score(a)).total_cmp(&self.metric.badness(score(b))));
+        sort_by_number(&mut order, |&racer| self.metric.badness(score(racer)));
         let (label, place) =
             (self.label(), if self.is_landscape { "from this start" } else { "on this seed" });
         let is_early = !self.is_landscape && step < steps.min(EARLIEST_LEAD);

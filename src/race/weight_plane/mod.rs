@@ -19,11 +19,13 @@ mod tests;
 
 pub use survey::Survey;
 
+use serde::{Deserialize, Serialize};
+
 use crate::number::{grouped, rounded};
 use crate::problem::Window;
 
 /// Which plane to take. Racers are given by their places in the race, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Through {
     /// Through two racers and the first one's start. The line runs between the two.
     Racers([usize; 2]),
@@ -42,7 +44,7 @@ impl Through {
 }
 
 /// The costs on a plane and on a line. A place on the plane is a distance in weights along each of two directions.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WeightPlane {
     /// Which plane it is.
     pub through: Through,
@@ -61,7 +63,7 @@ pub struct WeightPlane {
 }
 
 /// A racer's path, as it falls on the plane.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProjectedTrail {
     /// The racer's name.
     pub label: String,
@@ -70,14 +72,14 @@ pub struct ProjectedTrail {
     /// The share of the path's variance that lies along the plane, unless it has none.
     pub share: Option<f64>,
     /// Why it has no place on this plane, if it has none.
-    pub left_out: Option<&'static str>,
+    pub left_out: Option<String>,
 }
 
 impl ProjectedTrail {
     /// Its name, and how much of it lies in the plane. That is rounded down, so that 100% means all of it.
     pub(crate) fn caption(&self) -> String {
         const ROUNDING: f64 = 1e-4;
-        match (self.share, self.left_out) {
+        match (self.share, &self.left_out) {
             (Some(share), _) => {
                 format!("{}: {}% in the plane", self.label, (100.0 * share + ROUNDING).floor())
             }
@@ -135,7 +137,7 @@ impl WeightPlane {
         let left_out = self
             .trails
             .iter()
-            .filter_map(|it| Some(format!(" {} is left out: it {}.", it.label, it.left_out?)));
+            .filter_map(|it| Some(format!(" {} is left out: it {}.", it.label, it.left_out.as_ref()?)));
         left_out.fold(method, |note, sentence| note + &sentence)
     }
 }

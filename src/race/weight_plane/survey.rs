@@ -46,7 +46,7 @@ impl Survey {
         let first = &racers[through.racers()[0]];
         let trail = |(racer, label)| ProjectedTrail {
             label,
-            left_out: why_left_out(racer, first),
+            left_out: why_left_out(racer, first).map(String::from),
             ..Default::default()
         };
         let trails: Vec<ProjectedTrail> = racers.iter().zip(labels).map(trail).collect();

@@ -6,6 +6,7 @@ use super::draft::RacerId;
 use super::session::Lab;
 use crate::Result;
 use crate::optimizer::{BUILTINS, Group, Method, OptimizerSpec};
+use crate::sort::sort_by_number;
 
 /// Some methods under a heading.
 #[derive(Serialize)]
@@ -87,7 +88,12 @@ fn found(words: &[String]) -> Vec<MethodGroup> {
     let (mut named, mut described): (Vec<&Method>, Vec<&Method>) =
         BUILTINS.iter().partition(|method| names(method).iter().any(|name| name.contains(&query)));
     // The whole name comes first, then names that begin so.
-    named.sort_by_key(|method| (!names(method).contains(&query), !names(method)[0].starts_with(&query)));
+    sort_by_number(&mut named, |method| match names(method) {
+        [name, _] if name == query => 0.0,
+        [_, title] if title == query => 1.0,
+        [name, _] if name.starts_with(&query) => 2.0,
+        _ => 3.0,
+    });
     described.retain(|method| {
         let texts =
             [method.title(), method.summary(), method.group.title(), method.explanation, method.source];

@@ -5,12 +5,11 @@ use tsify::Tsify;
 
 use super::charts::{ChartName, Readout};
 use super::screen::Screen;
-use crate::export::chart::chart_csv;
+use crate::experiment::Link;
 use crate::export::experiment_file::ExperimentFile;
-use crate::export::pytorch::optimizer_class;
 use crate::formula::Mistake;
 use crate::optimizer::Rule;
-use crate::plot::{Chart, LandscapeMap, WeightPlaneFigure};
+use crate::plot::LandscapeMap;
 use crate::web::bytes::Bytes;
 use crate::web::js::{calls, json};
 use crate::web::lab::draft::RacerId;
@@ -18,9 +17,8 @@ use crate::web::lab::inside::{Explanation, LayerChart};
 use crate::web::lab::methods::MethodGroup;
 use crate::web::lab::networks::Networks;
 use crate::web::lab::painter::Easel;
-use crate::web::lab::session::Lab;
 use crate::web::lab::state::{Field, parameters};
-use crate::web::look::Look;
+use crate::web::snapshot::Snapshot;
 use crate::{Error, Result};
 
 calls! {
@@ -35,15 +33,13 @@ calls! {
     Parameters { racer: RacerId, after: Option<u64> } -> Vec<Field> = parameters(&screen.lab, racer, after)?;
     Methods { racer: Option<RacerId>, query: String } -> Vec<MethodGroup> = screen.lab.methods(racer, &query)?;
     FirstMistake { rule: String } -> Option<Mistake> = Rule::parse(&rule).err();
-    Pytorch { racer: RacerId } -> String = pytorch(&screen.lab, racer)?;
 
     ChartShare { chart: ChartName, x: f64 } -> Option<f64> = screen.charts.share(chart, x);
     ChartRange { chart: ChartName, from: f64, to: f64 } -> Option<String> = screen.charts.range(&screen.lab, chart, [from, to]);
     ReadChart { chart: ChartName, share: f64 } -> Option<Readout> = screen.charts.read(chart, share, screen.lab.theme());
-    ChartCsv { chart: ChartName } -> String = chart_csv(&screen.charts.chart(&screen.lab, chart));
     DescribeLandscape {} -> Option<String> = screen.lab.with_landscape_map(|map| map.description());
-    /// A figure as SVG.
-    Figure { subject: Subject, look: Look } -> String = figure(screen, subject, &look)?;
+    /// What a figure shows, for a worker to save.
+    Snapshot { subject: Subject } -> Bytes = snapshot(screen, subject)?.to_bytes();
     Easel {} -> Easel = screen.lab.painter.easel();
 
     SteepestWeight { racer: RacerId } -> usize = screen.lab.steepest_weight(racer)?;
@@ -67,26 +63,18 @@ pub enum Subject {
     WeightPlane,
 }
 
-fn figure(Screen { lab, charts, .. }: &Screen, subject: Subject, look: &Look) -> Result<String> {
-    let chart = match subject {
-        Subject::Chart(name) => charts.chart(lab, name),
-        Subject::Layer(layer) => lab.layer_chart(layer)?,
-        Subject::WeightPlane => {
-            let plane =
-                lab.weight_plane.plane.as_ref().ok_or_else(|| Error::new("there is no landscape to save"))?;
-            return Ok(look.svg(&WeightPlaneFigure { title: &look.title, plane, with_note: true }));
-        }
-        Subject::Landscape => {
-            let svg = lab.with_landscape_map(|map| look.svg(&LandscapeMap { title: &look.title, ..map }));
-            return svg.ok_or_else(|| Error::new("this problem is not a landscape"));
-        }
+fn snapshot(Screen { lab, charts, .. }: &Screen, subject: Subject) -> Result<Snapshot> {
+    let landscape = |LandscapeMap { window, minima, trails, on_top, .. }: LandscapeMap| {
+        let link = Link::from(lab.race.experiment().clone()).to_fragment();
+        Snapshot::Landscape { link, window, minima: minima.into(), trails: trails.into(), on_top }
     };
-    Ok(look.svg(&Chart { title: look.title.clone(), ..chart }))
-}
-
-fn pytorch(lab: &Lab, racer: RacerId) -> Result<String> {
-    let experiment = lab.race.experiment();
-    optimizer_class(&experiment.racers[lab.current.place_of(racer)?].optimizer, experiment.steps)
+    match subject {
+        Subject::Chart(name) => Some(Snapshot::Chart(charts.chart(lab, name).into())),
+        Subject::Layer(layer) => Some(Snapshot::Chart(lab.layer_chart(layer)?.into())),
+        Subject::Landscape => lab.with_landscape_map(landscape),
+        Subject::WeightPlane => lab.weight_plane.plane.clone().map(Snapshot::WeightPlane),
+    }
+    .ok_or_else(|| Error::new("there is no landscape to save"))
 }
 
 fn is_experiment_file(start: &[u8], size: u64) -> Result<bool> {

@@ -6,8 +6,9 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::Result;
-use crate::experiment::Link;
+use crate::experiment::{Experiment, Link};
 use crate::export::experiment_file::ExperimentFile;
+use crate::export::pytorch::optimizer_class;
 use crate::race::{Race, Recording, Report, ScoreChoice};
 use crate::study::WORK_PER_CALL;
 use crate::web::bytes::Bytes;
@@ -22,6 +23,10 @@ pub fn run(link: Link, with_weights: bool) -> Result<Report> {
 pub fn with_extras(mut link: Link, extras: &BTreeMap<String, Option<String>>) -> String {
     extras.iter().for_each(|(key, value)| link.set_extra(key, value.as_deref()));
     link.to_fragment()
+}
+
+pub fn pytorch(experiment: &Experiment, place: usize) -> Result<String> {
+    optimizer_class(&experiment.racers[place].optimizer, experiment.steps)
 }
 
 #[derive(Serialize, Tsify)]

@@ -19,6 +19,7 @@ use super::bytes::Bytes;
 use super::js::{calls, from_js, json, to_js};
 use super::lab::networks::Networks;
 use super::look::Look;
+use super::snapshot::Snapshot;
 use crate::Result;
 use crate::classroom::{LessonPart, check_hand_in_size, qr_svg, student_name};
 use crate::experiment::{Link, Reading};
@@ -79,6 +80,12 @@ calls! {
     BeginSteps { link: String, last: u64 } -> () = it.steps = Some(StepsExport::new(it.read(&link)?, last)?);
     /// The next part of it, which may be empty; nothing after the last.
     NextSteps {} -> Option<StepsPart> = it.steps.as_mut().and_then(StepsExport::next_part);
+
+    /// A `Snapshot` of the live race as SVG.
+    Figure { snapshot: Bytes, look: Look } -> String = Snapshot::from_bytes(&snapshot)?.svg(&look)?;
+    ChartCsv { snapshot: Bytes } -> String = Snapshot::from_bytes(&snapshot)?.csv()?;
+    /// The racer at `place` as a class.
+    Pytorch { link: String, place: usize } -> String = files::pytorch(&it.read(&link)?.experiment, place)?;
 
     Npz { link: String, networks: Networks } -> Bytes = networks::npz(&it.read(&link)?, &networks)?;
     /// As SVG, beside the target: the map of the racer at place `only`, or else every racer's.
