@@ -94,3 +94,11 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
         .min_by_key(|&(distance, name)| (distance, !typed.starts_with(name)))
         .map_or_else(String::new, |(_, name)| format!(" Did you mean `{name}`?"))
 }
+
+/// The place of `typed` among `names`. Any other text is refused with the list of them.
+pub(crate) fn place_among(typed: &str, names: &[&str]) -> Result<usize> {
+    names.iter().position(|&name| name == typed).ok_or_else(|| {
+        let hint = suggestion(typed, names.iter().copied());
+        Error::new(format!("`{}` is not one of {}.{hint}", crate::number::excerpt(typed), names.join(", ")))
+    })
+}

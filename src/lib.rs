@@ -66,4 +66,5 @@ pub mod web;
 #[warn(dead_code, unused_imports)]
 pub mod cli;
 
+pub(crate) use error::place_among;
 pub use error::{Error, ErrorKind, Result, Span, suggestion};

@@ -55,12 +55,39 @@ pub fn rounded(value: f64, digits: usize) -> String {
     shortest(decimal(&format!("{value:.*e}", digits.saturating_sub(1))).unwrap_or(value))
 }
 
+/// `value` to `digits` significant digits, with its trailing zeros, so that a column lines up. It may be infinite, as
+/// the difference from a diverged run is.
+pub(crate) fn padded(value: f64, digits: usize) -> String {
+    if value.is_nan() {
+        return "–".into();
+    }
+    let sign = if value < 0.0 { "−" } else { "" };
+    let text = if value.is_infinite() { "∞".into() } else { rounded(value.abs(), digits) };
+    if value == 0.0 || value.is_infinite() || text.contains('e') {
+        return format!("{sign}{text}");
+    }
+    let shown = text.trim_start_matches(['0', '.']).chars().filter(char::is_ascii_digit).count();
+    let point = if shown < digits && !text.contains('.') { "." } else { "" };
+    format!("{sign}{text}{point}{}", "0".repeat(digits.saturating_sub(shown)))
+}
+
+/// Both values as `text(value, extra_digits)`, with the fewest extra digits that make unequal values read differently.
+pub(crate) fn apart(values: [f64; 2], text: impl Fn(f64, usize) -> String) -> [String; 2] {
+    let with = |extra| values.map(|value| text(value, extra));
+    (0..=f64::DIGITS as usize).map(with).find(|[first, second]| first != second).unwrap_or_else(|| with(0))
+}
+
 /// A count with thousands separators: `10,000`.
 pub fn grouped(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
     }
+}
+
+/// A count with its noun: `1 row`, `2,000 rows`.
+pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }
 
 /// Reads `10000`, `1e4` or `10,000`, if it is a whole number in `range`.

@@ -70,7 +70,10 @@ impl Experiment {
     }
 
     /// The same for a study that sets the `varied` parameters itself, and so overrides their mid-run changes.
-    pub fn describe_racers_without<'a>(&self, varied: impl IntoIterator<Item = &'a str>) -> Vec<Description> {
+    pub(crate) fn describe_racers_without<'a>(
+        &self,
+        varied: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<Description> {
         let varied: Vec<&str> = varied.into_iter().collect();
         let happens = |edit: &Edit, steps: u64| edit.step < steps && !varied.contains(&edit.param.as_str());
         let titled = |entry: &Entry| Description {
@@ -95,7 +98,7 @@ impl Experiment {
         self.racer_labels_without(None)
     }
 
-    /// The labels of [`Self::describe_racers_without`].
+    /// The same for a study that sets the `varied` parameters itself, which then tell no racers apart.
     pub fn racer_labels_without<'a>(&self, varied: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         self.describe_racers_without(varied).into_iter().map(|racer| racer.label).collect()
     }

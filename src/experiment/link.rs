@@ -3,7 +3,7 @@
 use super::finding::{self, FoundLink};
 use super::fragment::{self, EXTRA_PREFIXES, Pairs, take};
 use super::packing::{pack_table, unpack_table};
-use super::{Entry, Experiment, Kind, MAX_RACERS, MAX_STEPS, SETTINGS};
+use super::{Entry, Experiment, MAX_RACERS, MAX_STEPS, SETTINGS, whole_in};
 use crate::number::{self, excerpt, shortest};
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{ProblemKind, Table};
@@ -179,8 +179,8 @@ impl Experiment {
         let Some((racer, steps)) = text.split_once('@') else {
             refuse!("it takes RACER@STEPS, as in 2@1000")
         };
-        let racer = Kind::Whole { min: 1, max: self.racers.len() as u64 }.whole(racer)?;
-        self.racers[racer as usize - 1].stop = Some(Kind::Whole { min: 1, max: MAX_STEPS }.whole(steps)?);
+        let racer = whole_in(racer, 1..=self.racers.len() as u64)?;
+        self.racers[racer as usize - 1].stop = Some(whole_in(steps, 1..=MAX_STEPS)?);
         Ok(())
     }
 
@@ -193,11 +193,9 @@ impl Experiment {
             else {
                 refuse!("it takes RACER@STEP:param=value, as in 1@5000:lr=0.03");
             };
-            let racers = Kind::Whole { min: 1, max: self.racers.len() as u64 };
-            let racer = racers.whole(racer).map_err(|error| error.within("the racer"))?;
-            let step = Kind::Whole { min: 0, max: MAX_STEPS }
-                .whole(step)
-                .map_err(|error| error.within("the step"))?;
+            let racer =
+                whole_in(racer, 1..=self.racers.len() as u64).map_err(|error| error.within("the racer"))?;
+            let step = whole_in(step, 0..=MAX_STEPS).map_err(|error| error.within("the step"))?;
             changes.split(',').try_for_each(|change| {
                 let (param, value) = change.split_once('=').unwrap_or((change, ""));
                 let entry = &mut self.racers[racer as usize - 1];
@@ -235,7 +233,7 @@ fn check_each_once(pairs: &Pairs) -> Result<()> {
 
 fn read_replay(pairs: &mut Pairs) -> Result<Option<Replay>> {
     let mut whole = |key: &str, max: u64| {
-        let value = take(pairs, key).map(|text| Kind::Whole { min: 0, max }.whole(&text));
+        let value = take(pairs, key).map(|text| whole_in(&text, 0..=max));
         value.transpose().map_err(|error| error.within(key))
     };
     let revision = whole("rev", u32::MAX.into())?.map_or(NUMERICS_REVISION, |revision| revision as u32);

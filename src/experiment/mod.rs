@@ -23,6 +23,7 @@ pub use link::{Link, NUMERICS_REVISION, Reading, Replay};
 pub(crate) use packing::fits_in_link;
 pub use settings::{SETTINGS, Setting};
 pub use value::Kind;
+pub(crate) use value::whole_in;
 
 use crate::optimizer::OptimizerSpec;
 use crate::problem::{OwnSettings, ProblemSpec};

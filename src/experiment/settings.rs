@@ -45,7 +45,7 @@ impl Setting {
     }
 
     /// The value that it has when a link leaves it out.
-    pub fn default_text(&self) -> String {
+    pub(crate) fn default_text(&self) -> String {
         self.get(&Experiment::without_racers())
     }
 

@@ -130,3 +130,8 @@ impl Kind {
         }
     }
 }
+
+/// Reads a whole number that is no setting, with the same spellings and the same refusal.
+pub(crate) fn whole_in(text: &str, range: std::ops::RangeInclusive<u64>) -> Result<u64> {
+    Kind::Whole { min: *range.start(), max: *range.end() }.whole(text)
+}

@@ -4,6 +4,7 @@ use super::hints;
 use super::lexer::{Token, tokens};
 use super::mistake::{Mistake, Span};
 use super::syntax::{Binding, Expr, FUNCTIONS, Function, Given, Op, REDUCTIONS, Reduction};
+use crate::number::counted;
 
 /// How deep brackets, signs and powers nest. With [`MAX_OPERATIONS`], it bounds every recursion over a tree.
 pub const MAX_NESTING: usize = 80;
@@ -277,8 +278,8 @@ impl Parser {
             Operation::Call(function) => function.arity(),
         };
         if arguments.len() != wanted {
-            let noun = if wanted == 1 { "argument" } else { "arguments" };
-            return span.mistake(format!("`{name}` takes {wanted} {noun}, not {}.", arguments.len()));
+            let wanted = counted(wanted as u64, "argument", "arguments");
+            return span.mistake(format!("`{name}` takes {wanted}, not {}.", arguments.len()));
         }
         self.node(operation, arguments, span)
     }

@@ -41,7 +41,7 @@ impl RawTable {
     }
 
     /// The same, passing over the columns that are `dropped`.
-    pub fn likely_label_without(&self, dropped: &[usize]) -> usize {
+    pub(crate) fn likely_label_without(&self, dropped: &[usize]) -> usize {
         let last = |test: &dyn Fn(&Column) -> bool| {
             (0..self.columns.len()).rfind(|index| !dropped.contains(index) && test(&self.columns[*index]))
         };

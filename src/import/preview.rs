@@ -9,7 +9,7 @@ use super::selection::{Selection, UsedColumn};
 use super::text::{is_missing, list, number_name, quote, tidy};
 use super::{RawTable, Sheets};
 use crate::Result;
-use crate::number::grouped;
+use crate::number::{counted, grouped};
 use crate::problem::{ProblemSpec, held_out};
 
 const SHOWN_ROWS: usize = 6;
@@ -86,7 +86,7 @@ impl RawTable {
         };
         let mut description = match values {
             Ok(Some(Values { categories: Some(names), .. })) => {
-                counted(names.len(), "category", "categories")
+                counted(names.len() as u64, "category", "categories")
             }
             Ok(Some(_)) if column.kind != Kind::Date => Kind::Number.describe().to_owned(),
             _ => column.kind.describe().to_owned(),
@@ -170,7 +170,7 @@ impl RawTable {
             (*copies > 0).then(|| {
                 format!(
                     "Left out (exact copies, which would leak into the test rows): {}.",
-                    counted(*copies, "row", "rows")
+                    counted(*copies as u64, "row", "rows")
                 )
             }),
             note(
@@ -194,9 +194,9 @@ fn summary(Selection { label, inputs, rows, .. }: &Selection) -> String {
     };
     let tested = match tested {
         0 => "They are too few to hold any out, so there is no test score".to_owned(),
-        count => format!("By default, {} held out for testing", counted(count, "row is", "rows are")),
+        count => format!("By default, {} held out for testing", counted(count as u64, "row is", "rows are")),
     };
-    let (inputs, rows) = (counted(inputs.len(), "input", "inputs"), grouped(rows.len() as u64));
+    let (inputs, rows) = (counted(inputs.len() as u64, "input", "inputs"), grouped(rows.len() as u64));
     format!("Learning {} ({task}) from {inputs} and {rows} rows. {tested}.", quote(&label.column.name))
 }
 
@@ -204,8 +204,4 @@ fn summary(Selection { label, inputs, rows, .. }: &Selection) -> String {
 fn note(start: &str, items: impl Iterator<Item = String>) -> Option<String> {
     let items: Vec<_> = items.collect();
     (!items.is_empty()).then(|| format!("{start}{}.", list(items.into_iter(), 10)))
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(count as u64), if count == 1 { one } else { many })
 }

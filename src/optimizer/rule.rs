@@ -101,10 +101,6 @@ impl Rule {
         self.statements().filter_map(Statement::expr).flat_map(Expr::nodes)
     }
 
-    fn any(&self, test: impl Fn(&Expr) -> bool) -> bool {
-        self.statements().filter_map(Statement::expr).any(|expr| expr.any(&test))
-    }
-
     /// Whether it has an `output` line.
     pub(crate) fn has_output(&self) -> bool {
         self.statements().any(|statement| matches!(statement, Statement::Output(_)))
@@ -112,12 +108,12 @@ impl Rule {
 
     /// Whether it sees a layer as rows and columns.
     pub(crate) fn uses_matrices(&self) -> bool {
-        self.any(|node| matches!(node, Expr::Call(function, _) if function.takes_matrices()))
+        self.nodes().any(|node| matches!(node, Expr::Call(function, _) if function.takes_matrices()))
     }
 
     /// Whether it matters where one layer ends and the next begins.
     pub(crate) fn uses_layers(&self) -> bool {
-        self.any(|node| match node {
+        self.nodes().any(|node| match node {
             Expr::Reduce(reduction, _) => !reduction.whole_network,
             Expr::Given(given) => !matches!(given, Given::Cost | Given::Steps),
             Expr::Call(function, _) => function.takes_matrices(),
@@ -127,7 +123,7 @@ impl Rule {
 
     /// Whether `name` alone is the number of steps of some `every`.
     pub(super) fn is_period(&self, name: &str) -> bool {
-        self.any(|node| {
+        self.nodes().any(|node| {
             node.calls(Function::Every) && matches!(&node.operands()[0], Expr::Name(period) if period == name)
         })
     }

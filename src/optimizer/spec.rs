@@ -69,7 +69,7 @@ impl OptimizerSpec {
     }
 
     /// The settings in `custom:param=value,...`, which are for a typed rule; `None` for any other name.
-    pub fn custom_settings(text: &str) -> Option<&str> {
+    pub(crate) fn custom_settings(text: &str) -> Option<&str> {
         let (name, settings) = text.split_once(':').unwrap_or((text, ""));
         name.trim().eq_ignore_ascii_case(CUSTOM).then_some(settings)
     }

@@ -16,8 +16,8 @@ mod weight_plane;
 
 pub(crate) use history::test_steps;
 pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
+pub(crate) use judge::listed;
 pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict};
-pub(crate) use judge::{listed, padded};
 pub use measure::{MEASURES, Measure, Reading};
 #[cfg(any(feature = "web", test))]
 pub(crate) use presets::PRESET_KEYS;

@@ -9,6 +9,11 @@ use crate::study::{Comparison, Count, Pair, Standing};
 /// More would swamp the page; the CSV and JSON files hold every seed.
 const MOST_SEED_ROWS: usize = 200;
 
+/// The comparison that ends a sweep, once it has a seed to show.
+pub(super) fn begun(tuned: &Option<Comparison>) -> Option<&Comparison> {
+    tuned.as_ref().filter(|tuned| !tuned.seeds.is_empty())
+}
+
 pub(super) fn verdict(document: &mut Document, comparison: &Comparison) {
     if !comparison.seeds.is_empty() {
         document.verdict(&comparison.verdict.sentence);
@@ -82,13 +87,9 @@ pub(super) fn standings(comparison: &Comparison) -> Table {
     let row = |racer: &Standing| {
         let took = seconds(racer.seconds_per_step * racer.steps as f64);
         let cells = [racer.name.clone(), metric.text(racer.score.median), range(racer.score, metric)];
-        cells
-            .into_iter()
-            .chain([format!("{} of {seeds}", racer.failures.diverged), grouped(racer.steps)])
-            .chain(those_shown([racer.counts.gradients, racer.counts.costs].map(grouped)))
-            .chain([took, racer.recipe.clone()])
-            .map(Entry::from)
-            .collect()
+        let counts = those_shown([racer.counts.gradients, racer.counts.costs].map(grouped));
+        let runs = [format!("{} of {seeds}", racer.failures.diverged), grouped(racer.steps)];
+        cells.into_iter().chain(runs).chain(counts).chain([took, racer.recipe.clone()])
     };
     let counted: Vec<String> = those_shown(["Gradients", "Costs alone"].map(String::from)).collect();
     let columns: Vec<&str> = ["Racer", "Median", "Middle 90%", "Diverged", "Steps"]
@@ -105,15 +106,14 @@ pub(super) fn paired_differences(comparison: &Comparison) -> Table {
     let signed = |difference| signed(difference, comparison.judge.metric);
     let row = |pair: &Pair| {
         let (evidence, test) = (pair.difference, pair.difference.test);
-        let cells = [
+        [
             format!("{} − {}", name(pair.first), name(pair.second)),
             pair.winner.map_or(pair.finding.text(), name).to_owned(),
             signed(evidence.median),
             interval(evidence.interval, signed),
             format!("{} / {} / {}", test.below, test.above, test.ties),
             p_value(evidence.p_holm),
-        ];
-        cells.map(Entry::from).into()
+        ]
     };
     let columns = ["Pair", "Better", "Median", "95% interval", "Lower / higher / tied", "p (Holm)"];
     let pairs = comparison.pairs.iter().filter(|_| !comparison.seeds.is_empty());
@@ -129,7 +129,7 @@ fn arrivals(comparison: &Comparison, target: f64) -> Table {
             false => ["not reached", "–", "–"].map(String::from),
         };
         let reached = format!("{} of {}", arrival.seeds_reached, comparison.seeds.len());
-        Some([racer.name.clone(), reached].into_iter().chain(amounts).map(Entry::from).collect())
+        Some([racer.name.clone(), reached].into_iter().chain(amounts))
     };
     let columns = ["Racer", "Seeds that reach it", "Steps", "Gradients", "Seconds"];
     let caption =
@@ -139,9 +139,11 @@ fn arrivals(comparison: &Comparison, target: f64) -> Table {
 
 pub(super) fn every_seed(comparison: &Comparison) -> Table {
     let row = |(index, &seed): (usize, &u64)| {
-        let scores =
-            comparison.racers.iter().map(|racer| comparison.judge.metric.text(racer.scores[index]).into());
-        [Entry::opening(format!("Seed {seed}"), comparison.opening(seed))].into_iter().chain(scores).collect()
+        let scores = comparison
+            .racers
+            .iter()
+            .map(move |racer| comparison.judge.metric.text(racer.scores[index]).into());
+        [Entry::opening(format!("Seed {seed}"), comparison.opening(seed))].into_iter().chain(scores)
     };
     let columns: Vec<&str> =
         ["Race"].into_iter().chain(comparison.racers.iter().map(|racer| &*racer.name)).collect();

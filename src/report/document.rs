@@ -117,19 +117,14 @@ impl Entry {
 }
 
 impl Table {
-    pub(super) fn new(
+    pub(super) fn new<Row: IntoIterator<Item: Into<Entry>>>(
         caption: impl Into<String>,
         columns: &[&str],
-        rows: impl IntoIterator<Item = Vec<Entry>>,
+        rows: impl IntoIterator<Item = Row>,
     ) -> Self {
         let columns = columns.iter().map(|&column| column.to_owned()).collect();
-        Self {
-            caption: caption.into(),
-            columns,
-            rows: rows.into_iter().collect(),
-            folded: false,
-            prose: false,
-        }
+        let rows = rows.into_iter().map(|row| row.into_iter().map(Into::into).collect()).collect();
+        Self { caption: caption.into(), columns, rows, folded: false, prose: false }
     }
 
     pub(super) fn prose(self) -> Self {

@@ -2,9 +2,8 @@
 
 use super::document::{Document, Entry, Picture, Table};
 use super::wording::{interval, seed_range};
-use crate::number::{rounded, shortest};
+use crate::number::{padded, rounded, shortest};
 use crate::plot::study::{best_per_row, heat_map};
-use crate::race::padded;
 use crate::study::{HeatMap, PowerLaw, Row, Study, Trial, setting_label};
 
 /// The table of a dense map's cells has at most this many on a side; the CSV and JSON files hold them all.
@@ -35,7 +34,7 @@ pub(super) fn describe(document: &mut Document, map: &HeatMap, study: &Study) {
             None if row.sensitivity.best_trial()?.beats_guessing => "at the edge of the grid",
             None => "no better than guessing",
         };
-        Some([shortest(row.value), shortest(value), metric.text(score), doubt.into()].map(Entry::from).into())
+        Some([shortest(row.value), shortest(value), metric.text(score), doubt.into()])
     };
     let columns =
         [&*map.against, &format!("Best {param}"), &format!("Median {}", map.judge.label()), "Caveat"];
@@ -52,7 +51,7 @@ pub(super) fn describe(document: &mut Document, map: &HeatMap, study: &Study) {
         [shortest(row.value).into()]
             .into_iter()
             .chain(row.sensitivity.trials.iter().step_by(across).map(cell))
-            .collect()
+            .collect::<Vec<Entry>>()
     };
     let values: Vec<String> =
         map.columns().iter().step_by(across).map(|trial| shortest(trial.value)).collect();

@@ -78,7 +78,7 @@ fn first_runs(study: &Study) -> Table {
     const MOST_ROWS: usize = 200;
     let row = |(job, run): (Job, &Run)| {
         let (name, score) = (study.name(&job.entrant), study.metric().text(run.score(study.metric())));
-        [name.to_owned(), job.seed.to_string(), score, study.recipe(&job.entrant)].map(Entry::from).into()
+        [name.to_owned(), job.seed.to_string(), score, study.recipe(&job.entrant)]
     };
     let runs = study.runs().filter(|(job, _)| job.detail != Detail::Pilot);
     Table::new("Finished so far", &["Racer", "Seed", "Score", "Settings"], runs.take(MOST_ROWS).map(row))

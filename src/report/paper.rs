@@ -4,9 +4,9 @@ use super::comparison::{self, curves, dots, every_seed, paired_differences, stan
 use super::document::{Block, Content, Document, Entry, Picture, Table};
 use super::tuning;
 use super::wording::{interval, p_value, range, seconds, seed_range};
-use crate::number::{grouped, rounded, shortest};
+use crate::number::{grouped, padded, rounded, shortest};
 use crate::plot::study::{Stripes, cost_trace, ratio_trace};
-use crate::race::{Metric, listed, padded};
+use crate::race::{Metric, listed};
 use crate::study::stats::Spread;
 use crate::study::{
     Beside, CITATION, Claim, ClaimPart, Comparison, Method, OPEN_CHOICES, OPTIONS, Options, Paper, Ruling,
@@ -66,9 +66,7 @@ fn overview(paper: &Paper) -> Table {
 
 fn open_choices(options: &Options) -> Table {
     let open = OPTIONS.iter().filter(|option| OPEN_CHOICES.contains(&option.key));
-    let rows = open.map(|option| {
-        [option.label, option.key, options.text(option.key), option.help].map(Entry::from).into()
-    });
+    let rows = open.map(|option| [option.label, option.key, options.text(option.key), option.help]);
     Table::new("The choices behind these results", &["Choice", "Option", "Here", "In the paper"], rows)
         .prose()
 }
@@ -86,9 +84,9 @@ fn summary(paper: &Paper) -> String {
         (count(ruling) > 0).then(|| format!("{} {}", count(ruling), verbs[usize::from(count(ruling) > 1)]))
     };
     let tally = listed(&tally.iter().filter_map(phrase).collect::<Vec<_>>());
-    let tuned = paper.tuning.tuned.iter().filter(|tuned| !tuned.seeds.is_empty());
-    let tuned: String =
-        tuned.map(|tuned| format!(" With equal tuning: {}", tuned.verdict.sentence)).collect();
+    let tuned = comparison::begun(&paper.tuning.tuned);
+    let tuned =
+        tuned.map_or(String::new(), |tuned| format!(" With equal tuning: {}", tuned.verdict.sentence));
     format!(
         "Of the paper's {} claims about costs, {tally} ({}); its claim about time is counted apart. At its step sizes: {}{tuned}",
         claims().count(),
@@ -111,11 +109,7 @@ fn recomputed(document: &mut Document, paper: &Paper) {
     let cost_row = |method: &Method, step: u64, cost: Beside<Spread>| {
         let inside = if cost.is_inside() { "yes" } else { "no" };
         let ours = [Metric::Train.text(cost.ours.median), range(cost.ours, Metric::Train), inside.into()];
-        [method.name.clone(), grouped(step), shortest(cost.printed)]
-            .into_iter()
-            .chain(ours)
-            .map(Entry::from)
-            .collect()
+        [method.name.clone(), grouped(step), shortest(cost.printed)].into_iter().chain(ours)
     };
     let last_step = paper.race.racers[0].steps;
     let rows = methods.iter().flat_map(|method| {
@@ -137,7 +131,7 @@ fn recomputed(document: &mut Document, paper: &Paper) {
     let time_row = |method: &Method| {
         let times = [method.mean_seconds, method.least_seconds]
             .map(|time| [shortest(time.printed), seconds(time.ours)]);
-        [method.name.clone()].into_iter().chain(times.into_iter().flatten()).map(Entry::from).collect()
+        [method.name.clone()].into_iter().chain(times.into_iter().flatten())
     };
     let columns = ["Method", "Printed average", "Our average", "Printed minimum", "Our minimum"];
     document.table(Table::new(
@@ -160,7 +154,7 @@ fn recomputed(document: &mut Document, paper: &Paper) {
     let ratio_row = |method: &Method| {
         let means = [padded(method.mean_r, 5), padded(method.geometric_r, 6)];
         let noise = [method.early_swing, method.late_swing, method.late_noise].map(|value| padded(value, 2));
-        [method.name.clone()].into_iter().chain(means).chain(noise).map(Entry::from).collect()
+        [method.name.clone()].into_iter().chain(means).chain(noise)
     };
     let columns =
         ["Method", "Mean r", "Geometric mean r", "Early |r − 1|", "Late |r − 1|", "Late test noise"];
@@ -183,7 +177,7 @@ fn describe_claim(document: &mut Document, claim: &Claim, methods: &[Method]) {
             Threshold::Above(value) => ("above", value, test.above),
         };
         let digits = if claim.id == "mean_r" { 5 } else { 3 };
-        let cells = [
+        [
             part.measure.to_owned(),
             format!("{side} {}", shortest(value)),
             padded(evidence.median, digits),
@@ -191,8 +185,7 @@ fn describe_claim(document: &mut Document, claim: &Claim, methods: &[Method]) {
             format!("{agreeing} of {}", test.below + test.above + test.ties),
             p_value(evidence.p_holm),
             part.verdict.text().to_owned(),
-        ];
-        cells.map(Entry::from).into()
+        ]
     };
     let columns = ["Measure", "Claimed", "Median", "95% interval", "Seeds that agree", "p (Holm)", "Verdict"];
     document.table(Table::new(format!("Evidence: {}", claim.claim), &columns, claim.parts.iter().map(row)));
@@ -229,7 +222,7 @@ fn untried(document: &mut Document, paper: &Paper) {
     }
     if paper.tuning.has_results() {
         document.heading("Not in the paper: equal tuning");
-        let tuned = paper.tuning.tuned.as_ref().filter(|tuned| !tuned.seeds.is_empty());
+        let tuned = comparison::begun(&paper.tuning.tuned);
         tuned.inspect(|tuned| document.text(&tuned.verdict.sentence));
         document.pictures([tuning::sensitivity(&paper.tuning)].into_iter().chain(tuned.map(dots)));
         tuning::describe_best(document, &paper.tuning);

@@ -26,7 +26,7 @@ pub enum ScreenBlock {
 }
 
 /// A picture as SVG, with the marks in it that open a race.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct DrawnPicture {
     svg: String,
@@ -76,13 +76,9 @@ fn show(block: Block, width: f64, theme: Theme) -> ScreenBlock {
 
 fn draw(picture: &Picture, width: u32, theme: Theme) -> DrawnPicture {
     let size = [width, (f64::from(picture.height) * theme.font() / 12.0) as u32];
+    let description = picture.description.clone();
     let Content::Chart(drawn) = &picture.content else {
-        return DrawnPicture {
-            svg: svg(picture.figure(), size, theme),
-            description: picture.description.clone(),
-            spots: Vec::new(),
-            lattice: None,
-        };
+        return DrawnPicture { svg: svg(picture.figure(), size, theme), description, ..Default::default() };
     };
     let located = Located { chart: drawn, frame: Cell::default() };
     let svg = svg(&located, size, theme);
@@ -100,7 +96,7 @@ fn draw(picture: &Picture, width: u32, theme: Theme) -> DrawnPicture {
         cells,
     };
     let lattice = drawn.lattice.clone().zip(located.frame.get()).map(placed);
-    DrawnPicture { svg, description: picture.description.clone(), spots: spots.collect(), lattice }
+    DrawnPicture { svg, description, spots: spots.collect(), lattice }
 }
 
 /// A chart that remembers where it was drawn.

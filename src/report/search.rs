@@ -1,8 +1,7 @@
 //! The report on a joint search.
 
-use super::comparison;
 use super::document::{Document, Entry, Picture, Table};
-use super::tuning::warn_of_left_out;
+use super::tuning::{describe_winners, verdict, warn_of_left_out};
 use super::wording::seed_range;
 use crate::number::shortest;
 use crate::plot::study::best_by_trials;
@@ -23,21 +22,9 @@ pub(super) fn method(trials: usize, tuning_seeds: &[u64]) -> String {
 
 pub(super) fn describe(document: &mut Document, sweep: &JointSweep, study: &Study) {
     document.method.push(method(sweep.trials, &sweep.tuning_seeds));
-    let tuned = sweep.tuned.as_ref().filter(|tuned| !tuned.seeds.is_empty());
-    match (&sweep.best[..], tuned) {
-        ([Best { name, opt, cost, tuning_cost: Some(_), .. }], Some(tuned))
-            if tuned.judge.beats_guessing(*cost) =>
-        {
-            let (trials, label, cost) = (sweep.trials, tuned.judge.label(), tuned.judge.metric.text(*cost));
-            let scope = study.scope();
-            document.verdict(format!(
-                "The best of {trials} trials for {name} is {opt} (median {label} on fresh seeds: {cost}).{scope}"
-            ));
-            comparison::warnings(document, tuned);
-        }
-        (_, Some(tuned)) => comparison::verdict(document, tuned),
-        (_, None) => {}
-    }
+    verdict(document, &sweep.best, &sweep.tuned, study, |Best { name, opt, .. }| {
+        format!("The best of {} trials for {name} is {opt}", sweep.trials)
+    });
     if sweep.searches.iter().any(|search| !search.trials.is_empty()) {
         let description =
             "Each racer's best score against the number of trials. The tables of trials give the numbers.";
@@ -58,10 +45,7 @@ pub(super) fn describe(document: &mut Document, sweep: &JointSweep, study: &Stud
     warn_of_left_out(document, &sweep.best);
     document.table(ranges(sweep));
     sweep.searches.iter().for_each(|search| document.table(every_trial(sweep, search)));
-    if let Some(tuned) = tuned {
-        document.heading("The winners on fresh seeds");
-        comparison::describe(document, tuned);
-    }
+    describe_winners(document, &sweep.tuned);
 }
 
 fn best_trials(sweep: &JointSweep) -> Table {
@@ -71,7 +55,7 @@ fn best_trials(sweep: &JointSweep) -> Table {
         let first = search.and_then(|search| search.trials.first()).map(|trial| trial.score);
         let [first, chosen, fresh] =
             [first, best.tuning_cost, Some(best.cost)].map(|it| metric.text(it.unwrap_or(f64::NAN)));
-        [best.name.clone(), first, chosen, fresh, best.opt.clone()].map(Entry::from).into()
+        [best.name.clone(), first, chosen, fresh, best.opt.clone()]
     };
     let columns = ["Racer", "First trial", "Best trial", "Fresh seeds", "Settings"];
     Table::new(
@@ -85,10 +69,7 @@ fn ranges(sweep: &JointSweep) -> Table {
     let row = |search: &Search| {
         let range =
             |(name, ends): (&String, &[f64; 2])| format!("{name} {}", ends.map(shortest).join(" to "));
-        vec![
-            search.name.clone().into(),
-            search.ranges.iter().map(range).collect::<Vec<_>>().join(", ").into(),
-        ]
+        [search.name.clone(), search.ranges.iter().map(range).collect::<Vec<_>>().join(", ")]
     };
     Table::new("The ranges searched", &["Racer", "Ranges"], sweep.searches.iter().map(row)).prose().folded()
 }
@@ -98,12 +79,8 @@ fn every_trial(sweep: &JointSweep, search: &Search) -> Table {
     let row = |(number, trial): (usize, &Attempt)| {
         let values: Vec<String> = trial.values.iter().map(|(name, text)| format!("{name}={text}")).collect();
         let race = Entry::opening(format!("Trial {number}"), trial.opening.clone());
-        vec![
-            race,
-            metric.text(trial.score).into(),
-            metric.text(trial.best_so_far).into(),
-            values.join(",").into(),
-        ]
+        let [score, best] = [trial.score, trial.best_so_far].map(|score| metric.text(score).into());
+        [race, score, best, values.join(",").into()]
     };
     let which = if search.trials.len() > MOST_TRIAL_ROWS {
         format!("The first {MOST_TRIAL_ROWS} trials")

@@ -63,8 +63,6 @@ pub(super) fn describe(document: &mut Document, suite: &Suite) {
             guessing,
             contest.settings.replace('&', ", "),
         ]
-        .map(Entry::from)
-        .into()
     };
     let columns = ["Workload", "Budget", "Target", "Guessing", "Settings"];
     document.table(Table::new("The workloads", &columns, suite.workloads.iter().map(row)).prose().folded());
@@ -74,7 +72,7 @@ pub(super) fn describe(document: &mut Document, suite: &Suite) {
 fn by_workload(suite: &Suite, caption: String, text: impl Fn(&Effort) -> String) -> Table {
     let cell = |racer: &Effort| Entry { opens: racer.opening.clone(), ..text(racer).into() };
     let row = |contest: &Contest| {
-        [contest.title.into()].into_iter().chain(contest.racers.iter().map(cell)).collect()
+        [contest.title.into()].into_iter().chain(contest.racers.iter().map(cell)).collect::<Vec<_>>()
     };
     let columns: Vec<&str> =
         ["Workload"].into_iter().chain(suite.racers.iter().map(|it| &*it.name)).collect();

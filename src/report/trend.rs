@@ -40,7 +40,10 @@ pub(super) fn describe(document: &mut Document, trend: &Trend, study: &Study) {
                 let text = metric.text(read(trial).map_or(f64::NAN, |score| score.median));
                 Entry::opening(text, curve.sensitivity.opening(trial, trend.seeds[0]))
             };
-            [shortest(first.value).into()].into_iter().chain(trend.curves.iter().map(cell)).collect()
+            [shortest(first.value).into()]
+                .into_iter()
+                .chain(trend.curves.iter().map(cell))
+                .collect::<Vec<_>>()
         };
         let rows = trend.curves[0].sensitivity.trials.iter().enumerate().map(row);
         document.table(Table::new(format!("The median {label}"), &columns, rows));

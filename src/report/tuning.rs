@@ -10,29 +10,40 @@ use crate::study::{Best, Comparison, Curve, Study, Sweep, Trial, setting_label};
 
 pub(super) fn describe_sweep(document: &mut Document, sweep: &Sweep, study: &Study) {
     document.method.push(sweep_method(sweep));
-    match (&sweep.best[..], &sweep.tuned) {
-        (
-            [Best { name, value: Some(value), cost, tuning_cost: Some(_), .. }],
-            Some(tuned @ Comparison { judge, .. }),
-        ) if judge.beats_guessing(*cost) => {
-            let (label, value, cost) =
-                (setting_label(&sweep.param), shortest(*value), judge.metric.text(*cost));
-            document.verdict(format!(
-                "The best {label} for {name} is {value} (median {} on fresh seeds: {cost}).{}",
-                judge.label(),
-                study.scope()
-            ));
-            comparison::warnings(document, tuned);
-        }
-        (_, Some(tuned)) => comparison::verdict(document, tuned),
-        (_, None) => {}
-    }
+    verdict(document, &sweep.best, &sweep.tuned, study, |Best { name, value, .. }| {
+        let value = shortest(value.unwrap_or(f64::NAN));
+        format!("The best {} for {name} is {value}", setting_label(&sweep.param))
+    });
     if sweep.has_results() {
         document.pictures([sensitivity(sweep)]);
     }
     describe_best(document, sweep);
     document.table(every_value(sweep));
-    if let Some(tuned) = sweep.tuned.as_ref().filter(|tuned| !tuned.seeds.is_empty()) {
+    describe_winners(document, &sweep.tuned);
+}
+
+/// Who wins a sweep of either kind or, where there is only one racer, the `choice` that was made for it.
+pub(super) fn verdict(
+    document: &mut Document,
+    best: &[Best],
+    tuned: &Option<Comparison>,
+    study: &Study,
+    choice: impl Fn(&Best) -> String,
+) {
+    let Some(tuned) = comparison::begun(tuned) else { return };
+    match best {
+        [only] if only.tuning_cost.is_some() && tuned.judge.beats_guessing(only.cost) => {
+            let (label, cost, scope) =
+                (tuned.judge.label(), tuned.judge.metric.text(only.cost), study.scope());
+            document.verdict(format!("{} (median {label} on fresh seeds: {cost}).{scope}", choice(only)));
+            comparison::warnings(document, tuned);
+        }
+        _ => comparison::verdict(document, tuned),
+    }
+}
+
+pub(super) fn describe_winners(document: &mut Document, tuned: &Option<Comparison>) {
+    if let Some(tuned) = comparison::begun(tuned) {
         document.heading("The winners on fresh seeds");
         comparison::describe(document, tuned);
     }
@@ -56,8 +67,6 @@ pub(super) fn describe_best(document: &mut Document, sweep: &Sweep) {
         let value = if best.tuning_cost.is_some() { value } else { "–".into() };
         let on_tuning_seeds = metric.text(best.tuning_cost.unwrap_or(f64::NAN));
         [best.name.clone(), untuned, value, tried, on_tuning_seeds, metric.text(best.cost)]
-            .map(Entry::from)
-            .into()
     };
     let columns = ["Racer", "Before", "Best", "Values tried", "Tuning seeds", "Fresh seeds"];
     document.table(Table::new(

@@ -1,7 +1,7 @@
 //! Statistics as text.
 
-use crate::number::rounded;
-use crate::race::{Metric, padded};
+use crate::number::{padded, rounded};
+use crate::race::Metric;
 use crate::study::stats::{Interval, Spread};
 
 pub(super) fn range(spread: Spread, metric: Metric) -> String {

@@ -69,10 +69,6 @@ impl ComparePlan {
         Ok(Self { seeds: field.seeds(options.seed_count("seeds", 20, 100)?), pairing })
     }
 
-    pub fn of_every_pair(field: &Field, options: &Options) -> Result<Self> {
-        Self::new(field, options, Pairing::EveryPair)
-    }
-
     /// Compares the entrants of `terms`, for each of which `tries` says how many values were tried.
     pub fn survey(&self, field: &Field, terms: &Terms, tries: &[usize], survey: &mut Survey) -> Comparison {
         self.compare(field, terms, tries, &survey.ask(&terms.entrants, &self.seeds, Detail::Curve))

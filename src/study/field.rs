@@ -14,7 +14,7 @@ use crate::number::{self, excerpt};
 use crate::optimizer::{OptimizerSpec, Schedule};
 use crate::problem::{Problem, ProblemKind, ProblemSpec};
 use crate::race::{Judge, Metric, ScoreChoice};
-use crate::{Result, refuse, suggestion};
+use crate::{Error, Result, refuse, suggestion};
 
 /// Seeds wrap round here, where JavaScript's numbers stop being exact.
 const SEED_COUNT: u64 = 1 << 53;
@@ -197,6 +197,18 @@ impl Field {
 
     pub fn allows(&self, entrant: &Entrant) -> bool {
         self.check(entrant).is_ok()
+    }
+
+    /// The refusal of a name that is neither a parameter nor one of the other `words` that the study takes.
+    pub fn no_such_parameter(&self, name: &str, words: &[&str]) -> Error {
+        let parameters = variables(&self.experiment, false);
+        let known: Vec<&str> = parameters.iter().map(String::as_str).chain(words.iter().copied()).collect();
+        let hint = suggestion(name, known.iter().copied());
+        Error::new(format!(
+            "no racer has a parameter `{}`; they have {}.{hint}",
+            excerpt(name),
+            known.join(", ")
+        ))
     }
 
     /// Refuses to vary what makes no difference, since some value would still be called the best.

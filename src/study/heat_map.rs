@@ -53,8 +53,8 @@ pub struct HeatMap {
     pub seeds: Vec<u64>,
     /// In order of value.
     pub rows: Vec<Row>,
-    /// The best column as a power of the row, over the [rows that count](Row::point_of_fit). It is fitted only where
-    /// the map [asks for one](Self::asks_for_power_law), and once every cell has finished.
+    /// The best column as a power of the row, over the rows whose best is inside the grid and beats guessing. It is
+    /// fitted only against `samples` or `batch`, with positive columns, and once every cell has finished.
     pub power_law: Option<PowerLaw>,
 }
 
@@ -70,7 +70,7 @@ pub struct Row {
 
 impl Row {
     /// Its value and its best column, unless that lies at an edge or learns nothing, and so tells little.
-    pub fn point_of_fit(&self) -> Option<(f64, f64)> {
+    pub(crate) fn point_of_fit(&self) -> Option<(f64, f64)> {
         let best =
             self.sensitivity.best_trial().filter(|best| best.beats_guessing && !self.sensitivity.at_edge)?;
         Some((self.value, best.value))
@@ -118,7 +118,7 @@ impl HeatMap {
     }
 
     /// Whether a power law means something: for a size, such as a step size, against an amount of data.
-    pub fn asks_for_power_law(&self) -> bool {
+    pub(crate) fn asks_for_power_law(&self) -> bool {
         ["samples", "batch"].contains(&&*self.against) && self.rows[0].sensitivity.scale == Scale::Log
     }
 

@@ -234,7 +234,7 @@ impl Failures {
     }
 
     /// "diverged", "blew up", or both.
-    pub fn words(self) -> String {
+    pub(crate) fn words(self) -> String {
         let happened = [(self.blew_up, Outcome::BlewUp), (self.diverged, Outcome::Diverged)];
         let words = happened.into_iter().filter(|&(count, _)| count > 0).filter_map(|(_, it)| it.words());
         words.collect::<Vec<_>>().join(" or ")

@@ -44,6 +44,7 @@ mod sweep;
 mod terms;
 mod trend;
 mod verdict;
+mod winners;
 mod workload;
 
 pub use compare::Comparison;
@@ -65,7 +66,9 @@ pub use search::{Attempt, JointSweep, Search};
 pub use sensitivity::{Sensitivity, Trial};
 pub use standing::{Arrival, CurvePoint, Standing};
 pub use suite::{Contest, Effort, Overall, Suite};
-pub use sweep::{Best, Curve, Sweep, removed_by_winners};
+pub use sweep::{Curve, Sweep};
 pub use terms::Count;
 pub use trend::Trend;
+pub(crate) use winners::race_of_winners;
+pub use winners::{Best, removed_by_winners};
 pub use workload::{WORKLOADS, Workload};

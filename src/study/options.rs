@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::space::ALL;
-use crate::experiment::{self, Link};
+use crate::experiment::{Link, whole_in};
 use crate::number::{self, excerpt};
 use crate::race::{Metric, ScoreChoice};
-use crate::{Result, refuse, suggestion};
+use crate::{Error, Result, place_among, refuse, suggestion};
 
 /// The limit on a study's seeds, and on its tuning seeds.
 pub const MOST_SEEDS: u64 = 1000;
@@ -39,6 +39,7 @@ impl Kind {
     /// Every kind.
     pub const ALL: [Self; 7] =
         [Self::Compare, Self::Sweep, Self::Map, Self::Paper, Self::Over, Self::Suite, Self::Beyond];
+    const NAMES: [&str; 7] = ["compare", "sweep", "map", "paper", "over", "suite", "beyond"];
 
     /// Whether it runs on the suite's workloads, and not on the race's problem.
     pub(crate) fn is_suite(self) -> bool {
@@ -47,27 +48,12 @@ impl Kind {
 
     /// What `study.kind` calls it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Compare => "compare",
-            Self::Sweep => "sweep",
-            Self::Map => "map",
-            Self::Paper => "paper",
-            Self::Over => "over",
-            Self::Suite => "suite",
-            Self::Beyond => "beyond",
-        }
+        Self::NAMES[self as usize]
     }
 
     /// Reads a [name](Self::name).
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        match Self::ALL.into_iter().find(|kind| kind.name() == text) {
-            Some(kind) => Ok(kind),
-            None => refuse!(
-                "study.kind: `{}` is not one of {}",
-                excerpt(text),
-                Self::ALL.map(Self::name).join(", ")
-            ),
-        }
+        Ok(Self::ALL[place_among(text, &Self::NAMES).map_err(|error| error.within("study.kind"))?])
     }
 }
 
@@ -196,7 +182,7 @@ impl Options {
     }
 
     /// The same from keys without their `study.`.
-    pub fn from_pairs<'a>(
+    pub(crate) fn from_pairs<'a>(
         pairs: impl Iterator<Item = (&'a str, &'a str)> + Clone,
         kind: Option<Kind>,
     ) -> Result<Self> {
@@ -226,8 +212,8 @@ impl Options {
                 .extend(metric.map_err(|error| error.within(key))?.map(|it| (option.key, it.name().into())));
             return Ok(());
         }
-        if !option.choices.is_empty() && !option.choices.contains(&text) {
-            refuse!("{key}: `{}` is not one of {}", excerpt(text), option.choices.join(", "));
+        if !option.choices.is_empty() {
+            place_among(text, option.choices).map_err(|error| error.within(key))?;
         }
         if !option.default.is_empty() && text == option.default {
             self.given.remove(key);
@@ -270,14 +256,13 @@ impl Options {
     }
 
     /// Whether it is a sweep by quasi-random trials, and not along a grid.
-    pub fn is_joint(&self) -> bool {
+    pub(crate) fn is_joint(&self) -> bool {
         let is_one_number = matches!(self.tuned()[..], [name] if name != ALL && name != "schedule");
         self.kind == Kind::Sweep && !self.tuned().is_empty() && (self.is_given("trials") || !is_one_number)
     }
 
     pub(super) fn trials(&self) -> Result<usize> {
-        let given =
-            self.parsed("trials", |text| experiment::Kind::Whole { min: 1, max: MOST_TRIALS }.whole(text))?;
+        let given = self.parsed("trials", |text| whole_in(text, 1..=MOST_TRIALS))?;
         Ok(given.unwrap_or(if self.text("budget") == "thorough" { 120 } else { 40 }) as usize)
     }
 
@@ -295,7 +280,7 @@ impl Options {
             "1" if needs_two => refuse!(
                 "one seed cannot tell a better optimizer from a lucky one; use at least 2, and 20 or so for a verdict"
             ),
-            _ => experiment::Kind::Whole { min: 1 + u64::from(needs_two), max: MOST_SEEDS }.whole(text),
+            _ => whole_in(text, 1 + u64::from(needs_two)..=MOST_SEEDS),
         })?;
         Ok(given.unwrap_or(if self.text("budget") == "thorough" { thorough } else { standard }))
     }
@@ -303,12 +288,9 @@ impl Options {
 
 /// The row for `kind`, or failing that any row with this key.
 fn find(key: &str, kind: Kind) -> Result<&'static StudyOption> {
-    match OPTIONS.iter().filter(|option| option.key == key).min_by_key(|option| !option.kinds.contains(&kind))
-    {
-        Some(option) => Ok(option),
-        None => {
-            let hint = suggestion(key, OPTIONS.iter().map(|option| option.key));
-            refuse!("a study has no option `{}`.{hint}", excerpt(key))
-        }
-    }
+    let rows = OPTIONS.iter().filter(|option| option.key == key);
+    rows.min_by_key(|option| !option.kinds.contains(&kind)).ok_or_else(|| {
+        let hint = suggestion(key, OPTIONS.iter().map(|option| option.key));
+        Error::new(format!("a study has no option `{}`.{hint}", excerpt(key)))
+    })
 }

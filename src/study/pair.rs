@@ -23,7 +23,7 @@ pub enum Finding {
 
 impl Finding {
     /// As a table's cell.
-    pub fn text(self) -> &'static str {
+    pub(crate) fn text(self) -> &'static str {
         match self {
             Self::Better => "better",
             Self::Tie => "a tie",

@@ -101,7 +101,7 @@ impl Study {
         };
         let field = Field::new(experiment, &options)?;
         let plan = match options.kind {
-            Kind::Compare => Plan::Compare(ComparePlan::of_every_pair(&field, &options)?),
+            Kind::Compare => Plan::Compare(ComparePlan::new(&field, &options, Pairing::EveryPair)?),
             Kind::Sweep if options.is_joint() => Plan::Joint(JointSweepPlan::new(&field, &options)?),
             Kind::Sweep => {
                 let racers: Vec<usize> = (0..field.names.len()).collect();
@@ -187,12 +187,12 @@ impl Study {
     }
 
     /// What the study's tables call an entrant.
-    pub fn name(&self, entrant: &Entrant) -> &str {
+    pub(crate) fn name(&self, entrant: &Entrant) -> &str {
         &self.field.names[entrant.racer]
     }
 
     /// All that an entrant runs, for a person to read.
-    pub fn recipe(&self, entrant: &Entrant) -> String {
+    pub(crate) fn recipe(&self, entrant: &Entrant) -> String {
         self.field.describe(entrant).recipe()
     }
 
@@ -287,14 +287,13 @@ impl Study {
 
     fn survey(&self) -> (Findings, Survey<'_>) {
         let (field, mut survey) = (&self.field, Survey::new(&self.finished, self.field.score_choice()));
+        let count = Count::named(self.options.text("count"));
         let racers = match &self.plan {
+            Plan::Suite(plan) => return (Findings::Suite(plan.survey(field, &mut survey)), survey),
             Plan::Map(plan) => vec![plan.entrant.racer],
             _ => (0..field.names.len()).collect(),
         };
-        if let Plan::Suite(plan) = &self.plan {
-            return (Findings::Suite(plan.survey(field, &mut survey)), survey);
-        }
-        let terms = Terms::settle(field, Count::named(self.options.text("count")), &racers, &mut survey);
+        let terms = Terms::settle(field, count, &racers, &mut survey);
         let findings = match &self.plan {
             Plan::Compare(plan) => Findings::Compare(plan.survey(field, &terms, &[], &mut survey)),
             Plan::Sweep(plan) => Findings::Sweep(Box::new(plan.survey(field, &terms, &mut survey))),

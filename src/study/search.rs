@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::compare::{ComparePlan, Comparison};
+use super::compare::{ComparePlan, Comparison, Pairing};
 use super::entrant::{Entrant, Opening};
 use super::field::{Field, variables};
 use super::grid::round;
@@ -15,12 +15,11 @@ use super::space::{ALL, Space};
 use super::standing::over_seeds;
 use super::stats::median;
 use super::survey::Survey;
-use super::sweep::Best;
 use super::terms::{Count, Terms};
-use crate::number::excerpt;
+use super::winners::Best;
 use crate::optimizer::Schedule;
 use crate::race::{Judge, Metric, Verdict};
-use crate::{Result, refuse, suggestion};
+use crate::{Result, refuse};
 
 /// With fewer, luck in the trials decides too much for a winner to be named.
 const FEWEST_TRIALS: usize = 8;
@@ -90,21 +89,6 @@ impl Search {
     }
 }
 
-impl JointSweep {
-    /// The race with each racer's best trial in place. Nothing if no trial was chosen.
-    pub fn winners(&self, seed: u64) -> Option<Opening> {
-        let entrant = |racer: usize| {
-            let best = self.searches.iter().find(|search| search.racer == racer).and_then(Search::best_trial);
-            Entrant {
-                changes: best.map(|best| best.values.clone()).unwrap_or_default(),
-                ..Entrant::new(racer)
-            }
-        };
-        let entrants = (0..self.best.len()).map(entrant).collect();
-        self.best.iter().any(|best| best.tuning_cost.is_some()).then_some(Opening { seed, entrants })
-    }
-}
-
 /// What some runs are worth to a search. Lower is better, field by field.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Merit {
@@ -141,11 +125,12 @@ pub(super) struct SearchPlan {
 
 impl SearchPlan {
     pub fn new(field: &Field, options: &Options, tuning_seeds: u64) -> Result<Self> {
-        let (names, mut known) = (options.tuned(), variables(&field.experiment, false));
-        known.extend([Schedule::KEY, ALL].map(String::from));
-        if let Some(name) = names.iter().find(|&name| !known.iter().any(|it| it == name)) {
-            let hint = suggestion(name, known.iter().map(String::as_str));
-            refuse!("no racer has a parameter `{}`; they have {}.{hint}", excerpt(name), known.join(", "));
+        let (names, words) = (options.tuned(), [Schedule::KEY, ALL]);
+        let known = variables(&field.experiment, false);
+        if let Some(name) =
+            names.iter().find(|&name| !words.contains(name) && !known.iter().any(|it| it == name))
+        {
+            return Err(field.no_such_parameter(name, &words));
         }
         if options.is_given("grid") {
             refuse!(
@@ -317,7 +302,7 @@ impl JointSweepPlan {
     pub fn new(field: &Field, options: &Options) -> Result<Self> {
         let search = SearchPlan::new(field, options, options.seed_count("tuning-seeds", 3, 11)?)?;
         (0..field.names.len()).try_for_each(|racer| search.check(field, &field.entrant(racer)))?;
-        Ok(Self { search, finale: ComparePlan::of_every_pair(field, options)? })
+        Ok(Self { search, finale: ComparePlan::new(field, options, Pairing::EveryPair)? })
     }
 
     pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> JointSweep {
@@ -341,19 +326,9 @@ impl JointSweepPlan {
         if let Some(sentence) = self.search.too_few_trials() {
             tuned.verdict = Verdict { winner: None, sentence };
         }
-        let best = terms.entrants.iter().zip(&tuned.racers).map(|(untuned, racer)| {
-            let mut left_out = field.describe(untuned).edits;
-            left_out.retain(|edit| racer.entrant.changes.contains_key(&edit.param));
-            Best {
-                name: racer.name.clone(),
-                opt: racer.opt.clone(),
-                lr: field.param(&racer.entrant, "lr"),
-                value: None,
-                cost: racer.score.median,
-                tuning_cost: search(untuned).and_then(Search::best_trial).map(|best| best.score),
-                at_edge: search(untuned).is_some_and(|search| search.at_edge),
-                left_out,
-            }
+        let best = tuned.racers.iter().map(|racer| {
+            let tuning_cost = search(&racer.entrant).and_then(Search::best_trial).map(|best| best.score);
+            Best::new(field, racer, tuning_cost, search(&racer.entrant).is_some_and(|search| search.at_edge))
         });
         sweep.best = best.collect();
         JointSweep { tuned: Some(tuned), ..sweep }

@@ -6,17 +6,16 @@ use serde::Serialize;
 
 use super::compare::{ComparePlan, Comparison, Pairing};
 use super::entrant::{Entrant, Opening};
-use super::field::{Field, variables};
+use super::field::Field;
 use super::grid::{Grid, Scale};
 use super::job::Detail;
 use super::options::Options;
 use super::sensitivity::{Probe, Sensitivity};
 use super::survey::Survey;
 use super::terms::Terms;
-use crate::experiment::Edit;
-use crate::number::excerpt;
-use crate::race::{Judge, listed};
-use crate::{Result, refuse, suggestion};
+use super::winners::{Best, race_of_winners};
+use crate::Result;
+use crate::race::Judge;
 
 /// After the first grid, each round gives every racer this many more values.
 const VALUES_PER_ROUND: usize = 2;
@@ -45,27 +44,6 @@ pub struct Sweep {
     pub tuned: Option<Comparison>,
 }
 
-/// What a sweep found for one racer.
-#[derive(Clone, Debug, Serialize)]
-pub struct Best {
-    /// What tables call the racer.
-    pub name: String,
-    /// The racer with its best value in place.
-    pub opt: String,
-    /// Its step size, whether or not that was swept.
-    pub lr: Option<f64>,
-    /// The best value of the swept parameter; absent for a racer that has no such parameter, and in a joint search.
-    pub value: Option<f64>,
-    /// The median score on the fresh seeds.
-    pub cost: f64,
-    /// The median score on the tuning seeds, which the choice flatters; absent if no value was chosen.
-    pub tuning_cost: Option<f64>,
-    /// Whether the best is the smallest or largest value tried.
-    pub at_edge: bool,
-    /// The racer's mid-run changes to the parameter, which the sweep leaves out.
-    pub left_out: Vec<Edit>,
-}
-
 /// One racer's search.
 #[derive(Clone, Debug, Serialize)]
 pub struct Curve {
@@ -88,23 +66,8 @@ impl Sweep {
 
     /// The race with each chosen value in place, and all else as it was. Nothing if no value was chosen.
     pub fn winners(&self, seed: u64) -> Option<Opening> {
-        let entrant = |(racer, best): (usize, &Best)| match best.value.filter(|_| best.tuning_cost.is_some())
-        {
-            Some(value) => Entrant::new(racer).with(&self.param, value),
-            None => Entrant::new(racer),
-        };
-        let entrants = self.best.iter().enumerate().map(entrant).collect();
-        self.best.iter().any(|best| best.tuning_cost.is_some()).then_some(Opening { seed, entrants })
+        race_of_winners(&self.best, seed)
     }
-}
-
-/// A sentence on the mid-run changes that the winners of a sweep lack, since they would overwrite a chosen value.
-pub fn removed_by_winners(best: &[Best]) -> Option<String> {
-    let chosen = best.iter().filter(|best| best.tuning_cost.is_some());
-    let of_racer =
-        |best: &Best| best.left_out.iter().map(|edit| format!("{}'s {edit}", best.name)).collect::<Vec<_>>();
-    let edits: Vec<String> = chosen.flat_map(of_racer).collect();
-    (!edits.is_empty()).then(|| format!("The winners are applied without {}.", listed(&edits)))
 }
 
 #[derive(Clone, Debug)]
@@ -126,13 +89,8 @@ impl SweepPlan {
     ) -> Result<Self> {
         let (param, finale) = (options.text("param"), ComparePlan::new(field, options, pairing)?);
         let entrants: Vec<Entrant> = racers.iter().copied().map(Entrant::new).collect();
-        let swept: Vec<&Entrant> =
-            entrants.iter().filter(|entrant| field.param(entrant, param).is_some()).collect();
-        let Some(first) = swept.first() else {
-            let known = variables(&field.experiment, false);
-            let hint = suggestion(param, known.iter().map(String::as_str));
-            refuse!("no racer has a parameter `{}`; they have {}.{hint}", excerpt(param), known.join(", "));
-        };
+        let swept: Vec<&Entrant> = entrants.iter().filter(|it| field.param(it, param).is_some()).collect();
+        let Some(first) = swept.first() else { return Err(field.no_such_parameter(param, &[])) };
         let grid = match options.parsed("grid", Grid::parse)? {
             Some(grid) => field.fitted(first, param, &grid, false)?,
             None => usual_grid(field, first, param)?,
@@ -172,20 +130,12 @@ impl SweepPlan {
         let tries: Vec<usize> = terms.entrants.iter().map(tries).collect();
         let finalists = Terms { entrants: terms.entrants.iter().map(tune).collect(), ..*terms };
         let tuned = self.finale.survey(field, &finalists, &tries, survey);
-        let best = terms.entrants.iter().zip(&tuned.racers).map(|(untuned, racer)| Best {
-            name: racer.name.clone(),
-            opt: racer.opt.clone(),
-            lr: field.param(&racer.entrant, "lr"),
-            value: field.param(&racer.entrant, &self.param),
-            cost: racer.score.median,
-            tuning_cost: winner(untuned).map(|(_, cost)| cost),
-            at_edge: curve(untuned).is_some_and(|curve| curve.sensitivity.at_edge),
-            left_out: field
-                .describe(untuned)
-                .edits
-                .into_iter()
-                .filter(|edit| edit.param == self.param)
-                .collect(),
+        let best = tuned.racers.iter().map(|racer| {
+            let tuning_cost = winner(&racer.entrant).map(|(_, cost)| cost);
+            let at_edge = curve(&racer.entrant).is_some_and(|curve| curve.sensitivity.at_edge);
+            let mut best = Best::new(field, racer, tuning_cost, at_edge);
+            best.value = field.param(&racer.entrant, &self.param);
+            best
         });
         sweep.best = best.collect();
         Sweep { tuned: Some(tuned), ..sweep }

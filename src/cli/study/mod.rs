@@ -22,25 +22,19 @@ use flags::StudyFlags;
 /// What shells report for a program stopped by Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
+// The arguments of a study of some racers, for `Kind::ALL[KIND]`.
 #[derive(clap::Args)]
-pub struct Compare {
+pub struct OfRace<const KIND: usize> {
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
-    options: StudyFlags<{ Kind::Compare as usize }>,
+    options: StudyFlags<KIND>,
     #[command(flatten)]
     source: Source,
 }
 
-#[derive(clap::Args)]
-pub struct Sweep {
-    #[command(flatten)]
-    running: Running,
-    #[command(flatten)]
-    options: StudyFlags<{ Kind::Sweep as usize }>,
-    #[command(flatten)]
-    source: Source,
-}
+pub type Compare = OfRace<{ Kind::Compare as usize }>;
+pub type Sweep = OfRace<{ Kind::Sweep as usize }>;
 
 #[derive(clap::Args)]
 pub struct Suite {
@@ -48,11 +42,7 @@ pub struct Suite {
     #[arg(long)]
     paper: bool,
     #[command(flatten)]
-    running: Running,
-    #[command(flatten)]
-    options: StudyFlags<{ Kind::Suite as usize }>,
-    #[command(flatten)]
-    source: Source,
+    rest: OfRace<{ Kind::Suite as usize }>,
 }
 
 #[derive(clap::Args)]
@@ -65,11 +55,19 @@ pub struct Paper {
     options: StudyFlags<{ Kind::Paper as usize }>,
 }
 
+impl<const KIND: usize> OfRace<KIND> {
+    fn plan(&self, link: &Link, kind: Kind) -> Result<Study> {
+        Study::new(link.experiment.clone(), self.options.over(Options::from_link(link, Some(kind))?)?)
+    }
+
+    fn run_planned(self, study: Study) -> Result<()> {
+        self.running.run(study, &self.source.inputs())
+    }
+}
+
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let link = self.source.link()?;
-        let options = self.options.over(Options::from_link(&link, Some(Kind::Compare))?)?;
-        self.running.run(Study::new(link.experiment, options)?, &self.source.inputs())
+        self.plan(&self.source.link()?, Kind::Compare).and_then(|study| self.run_planned(study))
     }
 }
 
@@ -82,26 +80,24 @@ impl Sweep {
             kind @ (Kind::Map | Kind::Over) => kind,
             _ => Kind::Sweep,
         };
-        let options = Options::from_link(&link, Some(kind))?;
-        self.running.run(Study::new(link.experiment, self.options.over(options)?)?, &self.source.inputs())
+        self.plan(&link, kind).and_then(|study| self.run_planned(study))
     }
 }
 
 impl Suite {
     pub fn run(self) -> Result<()> {
-        let link = self.source.link()?;
+        let link = self.rest.source.link()?;
         let is_papers = self.paper || Options::from_link(&link, None)?.kind == Kind::Beyond;
         if is_papers && link.experiment != Experiment::default() {
             refuse!("--paper brings its own racers, seed and workloads; leave it out to race yours");
         }
-        let options = Options::from_link(&link, Some(if is_papers { Kind::Beyond } else { Kind::Suite }))?;
-        let study = Study::new(link.experiment.clone(), self.options.over(options)?)?;
+        let study = self.rest.plan(&link, if is_papers { Kind::Beyond } else { Kind::Suite })?;
         if !is_papers && *study.experiment() != link.experiment {
             note(
                 "The suite takes only the seed and the racers. Its workloads set the rest, and mid-run changes are left out.",
             );
         }
-        self.running.run(study, &self.source.inputs())
+        self.rest.run_planned(study)
     }
 }
 

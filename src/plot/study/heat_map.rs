@@ -1,10 +1,10 @@
 //! The heat map, and its power law.
 
 use super::{Lattice, Spot, StudyChart};
-use crate::number::{rounded, shortest};
+use crate::number::{padded, rounded, shortest};
 use crate::plot::key::Mark;
 use crate::plot::{Axis, Cell, Chart, Image, Ink, Pen, Rgb, Series, ramp};
-use crate::race::{Metric, padded};
+use crate::race::Metric;
 use crate::study::{HeatMap, Trial, setting_label};
 
 /// In a dense map, a cell without a score and one that has not run.

@@ -4,15 +4,13 @@ mod comparison;
 mod heat_map;
 mod paper;
 mod search;
-mod trend;
 mod tuning;
 
 pub(crate) use comparison::{differences, median_curves, seed_dots};
 pub(crate) use heat_map::{best_per_row, heat_map};
 pub(crate) use paper::{Stripes, cost_trace, ratio_trace};
 pub(crate) use search::{best_by_trials, performance_profile, targets_by_trials};
-pub(crate) use trend::against_setting;
-pub(crate) use tuning::sensitivity_curves;
+pub(crate) use tuning::{against_setting, sensitivity_curves};
 
 use serde::Serialize;
 

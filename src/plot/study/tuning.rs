@@ -1,13 +1,14 @@
-//! Scores against a swept setting.
+//! Scores against one setting, in a sweep and untuned.
 
 use super::{Spot, StudyChart, cost_axis};
 use crate::number::shortest;
 use crate::plot::{Axis, Chart, Note, Pen, Series, extent};
-use crate::study::stats::median;
-use crate::study::{Curve, Scale, Sweep, setting_label};
+use crate::race::Metric;
+use crate::study::stats::{Spread, median};
+use crate::study::{Curve, Scale, Sweep, Trend, Trial, setting_label};
 
 /// An axis for the values that `curves` try of a setting, and where on it a value lies.
-pub(super) fn setting_axis(setting: &str, curves: &[Curve]) -> (Axis, impl Fn(f64) -> f64 + use<>) {
+fn setting_axis(setting: &str, curves: &[Curve]) -> (Axis, impl Fn(f64) -> f64 + use<>) {
     let trials = || curves.iter().flat_map(|curve| &curve.sensitivity.trials);
     let scale = curves[0].sensitivity.scale;
     let place = move |value: f64| if scale == Scale::NearOne { scale.position(value) } else { value };
@@ -37,37 +38,75 @@ pub fn sensitivity_curves(sweep: &Sweep) -> StudyChart {
     let mut drawn =
         StudyChart::from(Chart { title: "Median on the tuning seeds".into(), x, y, ..Chart::default() });
     for curve in &sweep.curves {
-        let (pen, mut series) = (Pen::racer(curve.racer), Series::default());
-        for trial in &curve.sensitivity.trials {
-            let Some(score) = trial.score else { continue };
-            let at = [place(trial.value), score.median];
-            series.line.push(at);
-            series.band.push([at[0], score.p05, score.p95]);
-            let text = format!(
-                "{}, {} {}: {}",
-                curve.name,
-                sweep.param,
-                shortest(trial.value),
-                sweep.judge.metric.text(score.median)
-            );
-            drawn.spots.push(Spot {
-                at,
-                text,
-                opens: curve.sensitivity.opening(trial, sweep.tuning_seeds[0]),
-            });
-        }
+        let scores =
+            Scores { metric: sweep.judge.metric, read: |trial| trial.score, seed: sweep.tuning_seeds[0] };
+        let (pen, series) =
+            (Pen::racer(curve.racer), scores.series(curve, &sweep.param, &place, &mut drawn.spots));
         let best = curve.sensitivity.winner().map(|(value, cost)| [place(value), cost]);
-        drawn.chart.series.push(Series {
-            pen: Pen { width: 1.5, ..pen },
-            dots: series.line.clone(),
-            ..series
-        });
-        drawn.chart.series.push(Series {
-            pen: Pen::new(pen.ink, 3.6),
-            dots: best.into_iter().collect(),
-            ..Series::default()
-        });
+        drawn.chart.series.extend([
+            Series { pen: Pen { width: 1.5, ..pen }, ..series },
+            Series { pen: Pen::new(pen.ink, 3.6), dots: best.into_iter().collect(), ..Series::default() },
+        ]);
         drawn.chart.notes.extend(best.map(|at| Note { at, text: curve.name.clone(), ink: pen.ink }));
     }
     drawn
+}
+
+/// The median of what `read` gives, which is a score of `metric` called `label`, over the middle 90% of the seeds.
+pub fn against_setting(
+    trend: &Trend,
+    label: &str,
+    metric: Metric,
+    read: fn(&Trial) -> Option<Spread>,
+) -> StudyChart {
+    let trials = trend.curves.iter().flat_map(|curve| &curve.sensitivity.trials);
+    let (x, place) = setting_axis(&trend.over, &trend.curves);
+    // A run that blows up goes off the top instead of flattening the rest.
+    let y =
+        cost_axis(label, trials.filter(|trial| trial.is_sound).filter_map(|trial| Some(read(trial)?.median)));
+    let mut drawn = StudyChart::from(Chart { title: format!("Median {label}"), x, y, ..Chart::default() });
+    for curve in &trend.curves {
+        let series = Scores { metric, read, seed: trend.seeds[0] }.series(
+            curve,
+            &trend.over,
+            &place,
+            &mut drawn.spots,
+        );
+        let Series { line, dots, band, .. } = series;
+        drawn.chart.series.push(Series {
+            dots,
+            band,
+            ..Series::line(&curve.name, Pen::racer(curve.racer), line)
+        });
+    }
+    drawn
+}
+
+/// Which of a trial's scores to draw, and the seed on which its mark opens.
+struct Scores {
+    metric: Metric,
+    read: fn(&Trial) -> Option<Spread>,
+    seed: u64,
+}
+
+impl Scores {
+    /// A dot at each median, over the middle 90% of the seeds. Each dot is added to `spots`.
+    fn series(
+        &self,
+        curve: &Curve,
+        setting: &str,
+        place: impl Fn(f64) -> f64,
+        spots: &mut Vec<Spot>,
+    ) -> Series {
+        let mut series = Series::default();
+        for trial in &curve.sensitivity.trials {
+            let Some(score) = (self.read)(trial) else { continue };
+            let (at, value) = ([place(trial.value), score.median], shortest(trial.value));
+            series.line.push(at);
+            series.band.push([at[0], score.p05, score.p95]);
+            let text = format!("{}, {setting} {value}: {}", curve.name, self.metric.text(score.median));
+            spots.push(Spot { at, text, opens: curve.sensitivity.opening(trial, self.seed) });
+        }
+        Series { dots: series.line.clone(), ..series }
+    }
 }

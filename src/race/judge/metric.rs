@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::digits;
 use crate::experiment::Link;
-use crate::number::{self, excerpt, grouped, shortest};
-use crate::{Result, refuse, suggestion};
+use crate::number::{self, grouped, shortest};
+use crate::{Result, place_among};
 
 const SCORE_KEY: &str = "study.score";
 const TARGET_KEY: &str = "study.target";
@@ -39,13 +38,7 @@ impl Metric {
 
     /// Reads one of [`Self::NAMES`].
     pub fn parse(text: &str) -> Result<Self> {
-        match Self::ALL.into_iter().find(|metric| metric.name().eq_ignore_ascii_case(text.trim())) {
-            Some(metric) => Ok(metric),
-            None => {
-                let (names, hint) = (Self::NAMES.join(", "), suggestion(text, Self::NAMES));
-                refuse!("`{}` is not one of {names}.{hint}", excerpt(text))
-            }
-        }
+        Ok(Self::ALL[place_among(&text.trim().to_ascii_lowercase(), &Self::NAMES)?])
     }
 
     /// The score turned so that lower is better, whatever the metric. Turning it twice gives the score back.
@@ -81,8 +74,8 @@ impl Metric {
     /// The difference between two scores: `0.0712`, `−1.25 points`.
     pub(crate) fn difference_text(self, difference: f64) -> String {
         match self {
-            Self::Accuracy => format!("{} points", digits::padded(100.0 * difference, 3)),
-            _ => digits::padded(difference, 3),
+            Self::Accuracy => format!("{} points", number::padded(100.0 * difference, 3)),
+            _ => number::padded(difference, 3),
         }
     }
 
@@ -93,7 +86,7 @@ impl Metric {
 
     /// Two scores, with as many digits as it takes to tell them apart.
     pub fn texts_apart(self, scores: [f64; 2]) -> [String; 2] {
-        digits::apart(scores, |score, extra| self.text_with(score, extra))
+        number::apart(scores, |score, extra| self.text_with(score, extra))
     }
 
     fn text_with(self, score: f64, extra_digits: usize) -> String {
@@ -103,7 +96,7 @@ impl Metric {
             _ if score.is_infinite() => "diverged".into(),
             Self::ToTarget => grouped(score.round() as u64),
             Self::Accuracy => format!("{:.*}%", 1 + extra_digits, 100.0 * score),
-            Self::Train | Self::Test | Self::EarlyStopped => digits::padded(score, 3 + extra_digits),
+            Self::Train | Self::Test | Self::EarlyStopped => number::padded(score, 3 + extra_digits),
         }
     }
 }

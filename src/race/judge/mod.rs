@@ -1,14 +1,12 @@
 //! The one judge. Cards, sentences, studies, lessons, marks and the command all take a run's score, and the words for
 //! it, from here. It is a pure function of what a racer has done, so it cannot change a run.
 
-mod digits;
 mod early_stopping;
 mod guessing;
 mod metric;
 mod outcome;
 mod words;
 
-pub use digits::padded;
 pub use metric::{Metric, ScoreChoice};
 pub use outcome::Outcome;
 pub use words::listed;

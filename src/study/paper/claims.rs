@@ -222,14 +222,8 @@ impl Test {
             let (Threshold::Below(value) | Threshold::Above(value)) = threshold;
             // A run that diverged, or a ratio to nothing, is no evidence that something is large.
             let is_void = |found: f64| found == f64::INFINITY && threshold == Threshold::Above(value);
-            (
-                seeds
-                    .iter()
-                    .map(measure)
-                    .map(|found| if is_void(found) { f64::NAN } else { found })
-                    .collect(),
-                value,
-            )
+            let values = seeds.iter().map(measure).map(|found| if is_void(found) { f64::NAN } else { found });
+            (values.collect(), value)
         };
         let part = |(&(measure, _, threshold), evidence): (&Measure, Evidence)| {
             let verdict = match (threshold, evidence.is_clearly_below(), evidence.is_clearly_above()) {

@@ -18,9 +18,8 @@ use super::survey::Survey;
 use super::terms::{Count, Terms};
 use super::workload::{WORKLOADS, Workload};
 use crate::experiment::{Entry, Experiment};
-use crate::number::excerpt;
 use crate::optimizer::OptimizerSpec;
-use crate::{Result, refuse, suggestion};
+use crate::{Result, place_among};
 
 /// Whom MAGrad meets beyond the zebra.
 const PAPER_RACERS: [&str; 6] = ["magrad", "adagrad", "adamw", "muon", "soap", "schedule-free"];
@@ -179,17 +178,8 @@ impl Venue {
 /// The places of the workloads that `text` lists; all of them if it lists none.
 fn chosen_workloads(text: &str) -> Result<Vec<usize>> {
     let known = WORKLOADS.map(|workload| workload.name);
-    let names: Vec<String> =
-        text.split([',', ' ']).filter(|it| !it.is_empty()).map(str::to_lowercase).collect();
-    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
-        refuse!(
-            "workloads: `{}` is not one of {}.{}",
-            excerpt(name),
-            known.join(", "),
-            suggestion(name, known)
-        );
-    }
-    Ok((0..known.len())
-        .filter(|&place| names.is_empty() || names.iter().any(|it| it == known[place]))
-        .collect())
+    let names = text.split([',', ' ']).filter(|name| !name.is_empty());
+    let places = names.map(|name| place_among(&name.to_lowercase(), &known)).collect::<Result<Vec<_>>>();
+    let places = places.map_err(|error| error.within("workloads"))?;
+    Ok((0..known.len()).filter(|place| places.is_empty() || places.contains(place)).collect())
 }

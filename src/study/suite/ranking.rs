@@ -1,6 +1,7 @@
 //! Ranks on each workload, their means, and one sentence on them all.
 
 use super::results::{Contest, Effort, Overall};
+use crate::number::counted;
 use crate::race::{Judge, Verdict, listed};
 use crate::study::pair::{Finding, Pair};
 use crate::study::stats::{Evidence, mean, median, ratio, seeds_needed};
@@ -74,7 +75,7 @@ pub(super) fn verdict(
     caveat: Option<String>,
 ) -> Verdict {
     let total = workloads.len();
-    let scale = format!("{total} small workload{}", if total == 1 { "" } else { "s" });
+    let scale = counted(total as u64, "small workload", "small workloads");
     let said = |winner, finding: String| Verdict {
         winner,
         sentence: format!("On {scale}, no guide to large networks, {finding}."),

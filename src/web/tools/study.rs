@@ -9,7 +9,8 @@ use crate::experiment::{Experiment, Link};
 use crate::plot::{Theme, Titled};
 use crate::report::{self, Block, Content, Document, Picture, ScreenBlock};
 use crate::study::{
-    Findings, Job, Kind, OPTIONS, Opening, Options, Study, StudyOption, choices, removed_by_winners,
+    Findings, Job, Kind, OPTIONS, Opening, Options, Study, StudyOption, choices, race_of_winners,
+    removed_by_winners,
 };
 use crate::web::js::{from_json, json, now};
 use crate::web::look::Look;
@@ -228,12 +229,12 @@ impl OpenStudy {
     }
 
     pub fn winners(&self) -> Option<Winners> {
-        let seed = self.study.experiment().seed;
-        let (winners, best) = match self.study.findings() {
-            Findings::Sweep(sweep) => (sweep.winners(seed)?, sweep.best),
-            Findings::Joint(sweep) => (sweep.winners(seed)?, sweep.best),
+        let best = match self.study.findings() {
+            Findings::Sweep(sweep) => sweep.best,
+            Findings::Joint(sweep) => sweep.best,
             _ => return None,
         };
+        let winners = race_of_winners(&best, self.study.experiment().seed)?;
         Some(Winners {
             link: self.study.race_link(&winners).ok()?.to_fragment(),
             note: removed_by_winners(&best),
