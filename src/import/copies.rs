@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use xxhash_rust::xxh64::xxh64;
+use crate::random::mix;
 
 /// Copies are put down to chance unless there are this many times more than chance would give.
 const CERTAINTY: f64 = 10.0;
@@ -12,15 +12,22 @@ const SAMPLE_ROWS: usize = 10_000;
 
 /// The first of each set of equal `rows`, unless rows of these `columns` could well be equal by chance.
 pub fn without_copies(columns: &[&[f32]], rows: &[usize]) -> Option<Vec<usize>> {
-    let hash = |column: usize, row: usize| xxh64(&columns[column][row].to_le_bytes(), column as u64);
-    let hash_of_row = |row| (0..columns.len()).fold(0, |all, column| all ^ hash(column, row));
+    // A column at a time, which is the order in which they lie in memory.
+    let hash =
+        |column: usize, row: usize| mix((column as u64) << 32 | u64::from(columns[column][row].to_bits()));
+    let mut hashes = vec![0; rows.len()];
+    for column in 0..columns.len() {
+        hashes.iter_mut().zip(rows).for_each(|(all, &row)| *all ^= hash(column, row));
+    }
+    // Most tables have no copies, which sorting shows several times sooner than a set.
+    let mut sorted = hashes.clone();
+    sorted.sort_unstable();
+    sorted.windows(2).find(|pair| pair[0] == pair[1])?;
+
     let mut seen = HashSet::with_capacity(rows.len());
-    let hashed = rows.iter().map(|&row| (row, hash_of_row(row)));
+    let hashed = rows.iter().copied().zip(hashes);
     let (distinct, hashes): (Vec<_>, Vec<_>) = hashed.filter(|&(_, hash)| seen.insert(hash)).unzip();
     let too_many_for_chance = (rows.len() - distinct.len()) as f64 / CERTAINTY;
-    if too_many_for_chance == 0.0 {
-        return None;
-    }
 
     let chances: Vec<_> = columns.iter().map(|column| chance_of_a_match(column, &distinct)).collect();
     let pairs = rows.len() as f64 * rows.len() as f64 / 2.0;
