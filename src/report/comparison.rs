@@ -156,7 +156,7 @@ pub(super) fn method(comparison: &Comparison) -> Vec<String> {
     let effort = match comparison.count {
         Count::Steps => "Every racer takes the same number of steps.",
         Count::Gradients => {
-            "Every run gets the same number of gradient evaluations, and takes the steps that fit in them. Evaluations of the cost alone are not charged."
+            "Every run gets the same number of gradient evaluations, and takes the steps that fit in them. Three evaluations of the cost alone count as one."
         }
         Count::Seconds => {
             "Every racer gets the steps that fit in the time of the fastest, as timed on three other seeds, so the results depend on the machine."

@@ -10,18 +10,19 @@ use crate::study::{Attempt, Best, JointSweep, Search, Study};
 /// More would swamp the page; the CSV and JSON files hold every trial.
 const MOST_TRIAL_ROWS: usize = 100;
 
-pub(super) fn method(trials: usize, tuning_seeds: &[u64]) -> String {
+/// `choice` says how one of the trials is chosen.
+pub(super) fn method(trials: usize, choice: &str) -> String {
     format!(
         "Every racer first tries the same number of powers of ten for its step size, if that is tuned and its rule states \
          no range. It then gets {trials} trials from a scrambled Halton sequence, within a factor of 10 of the best of those; \
-         the first trial changes nothing else. The best median on {} is chosen. The results come from other seeds, since \
-         the choice flatters those.",
-        seed_range(tuning_seeds)
+         the first trial changes nothing else. {choice} The results come from other seeds, since \
+         the choice flatters those."
     )
 }
 
 pub(super) fn describe(document: &mut Document, sweep: &JointSweep, study: &Study) {
-    document.method.push(method(sweep.trials, &sweep.tuning_seeds));
+    let choice = format!("The best median on {} is chosen.", seed_range(&sweep.tuning_seeds));
+    document.method.push(method(sweep.trials, &choice));
     verdict(document, &sweep.best, &sweep.tuned, study, |Best { name, opt, .. }| {
         format!("The best of {} trials for {name} is {opt}", sweep.trials)
     });

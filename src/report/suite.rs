@@ -7,7 +7,7 @@ use crate::number::{grouped, shortest};
 use crate::plot::study::{performance_profile, targets_by_trials};
 use crate::problem::ProblemKind;
 use crate::race::Metric;
-use crate::study::{Contest, Count, Effort, Overall, Suite};
+use crate::study::{Contest, Count, Effort, FINALISTS, Overall, Suite};
 
 pub(super) fn describe(document: &mut Document, suite: &Suite) {
     document.method.extend(method(suite));
@@ -92,12 +92,19 @@ fn method(suite: &Suite) -> Vec<String> {
     let budget = match suite.count {
         Count::Steps => "Every run gets the workload's budget in steps.",
         Count::Gradients => {
-            "Every run gets the workload's budget in gradient evaluations. Other work, such as a matrix's, is not charged."
+            "Every run gets the workload's budget in gradient evaluations, with three evaluations of the cost alone counted as one. Other work, such as a matrix's, is not charged."
         }
         Count::Seconds => {
             "Every run gets the steps that fit in the time of the fastest racer, so the results depend on the machine."
         }
     };
+    let choice = format!(
+        "The best {} on {} run again on {}, where the one that least often blows up or diverges is chosen, or among equals \
+         the one with the best median.",
+        FINALISTS.min(suite.trials),
+        seed_range(&suite.tuning_seeds),
+        seed_range(&suite.playoff_seeds)
+    );
     let steps = [
         format!(
             "Each workload fixes a problem, a network of at most a few thousand weights, a batch size, a budget and a target \
@@ -106,7 +113,7 @@ fn method(suite: &Suite) -> Vec<String> {
         format!(
             "On each workload, all of a racer's parameters are tuned, with its warm-up and schedule. {} Of trials that miss \
              the target, the one that comes nearest is the best.",
-            search::method(suite.trials, &suite.tuning_seeds)
+            search::method(suite.trials, &choice)
         ),
         format!(
             "Efforts are medians on {}, and a cell opens as the seed in the middle. One racer ranks above another if a sign \

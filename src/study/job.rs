@@ -12,6 +12,11 @@ use crate::race::{Metric, Outcome, Race, Recording, RunReport, ScoreChoice, Test
 /// A browser swaps in its optimised code only between calls, so no call may be long.
 pub const WORK_PER_CALL: u64 = 40_000_000;
 
+/// Some evaluations, as a number of gradients. A cost alone has no backward pass, and so a third of the multiply-adds.
+fn charge(counts: Counts) -> u64 {
+    counts.gradients + counts.costs.div_ceil(3)
+}
+
 /// What a run is for, and so how much of it is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -71,7 +76,7 @@ pub struct Run {
     pub seconds: f64,
     /// The [running score](Metric::running) at each test step from 1, until the run diverged.
     pub curve: Vec<f64>,
-    /// The gradients taken by each of those steps.
+    /// The gradients taken by each of those steps, with three costs alone counted as one.
     pub curve_gradients: Vec<u64>,
     /// Only with [`Detail::Paper`].
     pub measurements: Option<Measurements>,
@@ -88,7 +93,7 @@ fn advance_within(race: &mut Race, step: u64, budget: Option<u64>) -> std::resul
     for next in first..=step {
         while !race.advance(next, WORK_PER_CALL) {}
         let racer = &race.racers()[0];
-        if racer.step() > 1 && budget.is_some_and(|budget| racer.history().counts().gradients > budget) {
+        if racer.step() > 1 && budget.is_some_and(|budget| charge(racer.history().counts()) > budget) {
             return Err(Attempt::Overspent { steps_that_fit: racer.step() - 1 });
         }
     }
@@ -112,7 +117,7 @@ impl Job {
     }
 
     fn affords_another_step(&self, run: &Run) -> bool {
-        let Counts { gradients, .. } = run.report.counts;
+        let gradients = charge(run.report.counts);
         let with_another = gradients + gradients / run.steps;
         run.report.diverged_at.is_none()
             && self.entrant.gradients.is_some_and(|budget| with_another <= budget)
@@ -149,7 +154,7 @@ impl Job {
                 // The curve ends at its first gap, so that its places keep to their steps.
                 if keeps_curve && place == curve.len() + 1 {
                     curve.extend(judge.running().assess(&race.racers()[0]).score);
-                    curve_gradients.resize(curve.len(), race.racers()[0].history().counts().gradients);
+                    curve_gradients.resize(curve.len(), charge(race.racers()[0].history().counts()));
                 }
             }
             watcher.iter_mut().for_each(|watcher| watcher.look(step, &mut race));
@@ -201,6 +206,11 @@ impl Run {
 
     pub(super) fn gradients_per_step(&self) -> f64 {
         self.report.counts.gradients as f64 / self.report.steps.max(1) as f64
+    }
+
+    /// The same, with its evaluations of the cost alone.
+    pub(super) fn charge_per_step(&self) -> f64 {
+        charge(self.report.counts) as f64 / self.report.steps.max(1) as f64
     }
 
     pub(super) fn seconds_per_step(&self) -> f64 {

@@ -62,6 +62,7 @@ pub use paper::{Beside, Claim, ClaimPart, Method, PAPER_SETTINGS, Paper, Ruling,
 pub(crate) use paper::{CITATION, OPEN_CHOICES};
 pub use progress::{Estimate, Progress};
 pub use runner::{Findings, Study};
+pub(crate) use search::FINALISTS;
 pub use search::{Attempt, JointSweep, Search};
 pub use sensitivity::{Sensitivity, Trial};
 pub use standing::{Arrival, CurvePoint, Standing};

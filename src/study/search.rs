@@ -1,5 +1,6 @@
 //! Joint tuning: every racer gets the same number of quasi-random trials, then the winners meet on fresh seeds.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -27,6 +28,9 @@ const FEWEST_TRIALS: usize = 8;
 const DECADES_EACH_WAY: i32 = 3;
 /// How many times that search may then take two more.
 const MOST_EXTENSIONS: usize = 4;
+
+/// How many of a racer's trials meet in a play-off.
+pub(crate) const FINALISTS: usize = 5;
 
 /// Each racer's search over several parameters at once, and how the winners compare.
 #[derive(Clone, Debug, Serialize)]
@@ -59,7 +63,7 @@ pub struct Search {
     pub ranges: BTreeMap<String, [f64; 2]>,
     /// In order, up to the first that has not finished.
     pub trials: Vec<Attempt>,
-    /// The place of the best trial, unless all of them went wrong.
+    /// The place of the best trial, unless all of them went wrong. In the suite, that of the play-off's winner.
     pub best: Option<usize>,
     /// Whether the best power of ten for the step size was the last that could be tried.
     pub at_edge: bool,
@@ -90,7 +94,7 @@ impl Search {
 }
 
 /// What some runs are worth to a search. Lower is better, field by field.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy)]
 struct Merit {
     usually_fails: bool,
     badness: f64,
@@ -99,13 +103,19 @@ struct Merit {
 }
 
 impl Merit {
+    fn order(&self, other: &Self) -> Ordering {
+        (self.usually_fails.cmp(&other.usually_fails))
+            .then(self.badness.total_cmp(&other.badness))
+            .then(self.lowest_test_cost.total_cmp(&other.lowest_test_cost))
+    }
+
     fn of(runs: &[&Run], terms: &Terms) -> Self {
         let metric = terms.judge.metric;
         // A line search's steps cost more under some settings than under others.
         let is_in_gradients = metric == Metric::ToTarget && terms.count == Count::Gradients;
         let badness = |run: &&Run| {
             metric.badness(run.score(metric))
-                * if is_in_gradients { run.gradients_per_step().max(1.0) } else { 1.0 }
+                * if is_in_gradients { run.charge_per_step().max(1.0) } else { 1.0 }
         };
         Self {
             usually_fails: Failures::of(runs).are_usual(runs.len()),
@@ -121,10 +131,12 @@ pub(super) struct SearchPlan {
     pub names: Vec<String>,
     pub trials: usize,
     pub tuning_seeds: Arc<[u64]>,
+    /// Further seeds, which choose among the best trials. With none, the best on the tuning seeds is chosen.
+    pub playoff_seeds: Arc<[u64]>,
 }
 
 impl SearchPlan {
-    pub fn new(field: &Field, options: &Options, tuning_seeds: u64) -> Result<Self> {
+    pub fn new(field: &Field, options: &Options, tuning_seeds: u64, playoff_seeds: u64) -> Result<Self> {
         let (names, words) = (options.tuned(), [Schedule::KEY, ALL]);
         let known = variables(&field.experiment, false);
         if let Some(name) =
@@ -141,6 +153,7 @@ impl SearchPlan {
             names: names.into_iter().map(String::from).collect(),
             trials: options.trials()?,
             tuning_seeds: field.tuning_seeds(tuning_seeds),
+            playoff_seeds: field.tuning_seeds(tuning_seeds + playoff_seeds)[tuning_seeds as usize..].into(),
         })
     }
 
@@ -173,7 +186,11 @@ impl SearchPlan {
 
     /// Roughly the runs of one racer's search.
     pub fn runs_each(&self) -> usize {
-        (self.trials + 2 * DECADES_EACH_WAY as usize) * self.tuning_seeds.len()
+        (self.trials + 2 * DECADES_EACH_WAY as usize) * self.tuning_seeds.len() + self.playoff_runs()
+    }
+
+    fn playoff_runs(&self) -> usize {
+        FINALISTS.min(self.trials) * self.playoff_seeds.len()
     }
 
     /// The searches so far and, once they have ended, each entrant of `terms` at its best.
@@ -190,16 +207,24 @@ impl SearchPlan {
             spaces.iter().filter(|it| it.1.needs_step_size()).map(|it| it.0).collect();
         let Some(step_sizes) = self.find_step_sizes(field, terms, &unranged, survey) else {
             let searching: Vec<Entrant> = spaces.iter().map(|it| it.0.clone()).collect();
-            survey.expect(&searching, (self.trials - 1) * self.tuning_seeds.len(), Detail::Final);
+            let runs_each = (self.trials - 1) * self.tuning_seeds.len() + self.playoff_runs();
+            survey.expect(&searching, runs_each, Detail::Final);
             return (Vec::new(), None);
         };
-        let (mut searches, mut winners) = (Vec::new(), terms.entrants.clone());
+        let (mut searches, mut winners, mut has_ended) = (Vec::new(), terms.entrants.clone(), true);
         for (entrant, space) in &spaces {
             let (step_size, at_edge) = step_sizes.get(&entrant.racer).copied().unwrap_or((1.0, false));
             let entrants: Vec<Entrant> =
                 (0..self.trials).map(|number| space.trial(entrant, step_size, number)).collect();
             let runs = survey.ask_each(&entrants, &self.tuning_seeds);
-            let (trials, best) = attempts(&entrants, &runs, terms);
+            let (trials, mut best) = attempts(&entrants, &runs, terms);
+            if trials.len() < self.trials {
+                survey.expect(&entrants[..1], self.playoff_runs(), Detail::Final);
+                has_ended = false;
+            } else if !self.playoff_seeds.is_empty() {
+                best = self.playoff(&entrants, &runs, terms, survey);
+                has_ended &= best.is_some();
+            }
             if let (Some(best), Some(winner)) =
                 (best, winners.iter_mut().find(|it| it.racer == entrant.racer))
             {
@@ -209,8 +234,28 @@ impl SearchPlan {
             let name = field.names[entrant.racer].clone();
             searches.push(Search { racer: entrant.racer, name, ranges, trials, best, at_edge });
         }
-        let has_ended = searches.iter().all(|search| search.trials.len() == self.trials);
         (searches, has_ended.then_some(winners))
+    }
+
+    /// The best of many trials on one seed is often a lucky one, such as a step size at which most seeds blow up. So the
+    /// best few run again on other seeds, which alone decide. Gives the winner's place, once all those runs are in.
+    fn playoff(
+        &self,
+        trials: &[Entrant],
+        runs: &[Vec<&Run>],
+        terms: &Terms,
+        survey: &mut Survey,
+    ) -> Option<usize> {
+        let merits: Vec<Merit> = runs.iter().map(|runs| Merit::of(runs, terms)).collect();
+        let mut places: Vec<usize> = (0..trials.len()).collect();
+        places.sort_by(|&a, &b| merits[a].order(&merits[b]));
+        places.truncate(FINALISTS);
+        let finalists: Vec<Entrant> = places.iter().map(|&place| trials[place].clone()).collect();
+        let runs = Some(survey.ask_each(&finalists, &self.playoff_seeds))
+            .filter(|runs| runs.len() == places.len())?;
+        let results =
+            runs.iter().map(|runs| (Failures::of(runs).total(), Merit::of(runs, terms))).zip(places);
+        results.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.order(&b.1))).map(|(_, place)| place)
     }
 
     /// By racer, the best power of ten for its step size, and whether that is at the edge of those tried.
@@ -263,7 +308,7 @@ impl SearchPlan {
 /// The place of the best among the runs of rising step sizes, and whether it beats guessing.
 fn best_step_size(runs: &[Vec<&Run>], terms: &Terms) -> (usize, bool) {
     let merits: Vec<Merit> = runs.iter().map(|runs| Merit::of(runs, terms)).collect();
-    let best = (0..merits.len()).fold(0, |best, next| if merits[next] < merits[best] { next } else { best });
+    let best = (0..merits.len()).min_by(|&a, &b| merits[a].order(&merits[b])).unwrap_or(0);
     let (judge, merit) = (over_seeds(&terms.judge, &runs[best]), merits[best]);
     let learns = match judge.metric {
         Metric::ToTarget => judge.running().beats_guessing(merit.lowest_test_cost),
@@ -278,7 +323,7 @@ fn attempts(entrants: &[Entrant], runs: &[Vec<&Run>], terms: &Terms) -> (Vec<Att
     let mut best: Option<(usize, Merit, f64)> = None;
     for (place, (entrant, runs)) in entrants.iter().zip(runs).enumerate() {
         let (merit, score) = (Merit::of(runs, terms), median(runs.iter().map(|run| run.score(metric))));
-        if !merit.usually_fails && best.is_none_or(|(_, best, _)| merit < best) {
+        if !merit.usually_fails && best.is_none_or(|(_, best, _)| merit.order(&best).is_lt()) {
             best = Some((place, merit, score));
         }
         trials.push(Attempt {
@@ -300,7 +345,7 @@ pub(super) struct JointSweepPlan {
 
 impl JointSweepPlan {
     pub fn new(field: &Field, options: &Options) -> Result<Self> {
-        let search = SearchPlan::new(field, options, options.seed_count("tuning-seeds", 3, 11)?)?;
+        let search = SearchPlan::new(field, options, options.seed_count("tuning-seeds", 3, 11)?, 0)?;
         (0..field.names.len()).try_for_each(|racer| search.check(field, &field.entrant(racer)))?;
         Ok(Self { search, finale: ComparePlan::new(field, options, Pairing::EveryPair)? })
     }

@@ -83,7 +83,7 @@ pub struct Arrival {
     pub seeds_reached: usize,
     /// The steps that it takes.
     pub steps: f64,
-    /// The gradients in those steps.
+    /// The gradients in those steps, with three costs alone counted as one.
     pub gradients: f64,
     /// Their time on this machine.
     pub seconds: f64,
@@ -181,7 +181,7 @@ fn curve(runs: &[&Run], steps: u64, metric: Metric) -> Vec<CurvePoint> {
         // A run that has diverged would have gone on at the pace that it had.
         let gradients = |run: &&Run| match run.curve_gradients.get(place(run)) {
             Some(&gradients) => gradients as f64,
-            None => step as f64 * run.gradients_per_step(),
+            None => step as f64 * run.charge_per_step(),
         };
         CurvePoint {
             step,

@@ -94,9 +94,11 @@ impl<'a> Survey<'a> {
 
         let mut request = self.request(&[], seeds, detail);
         for (entrant, runs) in entrants.iter().zip(found) {
-            if self.requested.insert((entrant.clone(), detail)) {
+            let missing =
+                seeds.iter().filter(|seed| runs.is_none_or(|runs| !runs.contains_key(seed))).count();
+            if missing > 0 && self.requested.insert((entrant.clone(), detail)) {
                 request.entrants.push(entrant.clone());
-                request.missing += seeds.len() - runs.map_or(0, BTreeMap::len);
+                request.missing += missing;
             }
         }
         self.want(request);

@@ -19,7 +19,7 @@ const PILOT_SEEDS: u64 = 3;
 pub enum Count {
     /// Updates of the weights.
     Steps,
-    /// Evaluations of the gradient.
+    /// Evaluations of the gradient. Three of the cost alone count as one.
     Gradients,
     /// Training time on this machine.
     Seconds,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use magrad::experiment::{Entry, Experiment, Link};
+use magrad::optimizer::Counts;
 use magrad::plot::Theme;
 use magrad::problem::PaintedPoint;
 use magrad::race::{Metric, Race, Recording, RunReport, ScoreChoice};
@@ -236,10 +237,12 @@ fn racers_can_be_given_equal_gradients_or_equal_seconds() {
 
 #[test]
 fn a_budget_of_gradients_is_what_a_run_really_spends() {
-    let racers = "opt=adam&opt=lbfgs:c2=0.3&opt=newton:damping=30&opt=lbfgs:c2=0.3,schedule=cosine";
+    let racers =
+        "opt=adam&opt=lbfgs:c2=0.3&opt=newton:damping=30&opt=lbfgs:c2=0.3,schedule=cosine&opt=line-search";
     let study =
         run(&format!("hidden=5&samples=60&batch=20&steps=150&{racers}&study.seeds=4&study.count=gradients"));
     let found = comparison(&study);
+    let charged = |counts: Counts| counts.gradients as f64 + counts.costs as f64 / 3.0;
     let mut lengths = Vec::new();
     for (row, &seed) in found.seeds.iter().enumerate() {
         let link = study.race_link(&found.opening(seed)).unwrap();
@@ -248,7 +251,7 @@ fn a_budget_of_gradients_is_what_a_run_really_spends() {
         let runs = race.report(false).runs;
         for (run, racer) in runs.iter().zip(&found.racers) {
             assert_eq!(run.score, Some(racer.scores[row]), "{} on seed {seed}", run.label);
-            assert!((120..=150).contains(&run.counts.gradients), "{}: {:?}", run.label, run.counts);
+            assert!((120.0..=150.0).contains(&charged(run.counts)), "{}: {:?}", run.label, run.counts);
         }
         // Without a schedule a longer run begins in the same way, so one more step must go over.
         let longer = Entry { stop: Some(runs[1].steps + 1), ..link.experiment.racers[1].clone() };

@@ -4,7 +4,7 @@ use magrad::experiment::Link;
 use magrad::network::Layer;
 use magrad::race::Outcome;
 use magrad::report::Document;
-use magrad::study::{Detail, Findings, Job, JointSweep, Run, Study, Suite, WORKLOADS};
+use magrad::study::{Contest, Detail, Findings, Job, JointSweep, Run, Study, Suite, WORKLOADS};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -159,6 +159,21 @@ fn a_racer_that_diverges_ranks_last_with_the_reason() {
     assert_eq!(found.racers.iter().map(|racer| racer.mean_rank).collect::<Vec<_>>(), [1.0, 3.0, 2.0]);
     assert!(found.verdict.winner == Some(0) && found.verdict.sentence.contains("8 small workloads"));
     assert!(Document::of(&study).plain_text().contains("SGD diverged on 15 of 15 seeds"));
+}
+
+#[test]
+fn a_trial_that_is_lucky_on_the_tuning_seed_is_not_chosen() {
+    // A larger step arrives sooner, but one past 0.6 diverges on every other seed, though not on the tuning seed.
+    let rule = rule("param lr = 0.1  # tune 0.1..1\nw = w - lr * g");
+    let study = staged(&format!("{rule}&study.workloads=noisy&study.trials=12"), |job| {
+        let lr: f64 = job.entrant.changes.get("lr").map_or(0.1, |lr| lr.parse().unwrap());
+        (lr <= 0.6 || job.seed % 2 == 1).then_some((100.0 / lr).round())
+    });
+    let Contest { racers, searches, .. } = &suite(&study).workloads[0];
+    let scores = searches[0].trials.iter().map(|trial| trial.score);
+    let (lucky, safe): (Vec<f64>, Vec<f64>) = scores.partition(|&steps| steps < 100.0 / 0.6);
+    assert!(!lucky.is_empty());
+    assert_eq!(racers[0].efforts, [safe.into_iter().fold(f64::INFINITY, f64::min); 15]);
 }
 
 #[test]

@@ -21,6 +21,9 @@ use crate::experiment::{Entry, Experiment};
 use crate::optimizer::OptimizerSpec;
 use crate::{Result, place_among};
 
+/// On how many further seeds the best trials are tried, before one is chosen.
+const PLAYOFF_SEEDS: u64 = 5;
+
 /// Whom MAGrad meets beyond the zebra.
 const PAPER_RACERS: [&str; 6] = ["magrad", "adagrad", "adamw", "muon", "soap", "schedule-free"];
 
@@ -57,7 +60,8 @@ pub(super) struct SuitePlan {
 
 impl SuitePlan {
     pub fn new(field: &Field, options: &Options) -> Result<Self> {
-        let search = SearchPlan::new(field, options, options.seed_count("tuning-seeds", 1, 3)?)?;
+        let search =
+            SearchPlan::new(field, options, options.seed_count("tuning-seeds", 1, 3)?, PLAYOFF_SEEDS)?;
         // A mistake in a racer's ranges is the user's to mend, where a racer too large for one workload is a result.
         (0..field.names.len()).try_for_each(|racer| search.check(field, &field.entrant(racer)))?;
         let venue = |place: usize| {
@@ -99,6 +103,7 @@ impl SuitePlan {
             count: self.count,
             trials: self.search.trials,
             tuning_seeds: self.search.tuning_seeds.to_vec(),
+            playoff_seeds: self.search.playoff_seeds.to_vec(),
             seeds: self.seeds.to_vec(),
             racers,
             workloads,

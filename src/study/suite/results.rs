@@ -16,8 +16,10 @@ pub struct Suite {
     pub count: Count,
     /// How many trials each racer gets on each workload.
     pub trials: usize,
-    /// The seeds that choose among the trials.
+    /// The seeds that every trial runs on.
     pub tuning_seeds: Vec<u64>,
+    /// The seeds that choose among the best few trials.
+    pub playoff_seeds: Vec<u64>,
     /// The seeds that the results rest on.
     pub seeds: Vec<u64>,
     /// In the order of the race.
