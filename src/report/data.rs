@@ -42,7 +42,7 @@ fn runs(study: &Study) -> impl Iterator<Item = Run<'_>> {
         let workload = job.entrant.workload().map(|workload| workload.name);
         let changes =
             job.entrant.changes.into_iter().filter_map(|(name, text)| Some((name, text.parse().ok()?)));
-        // A run takes place alone, where nothing tells it from its namesakes.
+        // A run has one racer, so its own label lacks what tells two Adams apart. The study's name has that.
         let report = RunReport { label: name.to_owned(), ..run.report.clone() };
         Run { workload, name, role, seed: job.seed, changes: changes.collect(), report, seconds: run.seconds }
     })

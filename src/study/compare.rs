@@ -5,14 +5,14 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::entrant::{Entrant, Opening};
-use super::field::Field;
 use super::job::{Detail, Run};
 use super::options::Options;
 use super::pair::{Finding, Pair};
+use super::run_log::{RunLog, Runs};
 use super::standing::{Standing, over_seeds, target_for};
-use super::survey::{Runs, Survey};
+use super::subject::Subject;
 use super::terms::{Count, Terms};
-use super::verdict::{Case, ranked};
+use super::verdict::{Grounds, ranked};
 use crate::Result;
 use crate::race::{Judge, Verdict};
 
@@ -65,20 +65,20 @@ pub(super) struct ComparePlan {
 }
 
 impl ComparePlan {
-    pub fn new(field: &Field, options: &Options, pairing: Pairing) -> Result<Self> {
-        Ok(Self { seeds: field.seeds(options.seed_count("seeds", 20, 100)?), pairing })
+    pub fn new(subject: &Subject, options: &Options, pairing: Pairing) -> Result<Self> {
+        Ok(Self { seeds: subject.seeds(options.seed_count("seeds", 20, 100)?), pairing })
     }
 
     /// Compares the entrants of `terms`, for each of which `tries` says how many values were tried.
-    pub fn survey(&self, field: &Field, terms: &Terms, tries: &[usize], survey: &mut Survey) -> Comparison {
-        self.compare(field, terms, tries, &survey.ask(&terms.entrants, &self.seeds, Detail::Curve))
+    pub fn results(&self, subject: &Subject, terms: &Terms, tries: &[usize], log: &mut RunLog) -> Comparison {
+        self.compare(subject, terms, tries, &log.ask(&terms.entrants, &self.seeds, Detail::Curve))
     }
 
     /// The same, on runs that have been asked for already.
-    pub fn compare(&self, field: &Field, terms: &Terms, tries: &[usize], runs: &Runs) -> Comparison {
+    pub fn compare(&self, subject: &Subject, terms: &Terms, tries: &[usize], runs: &Runs) -> Comparison {
         let standing = |(place, entrant): (usize, &Entrant)| Standing {
             tries: tries.get(place).copied().unwrap_or(0),
-            ..Standing::of(field, entrant, &runs.by_entrant[place])
+            ..Standing::of(subject, entrant, &runs.by_entrant[place])
         };
         let mut racers: Vec<Standing> = terms.entrants.iter().enumerate().map(standing).collect();
         let mut judge = over_seeds(&terms.judge, &runs.by_entrant[0]);
@@ -92,12 +92,12 @@ impl ComparePlan {
         let is_one_race = runs.by_entrant.iter().all(|runs| are_copies(runs));
         let pairs = if is_one_race { Vec::new() } else { self.pairs(&judge, &racers) };
         let guessing = runs.by_entrant[0].iter().map(|run| run.guessing).collect();
-        let case = Case { judge: &judge, racers: &racers, pairs: &pairs, guessing, is_one_race };
+        let grounds = Grounds { judge: &judge, racers: &racers, pairs: &pairs, guessing, is_one_race };
         let mut verdict = match self.pairing {
-            Pairing::EveryPair => case.verdict(),
-            Pairing::FirstAgainstRest => case.first_against_rest(),
+            Pairing::EveryPair => grounds.verdict(),
+            Pairing::FirstAgainstRest => grounds.first_against_rest(),
         };
-        verdict.sentence += field.scope();
+        verdict.sentence += subject.scope();
         let overfit = racers.iter().filter_map(|racer| Some((&*racer.name, racer.overfit_after?)));
         let overfitting = Judge::overfitting(&overfit.collect::<Vec<_>>());
         Comparison {

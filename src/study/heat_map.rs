@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::entrant::{Entrant, Opening};
-use super::field::Field;
 use super::fit::PowerLaw;
 use super::grid::{Grid, Scale};
 use super::options::Options;
+use super::run_log::RunLog;
 use super::sensitivity::{Probe, Sensitivity, Trial};
-use super::survey::Survey;
+use super::subject::Subject;
 use super::sweep::usual_grid;
 use super::terms::Terms;
 use crate::number::{excerpt, shortest};
@@ -143,8 +143,8 @@ pub(super) struct HeatMapPlan {
 }
 
 impl HeatMapPlan {
-    pub fn new(field: &Field, options: &Options) -> Result<Self> {
-        let (param, against, racers) = (options.text("param"), options.text("against"), field.names.len());
+    pub fn new(subject: &Subject, options: &Options) -> Result<Self> {
+        let (param, against, racers) = (options.text("param"), options.text("against"), subject.names.len());
         let entrant = match options.text("racer").parse::<usize>() {
             Ok(number) if (1..=racers).contains(&number) => Entrant::new(number - 1),
             _ => refuse!("racer: `{}` is not a number from 1 to {racers}", excerpt(options.text("racer"))),
@@ -152,10 +152,10 @@ impl HeatMapPlan {
         if param == against {
             refuse!("a heat map needs two different settings, but both are `{}`", excerpt(param));
         }
-        [param, against].into_iter().try_for_each(|name| field.check_effect(&entrant, name))?;
+        [param, against].into_iter().try_for_each(|name| subject.check_effect(&entrant, name))?;
         let side = |text: &str| Grid::parse_with(text, 2.0, Grid::LONGEST_SIDE);
-        let columns = axis(field, &entrant, param, options.parsed("grid", side)?)?;
-        let rows = axis(field, &entrant, against, options.parsed("rows", side)?)?;
+        let columns = axis(subject, &entrant, param, options.parsed("grid", side)?)?;
+        let rows = axis(subject, &entrant, against, options.parsed("rows", side)?)?;
         // Limits grow with each setting, so a cell can only be too large if one on the rim is.
         for (name, grid, other, other_grid) in
             [(param, &columns, against, &rows), (against, &rows, param, &columns)]
@@ -163,11 +163,11 @@ impl HeatMapPlan {
             other_grid
                 .ends()
                 .into_iter()
-                .try_for_each(|end| field.check_grid(&entrant.with(other, end), name, grid))?;
+                .try_for_each(|end| subject.check_grid(&entrant.with(other, end), name, grid))?;
         }
         // The edge of trainability is a fine pattern on one seed, and a median over several would blur it.
         let is_large = columns.values.len().max(rows.values.len()) > Grid::MOST_VALUES;
-        let seeds = field.seeds(options.seed_count(
+        let seeds = subject.seeds(options.seed_count(
             "seeds",
             if is_large { 1 } else { 5 },
             if is_large { 5 } else { 21 },
@@ -184,9 +184,9 @@ impl HeatMapPlan {
         })
     }
 
-    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> HeatMap {
+    pub fn results(&self, subject: &Subject, terms: &Terms, log: &mut RunLog) -> HeatMap {
         let mut columns = self.columns.clone();
-        let mut rows = self.survey_rows(field, terms, &columns, survey);
+        let mut rows = self.rows(subject, terms, &columns, log);
         for _ in 0..if self.extends { MOST_EXTENSIONS } else { 0 } {
             if !rows.iter().all(|row| row.sensitivity.is_whole()) {
                 break;
@@ -196,22 +196,23 @@ impl HeatMapPlan {
             let mut wanted: Vec<f64> = rows
                 .iter()
                 .flat_map(outside)
-                .map(|value| field.snap(&self.entrant, &self.param, value))
+                .map(|value| subject.snap(&self.entrant, &self.param, value))
                 .collect();
             wanted.sort_by(f64::total_cmp);
             wanted.dedup();
             let suits =
-                |row, value| field.allows(&self.entrant.with(&self.against, row).with(&self.param, value));
+                |row, value| subject.allows(&self.entrant.with(&self.against, row).with(&self.param, value));
             let allowed =
                 |&value: &f64| columns.is_new(value) && self.rows.ends().iter().all(|&row| suits(row, value));
             wanted.retain(allowed);
             wanted.into_iter().for_each(|value| columns.insert(value));
-            rows = self.survey_rows(field, terms, &columns, survey);
+            rows = self.rows(subject, terms, &columns, log);
         }
         let varied = [&*self.param, &self.against];
         let mut map = HeatMap {
-            name: field.names[self.entrant.racer].clone(),
-            opt: field.experiment.describe_racers_without(varied)[self.entrant.racer].recipe_without(&varied),
+            name: subject.names[self.entrant.racer].clone(),
+            opt: subject.experiment.describe_racers_without(varied)[self.entrant.racer]
+                .recipe_without(&varied),
             param: self.param.clone(),
             against: self.against.clone(),
             judge: terms.judge,
@@ -225,9 +226,9 @@ impl HeatMapPlan {
         map
     }
 
-    fn survey_rows(&self, field: &Field, terms: &Terms, columns: &Grid, survey: &mut Survey) -> Vec<Row> {
+    fn rows(&self, subject: &Subject, terms: &Terms, columns: &Grid, log: &mut RunLog) -> Vec<Row> {
         let probe = Probe { setting: &self.param, seeds: &self.seeds, judge: terms.judge };
-        let usual = field.value(&self.entrant, &self.param).unwrap_or(0.0);
+        let usual = subject.value(&self.entrant, &self.param).unwrap_or(0.0);
         let entrants: Vec<Entrant> =
             self.rows.values.iter().map(|&value| self.entrant.with(&self.against, value)).collect();
         let (width, height) = (columns.values.len(), entrants.len());
@@ -240,7 +241,7 @@ impl HeatMapPlan {
                 let places: Vec<usize> = (0..width).step_by(stride).filter(is_new).collect();
                 let values: Vec<f64> = places.iter().map(|&column| columns.values[column]).collect();
                 for (column, found) in
-                    places.into_iter().zip(survey.ask_grid(&entrants[row], &self.param, &values, &self.seeds))
+                    places.into_iter().zip(log.ask_grid(&entrants[row], &self.param, &values, &self.seeds))
                 {
                     runs[row][column] = found;
                 }
@@ -255,23 +256,26 @@ impl HeatMapPlan {
 }
 
 /// The values of one setting: those given, or else a default that suits it.
-pub(super) fn axis(field: &Field, entrant: &Entrant, setting: &str, given: Option<Grid>) -> Result<Grid> {
-    let value = field.value(entrant, setting)?;
+pub(super) fn axis(subject: &Subject, entrant: &Entrant, setting: &str, given: Option<Grid>) -> Result<Grid> {
+    let value = subject.value(entrant, setting)?;
     let is_given = given.is_some();
     let grid = match (given, setting) {
         (Some(grid), _) => grid,
         (None, "lr") if value > 0.0 => Grid::around(value, 2.0, 5)?,
-        (None, _) if field.param(entrant, setting).is_some() => return usual_grid(field, entrant, setting),
+        (None, _) if subject.param(entrant, setting).is_some() => {
+            return usual_grid(subject, entrant, setting);
+        }
         (None, "samples") => Grid::of(vec![300.0, 1e3, 3e3, 1e4, 3e4, 1e5])?,
         (None, "batch") => Grid::of(vec![10.0, 20.0, 50.0, 100.0, 200.0, 400.0])?,
         (None, _) => Grid::around(if value == 0.0 { 0.01 } else { value }, 2.0, 2)?,
     };
     // Rows past the end of the data would be copies of one another, and a fit would take them for evidence.
-    let ceiling = field.ceiling(setting).filter(|&ceiling| grid.values.iter().any(|&value| value > ceiling));
+    let ceiling =
+        subject.ceiling(setting).filter(|&ceiling| grid.values.iter().any(|&value| value > ceiling));
     let grid = match ceiling {
         Some(ceiling) if is_given => refuse!("{setting}: there are only {ceiling} training points"),
         Some(ceiling) => Grid::of((0..6).rev().map(|halvings| libm::ldexp(ceiling, -halvings)).collect())?,
         None => grid,
     };
-    field.fitted(entrant, setting, &grid, !is_given)
+    subject.fitted(entrant, setting, &grid, !is_given)
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Entrant;
-use super::measurements::{LATE_TESTS, Measurements, Watcher};
+use super::measurements::{LATE_TESTS, Measurements, Meter};
 use crate::Result;
 use crate::experiment::Experiment;
 use crate::optimizer::Counts;
@@ -82,19 +82,20 @@ pub struct Run {
     pub measurements: Option<Measurements>,
 }
 
-enum Attempt {
+/// How one try at a job ended. One that goes over its budget of gradients is made again with fewer steps.
+enum Ending {
     Finished(Box<Run>),
     Overspent { steps_that_fit: u64 },
 }
 
 /// Advances to `step`, unless a step on the way goes over `budget`. A run keeps its first step whatever that takes.
-fn advance_within(race: &mut Race, step: u64, budget: Option<u64>) -> std::result::Result<(), Attempt> {
+fn advance_within(race: &mut Race, step: u64, budget: Option<u64>) -> std::result::Result<(), Ending> {
     let first = if budget.is_some() { step.min(race.step() + 1) } else { step };
     for next in first..=step {
         while !race.advance(next, WORK_PER_CALL) {}
         let racer = &race.racers()[0];
         if racer.step() > 1 && budget.is_some_and(|budget| charge(racer.history().counts()) > budget) {
-            return Err(Attempt::Overspent { steps_that_fit: racer.step() - 1 });
+            return Err(Ending::Overspent { steps_that_fit: racer.step() - 1 });
         }
     }
     Ok(())
@@ -108,9 +109,9 @@ impl Job {
         let (mut entrant, mut may_lengthen) = (self.entrant.clone(), self.entrant.steps.is_some());
         loop {
             entrant.steps = match self.attempt(&entrant, base, &clock)? {
-                Attempt::Overspent { steps_that_fit } => Some(steps_that_fit),
-                Attempt::Finished(run) if may_lengthen && self.affords_another_step(&run) => None,
-                Attempt::Finished(run) => return Ok(*run),
+                Ending::Overspent { steps_that_fit } => Some(steps_that_fit),
+                Ending::Finished(run) if may_lengthen && self.affords_another_step(&run) => None,
+                Ending::Finished(run) => return Ok(*run),
             };
             may_lengthen = false;
         }
@@ -123,15 +124,15 @@ impl Job {
             && self.entrant.gradients.is_some_and(|budget| with_another <= budget)
     }
 
-    fn attempt(&self, entrant: &Entrant, base: &Experiment, clock: impl Fn() -> f64) -> Result<Attempt> {
+    fn attempt(&self, entrant: &Entrant, base: &Experiment, clock: impl Fn() -> f64) -> Result<Ending> {
         // The job takes the tests itself, so that they stay out of its timing.
         let mut race = Race::judged(entrant.experiment(base, self.seed)?, Recording::Timing, self.choice)?;
         let (judge, last_step) = (race.judge(), race.racers()[0].entry().steps(race.experiment().steps));
         let (is_tested, keeps_curve) =
             (self.detail.takes_test_curve(judge.metric), self.detail != Detail::Final);
         let checks: Vec<u64> = test_steps(last_step).filter(|_| is_tested || keeps_curve).collect();
-        let mut watcher = (self.detail == Detail::Paper).then(|| Watcher::new(last_step));
-        let mut stops: Vec<u64> = watcher.iter().flat_map(Watcher::stops).chain([last_step]).collect();
+        let mut meter = (self.detail == Detail::Paper).then(|| Meter::new(last_step));
+        let mut stops: Vec<u64> = meter.iter().flat_map(Meter::stops).chain([last_step]).collect();
         stops.extend(&checks);
         stops.sort_unstable();
         stops.dedup();
@@ -157,11 +158,11 @@ impl Job {
                     curve_gradients.resize(curve.len(), charge(race.racers()[0].history().counts()));
                 }
             }
-            watcher.iter_mut().for_each(|watcher| watcher.look(step, &mut race));
+            meter.iter_mut().for_each(|meter| meter.look(step, &mut race));
         }
         let (report, racer) = (race.run_report(0, false), &race.racers()[0]);
         let assessment = judge.assess_with(racer, &tests);
-        Ok(Attempt::Finished(Box::new(Run {
+        Ok(Ending::Finished(Box::new(Run {
             seed: self.seed,
             steps: last_step,
             curve_gradients,
@@ -175,7 +176,7 @@ impl Job {
                 .reduce(f64::min),
             seconds,
             curve,
-            measurements: watcher.map(|watcher| watcher.finish(racer.history())),
+            measurements: meter.map(|meter| meter.finish(racer.history())),
         })))
     }
 }

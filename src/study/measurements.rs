@@ -36,7 +36,8 @@ pub struct Stretch {
     pub r: Option<[f64; 3]>,
 }
 
-pub(super) struct Watcher {
+/// Takes the [`Measurements`] of a run as it goes.
+pub(super) struct Meter {
     last_step: u64,
     tenth: u64,
     test_steps: Vec<u64>,
@@ -46,7 +47,7 @@ pub(super) struct Watcher {
     measured: Measurements,
 }
 
-impl Watcher {
+impl Meter {
     pub fn new(last_step: u64) -> Self {
         let tenth = last_step.div_ceil(10);
         let test_steps = (0..LATE_TESTS).map(|back| last_step - back * tenth / LATE_TESTS).collect();

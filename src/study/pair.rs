@@ -37,9 +37,9 @@ impl Finding {
 /// The first racer's score minus the second's, seed by seed.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Pair {
-    /// Its place among the comparison's racers.
+    /// The first racer's place among the comparison's racers.
     pub first: usize,
-    /// Likewise.
+    /// The second racer's place.
     pub second: usize,
     /// The median difference, its interval and its test.
     #[serde(flatten)]

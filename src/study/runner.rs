@@ -6,15 +6,15 @@ use serde::Serialize;
 
 use super::compare::{ComparePlan, Comparison, Pairing};
 use super::entrant::{Entrant, Opening};
-use super::field::Field;
 use super::heat_map::{HeatMap, HeatMapPlan};
 use super::job::{Detail, Job, Run};
 use super::options::{Kind, Options};
 use super::paper::{self, Paper, PaperPlan};
 use super::progress::{Estimate, Progress};
+use super::run_log::{Finished, Request, RunLog};
 use super::search::{JointSweep, JointSweepPlan};
+use super::subject::Subject;
 use super::suite::{self, Suite, SuitePlan};
-use super::survey::{Finished, Request, Survey};
 use super::sweep::{Sweep, SweepPlan};
 use super::terms::{Count, Terms};
 use super::trend::{Trend, TrendPlan};
@@ -72,7 +72,7 @@ struct Amount {
 /// Many runs of one experiment, and what they show.
 pub struct Study {
     options: Options,
-    field: Field,
+    subject: Subject,
     plan: Plan,
     /// How runs are scored, with the target that a pilot has set.
     choice: ScoreChoice,
@@ -99,24 +99,24 @@ impl Study {
             kind if kind.is_suite() => suite::experiment(experiment, kind == Kind::Beyond)?,
             _ => experiment,
         };
-        let field = Field::new(experiment, &options)?;
+        let subject = Subject::new(experiment, &options)?;
         let plan = match options.kind {
-            Kind::Compare => Plan::Compare(ComparePlan::new(&field, &options, Pairing::EveryPair)?),
-            Kind::Sweep if options.is_joint() => Plan::Joint(JointSweepPlan::new(&field, &options)?),
+            Kind::Compare => Plan::Compare(ComparePlan::new(&subject, &options, Pairing::EveryPair)?),
+            Kind::Sweep if options.is_joint() => Plan::Joint(JointSweepPlan::new(&subject, &options)?),
             Kind::Sweep => {
-                let racers: Vec<usize> = (0..field.names.len()).collect();
+                let racers: Vec<usize> = (0..subject.names.len()).collect();
                 let tuning_seeds = options.seed_count("tuning-seeds", 7, 31)?;
-                Plan::Sweep(SweepPlan::new(&field, &options, &racers, Pairing::EveryPair, tuning_seeds)?)
+                Plan::Sweep(SweepPlan::new(&subject, &options, &racers, Pairing::EveryPair, tuning_seeds)?)
             }
-            Kind::Map => Plan::Map(HeatMapPlan::new(&field, &options)?),
-            Kind::Paper => Plan::Paper(PaperPlan::new(&field, &options)?),
-            Kind::Over => Plan::Over(TrendPlan::new(&field, &options)?),
-            Kind::Suite | Kind::Beyond => Plan::Suite(SuitePlan::new(&field, &options)?),
+            Kind::Map => Plan::Map(HeatMapPlan::new(&subject, &options)?),
+            Kind::Paper => Plan::Paper(PaperPlan::new(&subject, &options)?),
+            Kind::Over => Plan::Over(TrendPlan::new(&subject, &options)?),
+            Kind::Suite | Kind::Beyond => Plan::Suite(SuitePlan::new(&subject, &options)?),
         };
         let mut study = Self {
-            choice: field.score_choice(),
+            choice: subject.score_choice(),
             options,
-            field,
+            subject,
             plan,
             finished: Finished::new(),
             running: BTreeMap::new(),
@@ -164,18 +164,18 @@ impl Study {
 
     /// Why it can name no winner however the runs go, to be said before they begin.
     pub fn caveat(&self) -> Option<String> {
-        let racers = self.field.names.len();
+        let racers = self.subject.names.len();
         let seeds = |plan: &ComparePlan| {
             // Where nothing is random, one seed tells all.
             let problem = &self.experiment().problem;
             let is_random = !problem.kind.is_landscape() || problem.gradient_noise > 0.0;
-            too_few_seeds(&self.field.judge, racers, racers * (racers - 1) / 2, plan.seeds.len())
+            too_few_seeds(&self.subject.judge, racers, racers * (racers - 1) / 2, plan.seeds.len())
                 .filter(|_| is_random)
         };
         match &self.plan {
             Plan::Compare(plan) => seeds(plan),
-            Plan::Sweep(plan) => seeds(&plan.finale),
-            Plan::Joint(plan) => plan.search.too_few_trials().or_else(|| seeds(&plan.finale)),
+            Plan::Sweep(plan) => seeds(&plan.comparison),
+            Plan::Joint(plan) => plan.search.too_few_trials().or_else(|| seeds(&plan.comparison)),
             Plan::Suite(plan) => plan.caveat(racers),
             Plan::Map(_) | Plan::Over(_) | Plan::Paper(_) => None,
         }
@@ -183,32 +183,36 @@ impl Study {
 
     /// What every run is scored by.
     pub fn metric(&self) -> Metric {
-        self.field.judge.metric
+        self.subject.judge.metric
     }
 
     /// What the study's tables call an entrant.
     pub(crate) fn name(&self, entrant: &Entrant) -> &str {
-        &self.field.names[entrant.racer]
+        &self.subject.names[entrant.racer]
     }
 
     /// All that an entrant runs, for a person to read.
     pub(crate) fn recipe(&self, entrant: &Entrant) -> String {
-        self.field.describe(entrant).recipe()
+        self.subject.describe(entrant).recipe()
     }
 
     /// The settings of the experiment, as against the racers' parameters, that differ from run to run.
     pub(crate) fn varied_settings(&self) -> Vec<&str> {
         let entrant = match &self.plan {
             Plan::Map(plan) => plan.entrant.clone(),
-            Plan::Over(_) => self.field.entrant(0),
+            Plan::Over(_) => self.subject.entrant(0),
             _ => return Vec::new(),
         };
-        self.options.varied().into_iter().filter(|name| self.field.param(&entrant, name).is_none()).collect()
+        self.options
+            .varied()
+            .into_iter()
+            .filter(|name| self.subject.param(&entrant, name).is_none())
+            .collect()
     }
 
     /// What a verdict must add when seeds do not bring new data; else empty.
     pub(crate) fn scope(&self) -> &'static str {
-        self.field.scope()
+        self.subject.scope()
     }
 
     /// Whether a run serves to choose a value, rather than to report on one.
@@ -224,7 +228,7 @@ impl Study {
 
     /// The experiment that every [`Job`] starts from.
     pub fn experiment(&self) -> &Experiment {
-        &self.field.experiment
+        &self.subject.experiment
     }
 
     /// Starts afresh after a stop: jobs that were handed out and never recorded are handed out again.
@@ -265,7 +269,7 @@ impl Study {
     }
 
     fn refill(&mut self) {
-        let (_, Survey { wanted, expected, choice, .. }) = self.survey();
+        let (_, RunLog { wanted, expected, choice, .. }) = self.results();
         (self.choice, self.left, self.most_workers) = (choice, Amount::default(), usize::MAX);
         self.unfinished = wanted.iter().map(|request| request.missing).sum();
         self.queue = wanted.into_iter().map(|request| self.count_in(request)).collect();
@@ -277,7 +281,7 @@ impl Study {
     /// Adds a request to what is left to do.
     fn count_in(&mut self, request: Request) -> Queued {
         let sizes: Vec<_> =
-            request.sample().iter().map(|entrant| self.field.size(entrant, request.detail)).collect();
+            request.sample().iter().map(|entrant| self.subject.size(entrant, request.detail)).collect();
         let work = sizes.iter().map(|size| size.work / sizes.len() as f64).sum::<f64>();
         self.most_workers = sizes.iter().map(|size| size.runs_at_once()).fold(self.most_workers, usize::min);
         self.left.runs += request.missing;
@@ -285,30 +289,30 @@ impl Study {
         Queued { request, handed_out: 0, work }
     }
 
-    fn survey(&self) -> (Findings, Survey<'_>) {
-        let (field, mut survey) = (&self.field, Survey::new(&self.finished, self.field.score_choice()));
+    fn results(&self) -> (Findings, RunLog<'_>) {
+        let (subject, mut log) = (&self.subject, RunLog::new(&self.finished, self.subject.score_choice()));
         let count = Count::named(self.options.text("count"));
         let racers = match &self.plan {
-            Plan::Suite(plan) => return (Findings::Suite(plan.survey(field, &mut survey)), survey),
+            Plan::Suite(plan) => return (Findings::Suite(plan.results(subject, &mut log)), log),
             Plan::Map(plan) => vec![plan.entrant.racer],
-            _ => (0..field.names.len()).collect(),
+            _ => (0..subject.names.len()).collect(),
         };
-        let terms = Terms::settle(field, count, &racers, &mut survey);
+        let terms = Terms::settle(subject, count, &racers, &mut log);
         let findings = match &self.plan {
-            Plan::Compare(plan) => Findings::Compare(plan.survey(field, &terms, &[], &mut survey)),
-            Plan::Sweep(plan) => Findings::Sweep(Box::new(plan.survey(field, &terms, &mut survey))),
-            Plan::Map(plan) => Findings::Map(plan.survey(field, &terms, &mut survey)),
-            Plan::Paper(plan) => Findings::Paper(Box::new(plan.survey(field, &terms, &mut survey))),
-            Plan::Joint(plan) => Findings::Joint(Box::new(plan.survey(field, &terms, &mut survey))),
-            Plan::Over(plan) => Findings::Over(plan.survey(field, &terms, &mut survey)),
+            Plan::Compare(plan) => Findings::Compare(plan.results(subject, &terms, &[], &mut log)),
+            Plan::Sweep(plan) => Findings::Sweep(Box::new(plan.results(subject, &terms, &mut log))),
+            Plan::Map(plan) => Findings::Map(plan.results(subject, &terms, &mut log)),
+            Plan::Paper(plan) => Findings::Paper(Box::new(plan.results(subject, &terms, &mut log))),
+            Plan::Joint(plan) => Findings::Joint(Box::new(plan.results(subject, &terms, &mut log))),
+            Plan::Over(plan) => Findings::Over(plan.results(subject, &terms, &mut log)),
             Plan::Suite(_) => unreachable!("each workload settles its own terms"),
         };
-        (findings, survey)
+        (findings, log)
     }
 
     /// What the runs that have finished so far show.
     pub fn findings(&self) -> Findings {
-        self.survey().0
+        self.results().0
     }
 
     /// Every finished run, in an order that does not depend on when it finished.

@@ -8,14 +8,14 @@ use serde::Serialize;
 
 use super::compare::{ComparePlan, Comparison, Pairing};
 use super::entrant::{Entrant, Opening};
-use super::field::{Field, variables};
 use super::grid::round;
 use super::job::{Detail, Failures, Run};
 use super::options::Options;
+use super::run_log::RunLog;
 use super::space::{ALL, Space};
 use super::standing::over_seeds;
 use super::stats::median;
-use super::survey::Survey;
+use super::subject::{Subject, variables};
 use super::terms::{Count, Terms};
 use super::winners::Best;
 use crate::optimizer::Schedule;
@@ -93,7 +93,7 @@ impl Search {
     }
 }
 
-/// What some runs are worth to a search. Lower is better, field by field.
+/// What a search ranks a trial's runs by. Lower is better, and each field breaks ties in the one before.
 #[derive(Clone, Copy)]
 struct Merit {
     usually_fails: bool,
@@ -136,13 +136,13 @@ pub(super) struct SearchPlan {
 }
 
 impl SearchPlan {
-    pub fn new(field: &Field, options: &Options, tuning_seeds: u64, playoff_seeds: u64) -> Result<Self> {
+    pub fn new(subject: &Subject, options: &Options, tuning_seeds: u64, playoff_seeds: u64) -> Result<Self> {
         let (names, words) = (options.tuned(), [Schedule::KEY, ALL]);
-        let known = variables(&field.experiment, false);
+        let known = variables(&subject.experiment, false);
         if let Some(name) =
             names.iter().find(|&name| !words.contains(name) && !known.iter().any(|it| it == name))
         {
-            return Err(field.no_such_parameter(name, &words));
+            return Err(subject.no_such_parameter(name, &words));
         }
         if options.is_given("grid") {
             refuse!(
@@ -152,26 +152,26 @@ impl SearchPlan {
         Ok(Self {
             names: names.into_iter().map(String::from).collect(),
             trials: options.trials()?,
-            tuning_seeds: field.tuning_seeds(tuning_seeds),
-            playoff_seeds: field.tuning_seeds(tuning_seeds + playoff_seeds)[tuning_seeds as usize..].into(),
+            tuning_seeds: subject.tuning_seeds(tuning_seeds),
+            playoff_seeds: subject.tuning_seeds(tuning_seeds + playoff_seeds)[tuning_seeds as usize..].into(),
         })
     }
 
     /// Refuses a racer that cannot take the ends of its ranges.
-    pub fn check(&self, field: &Field, entrant: &Entrant) -> Result<()> {
-        self.names.iter().try_for_each(|name| field.check_effect(entrant, name))?;
-        for (name, ends) in self.space(field, entrant)?.ranges(1.0) {
+    pub fn check(&self, subject: &Subject, entrant: &Entrant) -> Result<()> {
+        self.names.iter().try_for_each(|name| subject.check_effect(entrant, name))?;
+        for (name, ends) in self.space(subject, entrant)?.ranges(1.0) {
             for end in ends {
-                let checked = field.check(&entrant.with(name, field.snap(entrant, name, end)));
-                checked.map_err(|error| error.within(&field.names[entrant.racer]))?;
+                let checked = subject.check(&entrant.with(name, subject.snap(entrant, name, end)));
+                checked.map_err(|error| error.within(&subject.names[entrant.racer]))?;
             }
         }
         Ok(())
     }
 
-    fn space(&self, field: &Field, entrant: &Entrant) -> Result<Space> {
+    fn space(&self, subject: &Subject, entrant: &Entrant) -> Result<Space> {
         let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
-        Space::of(&field.optimizer(entrant), &names, field.steps(entrant))
+        Space::of(&subject.optimizer(entrant), &names, subject.steps(entrant))
     }
 
     /// Why so few trials can name no winner.
@@ -194,21 +194,21 @@ impl SearchPlan {
     }
 
     /// The searches so far and, once they have ended, each entrant of `terms` at its best.
-    pub fn survey(
+    pub fn results(
         &self,
-        field: &Field,
+        subject: &Subject,
         terms: &Terms,
-        survey: &mut Survey,
+        log: &mut RunLog,
     ) -> (Vec<Search>, Option<Vec<Entrant>>) {
         let with_space =
-            |entrant| Some((entrant, self.space(field, entrant).ok().filter(|it| !it.is_empty())?));
+            |entrant| Some((entrant, self.space(subject, entrant).ok().filter(|it| !it.is_empty())?));
         let spaces: Vec<(&Entrant, Space)> = terms.entrants.iter().filter_map(with_space).collect();
         let unranged: Vec<&Entrant> =
             spaces.iter().filter(|it| it.1.needs_step_size()).map(|it| it.0).collect();
-        let Some(step_sizes) = self.find_step_sizes(field, terms, &unranged, survey) else {
+        let Some(step_sizes) = self.find_step_sizes(subject, terms, &unranged, log) else {
             let searching: Vec<Entrant> = spaces.iter().map(|it| it.0.clone()).collect();
             let runs_each = (self.trials - 1) * self.tuning_seeds.len() + self.playoff_runs();
-            survey.expect(&searching, runs_each, Detail::Final);
+            log.expect(&searching, runs_each, Detail::Final);
             return (Vec::new(), None);
         };
         let (mut searches, mut winners, mut has_ended) = (Vec::new(), terms.entrants.clone(), true);
@@ -216,13 +216,13 @@ impl SearchPlan {
             let (step_size, at_edge) = step_sizes.get(&entrant.racer).copied().unwrap_or((1.0, false));
             let entrants: Vec<Entrant> =
                 (0..self.trials).map(|number| space.trial(entrant, step_size, number)).collect();
-            let runs = survey.ask_each(&entrants, &self.tuning_seeds);
+            let runs = log.ask_each(&entrants, &self.tuning_seeds);
             let (trials, mut best) = attempts(&entrants, &runs, terms);
             if trials.len() < self.trials {
-                survey.expect(&entrants[..1], self.playoff_runs(), Detail::Final);
+                log.expect(&entrants[..1], self.playoff_runs(), Detail::Final);
                 has_ended = false;
             } else if !self.playoff_seeds.is_empty() {
-                best = self.playoff(&entrants, &runs, terms, survey);
+                best = self.playoff(&entrants, &runs, terms, log);
                 has_ended &= best.is_some();
             }
             if let (Some(best), Some(winner)) =
@@ -231,7 +231,7 @@ impl SearchPlan {
                 *winner = entrants[best].clone();
             }
             let ranges = space.ranges(step_size).map(|(name, ends)| (name.to_owned(), ends)).collect();
-            let name = field.names[entrant.racer].clone();
+            let name = subject.names[entrant.racer].clone();
             searches.push(Search { racer: entrant.racer, name, ranges, trials, best, at_edge });
         }
         (searches, has_ended.then_some(winners))
@@ -244,15 +244,15 @@ impl SearchPlan {
         trials: &[Entrant],
         runs: &[Vec<&Run>],
         terms: &Terms,
-        survey: &mut Survey,
+        log: &mut RunLog,
     ) -> Option<usize> {
         let merits: Vec<Merit> = runs.iter().map(|runs| Merit::of(runs, terms)).collect();
         let mut places: Vec<usize> = (0..trials.len()).collect();
         places.sort_by(|&a, &b| merits[a].order(&merits[b]));
         places.truncate(FINALISTS);
         let finalists: Vec<Entrant> = places.iter().map(|&place| trials[place].clone()).collect();
-        let runs = Some(survey.ask_each(&finalists, &self.playoff_seeds))
-            .filter(|runs| runs.len() == places.len())?;
+        let runs =
+            Some(log.ask_each(&finalists, &self.playoff_seeds)).filter(|runs| runs.len() == places.len())?;
         let results =
             runs.iter().map(|runs| (Failures::of(runs).total(), Merit::of(runs, terms))).zip(places);
         results.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.order(&b.1))).map(|(_, place)| place)
@@ -263,14 +263,14 @@ impl SearchPlan {
     /// Only powers of ten are tried, so a rule whose step is 100 times larger finds the very same steps.
     fn find_step_sizes(
         &self,
-        field: &Field,
+        subject: &Subject,
         terms: &Terms,
         entrants: &[&Entrant],
-        survey: &mut Survey,
+        log: &mut RunLog,
     ) -> Option<BTreeMap<usize, (f64, bool)>> {
         let size = |power: i32| round(libm::exp10(power.into()), 1);
         let around_own = |entrant: &&Entrant| {
-            let own = field.param(entrant, "lr").filter(|&lr| lr > 0.0).unwrap_or(0.01);
+            let own = subject.param(entrant, "lr").filter(|&lr| lr > 0.0).unwrap_or(0.01);
             let power = libm::log10(own).round().clamp(-100.0, 100.0) as i32;
             [power - DECADES_EACH_WAY, power + DECADES_EACH_WAY]
         };
@@ -278,7 +278,7 @@ impl SearchPlan {
         for extensions in 0.. {
             let search = |(entrant, &[low, high]): (&&Entrant, &[i32; 2])| {
                 let tried: Vec<Entrant> = (low..=high).map(|power| entrant.with("lr", size(power))).collect();
-                let runs = survey.ask_each(&tried, &self.tuning_seeds);
+                let runs = log.ask_each(&tried, &self.tuning_seeds);
                 let (place, learns) = (runs.len() == tried.len()).then(|| best_step_size(&runs, terms))?;
                 Some((low + place as i32, learns))
             };
@@ -292,7 +292,7 @@ impl SearchPlan {
                     found.iter().zip(&spans).map(|(&(best, _), span)| (size(best), span.contains(&best)));
                 return Some(entrants.iter().map(|entrant| entrant.racer).zip(results).collect());
             }
-            // Nobody goes without a run that another gets.
+            // Every racer tries two more, even one whose best is found, so that the tuning stays equal.
             for (&(best, learns), [low, high]) in found.iter().zip(&mut spans) {
                 match learns {
                     false => (*low, *high) = (*low - 1, *high + 1),
@@ -340,18 +340,18 @@ fn attempts(entrants: &[Entrant], runs: &[Vec<&Run>], terms: &Terms) -> (Vec<Att
 #[derive(Clone, Debug)]
 pub(super) struct JointSweepPlan {
     pub search: SearchPlan,
-    pub finale: ComparePlan,
+    pub comparison: ComparePlan,
 }
 
 impl JointSweepPlan {
-    pub fn new(field: &Field, options: &Options) -> Result<Self> {
-        let search = SearchPlan::new(field, options, options.seed_count("tuning-seeds", 3, 11)?, 0)?;
-        (0..field.names.len()).try_for_each(|racer| search.check(field, &field.entrant(racer)))?;
-        Ok(Self { search, finale: ComparePlan::new(field, options, Pairing::EveryPair)? })
+    pub fn new(subject: &Subject, options: &Options) -> Result<Self> {
+        let search = SearchPlan::new(subject, options, options.seed_count("tuning-seeds", 3, 11)?, 0)?;
+        (0..subject.names.len()).try_for_each(|racer| search.check(subject, &subject.entrant(racer)))?;
+        Ok(Self { search, comparison: ComparePlan::new(subject, options, Pairing::EveryPair)? })
     }
 
-    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> JointSweep {
-        let (searches, winners) = self.search.survey(field, terms, survey);
+    pub fn results(&self, subject: &Subject, terms: &Terms, log: &mut RunLog) -> JointSweep {
+        let (searches, winners) = self.search.results(subject, terms, log);
         let mut sweep = JointSweep {
             params: self.search.names.clone(),
             trials: self.search.trials,
@@ -362,18 +362,23 @@ impl JointSweepPlan {
             tuned: None,
         };
         let Some(winners) = winners else {
-            survey.expect(&terms.entrants, self.finale.seeds.len(), Detail::Curve);
+            log.expect(&terms.entrants, self.comparison.seeds.len(), Detail::Curve);
             return sweep;
         };
         let search = |entrant: &Entrant| sweep.searches.iter().find(|search| search.racer == entrant.racer);
         let tries: Vec<usize> = winners.iter().map(|it| search(it).map_or(0, |it| it.trials.len())).collect();
-        let mut tuned = self.finale.survey(field, &Terms { entrants: winners, ..*terms }, &tries, survey);
+        let mut tuned = self.comparison.results(subject, &Terms { entrants: winners, ..*terms }, &tries, log);
         if let Some(sentence) = self.search.too_few_trials() {
             tuned.verdict = Verdict { winner: None, sentence };
         }
         let best = tuned.racers.iter().map(|racer| {
             let tuning_cost = search(&racer.entrant).and_then(Search::best_trial).map(|best| best.score);
-            Best::new(field, racer, tuning_cost, search(&racer.entrant).is_some_and(|search| search.at_edge))
+            Best::new(
+                subject,
+                racer,
+                tuning_cost,
+                search(&racer.entrant).is_some_and(|search| search.at_edge),
+            )
         });
         sweep.best = best.collect();
         JointSweep { tuned: Some(tuned), ..sweep }

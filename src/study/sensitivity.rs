@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::entrant::{Entrant, Opening};
 use super::grid::{Grid, Scale};
 use super::job::{Failures, Run};
+use super::run_log::RunLog;
 use super::standing::over_seeds;
 use super::stats::Spread;
-use super::survey::Survey;
 use crate::race::Judge;
 
 /// One value of the setting, over several seeds.
@@ -19,7 +19,7 @@ pub struct Trial {
     pub value: f64,
     /// Absent until every seed has finished.
     pub score: Option<Spread>,
-    /// The mean of the last 100 batch costs, likewise.
+    /// The mean of the last 100 batch costs, which is absent until then too.
     pub training_cost: Option<Spread>,
     /// How many of its runs went wrong.
     #[serde(flatten)]
@@ -27,7 +27,7 @@ pub struct Trial {
     /// Whether it has finished with a score, and most of its runs neither blew up nor diverged.
     #[serde(skip)]
     pub is_sound: bool,
-    /// Whether its median does.
+    /// Whether its median score beats guessing.
     pub beats_guessing: bool,
     /// Each finished seed, with the steps that its run was given.
     #[serde(skip)]
@@ -60,8 +60,8 @@ pub(super) struct Probe<'a> {
 
 impl Probe<'_> {
     /// Of equally good values, the one nearest to `usual` is taken.
-    pub fn survey(&self, entrant: &Entrant, grid: &Grid, usual: f64, survey: &mut Survey) -> Sensitivity {
-        let runs = survey.ask_grid(entrant, self.setting, &grid.values, self.seeds);
+    pub fn results(&self, entrant: &Entrant, grid: &Grid, usual: f64, log: &mut RunLog) -> Sensitivity {
+        let runs = log.ask_grid(entrant, self.setting, &grid.values, self.seeds);
         self.sensitivity(entrant, grid, usual, runs)
     }
 

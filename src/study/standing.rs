@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::entrant::Entrant;
-use super::field::Field;
 use super::job::{Failures, Run};
 use super::stats::{Spread, mean, median};
+use super::subject::Subject;
 use crate::experiment::Edit;
 use crate::optimizer::Counts;
 use crate::race::{Judge, Metric, test_steps};
@@ -90,18 +90,18 @@ pub struct Arrival {
 }
 
 impl Standing {
-    pub(super) fn of(field: &Field, entrant: &Entrant, runs: &[&Run]) -> Self {
-        let (metric, lengths) = (field.judge.metric, runs.iter().map(|run| run.steps).collect::<Vec<_>>());
+    pub(super) fn of(subject: &Subject, entrant: &Entrant, runs: &[&Run]) -> Self {
+        let (metric, lengths) = (subject.judge.metric, runs.iter().map(|run| run.steps).collect::<Vec<_>>());
         let usual = |amount: fn(&Run) -> u64| median(runs.iter().map(|run| amount(run) as f64)) as u64;
-        let steps = if runs.is_empty() { field.steps(entrant) } else { usual(|run| run.steps) };
+        let steps = if runs.is_empty() { subject.steps(entrant) } else { usual(|run| run.steps) };
         // The recipe names a last step only if every seed has the same one.
         let is_one_length = lengths.iter().all(|&length| length == steps);
-        let described = field.describe(&entrant.lasting(if is_one_length { steps } else { u64::MAX }));
+        let described = subject.describe(&entrant.lasting(if is_one_length { steps } else { u64::MAX }));
         let scores: Vec<f64> = runs.iter().map(|run| run.score(metric)).collect();
         let warnings: Vec<&String> = runs.iter().filter_map(|run| run.report.warning.as_ref()).collect();
         let best_steps: Vec<f64> = runs.iter().filter_map(|run| Some(run.overfit_after? as f64)).collect();
         Self {
-            name: field.names[entrant.racer].clone(),
+            name: subject.names[entrant.racer].clone(),
             recipe: described.recipe(),
             has_own_settings: !described.own.is_empty(),
             opt: described.opt,

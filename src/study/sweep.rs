@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::compare::{ComparePlan, Comparison, Pairing};
 use super::entrant::{Entrant, Opening};
-use super::field::Field;
 use super::grid::{Grid, Scale};
 use super::job::Detail;
 use super::options::Options;
+use super::run_log::RunLog;
 use super::sensitivity::{Probe, Sensitivity};
-use super::survey::Survey;
+use super::subject::Subject;
 use super::terms::Terms;
 use super::winners::{Best, race_of_winners};
 use crate::Result;
@@ -76,35 +76,35 @@ pub(super) struct SweepPlan {
     grid: Grid,
     refines: bool,
     tuning_seeds: Arc<[u64]>,
-    pub finale: ComparePlan,
+    pub comparison: ComparePlan,
 }
 
 impl SweepPlan {
     pub fn new(
-        field: &Field,
+        subject: &Subject,
         options: &Options,
         racers: &[usize],
         pairing: Pairing,
         tuning_seeds: u64,
     ) -> Result<Self> {
-        let (param, finale) = (options.text("param"), ComparePlan::new(field, options, pairing)?);
+        let (param, comparison) = (options.text("param"), ComparePlan::new(subject, options, pairing)?);
         let entrants: Vec<Entrant> = racers.iter().copied().map(Entrant::new).collect();
-        let swept: Vec<&Entrant> = entrants.iter().filter(|it| field.param(it, param).is_some()).collect();
-        let Some(first) = swept.first() else { return Err(field.no_such_parameter(param, &[])) };
+        let swept: Vec<&Entrant> = entrants.iter().filter(|it| subject.param(it, param).is_some()).collect();
+        let Some(first) = swept.first() else { return Err(subject.no_such_parameter(param, &[])) };
         let grid = match options.parsed("grid", Grid::parse)? {
-            Some(grid) => field.fitted(first, param, &grid, false)?,
-            None => usual_grid(field, first, param)?,
+            Some(grid) => subject.fitted(first, param, &grid, false)?,
+            None => usual_grid(subject, first, param)?,
         };
         for entrant in swept {
-            field.check_effect(entrant, param)?;
-            field.check_grid(entrant, param, &grid).map_err(|error| error.within("grid"))?;
+            subject.check_effect(entrant, param)?;
+            subject.check_grid(entrant, param, &grid).map_err(|error| error.within("grid"))?;
         }
-        let (refines, tuning_seeds) = (options.text("refine") == "yes", field.tuning_seeds(tuning_seeds));
-        Ok(Self { param: param.to_owned(), grid, refines, tuning_seeds, finale })
+        let (refines, tuning_seeds) = (options.text("refine") == "yes", subject.tuning_seeds(tuning_seeds));
+        Ok(Self { param: param.to_owned(), grid, refines, tuning_seeds, comparison })
     }
 
-    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> Sweep {
-        let (curves, has_ended) = self.search(field, terms, survey);
+    pub fn results(&self, subject: &Subject, terms: &Terms, log: &mut RunLog) -> Sweep {
+        let (curves, has_ended) = self.search(subject, terms, log);
         let mut sweep = Sweep {
             param: self.param.clone(),
             judge: terms.judge,
@@ -115,7 +115,7 @@ impl SweepPlan {
             tuned: None,
         };
         if !has_ended {
-            survey.expect(&terms.entrants, self.finale.seeds.len(), Detail::Curve);
+            log.expect(&terms.entrants, self.comparison.seeds.len(), Detail::Curve);
             return sweep;
         }
         let curve = |entrant: &Entrant| sweep.curves.iter().find(|curve| curve.racer == entrant.racer);
@@ -129,12 +129,12 @@ impl SweepPlan {
         let tries = |entrant| curve(entrant).map_or(0, |curve| curve.sensitivity.trials.len());
         let tries: Vec<usize> = terms.entrants.iter().map(tries).collect();
         let finalists = Terms { entrants: terms.entrants.iter().map(tune).collect(), ..*terms };
-        let tuned = self.finale.survey(field, &finalists, &tries, survey);
+        let tuned = self.comparison.results(subject, &finalists, &tries, log);
         let best = tuned.racers.iter().map(|racer| {
             let tuning_cost = winner(&racer.entrant).map(|(_, cost)| cost);
             let at_edge = curve(&racer.entrant).is_some_and(|curve| curve.sensitivity.at_edge);
-            let mut best = Best::new(field, racer, tuning_cost, at_edge);
-            best.value = field.param(&racer.entrant, &self.param);
+            let mut best = Best::new(subject, racer, tuning_cost, at_edge);
+            best.value = subject.param(&racer.entrant, &self.param);
             best
         });
         sweep.best = best.collect();
@@ -142,32 +142,32 @@ impl SweepPlan {
     }
 
     /// The sensitivity curves so far, and whether the search has ended.
-    fn search(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> (Vec<Curve>, bool) {
+    fn search(&self, subject: &Subject, terms: &Terms, log: &mut RunLog) -> (Vec<Curve>, bool) {
         let probe = Probe { setting: &self.param, seeds: &self.tuning_seeds, judge: terms.judge };
-        let start = |entrant| Some((entrant, field.param(entrant, &self.param)?, self.grid.clone()));
+        let start = |entrant| Some((entrant, subject.param(entrant, &self.param)?, self.grid.clone()));
         let mut searches: Vec<(&Entrant, f64, Grid)> = terms.entrants.iter().filter_map(start).collect();
         let (fewest_rounds, most_rounds) = if self.refines { (FEWEST_ROUNDS, MOST_ROUNDS) } else { (0, 0) };
         let mut round = 0;
         loop {
             let curve = |&(entrant, untuned, ref grid): &(&Entrant, f64, Grid)| Curve {
                 racer: entrant.racer,
-                name: field.names[entrant.racer].clone(),
+                name: subject.names[entrant.racer].clone(),
                 untuned,
-                sensitivity: probe.survey(entrant, grid, untuned, survey),
+                sensitivity: probe.results(entrant, grid, untuned, log),
             };
             let curves: Vec<Curve> = searches.iter().map(curve).collect();
             if !curves.iter().all(|curve| curve.sensitivity.is_whole()) {
                 let values_left = fewest_rounds.saturating_sub(round) * VALUES_PER_ROUND;
                 let searching: Vec<Entrant> = searches.iter().map(|search| search.0.clone()).collect();
-                survey.expect(&searching, values_left * self.tuning_seeds.len(), Detail::Final);
+                log.expect(&searching, values_left * self.tuning_seeds.len(), Detail::Final);
                 return (curves, false);
             }
             let next = |((entrant, _, grid), curve): (&(&Entrant, f64, Grid), &Curve)| {
-                self.next_values(field, entrant, grid, curve.sensitivity.best.unwrap_or(0), round)
+                self.next_values(subject, entrant, grid, curve.sensitivity.best.unwrap_or(0), round)
             };
             let (values, settled): (Vec<Vec<f64>>, Vec<bool>) =
                 searches.iter().zip(&curves).map(next).unzip();
-            // Nobody gets a value that another has to go without, or the tuning would be unequal.
+            // Every racer gets the same number of new values, so that the tuning stays equal.
             let count = values.iter().map(Vec::len).fold(VALUES_PER_ROUND, usize::min);
             if (round >= fewest_rounds && !settled.contains(&false)) || round == most_rounds || count == 0 {
                 return (curves, true);
@@ -182,7 +182,7 @@ impl SweepPlan {
     /// The new values that a racer would try next, and whether its best is known well enough without them.
     fn next_values(
         &self,
-        field: &Field,
+        subject: &Subject,
         entrant: &Entrant,
         grid: &Grid,
         best: usize,
@@ -190,8 +190,8 @@ impl SweepPlan {
     ) -> (Vec<f64>, bool) {
         let mut wider = grid.clone();
         let mut admit = |value: f64| {
-            let value = field.snap(entrant, &self.param, value);
-            let is_usable = wider.is_new(value) && field.allows(&entrant.with(&self.param, value));
+            let value = subject.snap(entrant, &self.param, value);
+            let is_usable = wider.is_new(value) && subject.allows(&entrant.with(&self.param, value));
             is_usable.then(|| wider.insert(value)).map(|()| value)
         };
         let outside =
@@ -204,9 +204,9 @@ impl SweepPlan {
 }
 
 /// The same wide grid of step sizes for everyone; for another parameter, one that suits its range.
-pub(super) fn usual_grid(field: &Field, entrant: &Entrant, param: &str) -> Result<Grid> {
-    let value = field.param(entrant, param).unwrap_or(0.0);
-    let allows = |value| field.allows(&entrant.with(param, value));
+pub(super) fn usual_grid(subject: &Subject, entrant: &Entrant, param: &str) -> Result<Grid> {
+    let value = subject.param(entrant, param).unwrap_or(0.0);
+    let allows = |value| subject.allows(&entrant.with(param, value));
     let is_rate = (0.0..1.0).contains(&value) && allows(0.5) && (!allows(2.0) || value >= 0.8);
     if param == "lr" {
         Grid::of(vec![0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0])
@@ -220,6 +220,6 @@ pub(super) fn usual_grid(field: &Field, entrant: &Entrant, param: &str) -> Resul
             _ => 100.0,
         };
         let grid = Grid::around(if value == 0.0 { when_off } else { value }, 10_f64.sqrt(), 4)?;
-        field.fitted(entrant, param, &grid, true)
+        subject.fitted(entrant, param, &grid, true)
     }
 }

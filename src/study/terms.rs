@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::entrant::Entrant;
-use super::field::Field;
 use super::grid::round;
 use super::job::{Detail, Run};
+use super::run_log::RunLog;
 use super::standing::{pace, target_for};
-use super::survey::Survey;
+use super::subject::Subject;
 use crate::race::Judge;
 
 /// Where the terms depend on results, the racers first run on this many seeds that are never reported on.
@@ -40,12 +40,13 @@ impl Count {
     }
 
     /// What one step of each entrant usually costs, where the race's own steps cost 1 each.
-    fn step_costs(self, field: &Field, entrants: &[Entrant], pilot: &[Vec<&Run>]) -> Vec<f64> {
+    fn step_costs(self, subject: &Subject, entrants: &[Entrant], pilot: &[Vec<&Run>]) -> Vec<f64> {
         match self {
             Self::Steps => vec![1.0; entrants.len()],
-            Self::Gradients => {
-                entrants.iter().map(|entrant| field.optimizer(entrant).gradients_per_step().into()).collect()
-            }
+            Self::Gradients => entrants
+                .iter()
+                .map(|entrant| subject.optimizer(entrant).gradients_per_step().into())
+                .collect(),
             Self::Seconds => {
                 // A pace that the clock was too coarse for counts as the fastest.
                 let paces = pilot.iter().map(|runs| pace(runs));
@@ -64,29 +65,30 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    /// Until a pilot that they need is whole, these are a guess, and `survey` holds back whatever else is asked for.
-    pub fn settle(field: &Field, count: Count, racers: &[usize], survey: &mut Survey) -> Self {
-        let mut entrants: Vec<Entrant> = racers.iter().map(|&racer| field.entrant(racer)).collect();
-        let (mut judge, mut pilot) = (field.judge, Vec::new());
+    /// A target or a timing comes from pilot runs. Until those finish, the terms are a guess, and `log` holds back all
+    /// other runs.
+    pub fn settle(subject: &Subject, count: Count, racers: &[usize], log: &mut RunLog) -> Self {
+        let mut entrants: Vec<Entrant> = racers.iter().map(|&racer| subject.entrant(racer)).collect();
+        let (mut judge, mut pilot) = (subject.judge, Vec::new());
         let needs_target = judge.metric.needs_target() && judge.target.is_none();
         if needs_target || count == Count::Seconds {
-            let runs = survey.ask(&entrants, &field.tuning_seeds(PILOT_SEEDS), Detail::Pilot);
-            survey.is_waiting = !runs.is_whole;
+            let runs = log.ask(&entrants, &subject.tuning_seeds(PILOT_SEEDS), Detail::Pilot);
+            log.is_waiting = !runs.is_whole;
             pilot = if runs.is_whole { runs.by_entrant } else { Vec::new() };
         }
         if needs_target {
             // Racers that learn nothing as they are may yet do so when tuned.
             let halfway = || round(judge.guessing - judge.guessing.abs() / 2.0, 2);
             judge = judge.with_target(Some(target_for(&judge, &pilot).unwrap_or_else(halfway)));
-            survey.choice.target = judge.target;
+            log.choice.target = judge.target;
         }
-        let costs = count.step_costs(field, &entrants, &pilot);
+        let costs = count.step_costs(subject, &entrants, &pilot);
         for (entrant, cost) in entrants.iter_mut().zip(costs).filter(|(_, cost)| *cost > 1.0) {
             entrant.steps =
-                Some(((field.experiment.steps as f64 / cost) as u64).clamp(1, field.steps(entrant)));
+                Some(((subject.experiment.steps as f64 / cost) as u64).clamp(1, subject.steps(entrant)));
         }
         if count == Count::Gradients {
-            entrants.iter_mut().for_each(|entrant| entrant.gradients = Some(field.experiment.steps));
+            entrants.iter_mut().for_each(|entrant| entrant.gradients = Some(subject.experiment.steps));
         }
         Self { judge, count, entrants }
     }

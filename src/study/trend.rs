@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::field::Field;
 use super::grid::Grid;
 use super::heat_map::axis;
 use super::options::Options;
+use super::run_log::RunLog;
 use super::sensitivity::Probe;
-use super::survey::Survey;
+use super::subject::Subject;
 use super::sweep::Curve;
 use super::terms::Terms;
 use crate::Result;
@@ -40,25 +40,25 @@ pub(super) struct TrendPlan {
 }
 
 impl TrendPlan {
-    pub fn new(field: &Field, options: &Options) -> Result<Self> {
+    pub fn new(subject: &Subject, options: &Options) -> Result<Self> {
         let over = options.text("over");
         let given =
             options.parsed("rows", |text| Grid::parse_with(text, VALUES_PER_DECADE, Grid::MOST_VALUES))?;
-        let values = axis(field, &field.entrant(0), over, given)?;
-        for entrant in (0..field.names.len()).map(|racer| field.entrant(racer)) {
-            field.value(&entrant, over).map_err(|error| error.within(&field.names[entrant.racer]))?;
-            field.check_effect(&entrant, over)?;
-            field.check_grid(&entrant, over, &values)?;
+        let values = axis(subject, &subject.entrant(0), over, given)?;
+        for entrant in (0..subject.names.len()).map(|racer| subject.entrant(racer)) {
+            subject.value(&entrant, over).map_err(|error| error.within(&subject.names[entrant.racer]))?;
+            subject.check_effect(&entrant, over)?;
+            subject.check_grid(&entrant, over, &values)?;
         }
-        Ok(Self { over: over.to_owned(), values, seeds: field.seeds(options.seed_count("seeds", 5, 21)?) })
+        Ok(Self { over: over.to_owned(), values, seeds: subject.seeds(options.seed_count("seeds", 5, 21)?) })
     }
 
-    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> Trend {
+    pub fn results(&self, subject: &Subject, terms: &Terms, log: &mut RunLog) -> Trend {
         let probe = Probe { setting: &self.over, seeds: &self.seeds, judge: terms.judge };
         let curves = terms.entrants.iter().map(|entrant| {
-            let untuned = field.value(entrant, &self.over).unwrap_or(0.0);
-            let sensitivity = probe.survey(entrant, &self.values, untuned, survey);
-            Curve { racer: entrant.racer, name: field.names[entrant.racer].clone(), untuned, sensitivity }
+            let untuned = subject.value(entrant, &self.over).unwrap_or(0.0);
+            let sensitivity = probe.results(entrant, &self.values, untuned, log);
+            Curve { racer: entrant.racer, name: subject.names[entrant.racer].clone(), untuned, sensitivity }
         });
         Trend {
             over: self.over.clone(),

@@ -6,7 +6,7 @@ use super::stats::{LEVEL, seeds_needed, sign_test};
 use crate::race::{Judge, Metric, Verdict, listed};
 
 /// All that a verdict rests on.
-pub(super) struct Case<'a> {
+pub(super) struct Grounds<'a> {
     pub judge: &'a Judge,
     pub racers: &'a [Standing],
     pub pairs: &'a [Pair],
@@ -20,7 +20,7 @@ fn undecided(sentence: String) -> Verdict {
     Verdict { winner: None, sentence }
 }
 
-impl Case<'_> {
+impl Grounds<'_> {
     /// A winner beats guessing and every other racer, and had as many tries as they did.
     pub fn verdict(&self) -> Verdict {
         let order = ranked(self.racers, self.judge.metric);

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::entrant::{Entrant, Opening};
-use super::field::Field;
 use super::standing::Standing;
+use super::subject::Subject;
 use crate::experiment::Edit;
 use crate::race::listed;
 
@@ -33,14 +33,14 @@ pub struct Best {
 
 impl Best {
     /// For a racer as it ran on the fresh seeds.
-    pub(super) fn new(field: &Field, tuned: &Standing, tuning_cost: Option<f64>, at_edge: bool) -> Self {
+    pub(super) fn new(subject: &Subject, tuned: &Standing, tuning_cost: Option<f64>, at_edge: bool) -> Self {
         let Entrant { racer, changes, .. } = tuned.entrant.clone();
-        let mut left_out = field.describe(&Entrant { changes: Default::default(), ..tuned.entrant }).edits;
+        let mut left_out = subject.describe(&Entrant { changes: Default::default(), ..tuned.entrant }).edits;
         left_out.retain(|edit| changes.contains_key(&edit.param));
         Self {
             name: tuned.name.clone(),
             opt: tuned.opt.clone(),
-            lr: field.param(&tuned.entrant, "lr"),
+            lr: subject.param(&tuned.entrant, "lr"),
             value: None,
             cost: tuned.score.median,
             tuning_cost,

@@ -76,12 +76,12 @@ pub struct ClaimPart {
 }
 
 /// The three methods' runs on one seed.
-pub(super) struct Trio<'a> {
+pub(super) struct SeedRuns<'a> {
     pub runs: [&'a Run; 3],
     pub judge: Judge,
 }
 
-impl Trio<'_> {
+impl SeedRuns<'_> {
     fn read(&self, method: usize, measure: fn(&Run) -> Option<f64>) -> f64 {
         self.runs[method].read(measure)
     }
@@ -130,7 +130,7 @@ fn seconds(run: &Run) -> Option<f64> {
     Some(run.seconds)
 }
 
-type Measure = (&'static str, fn(&Trio) -> f64, Threshold);
+type Measure = (&'static str, fn(&SeedRuns) -> f64, Threshold);
 
 struct Test {
     id: &'static str,
@@ -212,12 +212,12 @@ const TESTS: [Test; 6] = {
     ]
 };
 
-pub(super) fn judge(seeds: &[Trio]) -> Vec<Claim> {
+pub(super) fn judge(seeds: &[SeedRuns]) -> Vec<Claim> {
     TESTS.iter().map(|test| test.judge(seeds)).collect()
 }
 
 impl Test {
-    fn judge(&self, seeds: &[Trio]) -> Claim {
+    fn judge(&self, seeds: &[SeedRuns]) -> Claim {
         let sample = |&(_, measure, threshold): &Measure| {
             let (Threshold::Below(value) | Threshold::Above(value)) = threshold;
             // A run that diverged, or a ratio to nothing, is no evidence that something is large.

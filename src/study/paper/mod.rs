@@ -10,17 +10,17 @@ pub use claims::{Claim, ClaimPart, Ruling, Threshold};
 pub use printed::{Beside, CITATION, Method};
 
 use super::compare::{ComparePlan, Comparison, Pairing};
-use super::field::Field;
 use super::job::Detail;
 use super::options::{Options, READINGS};
-use super::survey::Survey;
+use super::run_log::RunLog;
+use super::subject::Subject;
 use super::sweep::{Sweep, SweepPlan};
 use super::terms::Terms;
 use crate::experiment::{Entry, Experiment};
 use crate::number;
 use crate::optimizer::OptimizerSpec;
 use crate::{Result, refuse};
-use claims::Trio;
+use claims::SeedRuns;
 use racers::{ADAGRAD, ADAM, MAGRAD, NESTEROV, OTHER_READINGS, RMSPROP, SGD};
 
 /// The options of the paper's study that are settings of its experiment.
@@ -83,45 +83,45 @@ pub(super) fn experiment(options: &Options) -> Result<Experiment> {
 }
 
 impl PaperPlan {
-    pub fn new(field: &Field, options: &Options) -> Result<Self> {
+    pub fn new(subject: &Subject, options: &Options) -> Result<Self> {
         let mut tuned = vec![MAGRAD, ADAM, RMSPROP, SGD, ADAGRAD, NESTEROV];
         if options.text("reading") != "magrad-momentum" {
-            tuned.push(field.names.len() - 1);
+            tuned.push(subject.names.len() - 1);
         }
-        if !field.judge.metric.is_cost() {
+        if !subject.judge.metric.is_cost() {
             refuse!("score: the paper's claims are about costs; use train, test or early-stopped");
         }
         let (pairing, tuning_seeds) = (Pairing::FirstAgainstRest, options.seed_count("tuning-seeds", 3, 11)?);
-        let tuning = SweepPlan::new(field, options, &tuned, pairing, tuning_seeds)?;
-        Ok(Self { compare: ComparePlan::new(field, options, pairing)?, tuned, tuning })
+        let tuning = SweepPlan::new(subject, options, &tuned, pairing, tuning_seeds)?;
+        Ok(Self { compare: ComparePlan::new(subject, options, pairing)?, tuned, tuning })
     }
 
-    pub fn survey(&self, field: &Field, terms: &Terms, survey: &mut Survey) -> Paper {
+    pub fn results(&self, subject: &Subject, terms: &Terms, log: &mut RunLog) -> Paper {
         let among = |racers: &[usize]| Terms {
             entrants: racers.iter().map(|&racer| terms.entrants[racer].clone()).collect(),
             ..*terms
         };
         let mut race = |racers: &[usize]| {
             let terms = among(racers);
-            let runs = survey.ask(&terms.entrants, &self.compare.seeds, Detail::Paper);
-            (self.compare.compare(field, &terms, &[], &runs), runs)
+            let runs = log.ask(&terms.entrants, &self.compare.seeds, Detail::Paper);
+            (self.compare.compare(subject, &terms, &[], &runs), runs)
         };
         let (three, runs) = race(&[MAGRAD, ADAM, RMSPROP]);
         let (adagrad, _) = race(&[MAGRAD, ADAGRAD]);
         let (readings, _) =
-            race(&[MAGRAD].into_iter().chain(OTHER_READINGS..field.names.len()).collect::<Vec<_>>());
-        let trio = |seed| Trio {
+            race(&[MAGRAD].into_iter().chain(OTHER_READINGS..subject.names.len()).collect::<Vec<_>>());
+        let seed_runs = |seed| SeedRuns {
             runs: std::array::from_fn(|method| runs.by_entrant[method][seed]),
             judge: three.judge,
         };
         let method = |racer: usize| Method::new(racer, &three.racers[racer], &runs.by_entrant[racer]);
         Paper {
             methods: [RMSPROP, ADAM, MAGRAD].map(method).into(),
-            claims: claims::judge(&(0..runs.seeds.len()).map(trio).collect::<Vec<_>>()),
+            claims: claims::judge(&(0..runs.seeds.len()).map(seed_runs).collect::<Vec<_>>()),
             race: three,
             adagrad,
             readings,
-            tuning: self.tuning.survey(field, &among(&self.tuned), survey),
+            tuning: self.tuning.results(subject, &among(&self.tuned), log),
         }
     }
 }

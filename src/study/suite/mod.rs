@@ -8,13 +8,13 @@ pub use results::{Contest, Effort, Overall, Suite};
 use std::sync::Arc;
 
 use super::entrant::{Entrant, Opening};
-use super::field::Field;
 use super::job::{Detail, Failures, Run};
 use super::options::Options;
+use super::run_log::RunLog;
 use super::search::SearchPlan;
 use super::standing::{Standing, over_seeds};
 use super::stats::median;
-use super::survey::Survey;
+use super::subject::Subject;
 use super::terms::{Count, Terms};
 use super::workload::{WORKLOADS, Workload};
 use crate::experiment::{Entry, Experiment};
@@ -24,7 +24,7 @@ use crate::{Result, place_among};
 /// On how many further seeds the best trials are tried, before one is chosen.
 const PLAYOFF_SEEDS: u64 = 5;
 
-/// Whom MAGrad meets beyond the zebra.
+/// The racers of `magrad suite --paper`.
 const PAPER_RACERS: [&str; 6] = ["magrad", "adagrad", "adamw", "muon", "soap", "schedule-free"];
 
 /// The experiment that a suite's link holds: the seed, and the racers without their own settings and mid-run changes.
@@ -44,39 +44,39 @@ pub(super) fn experiment(race: Experiment, is_papers: bool) -> Result<Experiment
 }
 
 /// One workload, ready to run.
-struct Venue {
+struct Prepared {
     workload: &'static Workload,
-    field: Field,
+    subject: Subject,
     /// For each racer, why it cannot take part.
     refusals: Vec<Option<String>>,
 }
 
 pub(super) struct SuitePlan {
-    venues: Vec<Venue>,
+    workloads: Vec<Prepared>,
     search: SearchPlan,
     seeds: Arc<[u64]>,
     count: Count,
 }
 
 impl SuitePlan {
-    pub fn new(field: &Field, options: &Options) -> Result<Self> {
+    pub fn new(subject: &Subject, options: &Options) -> Result<Self> {
         let search =
-            SearchPlan::new(field, options, options.seed_count("tuning-seeds", 1, 3)?, PLAYOFF_SEEDS)?;
+            SearchPlan::new(subject, options, options.seed_count("tuning-seeds", 1, 3)?, PLAYOFF_SEEDS)?;
         // A mistake in a racer's ranges is the user's to mend, where a racer too large for one workload is a result.
-        (0..field.names.len()).try_for_each(|racer| search.check(field, &field.entrant(racer)))?;
-        let venue = |place: usize| {
-            let field = field.on_workload(place)?;
+        (0..subject.names.len()).try_for_each(|racer| search.check(subject, &subject.entrant(racer)))?;
+        let prepared = |place: usize| {
+            let subject = subject.on_workload(place)?;
             let refusal =
-                |racer| search.check(&field, &field.entrant(racer)).err().map(|error| error.message);
-            let refusals = (0..field.names.len()).map(refusal).collect();
-            Ok(Venue { workload: &WORKLOADS[place], field, refusals })
+                |racer| search.check(&subject, &subject.entrant(racer)).err().map(|error| error.message);
+            let refusals = (0..subject.names.len()).map(refusal).collect();
+            Ok(Prepared { workload: &WORKLOADS[place], subject, refusals })
         };
         Ok(Self {
-            venues: chosen_workloads(options.text("workloads"))?
+            workloads: chosen_workloads(options.text("workloads"))?
                 .into_iter()
-                .map(venue)
+                .map(prepared)
                 .collect::<Result<_>>()?,
-            seeds: field.seeds(options.seed_count("seeds", 15, 61)?),
+            seeds: subject.seeds(options.seed_count("seeds", 15, 61)?),
             count: Count::named(options.text("count")),
             search,
         })
@@ -86,18 +86,19 @@ impl SuitePlan {
     pub fn caveat(&self, racers: usize) -> Option<String> {
         self.search
             .too_few_trials()
-            .or_else(|| ranking::too_little(racers, self.venues.len(), self.seeds.len()))
+            .or_else(|| ranking::too_little(racers, self.workloads.len(), self.seeds.len()))
     }
 
-    pub fn survey(&self, field: &Field, survey: &mut Survey) -> Suite {
+    pub fn results(&self, subject: &Subject, log: &mut RunLog) -> Suite {
         // One workload at a time, so that the table fills in row by row.
         let workloads: Vec<Contest> =
-            self.venues.iter().map_while(|venue| self.contest(venue, survey)).collect();
-        for venue in self.venues.iter().skip(workloads.len() + 1) {
-            let entrants: Vec<Entrant> = venue.racers().map(|racer| venue.field.entrant(racer)).collect();
-            survey.expect(&entrants, self.search.runs_each() + self.seeds.len(), Detail::Final);
+            self.workloads.iter().map_while(|prepared| self.contest(prepared, log)).collect();
+        for prepared in self.workloads.iter().skip(workloads.len() + 1) {
+            let entrants: Vec<Entrant> =
+                prepared.racers().map(|racer| prepared.subject.entrant(racer)).collect();
+            log.expect(&entrants, self.search.runs_each() + self.seeds.len(), Detail::Final);
         }
-        let racers = ranking::overall(&field.names, &workloads);
+        let racers = ranking::overall(&subject.names, &workloads);
         Suite {
             verdict: ranking::verdict(&racers, &workloads, self.count, self.caveat(racers.len())),
             count: self.count,
@@ -111,37 +112,38 @@ impl SuitePlan {
     }
 
     /// Nothing until all of its runs have finished.
-    fn contest(&self, venue: &Venue, survey: &mut Survey) -> Option<Contest> {
-        let (field, Workload { name, title, settings, budget, .. }) = (&venue.field, *venue.workload);
-        survey.choice = field.score_choice();
-        let terms = Terms::settle(field, self.count, &venue.racers().collect::<Vec<_>>(), survey);
-        let (searches, winners) = self.search.survey(field, &terms, survey);
+    fn contest(&self, prepared: &Prepared, log: &mut RunLog) -> Option<Contest> {
+        let (subject, Workload { name, title, settings, budget, .. }) =
+            (&prepared.subject, *prepared.workload);
+        log.choice = subject.score_choice();
+        let terms = Terms::settle(subject, self.count, &prepared.racers().collect::<Vec<_>>(), log);
+        let (searches, winners) = self.search.results(subject, &terms, log);
         let Some(winners) = winners else {
-            survey.expect(&terms.entrants, self.seeds.len(), Detail::Curve);
+            log.expect(&terms.entrants, self.seeds.len(), Detail::Curve);
             return None;
         };
-        let runs = Some(survey.ask(&winners, &self.seeds, Detail::Curve)).filter(|runs| runs.is_whole)?;
+        let runs = Some(log.ask(&winners, &self.seeds, Detail::Curve)).filter(|runs| runs.is_whole)?;
         let effort = |(racer, refusal): (usize, &Option<String>)| match winners
             .iter()
             .position(|it| it.racer == racer)
         {
-            Some(place) => self.effort(field, &winners[place], &runs.by_entrant[place]),
+            Some(place) => self.effort(subject, &winners[place], &runs.by_entrant[place]),
             None => Effort {
-                name: field.names[racer].clone(),
+                name: subject.names[racer].clone(),
                 effort: f64::INFINITY,
                 lowest_test_cost: f64::INFINITY,
                 reason: refusal.clone(),
                 ..Effort::default()
             },
         };
-        let mut racers: Vec<Effort> = venue.refusals.iter().enumerate().map(effort).collect();
+        let mut racers: Vec<Effort> = prepared.refusals.iter().enumerate().map(effort).collect();
         let judge = over_seeds(&terms.judge, runs.by_entrant.first().map_or(&[], Vec::as_slice));
         ranking::rank(&mut racers, &judge);
         Some(Contest { name, title, settings, budget, judge, racers, searches })
     }
 
-    fn effort(&self, field: &Field, entrant: &Entrant, runs: &[&Run]) -> Effort {
-        let (judge, failures, name) = (&field.judge, Failures::of(runs), &field.names[entrant.racer]);
+    fn effort(&self, subject: &Subject, entrant: &Entrant, runs: &[&Run]) -> Effort {
+        let (judge, failures, name) = (&subject.judge, Failures::of(runs), &subject.names[entrant.racer]);
         let effort = |run: &&Run| {
             let (steps, gradients) = Standing::effort(run, judge.target.unwrap_or(f64::NAN), judge.metric);
             match self.count {
@@ -159,7 +161,7 @@ impl SuitePlan {
         let typical = runs[order[order.len() / 2]];
         Effort {
             name: name.clone(),
-            opt: field.describe(entrant).opt,
+            opt: subject.describe(entrant).opt,
             rank: 0.0,
             effort: median(efforts.iter().copied()),
             efforts,
@@ -173,7 +175,7 @@ impl SuitePlan {
     }
 }
 
-impl Venue {
+impl Prepared {
     /// The racers that can take part.
     fn racers(&self) -> impl Iterator<Item = usize> {
         (0..self.refusals.len()).filter(|&racer| self.refusals[racer].is_none())

@@ -53,7 +53,8 @@ impl Request {
     }
 }
 
-pub(super) struct Survey<'a> {
+/// The finished runs for a study to read, and a note of those that it asked for and did not find.
+pub(super) struct RunLog<'a> {
     finished: &'a Finished,
     /// How the runs that are asked for are to be scored.
     pub choice: ScoreChoice,
@@ -74,7 +75,7 @@ pub(super) struct Runs<'a> {
     pub is_whole: bool,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> RunLog<'a> {
     pub fn new(finished: &'a Finished, choice: ScoreChoice) -> Self {
         let (wanted, expected, requested) = Default::default();
         Self { finished, choice, wanted, expected, is_waiting: false, requested }

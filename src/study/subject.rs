@@ -22,7 +22,8 @@ const SEED_COUNT: u64 = 1 << 53;
 /// Roughly the time, in multiply-adds, to set a run up: for each weight, for each value of a table, and besides.
 const SET_UP_WORK: [f64; 3] = [1000.0, 100.0, 1e7];
 
-pub(super) struct Field {
+/// The experiment under study, with the names and the score that all its runs share.
+pub(super) struct Subject {
     pub experiment: Experiment,
     /// One for each racer, all different. They leave out what the study varies.
     pub names: Vec<String>,
@@ -47,7 +48,7 @@ impl Size {
     }
 }
 
-impl Field {
+impl Subject {
     pub fn new(experiment: Experiment, options: &Options) -> Result<Self> {
         let (problem, mut choice, mut varied) =
             (experiment.checked_problem()?, options.score_choice()?, options.varied());
