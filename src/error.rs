@@ -53,11 +53,20 @@ impl Error {
     }
 
     /// An error of any kind, with no span.
+    #[cold]
     pub fn of(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), span: None }
     }
 
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    pub fn formatted(message: fmt::Arguments) -> Self {
+        Self::new(message.to_string())
+    }
+
     /// Says where the fault is: "`place`: message".
+    #[cold]
     pub fn within(self, place: &str) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
@@ -75,7 +84,7 @@ impl std::error::Error for Error {}
 #[macro_export]
 macro_rules! refuse {
     ($($message:tt)*) => {
-        return Err($crate::Error::new(format!($($message)*)).into())
+        return Err($crate::Error::formatted(format_args!($($message)*)).into())
     };
 }
 

@@ -140,7 +140,10 @@ impl Race {
         for racer in &mut self.racers {
             racer.jump_towards(self.target);
         }
-        if self.threads > 1 && turns::are_worth_threads(&self.racers, self.target) {
+        if cfg!(not(target_family = "wasm"))
+            && self.threads > 1
+            && turns::are_worth_threads(&self.racers, self.target)
+        {
             turns::take_on_threads(self.threads, &mut self.racers, self.target, budget)
         } else {
             turns::take(&mut self.racers, self.target, budget, &mut self.workspace)
