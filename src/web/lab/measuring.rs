@@ -53,16 +53,6 @@ fn title(measure: &Measure) -> String {
 }
 
 impl Lab {
-    /// Has the race record `measure` in place of the one shown so far.
-    pub(super) fn show_measure(&mut self, measure: Option<&Measure>) {
-        self.filling_until = None;
-        if measure != self.options.measure.as_ref() {
-            self.options.measure.iter().for_each(|old| self.race.unwatch(old));
-            measure.into_iter().for_each(|new| self.race.watch(new));
-            self.filling_until = (self.race.step() < self.playback.goal).then_some(self.playback.goal);
-        }
-    }
-
     /// The measure that the race is waiting for, if it is: while it is filled in, or in a long reading.
     pub(super) fn awaited_measure(&self) -> Option<&Measure> {
         let (reached, goal) = (self.race.step(), self.playback.goal);

@@ -13,7 +13,7 @@ use crate::plot::race::Ghost;
 use crate::plot::view::ViewOptions;
 use crate::plot::{Board, LandscapeMap, Scene, Theme, Trail};
 use crate::problem::{Problem, ProblemKind, Table};
-use crate::race::{Confirmation, Race, Racer, Recording, Report, ScoreChoice};
+use crate::race::{Confirmation, Measure, Race, Racer, Recording, Report, ScoreChoice};
 use crate::{Result, refuse};
 
 /// The multiply-adds between two looks at the clock: about half a millisecond.
@@ -130,6 +130,16 @@ impl Lab {
         }
         (self.current, self.options) = (draft, options);
         Ok(())
+    }
+
+    /// Has the race record `measure` in place of the one shown so far.
+    fn show_measure(&mut self, measure: Option<&Measure>) {
+        self.filling_until = None;
+        if measure != self.options.measure.as_ref() {
+            self.options.measure.iter().for_each(|old| self.race.unwatch(old));
+            measure.into_iter().for_each(|new| self.race.watch(new));
+            self.filling_until = (self.race.step() < self.playback.goal).then_some(self.playback.goal);
+        }
     }
 
     /// A changed racer leaves a ghost and catches up. Another problem, network or seed starts from step 0, except on
