@@ -57,21 +57,10 @@ pub(crate) fn count(work: usize) {
 /// Runs `work` to its end without pausing.
 #[inline]
 pub fn finish<T>(work: impl Future<Output = T>) -> T {
-    finish_counting(pin!(work)).0
-}
-
-/// The same, and gives what it spent.
-#[inline]
-pub(crate) fn finish_counting<T>(work: Pin<&mut impl Future<Output = T>>) -> (T, u64) {
-    match poll_within(i64::MAX, work) {
-        (Poll::Ready(result), spent) => (result, spent),
-        (Poll::Pending, _) => panic!("a step may wait only for its objective, `spend` and `in_parts`"),
+    match poll_within(i64::MAX, pin!(work)).0 {
+        Poll::Ready(result) => result,
+        Poll::Pending => panic!("a step may wait only for its objective, `spend` and `in_parts`"),
     }
-}
-
-/// Whether the work on this thread is in a turn, and not being run to its end.
-pub(crate) fn is_possible() -> bool {
-    LEFT.get() <= TURN as i64
 }
 
 /// Runs `work` for one turn. Gives its result if it finished, and what it spent.

@@ -103,7 +103,7 @@ function runFrame(/** @type {number} */ time) {
   const end = lab.frame(time - (lastFrame ?? time));
   [progress, lastFrame] = [end.progress, end.unfinished ? time : undefined];
   if (end.unfinished) requestFrame();
-  if (end.drew) emit("progress", end);
+  if (end.refresh) emit("progress", end);
   // A listener may have set the race going again.
   if (isResting) emit("rest", end);
   document.body.toggleAttribute("data-working", !isResting);

@@ -131,9 +131,10 @@ impl Program {
                     scalars.iter_mut().skip(slot).step_by(width).for_each(|part| *part = total);
                 }
                 Some(Ending::Matrix { op, to, ref text }) => {
-                    self.run_matrix_op(op, to, &scalars, frame).await.map_err(|(layer, fault)| {
-                        format!("In layer {}, the matrix in `{text}` {fault}.", layer + 1)
-                    })?;
+                    // Boxed, so that the many rules without matrices have a small future to make at each step.
+                    Box::pin(self.run_matrix_op(op, to, &scalars, frame)).await.map_err(
+                        |(layer, fault)| format!("In layer {}, the matrix in `{text}` {fault}.", layer + 1),
+                    )?;
                 }
                 Some(Ending::Gradient { at, to }) => {
                     let mut gradient = take(&mut frame.scratch.temporaries[to]);

@@ -1,11 +1,10 @@
 //! What every optimizer does, built in or not.
 
 use std::fmt;
-use std::pin::pin;
 
 use super::{Hyperparameters, Objective, Search};
 use crate::network::Layer;
-use crate::pause::{self, Task};
+use crate::pause::{Task, finish};
 
 /// Where a step starts. A race takes this cost and gradient for every racer, and charts the cost.
 #[derive(Clone, Copy, Debug)]
@@ -139,9 +138,6 @@ pub trait AnyOptimizer: Optimizer {
         next: &'a mut [f32],
     ) -> Task<'a, Result<(), Stop>>;
 
-    /// [`Optimizer::step`] without pausing, which needs no box.
-    fn whole_step(&mut self, step: &Step, objective: &mut Objective, next: &mut [f32]) -> Result<(), Stop>;
-
     /// A clone.
     fn snapshot(&self) -> Box<dyn AnyOptimizer>;
 }
@@ -156,30 +152,12 @@ impl<T: Optimizer + Clone> AnyOptimizer for T {
         Box::pin(self.step(step, objective, next))
     }
 
-    fn whole_step(&mut self, step: &Step, objective: &mut Objective, next: &mut [f32]) -> Result<(), Stop> {
-        pause::finish_counting(pin!(self.step(step, objective, next))).0
-    }
-
     fn snapshot(&self) -> Box<dyn AnyOptimizer> {
         Box::new(self.clone())
     }
 }
 
 impl dyn AnyOptimizer {
-    /// [`Optimizer::step`], boxed only where it may have to pause.
-    pub(crate) async fn take_step(
-        &mut self,
-        step: &Step<'_>,
-        objective: &mut Objective<'_>,
-        next: &mut [f32],
-    ) -> Result<(), Stop> {
-        if pause::is_possible() {
-            self.boxed_step(step, objective, next).await
-        } else {
-            self.whole_step(step, objective, next)
-        }
-    }
-
     /// One step outside a race, on a function as for [`Objective::of`].
     pub fn update_on(
         &mut self,
@@ -187,7 +165,7 @@ impl dyn AnyOptimizer {
         mut function: impl FnMut(&[f32], &mut [f32]) -> f64 + Send,
         next: &mut [f32],
     ) -> Result<(), Stop> {
-        self.whole_step(step, &mut Objective::of(&mut function), next)
+        finish(self.boxed_step(step, &mut Objective::of(&mut function), next))
     }
 
     /// The same for a method that needs only the step's own cost and gradient. It panics if asked for more.

@@ -16,13 +16,10 @@ impl Learning {
     }
 
     pub(crate) async fn fixed_sample(&self) -> FixedSample {
-        let (ids, mut parts) = (Vec::from_iter(0..self.fixed_sample_len() as u64), Vec::new());
-        for ids in ids.chunks(self.network().tile_len()) {
+        let (len, tile_len, mut parts) = (self.fixed_sample_len(), self.network().tile_len(), Vec::new());
+        for ids in (0..len).step_by(tile_len).map(|first| first..len.min(first + tile_len)) {
             spend(self.data.inputs() * ids.len()).await;
-            let mut part = SampleBuffer::default();
-            part.ids = ids.to_vec();
-            part.make(&self.data, Subset::Train);
-            parts.push(part);
+            parts.push(SampleBuffer::of(&self.data, Subset::Train, ids));
         }
         FixedSample(parts)
     }

@@ -176,6 +176,14 @@ impl Learning {
         cost
     }
 
+    pub(super) fn batches_made_at_once(&self) -> usize {
+        if self.batch > self.network.tile_len() {
+            1
+        } else {
+            SampleBuffer::capacity(&self.data, self.batch) / self.batch
+        }
+    }
+
     fn load_batch(&self, (step, index): (u64, usize), samples: &mut SampleBuffer, tile: &mut Tile) {
         let (first, len) = self.tile_span(index, self.batch);
         // A full batch is the same at every step.
@@ -284,15 +292,15 @@ impl Learning {
     fn load_test<'a>(
         &self,
         index: usize,
-        Workspace { tile, loaded, samples }: &'a mut Workspace,
+        Workspace { tile, loaded, tests, .. }: &'a mut Workspace,
     ) -> &'a mut Tile {
         let tile = tile.get_or_insert_with(|| self.network.new_tile());
         let (first, len) = self.tile_span(index, self.data.test_len);
-        (*loaded, samples.places) = (None, 0..0);
-        samples.ids.resize(len, 0);
-        count_from(first as u64, &mut samples.ids);
-        samples.make(&self.data, Subset::Test);
-        samples.load(tile, 0, len);
+        if index == tests.len() {
+            tests.push(SampleBuffer::of(&self.data, Subset::Test, first..first + len));
+        }
+        tests[index].load(tile, 0, len);
+        *loaded = None;
         tile
     }
 

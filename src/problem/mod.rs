@@ -47,6 +47,7 @@ pub(crate) use split::held_out;
 use crate::Result;
 use crate::network::{Layer, Tile};
 use crate::pause::{finish, spend};
+use sample_buffer::SampleBuffer;
 
 /// The most samples in a batch, or in a training set.
 pub(crate) const MAX_SAMPLES: u64 = 10_000_000;
@@ -75,7 +76,9 @@ pub struct Workspace {
     tile: Option<Tile>,
     /// The step and tile of the training samples in `tile`.
     loaded: Option<(u64, usize)>,
-    samples: sample_buffer::SampleBuffer,
+    samples: SampleBuffer,
+    /// The test points, a tile of them in each.
+    tests: Vec<SampleBuffer>,
 }
 
 /// Cost and accuracy on points never trained on, or a share of them.
@@ -163,6 +166,11 @@ impl Problem {
     /// The examples in one batch; 1 on a landscape.
     pub fn batch(&self) -> usize {
         self.learning().map_or(1, |learning| learning.batch)
+    }
+
+    /// How many steps' batches a [`Workspace`] holds.
+    pub(crate) fn batches_made_at_once(&self) -> u64 {
+        self.learning().map_or(u64::MAX, |learning| learning.batches_made_at_once() as u64)
     }
 
     /// Nothing on a full batch, or on a landscape with exact gradients.

@@ -14,7 +14,7 @@ const VALUES: usize = 3072;
 /// The network inputs and targets of some samples.
 #[derive(Default)]
 pub(super) struct SampleBuffer {
-    /// Where these samples stand in the endless row of batches; empty when they are test samples.
+    /// Where these samples stand in the endless row of batches, if they are for training steps.
     pub places: Range<u64>,
     pub ids: Vec<u64>,
     inputs: Vec<f32>,
@@ -26,6 +26,13 @@ impl SampleBuffer {
     /// How many samples to make at once, in whole tiles of `len`.
     pub fn capacity(data: &Data, len: usize) -> usize {
         (VALUES / (data.inputs() + 1) / len).max(1) * len
+    }
+
+    /// The samples with these numbers.
+    pub fn of(data: &Data, subset: Subset, ids: Range<usize>) -> Self {
+        let mut samples = Self { ids: ids.map(|id| id as u64).collect(), ..Self::default() };
+        samples.make(data, subset);
+        Self { scratch: Scratch::default(), ..samples }
     }
 
     /// Makes the samples numbered [`Self::ids`].

@@ -51,8 +51,9 @@ impl Checkpoints {
         self.kept.retain(|checkpoint| checkpoint.tally.steps().is_multiple_of(self.interval));
     }
 
-    pub fn wants(&self, step: u64) -> bool {
-        step == (self.kept.len() as u64 + 1) * self.interval
+    /// The step of the next one to keep.
+    pub fn next_due(&self) -> u64 {
+        (self.kept.len() as u64 + 1) * self.interval
     }
 
     pub fn keep(&mut self, checkpoint: Checkpoint) {

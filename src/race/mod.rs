@@ -14,11 +14,11 @@ mod trainer;
 mod turns;
 mod weight_plane;
 
-pub(crate) use history::test_steps;
-pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint, is_test_step};
+pub use history::{EXACT_STEPS, History, TestPoint, TrailPoint};
 pub(crate) use judge::listed;
 pub use judge::{Assessment, Judge, Metric, Outcome, ScoreChoice, Verdict};
-pub use measure::{MEASURES, Measure, Reading};
+pub(crate) use measure::test_steps;
+pub use measure::{MEASURES, Measure, Reading, is_test_step};
 #[cfg(any(feature = "web", test))]
 pub(crate) use presets::PRESET_KEYS;
 pub use problem_defaults::apply_problem_defaults;
@@ -32,6 +32,7 @@ use std::sync::Arc;
 use crate::Result;
 use crate::experiment::Experiment;
 use crate::problem::{Problem, Score, Workspace};
+use measure::{FIRST_TEST, FIXED_SAMPLE_COST, Pace, TEST_COST};
 
 /// What a race keeps beside its costs. It never changes the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,12 +47,6 @@ pub enum Recording {
     Everything,
 }
 
-impl Recording {
-    fn enough_for(self, judge: &Judge) -> Self {
-        if self == Self::Costs && judge.needs_tests() { Self::Tests } else { self }
-    }
-}
-
 /// An experiment's racers, each at some step of it.
 pub struct Race {
     experiment: Experiment,
@@ -62,6 +57,8 @@ pub struct Race {
     racers: Vec<Racer>,
     /// The measures asked for, beyond those of the recording.
     watched: Vec<Measure>,
+    /// See [`Self::spare_tests`].
+    spares_tests: bool,
     /// Nothing while a racer's job has it.
     workspace: Option<Box<Workspace>>,
     /// The step last asked for.
@@ -79,13 +76,12 @@ impl Race {
     pub fn judged(experiment: Experiment, recording: Recording, choice: ScoreChoice) -> Result<Self> {
         let problem = Arc::new(experiment.checked_problem()?);
         let judge = Judge::new(&problem, &experiment.racers, choice)?;
-        let recording = recording.enough_for(&judge);
         let racers = experiment
             .racers
             .iter()
             .map(|entry| Racer::new(entry, &experiment, &problem, recording))
             .collect();
-        Ok(Self {
+        let mut race = Self {
             experiment,
             problem,
             recording,
@@ -93,10 +89,13 @@ impl Race {
             judge,
             racers,
             watched: Vec::new(),
+            spares_tests: false,
             workspace: None,
             target: 0,
             threads: 1,
-        })
+        };
+        race.record_measures();
+        Ok(race)
     }
 
     /// What is being run.
@@ -121,14 +120,11 @@ impl Race {
         running.map(Racer::step).fold(self.target, u64::min)
     }
 
-    /// Where to stop soonest: after the step under way if a racer has taken it, since going back can take long.
+    /// Where to stop soonest: after the steps under way if a racer has begun them, since going back can take long.
     pub fn nearest_stop(&self) -> u64 {
-        let next = self.step() + 1;
-        if self.racers.iter().any(|racer| racer.state_step() == next) {
-            next.min(self.target)
-        } else {
-            next - 1
-        }
+        let step = self.step();
+        let is_near = |racer: &&Racer| racer.state_step() <= step + racer.steps_in_a_job();
+        self.racers.iter().filter(is_near).map(Racer::state_step).fold(step, u64::max).min(self.target)
     }
 
     /// Moves every racer towards `step`, which may lie behind, and stops once it has done about `budget`
@@ -178,10 +174,6 @@ impl Race {
         // A chosen score gives way to the usual one while the problem does not have it.
         self.judge = Judge::new(&problem, &experiment.racers, self.choice)
             .or_else(|_| Judge::new(&problem, &experiment.racers, ScoreChoice::default()))?;
-        if self.recording != self.recording.enough_for(&self.judge) {
-            self.recording = Recording::Tests;
-            self.racers.clear();
-        }
         let before = &self.experiment;
         if (before.seed, before.steps, &before.problem)
             != (experiment.seed, experiment.steps, &experiment.problem)
@@ -209,7 +201,7 @@ impl Race {
         }
         self.target = self.target.min(experiment.steps);
         self.experiment = experiment;
-        self.record_watched();
+        self.record_measures();
         Ok(())
     }
 
@@ -226,14 +218,14 @@ impl Race {
     pub fn watch(&mut self, measure: &Measure) {
         if !self.watched.contains(measure) {
             self.watched.push(measure.clone());
-            self.record_watched();
+            self.record_measures();
         }
     }
 
     /// Stops taking a measure, even in the middle of a reading. The readings so far are kept.
     pub fn unwatch(&mut self, measure: &Measure) {
         self.watched.retain(|watched| watched != measure);
-        self.record_watched();
+        self.record_measures();
     }
 
     /// The measures that [`Self::watch`] was given, in order.
@@ -246,9 +238,32 @@ impl Race {
         self.racers.iter().any(|racer| racer.history().is_unmeasured())
     }
 
-    fn record_watched(&mut self) {
-        let bounds = self.watched.iter().filter_map(Measure::bound).cloned();
-        let measures: Vec<Measure> = self.watched.iter().cloned().chain(bounds).collect();
+    /// Whether [`Recording::Everything`] leaves out the test curve, but for its first point, unless the score needs it.
+    /// A test takes as long as dozens of steps. A curve that is wanted after all is filled in, as by [`Self::watch`].
+    pub(crate) fn spare_tests(&mut self, spares_tests: bool) {
+        self.spares_tests = spares_tests;
+        self.record_measures();
+    }
+
+    /// Tells the racers which measures the recording, the score and [`Self::watch`] call for.
+    fn record_measures(&mut self) {
+        let keeps_all = self.recording == Recording::Everything;
+        let keeps_tests = match self.recording {
+            Recording::Timing => false,
+            Recording::Costs => self.judge.needs_tests(),
+            Recording::Tests => true,
+            Recording::Everything => !self.spares_tests || self.judge.metric != Metric::Train,
+        };
+        let usual = MEASURES
+            .iter()
+            .filter(|it| keeps_all && it.is_usual && (keeps_tests || it.pace != Pace::WithTests));
+        let bounds = self.watched.iter().filter_map(Measure::bound);
+        let mut measures: Vec<Measure> = bounds.chain(usual).cloned().chain(self.watched.clone()).collect();
+        measures.extend(keeps_tests.then_some(TEST_COST).into_iter().chain(keeps_all.then_some(FIRST_TEST)));
+        if self.recording != Recording::Timing && self.problem.learning().is_some_and(|it| it.test_len() == 0)
+        {
+            measures.push(FIXED_SAMPLE_COST);
+        }
         self.racers.iter_mut().for_each(|racer| racer.watch(&measures));
     }
 

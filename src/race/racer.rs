@@ -4,17 +4,16 @@ mod path;
 
 pub(super) use path::Path;
 
-use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 
 use super::checkpoints::{Checkpoint, Checkpoints};
-use super::measure::{Measure, Moment, Reading};
+use super::measure::{FIXED_SAMPLE_COST, Measure, Moment, Reading};
 use super::tally::Tally;
-use super::trainer::{Trainer, Weights};
+use super::trainer::{Taken, Trainer, Weights};
 use super::{History, Recording, TestPoint};
 use crate::experiment::{Entry, Experiment};
-use crate::optimizer::{Counts, ExplainedLine, Objective, Step, Stop};
+use crate::optimizer::{ExplainedLine, Objective, Step, Stop};
 use crate::pause::{self, Task, finish};
 use crate::problem::{Problem, Score, Workspace};
 
@@ -27,8 +26,6 @@ pub struct Racer {
     seed: u64,
     total_steps: u64,
     step_work: u64,
-    /// Whether a step is sure to be too short to need a pause. Only a rule has a limit on its evaluations.
-    is_quick: bool,
     /// Nothing until the first job has made it, and while a job has it.
     trainer: Option<Box<Trainer>>,
     job: Option<Job>,
@@ -41,6 +38,8 @@ pub struct Racer {
     /// The test score of the current weights, once it is known.
     score: Option<Option<Score>>,
     is_score_requested: bool,
+    /// The last score that was asked for, which may be newer than the end of the test curve.
+    requested_test: Option<TestPoint>,
     stop: Option<Stop>,
     warning: Option<&'static str>,
     history: History,
@@ -50,13 +49,15 @@ pub struct Racer {
 /// Work that may pause. It owns the trainer and a workspace, and gives them back when it is done.
 struct Job {
     task: Task<'static, (Box<Trainer>, Box<Workspace>, Done)>,
-    is_step: bool,
+    /// The step that it ends at, if it takes any.
+    until: Option<u64>,
 }
 
 enum Done {
     Started,
-    Stepped(Result<(f32, Counts), Stop>),
-    Measured(Option<Option<Score>>, Vec<(Measure, Reading)>),
+    /// The steps taken, and why the next one failed, if it did.
+    Stepped(Vec<Taken>, Option<Stop>),
+    Measured(Option<Option<Score>>, Vec<Option<Reading>>),
 }
 
 /// What a racer's next step will do to one weight.
@@ -95,7 +96,6 @@ impl Racer {
             seed: experiment.seed,
             total_steps,
             step_work,
-            is_quick: optimizer.rule_text().is_some() && step_work < pause::TURN,
             trainer: None,
             job: None,
             is_tuned: false,
@@ -103,6 +103,7 @@ impl Racer {
             output: None,
             score: None,
             is_score_requested: false,
+            requested_test: None,
             stop: None,
             warning: None,
             history: History::new(total_steps, recording, problem.landscape().map(|it| it.start())),
@@ -173,29 +174,52 @@ impl Racer {
         format!("{:012x}", xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(self.weights()), 0) >> 16)
     }
 
-    /// The newest test score that takes no computing: of the current weights if known, else from the test curve.
+    /// The newest test score that takes no computing: of the current weights if known, else the last one taken.
     pub fn latest_score(&self) -> Option<TestPoint> {
         match self.score {
             Some(score) => score.map(|score| TestPoint { step: self.step(), score }),
-            None => self.history.tests().last().copied(),
+            None => self
+                .history
+                .tests()
+                .last()
+                .into_iter()
+                .chain(&self.requested_test)
+                .max_by_key(|it| it.step)
+                .copied(),
         }
     }
 
-    /// Its test scores at the start and now. They are computed only in a race that keeps no test curve.
-    pub(super) fn first_and_latest_scores(&self) -> Option<[Score; 2]> {
+    /// Its cost on the same points at the start and now. They are computed only in a race that keeps neither.
+    pub(super) fn first_and_latest_costs(&self) -> Option<[f64; 2]> {
+        if let [first, .., latest] = self.history.readings(&FIXED_SAMPLE_COST) {
+            return Some([first.value, latest.value]);
+        }
         let test = |weights: &[f32]| finish(self.problem.score(weights, &mut Workspace::default()));
-        let latest = self.latest_score().map(|it| it.score).or_else(|| test(self.weights()))?;
-        let first = self.history.tests().first().map(|it| it.score);
-        Some([first.or_else(|| test(&self.problem.initial_weights()))?, latest])
+        let scores = match self.history.tests().first() {
+            Some(first) => [first.score, self.latest_score()?.score],
+            None => {
+                [test(&self.problem.initial_weights())?, self.score.unwrap_or_else(|| test(self.weights()))?]
+            }
+        };
+        Some(scores.map(|score| score.cost))
     }
 
     pub(super) fn step_work(&self) -> u64 {
         self.step_work
     }
 
+    /// The most steps that one job takes: about a turn's worth, so that small steps share the cost of starting it.
+    pub(super) fn steps_in_a_job(&self) -> u64 {
+        const MOST: u64 = 100;
+        // Only a rule has a limit on its evaluations, and an output must be copied before the next step spoils it.
+        let optimizer = &self.entry.optimizer;
+        let can_run_on = optimizer.rule_text().is_some() && !optimizer.has_output();
+        if can_run_on { pause::TURN.div_ceil(self.step_work).min(MOST) } else { 1 }
+    }
+
     /// The step that the optimizer's state has reached, or has begun to reach.
     pub(super) fn state_step(&self) -> u64 {
-        self.step() + u64::from(self.stop.is_some() || self.job.as_ref().is_some_and(|job| job.is_step))
+        self.job.as_ref().and_then(|job| job.until).unwrap_or(self.step() + u64::from(self.stop.is_some()))
     }
 
     pub(super) fn has_work(&self, target: u64) -> bool {
@@ -205,7 +229,7 @@ impl Racer {
     }
 
     fn wants_measuring(&self) -> bool {
-        self.history.is_unmeasured() || (self.is_score_requested && self.score.is_none())
+        self.history.is_unmeasured() || self.is_score_requested
     }
 
     /// Calls `act` with its own workspace if it needs one, and otherwise with the race's.
@@ -224,23 +248,12 @@ impl Racer {
         result
     }
 
-    /// Takes one turn at its work, and says roughly how many multiply-adds that took.
+    /// Takes one turn at its work towards step `target`, and says roughly how many multiply-adds that took.
     ///
     /// A new job takes the `shared` workspace. If it pauses, the other racers make another.
-    pub(super) fn work(&mut self, shared: &mut Option<Box<Workspace>>) -> u64 {
-        // A quick step is taken on the spot, since making it a job would slow the paper's step by a few percent.
-        if self.is_quick
-            && !self.wants_measuring()
-            && self.history.rule_names_due().next().is_none()
-            && let Some(mut trainer) = self.trainer.take()
-        {
-            let t = self.tune(&mut trainer);
-            let (result, spent) =
-                pause::finish_counting(pin!(trainer.step(t, shared.get_or_insert_default())));
-            self.take_back(trainer, Done::Stepped(result));
-            return spent;
-        }
-        let mut job = self.job.take().unwrap_or_else(|| self.next_job(shared.take().unwrap_or_default()));
+    pub(super) fn work(&mut self, target: u64, shared: &mut Option<Box<Workspace>>) -> u64 {
+        let mut job =
+            self.job.take().unwrap_or_else(|| self.next_job(target, shared.take().unwrap_or_default()));
         let (result, spent) = pause::take_turn(&mut job.task);
         match result {
             Poll::Pending => self.job = Some(job),
@@ -252,32 +265,26 @@ impl Racer {
         spent
     }
 
-    fn next_job(&mut self, workspace: Box<Workspace>) -> Job {
+    fn next_job(&mut self, target: u64, workspace: Box<Workspace>) -> Job {
         let Some(trainer) = self.trainer.take() else { return self.start(workspace) };
         self.held_weights = trainer.weights.clone().into();
-        if self.wants_measuring() { self.measure(trainer, workspace) } else { self.train(trainer, workspace) }
+        if self.wants_measuring() {
+            self.measure(trainer, workspace)
+        } else {
+            self.train(target, trainer, workspace)
+        }
     }
 
-    #[inline]
     fn take_back(&mut self, trainer: Box<Trainer>, done: Done) {
         match done {
             Done::Started => self.keep_output(&trainer),
-            Done::Stepped(Ok((cost, counts))) => self.keep_step(&trainer, cost, counts),
-            Done::Stepped(Err(stop)) => self.stop = Some(stop),
+            Done::Stepped(taken, stop) => self.keep_steps(&trainer, &taken, stop),
             Done::Measured(score, readings) => {
-                self.score = score;
+                self.keep_score(score);
                 self.history.record_measures(score.flatten(), readings);
             }
         }
         self.trainer = Some(trainer);
-    }
-
-    /// Gives the optimizer any mid-run edit that is due, and gives the number of the next step.
-    fn tune(&mut self, trainer: &mut Trainer) -> u64 {
-        if !std::mem::replace(&mut self.is_tuned, true) {
-            trainer.optimizer.set_params(&self.entry.optimizer_at(self.step()));
-        }
-        self.step() + 1
     }
 
     fn start(&self, workspace: Box<Workspace>) -> Job {
@@ -289,25 +296,46 @@ impl Racer {
             let optimizer = spec.build(problem.layers(), seed, total_steps);
             (Trainer::new(problem, optimizer, weights).await, workspace, Done::Started)
         });
-        Job { task, is_step: false }
+        Job { task, until: None }
     }
 
-    fn train(&mut self, mut trainer: Box<Trainer>, mut workspace: Box<Workspace>) -> Job {
-        let t = self.tune(&mut trainer);
-        let names: Vec<String> = self.history.rule_names_due().map(Into::into).collect();
+    fn train(&mut self, target: u64, mut trainer: Box<Trainer>, mut workspace: Box<Workspace>) -> Job {
+        if !std::mem::replace(&mut self.is_tuned, true) {
+            trainer.optimizer.set_params(&self.entry.optimizer_at(self.step()));
+        }
+        let (first, last) = (self.step() + 1, self.next_stop(target));
+        let rule_name = |measure: &Measure| measure.rule_name.as_deref().map(String::from);
+        let mut names: Vec<String> = self.history.measures_due(last).filter_map(rule_name).collect();
         let task = Box::pin(async move {
-            if !names.is_empty() {
-                Box::pin(trainer.rehearse(t, names, &mut workspace)).await;
+            let mut taken = Vec::with_capacity((last + 1 - first) as usize);
+            for t in first..last + 1 {
+                if t == last && !names.is_empty() {
+                    Box::pin(trainer.rehearse(t, std::mem::take(&mut names), &mut workspace)).await;
+                }
+                match trainer.step(t, &mut workspace).await {
+                    Ok(step) => taken.push(step),
+                    Err(stop) => return (trainer, workspace, Done::Stepped(taken, Some(stop))),
+                }
             }
-            let result = trainer.step(t, &mut workspace).await;
-            (trainer, workspace, Done::Stepped(result))
+            (trainer, workspace, Done::Stepped(taken, None))
         });
-        Job { task, is_step: true }
+        Job { task, until: Some(last) }
+    }
+
+    /// The first step on the way to `target` after which there is anything to do but take the next.
+    fn next_stop(&self, target: u64) -> u64 {
+        let (step, edits) = (self.step(), &self.entry.edits);
+        let edit = edits.get(edits.partition_point(|edit| edit.step <= step)).map(|edit| edit.step);
+        // Waiting here lets the other racers use the same samples.
+        let end_of_samples = (step + 1).next_multiple_of(self.problem.batches_made_at_once());
+        let stops =
+            [target, self.total_steps, end_of_samples, self.history.next_due(), self.checkpoints.next_due()];
+        stops.into_iter().chain(edit).filter(|&stop| stop > step).fold(step + self.steps_in_a_job(), u64::min)
     }
 
     fn measure(&self, trainer: Box<Trainer>, mut workspace: Box<Workspace>) -> Job {
         let (step, ratio, score) = (self.step(), self.history.tally().last_ratio, self.score);
-        let wants_score = self.is_score_requested || self.history.wants_test();
+        let wants_score = self.is_score_requested;
         let weights = self.output.as_ref().unwrap_or(&trainer.weights).clone();
         let measures: Vec<_> = self.history.measures_due(step).cloned().collect();
         let (optimizer, total_steps) = (self.entry.optimizer_at(step.saturating_sub(1)), self.total_steps);
@@ -327,22 +355,25 @@ impl Racer {
             }
             let mut readings = Vec::new();
             for measure in measures {
-                let reading = measure.observe(&mut moment).await;
-                readings.extend(reading.map(|reading| (measure, reading)));
+                readings.push(measure.observe(&mut moment).await);
             }
             let done = Done::Measured(moment.score, readings);
             (trainer, workspace, done)
         });
-        Job { task, is_step: false }
+        Job { task, until: None }
     }
 
-    fn keep_step(&mut self, trainer: &Trainer, cost: f32, counts: Counts) {
+    fn keep_steps(&mut self, trainer: &Trainer, taken: &[Taken], stop: Option<Stop>) {
+        taken.iter().for_each(|step| self.history.record(step));
+        self.score.take_if(|_| !taken.is_empty());
+        self.stop = stop;
+        if self.stop.is_some() {
+            return;
+        }
         self.keep_output(trainer);
-        self.history.record(cost, counts, self.output.as_ref().unwrap_or(&trainer.weights));
-        (self.score, self.is_score_requested) = (None, false);
         let step = self.step();
         self.is_tuned &= self.entry.edits.binary_search_by_key(&step, |edit| edit.step).is_err();
-        if self.checkpoints.wants(step) {
+        if step == self.checkpoints.next_due() {
             let (weights, optimizer) = (trainer.weights.to_vec().into(), trainer.optimizer.clone());
             self.checkpoints.keep(Checkpoint { weights, optimizer, tally: self.history.tally().clone() });
         }
@@ -358,6 +389,15 @@ impl Racer {
 
     pub(super) fn request_score(&mut self) {
         self.is_score_requested = true;
+        self.keep_score(self.score);
+    }
+
+    fn keep_score(&mut self, score: Option<Option<Score>>) {
+        self.score = score;
+        if score.is_some() && std::mem::take(&mut self.is_score_requested) && !self.history.tests().is_empty()
+        {
+            self.requested_test = self.latest_score();
+        }
     }
 
     pub(super) fn score_now(&mut self, workspace: &mut Workspace) -> Option<Score> {
@@ -370,27 +410,32 @@ impl Racer {
     /// Records these measures from here on, and goes back to fill in any steps that they lack.
     pub(super) fn watch(&mut self, measures: &[Measure]) {
         let (some_added, some_dropped) = self.history.watch(measures);
-        let has_gone_past = self.state_step() > self.history.last_measured() || self.step() == 0;
+        let has_gone_past = self.state_step() >= self.history.next_due();
         // A dropped measure may be in the middle of a long reading.
-        let is_measuring = self.job.as_ref().is_some_and(|job| !job.is_step);
+        let is_measuring = self.job.as_ref().is_some_and(|job| job.until.is_none());
         if (some_added && has_gone_past) || (some_dropped && is_measuring) {
-            self.restore(self.checkpoints.last_until(self.step().min(self.history.last_measured())).cloned());
+            self.restore(self.checkpoint_for(self.step()).cloned());
         }
     }
 
     /// Goes to the last checkpoint before `target`, if it is past `target` or the checkpoint is nearer.
     pub(super) fn jump_towards(&mut self, target: u64) {
-        // A jump may not pass a step that has yet to be measured.
-        let checkpoint = self.checkpoints.last_until(target.min(self.history.last_measured()));
+        let checkpoint = self.checkpoint_for(target);
         if self.state_step() > target || checkpoint.is_some_and(|it| it.tally.steps() > self.step()) {
             self.restore(checkpoint.cloned());
         }
     }
 
+    /// The last checkpoint on the way to `target`. A jump may not pass a step that has yet to be measured.
+    fn checkpoint_for(&self, target: u64) -> Option<&Checkpoint> {
+        self.checkpoints.last_until(target.min(self.history.next_due().saturating_sub(1)))
+    }
+
     /// Abandons any job, and goes to a checkpoint or else to the start.
     fn restore(&mut self, checkpoint: Option<Checkpoint>) {
         (self.job, self.trainer, self.held_weights, self.output) = (None, None, OnceLock::new(), None);
-        (self.stop, self.score, self.is_score_requested, self.is_tuned) = (None, None, false, false);
+        (self.score, self.is_score_requested, self.requested_test) = (None, false, None);
+        (self.stop, self.is_tuned) = (None, false);
         let Some(Checkpoint { weights, optimizer, tally }) = checkpoint else {
             self.warning = None;
             return self.history.move_to(Tally::default());
@@ -443,7 +488,7 @@ impl Racer {
             (Self::new(&self.entry, experiment, &self.problem, Recording::Timing), None);
         twin.restore(checkpoint.cloned());
         while twin.has_work(step) {
-            twin.work(&mut workspace);
+            twin.work(step, &mut workspace);
         }
         twin.trainer
     }

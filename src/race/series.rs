@@ -13,13 +13,9 @@ impl<T> Default for Series<T> {
 }
 
 impl<T> Series<T> {
-    /// Whether `step` comes after every item. A replay passes steps that the series has already.
-    pub fn lacks(&self, step: u64) -> bool {
-        self.steps.last().is_none_or(|&last| last < step)
-    }
-
+    /// Keeps an item only if it comes after all the others. A replay passes steps that the series has already.
     pub fn push(&mut self, step: u64, item: T) {
-        if self.lacks(step) {
+        if self.steps.last().is_none_or(|&last| last < step) {
             self.steps.push(step);
             self.items.push(item);
         }

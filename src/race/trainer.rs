@@ -22,9 +22,18 @@ pub(super) struct Trainer {
     pub assigned: Vec<(String, Assigned)>,
 }
 
+/// What the history keeps of a step.
+pub(super) struct Taken {
+    /// On its batch, before the update.
+    pub cost: f32,
+    pub counts: Counts,
+    /// On a landscape, these are the place that it led to.
+    pub first_weights: [f32; 2],
+}
+
 impl Trainer {
-    /// Takes step `t`. Gives the cost on its batch before the update, and the evaluations that it used.
-    pub async fn step(&mut self, t: u64, workspace: &mut Workspace) -> Result<(f32, Counts), Stop> {
+    /// Takes step `t`.
+    pub async fn step(&mut self, t: u64, workspace: &mut Workspace) -> Result<Taken, Stop> {
         // The cost and its gradient, as means over this step's batch.
         let mut objective = Objective::new(&self.problem, t, workspace);
         let cost = objective.gradient(&self.weights, &mut self.gradient).await;
@@ -33,7 +42,7 @@ impl Trainer {
         // The optimizer chooses the next weights, and may evaluate the objective again to do so.
         let step = Step { t, weights: &self.weights, cost, gradient: &self.gradient };
         let next = Arc::make_mut(&mut self.spare);
-        self.optimizer.take_step(&step, &mut objective, next).await?;
+        self.optimizer.boxed_step(&step, &mut objective, next).await?;
 
         // They are accepted only if all are finite.
         let (least, output, mut is_finite) = (self.problem.least_weight(), self.optimizer.output(), true);
@@ -44,7 +53,8 @@ impl Trainer {
         .await;
         Stop::unless_finite(is_finite)?;
         std::mem::swap(&mut self.weights, &mut self.spare);
-        Ok((cost as f32, objective.counts()))
+        let shown = output.unwrap_or(&self.weights);
+        Ok(Taken { cost: cost as f32, counts: objective.counts(), first_weights: [shown[0], shown[1]] })
     }
 
     /// Finds what step `t` will leave in some of the rule's names, without taking it.

@@ -23,7 +23,8 @@ pub(super) fn take(
         if spent > budget {
             return false;
         }
-        spent = spent.saturating_add(racer.in_workspace(workspace, Racer::work));
+        spent = spent
+            .saturating_add(racer.in_workspace(workspace, |racer, workspace| racer.work(target, workspace)));
     }
     true
 }

@@ -135,11 +135,14 @@ fn a_slow_formula_counts_against_the_budget() {
 fn stopping_a_replay_sends_no_racer_back_and_its_link_keeps_the_goal() {
     let mut race = Race::new(experiment("opt=sgd&opt=adam"), Recording::Costs).unwrap();
     race.advance_to(50);
+    while race.racers()[0].step() == 50 {
+        race.advance(100, 0);
+    }
+    let [ahead, behind] = [0, 1].map(|racer| race.racers()[racer].step());
+    assert!(ahead <= 60 && behind == 50, "{ahead} and {behind}");
+    assert_eq!(race.nearest_stop(), ahead);
     race.advance(100, 0);
-    assert_eq!([0, 1].map(|racer| race.racers()[racer].step()), [51, 50]);
-    assert_eq!(race.nearest_stop(), 51);
-    race.advance(100, 0);
-    assert_eq!(race.nearest_stop(), 51);
+    assert_eq!(race.nearest_stop(), ahead);
     let replay = race.link().replay.unwrap();
     assert_eq!((replay.step, replay.fingerprints.len()), (100, 0));
 }

@@ -158,7 +158,7 @@ impl Judge {
         if 2.0 * score < opening.clone().sum::<f64>() / opening.len() as f64 {
             return None;
         }
-        let [first, latest] = racer.first_and_latest_scores()?.map(|score| score.cost);
+        let [first, latest] = racer.first_and_latest_costs()?;
         let is_level = !self.beats(first, latest) && !self.beats(latest, first);
         is_level.then_some(Self { guessing: score, is_held_to_start: true, ..self })
     }

@@ -5,6 +5,7 @@
 mod assigned;
 mod moment;
 mod norms;
+mod pace;
 mod ratio;
 mod sharpness;
 mod table;
@@ -12,7 +13,11 @@ mod test_score;
 
 pub(super) use moment::Moment;
 pub use moment::Reading;
+pub(super) use pace::Pace;
+pub use pace::is_test_step;
+pub(crate) use pace::test_steps;
 pub use table::MEASURES;
+pub(super) use table::{FIRST_TEST, FIXED_SAMPLE_COST, TEST_COST};
 
 use std::borrow::Cow;
 
@@ -50,15 +55,6 @@ pub struct Measure {
     why_missing: fn(&Self, &Problem, &OptimizerSpec) -> Option<&'static str>,
     /// Gives nothing at a step where the measure has no value.
     observer: for<'a> fn(&'a Self, &'a mut Moment) -> Task<'a, Option<Reading>>,
-}
-
-/// At which steps a measure is taken. Both include the first and the last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pace {
-    /// Every early step, then fewer and fewer: at most about 800 in all.
-    Often,
-    /// With the test curve, for a measure that takes longer than a step.
-    WithTests,
 }
 
 impl Measure {

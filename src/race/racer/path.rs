@@ -60,7 +60,7 @@ impl Path {
             (step, None) => {
                 while self.twin.has_work(step) {
                     spend(1).await;
-                    self.twin.work(&mut self.workspace);
+                    self.twin.work(step, &mut self.workspace);
                 }
                 Some(self.twin.weights().to_vec().into())
             }

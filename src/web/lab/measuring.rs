@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::session::Lab;
 use crate::number::{grouped, shortest};
 use crate::plot::view::{Breakdown, ViewOptions};
-use crate::race::{MEASURES, Measure, test_steps};
+use crate::race::{MEASURES, Measure, Racer, test_steps};
 
 /// The second chart's title, menu and caption.
 #[derive(Serialize)]
@@ -72,6 +72,17 @@ impl Lab {
                 .note
                 .get_or_insert_with(|| format!("No racer’s rule has {}, so the chart shows r.", lost.name));
         }
+    }
+
+    /// Whether the test scores on the cards should be taken again. At rest they are exact. In play they may lag, and
+    /// by more unless the race has `kept_up`, since a test takes as long as dozens of steps.
+    pub fn wants_scores(&self, kept_up: bool) -> bool {
+        let (in_a_doubling, in_the_race) = if kept_up { (16, 100) } else { (1, 10) };
+        let is_stale = |racer: &Racer| {
+            let tested = racer.latest_score().map_or(0, |test| test.step);
+            racer.step() > tested + (tested / in_a_doubling).min(self.race.experiment().steps / in_the_race)
+        };
+        (kept_up && !self.playback.playing) || self.race.racers().iter().any(is_stale)
     }
 
     pub fn target(&self) -> Option<f64> {

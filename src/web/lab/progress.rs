@@ -119,7 +119,7 @@ impl RacerProgress {
 }
 
 /// In the opening, a mean of the last 100 costs would lag far behind the chart.
-pub fn is_early(race: &Race) -> bool {
+fn is_early(race: &Race) -> bool {
     race.step() < race.experiment().steps.min(100) && race.problem().learning().is_some()
 }
 

@@ -9,7 +9,7 @@ use super::playback::Playback;
 use super::weight_plane::WeightPlaneView;
 use crate::classroom::Goal;
 use crate::experiment::{Experiment, Link, NUMERICS_REVISION, Reading, Replay};
-use crate::plot::race::Ghost;
+use crate::plot::race::{Costs, Ghost};
 use crate::plot::view::ViewOptions;
 use crate::plot::{Board, LandscapeMap, Scene, Theme, Trail};
 use crate::problem::{Problem, ProblemKind, Table};
@@ -80,8 +80,9 @@ impl Stage {
 
 impl Default for Lab {
     fn default() -> Self {
-        let race =
+        let mut race =
             Race::new(Experiment::default(), Recording::Everything).expect("the default race is valid");
+        race.spare_tests(true);
         Self {
             stage: Stage::of(&race, &ViewOptions::default()),
             race,
@@ -121,6 +122,9 @@ impl Lab {
                 break;
             }
         }
+        // A report goes by the link's own score, which may need the tests even if its goal does not.
+        let has_goal = Goal::of_link(&draft.link).is_some();
+        self.race.spare_tests(options.costs == Costs::Training && options.target.is_none() && !has_goal);
         self.show_measure(options.measure.as_ref());
         if is_other_plane {
             self.stage = Stage::of(&self.race, &options);

@@ -493,3 +493,34 @@ fn a_measure_is_filled_in_or_given_up_without_losing_the_step() {
     let refusal = lab.tries(json!({ "setExtras": { "view.measure": "v" } })).err().unwrap();
     assert!(refusal.message.contains("The measures are r, "));
 }
+
+#[test]
+fn the_test_curve_is_taken_only_when_it_is_shown_and_is_then_whole() {
+    let mut whole = Race::new(Link::parse(SMALL).unwrap().experiment, Recording::Everything).unwrap();
+    whole.finish();
+    for (key, value) in [("view.cost", "both"), ("view.target", "0.5"), ("view.measure", "test_cost")] {
+        let mut lab = Lab::on(&format!("{SMALL}&at=300"));
+        assert_eq!(lab.race.racers()[1].history().tests().len(), 1);
+        assert_eq!(lab.race.verdict(), whole.verdict());
+        lab.does(json!({ "setExtras": { key: value } }));
+        assert_eq!(lab.race.racers()[1].history().tests(), whole.racers()[1].history().tests(), "{key}");
+    }
+}
+
+#[test]
+fn the_cards_scores_keep_near_the_step_in_play() {
+    let mut lab = Lab::on(SMALL);
+    lab.playback.playing = true;
+    let mut tests = 0;
+    for step in 1..300 {
+        lab.race.advance_to(step);
+        if lab.wants_scores(true) {
+            tests += 1;
+            lab.race.request_scores();
+            lab.race.advance_to(step);
+        }
+        let lag = step - lab.race.racers()[0].latest_score().unwrap().step;
+        assert!(lag <= (step / 16).min(3), "{lag} at step {step}");
+    }
+    assert!(tests < 120, "{tests}");
+}

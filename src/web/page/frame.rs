@@ -5,12 +5,16 @@ use tsify::Tsify;
 
 use super::screen::Screen;
 use crate::web::js::now;
-use crate::web::lab::progress::{Progress, is_early};
+use crate::web::lab::progress::Progress;
 use crate::web::lab::session::{ReplayOutcome, SLICE};
 
 /// A frame that has more training than this to do leaves the rest for the next, and seldom draws.
 const TRAINING_MS: f64 = 24.0;
+const SCORING_MS: f64 = 4.0;
 const HURRIED_DRAWING_EVERY_MS: f64 = 120.0;
+/// Laying out new text takes a third of a frame. On a device whose frames come this late, that is done less often.
+const LATE_FRAME_MS: f64 = 22.0;
+const LATE_TEXT_EVERY_MS: f64 = 100.0;
 const MAPS_AT_REST_MS: f64 = 24.0;
 const PLANE_IN_PLAY_MS: f64 = 4.0;
 /// After a longer gap, such as a hidden tab, the race goes on from where it was.
@@ -20,7 +24,8 @@ const LONGEST_GAP_MS: f64 = 100.0;
 pub struct FrameEnd {
     /// Whether another frame is needed.
     unfinished: bool,
-    drew: bool,
+    /// Whether the page should bring its text up to date.
+    refresh: bool,
     progress: Progress,
     /// Given once, when an opened link has been replayed to its step.
     replay: Option<ReplayOutcome>,
@@ -31,16 +36,21 @@ impl Screen {
         let (start, steps) = (now(), self.lab.race.experiment().steps);
         let due = self.lab.playback.due_after(milliseconds.min(LONGEST_GAP_MS) / 1000.0, steps);
         let must_draw = start - self.drawn_at >= HURRIED_DRAWING_EVERY_MS;
-        let kept_up = self.train(due, start + if must_draw { TRAINING_MS / 4.0 } else { TRAINING_MS });
+        let deadline = start + if must_draw { TRAINING_MS / 4.0 } else { TRAINING_MS };
+        let mut kept_up = self.train(due, deadline);
         if !kept_up && !must_draw {
             return FrameEnd {
                 unfinished: true,
-                drew: false,
+                refresh: false,
                 progress: Progress::of(&self.lab),
                 replay: None,
             };
         }
         self.drawn_at = start;
+        if self.lab.wants_scores(kept_up) {
+            self.lab.race.request_scores();
+            kept_up &= self.work_until(deadline.max(now() + SCORING_MS));
+        }
 
         let replay = self.lab.confirm_replay();
         let moving = self.lab.playback.playing || !kept_up;
@@ -53,9 +63,14 @@ impl Screen {
             | self.maps.draw(&self.lab, moving, maps_until);
         let plane_until = if moving { now() + PLANE_IN_PLAY_MS } else { maps_until };
         let measuring = self.weight_plane.work(&mut self.lab, kept_up, plane_until);
+        let may_wait = self.lab.playback.playing && milliseconds > LATE_FRAME_MS && replay.is_none();
+        let refresh = !may_wait || start - self.refreshed_at >= LATE_TEXT_EVERY_MS;
+        if refresh {
+            self.refreshed_at = start;
+        }
         FrameEnd {
             unfinished: moving || timing || mapping || measuring,
-            drew: true,
+            refresh,
             progress: Progress::of(&self.lab),
             replay,
         }
@@ -87,13 +102,14 @@ impl Screen {
         let (race, playback) = (&mut self.lab.race, &mut self.lab.playback);
         let all_diverged = race.racers().iter().all(|racer| racer.diverged_at().is_some());
         playback.playing &= !all_diverged && due < race.experiment().steps;
-        // The opening is slow enough to watch the scores change, and comes before the test curve's first point.
-        if !playback.playing || (is_early(race) && stride > 1) {
-            race.request_scores();
-            while !race.advance(due, SLICE) {
-                if now() > deadline {
-                    return false;
-                }
+        true
+    }
+
+    /// Does the work that the racers have left until `deadline`, and gives whether that was all.
+    fn work_until(&mut self, deadline: f64) -> bool {
+        while !self.lab.race.advance(self.lab.playback.goal, SLICE) {
+            if now() > deadline {
+                return false;
             }
         }
         true

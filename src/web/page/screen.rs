@@ -26,6 +26,8 @@ pub struct Screen {
     pub weight_plane: WeightPlanePanel,
     /// When a frame last drew, in milliseconds.
     pub drawn_at: f64,
+    /// When one last had the text brought up to date.
+    pub refreshed_at: f64,
 }
 
 #[derive(Deserialize, Tsify)]
