@@ -1,7 +1,7 @@
 //! A single race's scores, outcomes and sentence.
 
 use magrad::experiment::Link;
-use magrad::problem::Subset;
+use magrad::problem::{PaintedPoint, ProblemKind, Subset};
 use magrad::race::{Metric, Outcome, Race, Recording, RunReport, ScoreChoice};
 
 const OVERFITS: &str = "problem=circle&samples=100&noise=0.2&hidden=16,16&steps=600";
@@ -87,6 +87,31 @@ fn lucky_first_weights_do_not_lead_by_training_cost() {
 }
 
 #[test]
+fn lucky_first_weights_do_not_lead_without_test_rows_either() {
+    let mut lucky = 0;
+    for seed in 1..=12 {
+        let rows =
+            |index: u8| PaintedPoint { x1: index * 6, x2: index % 7 * 30, class: u8::from(index < 20) };
+        let mut experiment = Link::parse(&format!(
+            "seed={seed}&hidden=4&batch=5&steps=120&opt=sgd:lr=0&opt=sgd:lr=0,init=zero&opt=adam"
+        ))
+        .unwrap()
+        .experiment;
+        (experiment.problem.kind, experiment.problem.points) =
+            (ProblemKind::Painted, (0..40).map(rows).collect());
+        experiment.problem.test_share = 0.0;
+        for winner in [Some(2), None] {
+            let mut race = Race::new(experiment.clone(), Recording::Costs).unwrap();
+            race.finish();
+            lucky += usize::from(race.judge().beats_guessing(race.assess(0).score.unwrap()));
+            assert_eq!(race.verdict().winner, winner, "seed {seed}");
+            experiment.racers.pop();
+        }
+    }
+    assert!(lucky > 0);
+}
+
+#[test]
 fn the_word_on_overfitting_is_true_while_the_test_cost_comes_down_again() {
     let race = finished("problem=modular&modulus=7&hidden=16&steps=100&opt=adam&edit=1@80:weight_decay=0.1");
     let costs: Vec<f64> = race.racers()[0].history().tests().iter().map(|test| test.score.cost).collect();
@@ -133,6 +158,14 @@ fn a_lasting_rise_is_a_blow_up_and_a_passing_spike_is_not() {
             race.advance_to(step);
             assert_eq!(race.assess(0).outcome, Outcome::Ok, "{problem} at {step}");
         }
+    }
+}
+
+#[test]
+fn a_short_race_that_ends_far_above_its_start_has_blown_up() {
+    for steps in [5, 10, 20, 40] {
+        let race = finished(&format!("steps={steps}&opt=sgd:lr=100&opt=magrad"));
+        assert_eq!([0, 1].map(|racer| race.assess(racer).outcome), [Outcome::BlewUp, Outcome::Ok], "{steps}");
     }
 }
 

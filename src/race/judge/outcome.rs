@@ -10,6 +10,8 @@ use crate::race::Racer;
 const BLOW_UP: f64 = 10.0;
 /// A bold optimizer, such as MAGrad, spikes to thousands of times its first cost and is back by this step.
 const OPENING_STEPS: u64 = 100;
+/// A run that ends this many times above its first cost has blown up however short it is: it has no steps left to return.
+const FINAL_BLOW_UP: f64 = 100.0;
 
 /// How a run stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +42,8 @@ impl Outcome {
             summary.cost_last100
         };
         let earliness = (OPENING_STEPS as f64 / step as f64).max(1.0);
-        let allowed = BLOW_UP * earliness * earliness * earliness;
+        let spike = BLOW_UP * earliness * earliness * earliness;
+        let allowed = if racer.is_finished() { spike.min(FINAL_BLOW_UP) } else { spike };
         let rise = (recent - summary.first_cost) / summary.first_cost.abs().max(usual_cost);
         if 1.0 + rise > allowed { Self::BlewUp } else { Self::Ok }
     }
