@@ -1,14 +1,10 @@
 // Times importing and exporting a table through the page and the command, and prints one JSON line for each.
 // After ./dev build: node benches/data.js [ROWS...]
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { serve } from "../tools/site/serve.js";
-import { launch } from "../tests/browser/browsers.js";
+import { inChromium, magrad, print, timed } from "./harness.js";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const COLUMNS = 20;
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100_000, 1_000_000];
 
@@ -47,17 +43,13 @@ async function timePage(input) {
     });
 
   const results = [];
-  let longestTask = 0;
-  new PerformanceObserver((list) => {
-    longestTask = Math.max(longestTask, ...list.getEntries().map(({ duration }) => duration));
-  }).observe({ type: "longtask" });
   const time = async (name, work) => {
-    longestTask = 0;
+    window.longestTask();
     const start = performance.now();
     const value = await work();
     const ms = Math.round(performance.now() - start);
     await new Promise((resolve) => setTimeout(resolve, 100));
-    results.push({ name, ms, longest_task_over_50_ms: longestTask });
+    results.push({ name, ms, longest_task_over_50_ms: window.longestTask() });
     return value;
   };
 
@@ -81,48 +73,35 @@ async function timePage(input) {
   return results;
 }
 
-async function throughPage(csv) {
-  const context = await browser.createBrowserContext();
-  const page = await context.newPage();
-  await page.setViewport({ width: 1366, height: 768 });
-  await page.goto(`${server.url}dist/`);
-  await page.waitForFunction(() => window.magrad && !document.body.dataset.working);
+async function throughPage(page, csv) {
   const input = await page.evaluateHandle(() =>
     Object.assign(document.createElement("input"), { type: "file" }),
   );
   await input.uploadFile(csv);
-  const results = await page.evaluate(timePage, input);
-  await context.close();
-  return results;
-}
-
-function throughCommand(csv) {
-  const saved = join(folder, "saved.magrad");
-  return Object.entries({
-    import: ["--data", csv],
-    "import and save an experiment file": ["--data", csv, "--save", saved],
-    "open an experiment file": [saved],
-    "open one and save weights and predictions": [saved, "--npz", join(folder, "weights.npz")],
-  }).map(([name, args]) => {
-    const start = performance.now();
-    execFileSync(`${ROOT}target/release/magrad`, ["run", "--steps", "1", ...args], { stdio: "pipe" });
-    return { name, ms: Math.round(performance.now() - start) };
-  });
+  return page.evaluate(timePage, input);
 }
 
 const folder = mkdtempSync(join(tmpdir(), "magrad-"));
-const [server, browser] = await Promise.all([serve(ROOT, 0), launch("chromium")]);
-try {
+const [csv, saved] = [join(folder, "table.csv"), join(folder, "saved.magrad")];
+const COMMANDS = {
+  import: ["--data", csv],
+  "import and save an experiment file": ["--data", csv, "--save", saved],
+  "open an experiment file": [saved],
+  "open one and save weights and predictions": [saved, "--npz", join(folder, "weights.npz")],
+};
+await inChromium(async (onPage) => {
   for (const rows of sizes) {
-    const csv = join(folder, "table.csv");
     writeFileSync(csv, table(rows));
-    const size = { rows, columns: COLUMNS, megabytes: Math.round(statSync(csv).size / 1e6) };
-    for (const [through, measure] of Object.entries({ command: throughCommand, page: throughPage })) {
-      for (const result of await measure(csv))
-        console.log(JSON.stringify({ bench: "data", through, ...size, ...result }));
+    const line = { bench: "data", rows, columns: COLUMNS, megabytes: statSync(csv).size / 1e6 };
+    for (const [name, args] of Object.entries(COMMANDS)) {
+      print({
+        ...line,
+        through: "command",
+        name,
+        ms: await timed(() => magrad("run", "--steps", "1", ...args)),
+      });
     }
+    for (const result of await onPage("", (page) => throughPage(page, csv)))
+      print({ ...line, through: "page", ...result });
   }
-} finally {
-  await Promise.all([browser.close(), server.close()]);
-  rmSync(folder, { recursive: true });
-}
+}).finally(() => rmSync(folder, { recursive: true }));

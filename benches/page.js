@@ -1,31 +1,12 @@
 // Times the first screen in Chromium, and prints one JSON line for each measurement.
 // Build first (`./dev build --site`), then: node benches/page.js [ready|play|sharpness|soap|throttled|full|crowd|wide|edit|memory]...
-import { execFileSync } from "node:child_process";
-import { serve } from "../tools/site/serve.js";
-import { launch } from "../tests/browser/browsers.js";
-import { instrument } from "../tests/browser/instrument.js";
+import { inChromium, output, print } from "./harness.js";
 
 const TWELVE = "magrad adam rmsprop sgd adagrad nesterov momentum lion adamw nadam amsgrad adadelta";
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const say = (name, value, unit) =>
-  console.log(JSON.stringify({ bench: "page", name, value: Number(value.toPrecision(3)), unit }));
-
-const [server, browser] = await Promise.all([serve("dist", 0), launch("chromium")]);
-
-/** Lends `use` a fresh page on a link, with nothing cached, once it is drawn. */
-async function onPage(link, use) {
-  const context = await browser.createBrowserContext();
-  const page = await context.newPage();
-  await page.setViewport({ width: 1366, height: 768 });
-  await instrument(page);
-  await page.goto(`${server.url}#${link}`);
-  await page.waitForFunction(() => window.magrad && !document.body.hasAttribute("data-working"), {
-    polling: 50,
-  });
-  const result = await use(page);
-  await context.close();
-  return result;
-}
+const say = (name, value, unit) => print({ bench: "page", name, value, unit });
+/** See `inChromium`. */
+let onPage;
 
 /** Presses a control, and watches the frames until the page is at rest or `limit` milliseconds have passed. */
 function watch(page, selector, limit = 60_000) {
@@ -75,11 +56,13 @@ async function sayMemory(name, page) {
   const { JSHeapUsedSize } = await page.metrics();
   const own = (await page.evaluate(() => window.memories[0].buffer.byteLength)) + JSHeapUsedSize;
   say(`${name}: WebAssembly and JavaScript`, own / 1e6, "MB");
-  const { processInfo } = await (await browser.target().createCDPSession()).send("SystemInfo.getProcessInfo");
+  const { processInfo } = await (
+    await page.browser().target().createCDPSession()
+  ).send("SystemInfo.getProcessInfo");
   const busiestFirst = processInfo
     .filter(({ type }) => type === "renderer")
     .sort((a, b) => b.cpuTime - a.cpuTime);
-  const kibibytes = execFileSync("ps", ["-o", "rss=", "-p", busiestFirst[0].id], { encoding: "utf8" });
+  const kibibytes = output("ps", "-o", "rss=", "-p", busiestFirst[0].id);
   say(`${name}: the tab's process, with the browser's own code`, (1024 * kibibytes) / 1e6, "MB");
 }
 
@@ -167,5 +150,7 @@ const MEASUREMENTS = {
 };
 
 const wanted = process.argv.slice(2);
-for (const name of wanted.length ? wanted : Object.keys(MEASUREMENTS)) await MEASUREMENTS[name]();
-await Promise.all([browser.close(), server.close()]);
+await inChromium(async (lend) => {
+  onPage = lend;
+  for (const name of wanted.length ? wanted : Object.keys(MEASUREMENTS)) await MEASUREMENTS[name]();
+});

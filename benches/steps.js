@@ -2,21 +2,10 @@
 // Prints one JSON line a measurement: ./dev bench steps [JOB...] [drawn] [cores] [options]
 import { serve } from "../tools/site/serve.js";
 import { launch } from "../tests/browser/browsers.js";
+import { COMMAND, magrad, print, timed } from "./harness.js";
 import { JOBS } from "./peers/jobs.js";
 import { installPeers, timeBrowserPeers, timeJax } from "./peers/measure.js";
-import {
-  drawn,
-  inCommand,
-  inTurns,
-  inWorker,
-  linkOf,
-  magrad,
-  onOneCore,
-  COMMAND,
-  openLab,
-  print,
-  titleOf,
-} from "./timing.js";
+import { drawn, inCommand, inTurns, inWorker, linkOf, onOneCore, openLab, titleOf } from "./timing.js";
 
 const wanted = (name) => process.argv.length === 2 || process.argv.includes(name);
 
@@ -56,12 +45,11 @@ async function timeDrawn() {
 
 /** Four racers in the command, on every core against one. */
 async function timeCores() {
-  const timed = (run) => () => {
-    const start = performance.now();
-    run("run", "hidden=64,64,64&steps=5000", "--json");
-    return performance.now() - start;
-  };
-  const ms = await inTurns({ all: timed(magrad), one: timed((...args) => onOneCore(COMMAND, ...args)) });
+  const args = ["run", "hidden=64,64,64&steps=5000", "--json"];
+  const ms = await inTurns({
+    all: () => timed(() => magrad(...args)),
+    one: () => timed(() => onOneCore(COMMAND, ...args)),
+  });
   print({ cores: "four racers", speed: ms.one / ms.all, ms });
 }
 

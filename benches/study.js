@@ -1,14 +1,9 @@
 // Times studies through the page and the command, and prints one JSON line for each measurement.
 // After ./dev build: node benches/study.js [pool] [compare] [sweep] [map] [paper] [large] [suite] [--full]
 // Without --full, sweep, map, paper and large run a tenth of the paper's steps.
-import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { serve } from "../tools/site/serve.js";
-import { launch } from "../tests/browser/browsers.js";
+import { WORKERS, inChromium, magrad, print } from "./harness.js";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const WORKERS = 2;
 const SEEDS = 20;
 const ROUNDS = 3;
 /** The browser is still starting a new page's process, on the same cores, for a moment after the page is ready. */
@@ -27,27 +22,7 @@ const STUDIES = {
   suite: { kind: "suite", link: "view.tab=compare&study.kind=suite" },
 };
 
-function print(name, measured) {
-  const round = (_, value) => (typeof value === "number" ? Number(value.toPrecision(4)) : value);
-  console.log(JSON.stringify({ bench: "study", name, ...measured }, round));
-}
-
-/** Runs `measure` on a new page in a context of its own, so that nothing is loaded or compiled beforehand. */
-async function onFreshPage(link, measure, ...args) {
-  const context = await browser.createBrowserContext();
-  const page = await context.newPage();
-  await page.setViewport({ width: 1366, height: 768 });
-  await page.evaluateOnNewDocument(
-    (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }),
-    WORKERS,
-  );
-  await page.goto(`${server.url}dist/#${link}`);
-  await page.waitForFunction(() => window.magrad && !document.body.dataset.working);
-  await sleep(SETTLING_MS);
-  const measured = await page.evaluate(measure, ...args);
-  await context.close();
-  return measured;
-}
+const say = (name, measured) => print({ bench: "study", name, ...measured });
 
 /** In the page: opens a study's link, or with none presses "Try 20 seeds". */
 async function timeStudy(kind, link) {
@@ -60,10 +35,7 @@ async function timeStudy(kind, link) {
       });
       observer.observe(document.body, { subtree: true, childList: true, attributes: true });
     });
-  let longestTask = 0;
-  new PerformanceObserver((list) => {
-    longestTask = Math.max(longestTask, ...list.getEntries().map(({ duration }) => duration));
-  }).observe({ type: "longtask" });
+  window.longestTask();
   const times = [" .study-report > *", ' [role="img"]', '[data-state="complete"]:not(:has([aria-busy]))'].map(
     (part) => seen(`#study-${kind}${part}`),
   );
@@ -76,7 +48,7 @@ async function timeStudy(kind, link) {
     estimate: document.querySelector(`#study-${kind} [data-part="estimate"]`).textContent,
     first_results_seconds: firstResults,
     first_charts_seconds: firstCharts,
-    longest_task_over_50_ms: longestTask,
+    longest_task_over_50_ms: window.longestTask(),
   };
 }
 
@@ -87,7 +59,7 @@ async function timeSingleRuns(links) {
   return (performance.now() - start) / 1000;
 }
 
-async function poolAgainstSingleRuns() {
+async function poolAgainstSingleRuns(onFreshPage) {
   const links = Array.from({ length: SEEDS }, (_, index) =>
     RACERS.map((opt) => `seed=${index + 1}&opt=${opt}`),
   );
@@ -99,23 +71,22 @@ async function poolAgainstSingleRuns() {
   }
   rounds.sort((a, b) => a.speedup - b.speedup);
   const range = [rounds[0].speedup, rounds.at(-1).speedup];
-  print("3 racers on 20 seeds, 2 workers", { ...rounds[ROUNDS >> 1], speedup_range: range });
+  say("3 racers on 20 seeds, 2 workers", { ...rounds[ROUNDS >> 1], speedup_range: range });
 }
 
 function timeCommand({ kind, link }) {
   const args = [kind === "map" ? "sweep" : kind, link, "--threads", String(WORKERS), "--json", "--yes"];
   const start = performance.now();
-  const output = execFileSync(`${ROOT}target/release/magrad`, args, { maxBuffer: 1 << 28 });
+  const output = magrad(...args);
   return { seconds: (performance.now() - start) / 1000, runs: JSON.parse(output).runs.length };
 }
 
-const [server, browser] = await Promise.all([serve(ROOT, 0), launch("chromium")]);
-try {
-  if (isWanted("pool")) await poolAgainstSingleRuns();
+await inChromium(async (onPage) => {
+  const onFreshPage = (link, ...call) =>
+    onPage(link, (page) => sleep(SETTLING_MS).then(() => page.evaluate(...call)));
+  if (isWanted("pool")) await poolAgainstSingleRuns(onFreshPage);
   for (const [name, study] of Object.entries(STUDIES).filter(([name]) => isWanted(name))) {
-    print(name, { through: "command", link: study.link, ...timeCommand(study) });
-    print(name, { through: "page", ...(await onFreshPage("", timeStudy, study.kind, study.link)) });
+    say(name, { through: "command", link: study.link, ...timeCommand(study) });
+    say(name, { through: "page", ...(await onFreshPage("", timeStudy, study.kind, study.link)) });
   }
-} finally {
-  await Promise.all([browser.close(), server.close()]);
-}
+});

@@ -1,21 +1,14 @@
 // Times training steps through the command and the page, for the benchmarks that compare them with something.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
+import { COMMAND, atRest, magrad, output, timed } from "./harness.js";
 import { TABLE } from "./peers/jobs.js";
 
 const ROUNDS = 5;
 const TURNS = 3;
-export const COMMAND = "target/release/magrad";
-
-const rounded = (_, value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value);
-export const print = (line) => console.log(JSON.stringify(line, rounded));
-
-const output = ([program, ...args]) => execFileSync(program, args, { encoding: "utf8", stdio: "pipe" });
-export const magrad = (...args) => output([COMMAND, ...args]);
 
 /** Runs a program on one core where Linux's `taskset` can see to that, and gives what it prints. */
 export const onOneCore = (...words) =>
-  output(process.platform === "linux" ? ["taskset", "--cpu-list", "0", ...words] : words);
+  output(...(process.platform === "linux" ? ["taskset", "--cpu-list", "0"] : []), ...words);
 
 export const titleOf = ({ widths, batch, activation, optimizer }) =>
   [widths.join("-"), `batch ${batch}`, activation, optimizer].filter(Boolean).join(", ");
@@ -38,13 +31,8 @@ async function microseconds(steps, run) {
   return (1000 * Math.min(...times.slice(1))) / steps;
 }
 
-export function inCommand(link, steps, command = COMMAND) {
-  return microseconds(steps, () => {
-    const start = performance.now();
-    onOneCore(command, "run", link, "--json");
-    return performance.now() - start;
-  });
-}
+export const inCommand = (link, steps, command = COMMAND) =>
+  microseconds(steps, () => timed(() => onOneCore(command, "run", link, "--json")));
 
 /** In a worker of the page, with nothing drawn. */
 export async function inWorker(page, link, steps) {
@@ -82,8 +70,6 @@ export async function drawn(page, link, steps) {
     return page.evaluate(playToEnd);
   });
 }
-
-const atRest = (page) => page.waitForFunction(() => window.magrad && !("working" in document.body.dataset));
 
 export async function openLab(browser, url) {
   const page = await browser.newPage();

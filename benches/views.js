@@ -1,8 +1,6 @@
 // Times maps, hidden units and exports in Chromium, at the usual size and at ten times it.
 // Prints one JSON line a measurement. After ./dev build: node benches/views.js [NAME...]
-import { fileURLToPath } from "node:url";
-import { serve } from "../tools/site/serve.js";
-import { launch } from "../tests/browser/browsers.js";
+import { inChromium, print } from "./harness.js";
 
 const menu = (owner, label) => [`${owner} [aria-haspopup]`, label];
 const finished = (link, steps) => `${link}&steps=${steps}&at=${steps}`;
@@ -80,32 +78,19 @@ async function time({ before = [], press, until = "body" }) {
   await rest();
   for (const each of before) await act([each]);
   await new Promise((resolve) => setTimeout(resolve, 700));
-  let longestTask = 0;
-  new PerformanceObserver((list) => {
-    longestTask = Math.max(longestTask, ...list.getEntries().map(({ duration }) => duration));
-  }).observe({ type: "longtask" });
+  window.longestTask();
   const start = performance.now();
   for (const each of press) await act([each].flat());
   await seen(until);
   await rest();
-  return { ms: Math.round(performance.now() - start), longest_task_over_50_ms: longestTask };
+  return { ms: Math.round(performance.now() - start), longest_task_over_50_ms: window.longestTask() };
 }
 
 const named = process.argv.slice(2);
-const server = await serve(fileURLToPath(new URL("..", import.meta.url)), 0);
-const browser = await launch("chromium");
-try {
+await inChromium(async (onPage) => {
   for (const [name, { links, ...steps }] of Object.entries(MEASUREMENTS)) {
     for (const link of named.length && !named.includes(name) ? [] : links) {
-      const page = await browser.newPage();
-      await page.setViewport({ width: 1366, height: 768 });
-      await page.goto(`${server.url}dist/#${link}`);
-      await page.waitForFunction(() => window.magrad);
-      console.log(JSON.stringify({ bench: "views", name, link, ...(await page.evaluate(time, steps)) }));
-      await page.close();
+      print({ bench: "views", name, link, ...(await onPage(link, (page) => page.evaluate(time, steps))) });
     }
   }
-} finally {
-  await browser.close();
-  await server.close();
-}
+});
