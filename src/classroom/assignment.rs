@@ -2,6 +2,7 @@
 
 use super::Goal;
 use super::goal::GOAL_KEY;
+use super::lesson::{COURSE_KEY, LESSON_KEY};
 use super::start::{pack_start, unpack_start};
 use crate::experiment::{Experiment, Link, Reading, SETTINGS};
 use crate::number::{excerpt, grouped, rounded};
@@ -14,11 +15,9 @@ const LOCK_KEY: &str = "class.lock";
 const HIDE_KEY: &str = "class.hide";
 /// In a hand-in, the student's name.
 pub const NAME_KEY: &str = "class.name";
-/// The page's own: which lesson is open.
-const LESSON_KEY: &str = "class.lesson";
 /// In a student's copy, the lecturer's experiment.
 pub const START_KEY: &str = "class.start";
-const KEYS: [&str; 7] = [TASK_KEY, GOAL_KEY, LOCK_KEY, HIDE_KEY, NAME_KEY, LESSON_KEY, START_KEY];
+const KEYS: [&str; 8] = [TASK_KEY, GOAL_KEY, LOCK_KEY, HIDE_KEY, NAME_KEY, LESSON_KEY, COURSE_KEY, START_KEY];
 
 const LONGEST_TASK: usize = 1000;
 

@@ -30,6 +30,10 @@ pub(crate) use goal::MEASURES;
 pub use goal::{Goal, Measure};
 pub(crate) use hand_in::check_hand_in_size;
 pub use hand_in::{MAX_HAND_IN_BYTES, MAX_HAND_INS, student_name};
-pub use lesson::{Lesson, LessonPart};
+pub use lesson::{
+    ClaimCheck, Conclusion, Course, Direction, Lesson, LessonPart, MAX_LESSON_BYTES, Measured, Quantity,
+    Take, TextNode,
+};
+pub(crate) use lesson::{Fault, MeasureOffer, Sheet, Values, Work, measure_offers, render, sheets};
 pub use marking::{Marking, Row, Status};
 pub(crate) use qr::qr_svg;

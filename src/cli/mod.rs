@@ -8,6 +8,7 @@ mod cores;
 mod flags;
 mod interrupt;
 mod io;
+mod lesson;
 mod optimizers;
 mod output;
 mod run;
@@ -39,6 +40,8 @@ enum Command {
     Table(table::ShowTable),
     /// Replay a class's hand-ins and hold each to its assignment
     Check(check::Check),
+    /// Run a lesson or a course, and check its claims; exits 1 if one is false
+    Lesson(lesson::Lessons),
     /// List the built-in optimizers, or print one's rule
     Optimizers(optimizers::Optimizers),
     /// Print an optimizer or a rule as a PyTorch class
@@ -66,6 +69,7 @@ fn run(command: Command) -> Result<()> {
         Command::Paper(command) => command.run(),
         Command::Table(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Lesson(command) => command.run(),
         Command::Optimizers(command) => command.run(),
         Command::Pytorch(command) => command.run(),
     }

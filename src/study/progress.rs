@@ -48,7 +48,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub(super) fn new(runs: usize, work: f64, workers: usize) -> Self {
+    pub(crate) fn new(runs: usize, work: f64, workers: usize) -> Self {
         Self { runs, seconds: work / WORK_PER_SECOND / workers.min(runs).max(1) as f64 }
     }
 

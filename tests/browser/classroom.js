@@ -55,3 +55,22 @@ export async function importTable(page, whenRead) {
   await page.waitForSelector("#pair");
   await rest(page);
 }
+
+/** Opens the editor on a copy of a built-in lesson's first part, once its experiment has run. */
+export async function editCopyOf(page, title) {
+  await page.click("#tab-lessons");
+  await shown(page, "translate");
+  await choose(page, '[data-part="translate"]', title);
+  await (await shown(page, "first-part")).click();
+  await page.waitForSelector('.editor [data-holds="true"]');
+}
+
+/** Drops a file on the page. */
+export function drop(page, name, contents) {
+  const send = (name, bytes) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  };
+  return page.evaluate(send, name, [...Buffer.from(contents)]);
+}

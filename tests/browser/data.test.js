@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { drop } from "./classroom.js";
 import {
   assertAccessible,
   assertFits,
@@ -51,15 +52,6 @@ function trees(count) {
 }
 
 const linkOf = (page) => copied(page, () => page.click("#copy-link"));
-
-function drop(page, name, contents) {
-  const send = (name, bytes) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  };
-  return page.evaluate(send, name, [...Buffer.from(contents)]);
-}
 
 async function useTable(page) {
   await page.locator('[name=use][aria-disabled="false"]').click();

@@ -46,21 +46,26 @@ export async function siteUrl() {
  * Declares a test for each browser, or for the one that `only` names. The body gets `{browser, errors, open}`.
  * The test fails if anything is left in `errors`, which collects console errors and uncaught exceptions.
  *
- * `open(link, {offline, screen, theme, prepare, ready})` gives a page on a link's fragment, once it is ready.
- * `prepare(page)` runs before the page loads.
+ * `open(link, {offline, screen, theme, prepare, ready, isFresh})` gives a page on a link's fragment, once it is ready.
+ * `prepare(page)` runs before the page loads. With `isFresh`, it shares no storage with the test's other pages.
  */
 export function browserTest(name, body, { only } = {}) {
   for (const browser of browserNames.filter((each) => each === (only ?? each))) {
     test(`${name} (${browser})`, async () => {
-      const context = await (await (browsers[browser] ??= launch(browser))).createBrowserContext();
+      const running = await (browsers[browser] ??= launch(browser));
+      const profiles = [await running.createBrowserContext()];
       const errors = [];
       try {
-        await body({ browser, errors, open: (link, options) => open(context, errors, link, options) });
+        const openIn = async (link, options) => {
+          if (options?.isFresh) profiles.push(await running.createBrowserContext());
+          return open(profiles.at(options?.isFresh ? -1 : 0), errors, link, options);
+        };
+        await body({ browser, errors, open: openIn });
       } catch (failure) {
         if (errors.length) console.error("The page reported:", errors);
         throw failure;
       } finally {
-        await context.close();
+        for (const profile of profiles) await profile.close();
       }
       assert.deepEqual(errors, [], "the page reported errors");
     });

@@ -13,12 +13,14 @@ browserTest(
   async ({ open }) => {
     const page = await open("view.tab=lessons");
     await (await page.waitForSelector("[data-lesson]")).click();
-    for (const { title, parts } of lessons) {
-      for (const { question, choices, answer } of parts) {
-        await waitForText(page, ".lesson legend", question);
+    for (const [number, { title, parts }] of lessons.entries()) {
+      for (const [index, { answer }] of parts.entries()) {
+        const place = `Lesson ${number + 1}${parts.length > 1 ? `, part ${index + 1} of` : ""}`;
+        await waitForText(page, '.lesson [data-part="place"]', place);
         assert.equal(await textOf(page, ".lesson h2"), title);
+        const choice = await textOf(page, `.lesson label:has([value="${answer}"])`);
         const text = await finishPart(page, answer);
-        assert.ok(text.startsWith(`As you predicted.\n${choices[answer - 1]}`), text);
+        assert.ok(text.startsWith(`As you predicted.\n${choice.trim()}`), text);
         assert.doesNotMatch(text, /[{}]|NaN|You have changed/);
         await page.click('.lesson [data-part="onward"]');
       }

@@ -11,6 +11,7 @@ mod judge;
 mod labels;
 mod landscapes;
 mod layering;
+mod lesson_files;
 mod lessons;
 mod links;
 mod maps;

@@ -3,7 +3,7 @@
 //! `fixtures/v1` is from the first release, and `fixtures/v2` from the second.
 //! Never rewrite these samples. If fingerprints must change, raise `NUMERICS_REVISION` and add new samples.
 
-use magrad::classroom::Assignment;
+use magrad::classroom::{Assignment, Course};
 use magrad::experiment::Link;
 use magrad::export::experiment_file::ExperimentFile;
 use magrad::race::{Confirmation, Race, Recording};
@@ -65,4 +65,36 @@ fn studies_and_assignments() {
     );
     let start = Assignment::from_link(&students).unwrap().experiment;
     assert_eq!(start, link("hidden=10&opt=sgd:lr=0.3").experiment);
+}
+
+#[test]
+fn lessons_of_format_1() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1/lessons")).unwrap();
+    let texts: Vec<String> =
+        files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    assert_eq!(texts.len(), 8);
+    for text in texts {
+        let (file, course) =
+            (serde_json::from_str::<serde_json::Value>(&text).unwrap(), Course::read(&text).unwrap());
+        for (place, part) in course.lessons[0].parts.iter().enumerate() {
+            let conclusion = part.run().unwrap();
+            assert!(conclusion.holds, "{conclusion:?}");
+            let (shown, paragraphs) = (conclusion.plain_explanation(), &file["parts"][place]["explanation"]);
+            for paragraph in paragraphs.as_array().unwrap() {
+                let mut between_gaps = paragraph.as_str().unwrap().split(['{', '}']).step_by(2);
+                assert!(between_gaps.all(|words| shown.contains(words)), "{paragraph} became {shown}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_course_with_every_feature_as_a_file_and_a_link() {
+    let course = Course::read(include_str!("../fixtures/v2/course.lesson.json")).unwrap();
+    let link = Link::parse(include_str!("../fixtures/v2/course-link.txt")).unwrap();
+    assert_eq!(Course::from_link(&link).unwrap(), course);
+    let conclusions: Vec<_> =
+        course.lessons.iter().flat_map(|it| &it.parts).map(|it| it.run().unwrap()).collect();
+    assert_eq!(conclusions.len(), 4);
+    assert!(conclusions.iter().all(|it| it.holds), "{conclusions:?}");
 }

@@ -25,7 +25,9 @@ export async function followLink() {
   banner?.close();
   banner?.element.remove();
   banner = undefined;
-  if (!keys.length) return void (hadFocus && find('[role="tab"][aria-selected="true"]').focus());
+  // A course with no lesson open is shown in the Lessons tab.
+  if (keys.every(([key]) => key === "class.course"))
+    return void (hadFocus && find('[role="tab"][aria-selected="true"]').focus());
   banner = "class.lesson" in state.extras ? showLesson(tools) : showAssignment(tools);
   find("#banner").append(banner.element);
   if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) {

@@ -21,8 +21,9 @@ const isOnThisComputer = () => !home || /^(localhost|127\.|\[::1\])/.test(new UR
 export async function openShare() {
   const [tools, link] = [await loadTools(), await exactLink()];
   const { element, part } = view(markup);
-  // The Lessons tab is only the way here: it is the race behind it that is shared.
-  const tab = state.extras["view.tab"] === "lessons" ? null : (state.extras["view.tab"] ?? null);
+  // Unless it shows a course, the Lessons tab is only the way here: it is the race behind it that is shared.
+  const isOnTheWay = state.extras["view.tab"] === "lessons" && !("class.course" in state.extras);
+  const tab = isOnTheWay ? null : (state.extras["view.tab"] ?? null);
   /** The projector's large type is not for the audience's own screens. @param {string | null} embed */
   const address = (embed) =>
     addressOf(

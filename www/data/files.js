@@ -1,4 +1,4 @@
-// Files in and out: tables, experiment files, and weights for NumPy.
+// Files in and out: tables, lessons, experiment files, and weights for NumPy.
 import { awaitingTable, exactLink } from "../links.js";
 import { inWorker } from "../pool.js";
 import { ask, fragment, openLink, progress, send, stopRace } from "../shell.js";
@@ -7,11 +7,13 @@ import { download } from "../ui/download.js";
 import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
 
 const SIGNATURE_BYTES = 64;
+/** Well past the largest lesson, so that its reader is the one to refuse a file for its size. */
+const MOST_LESSON_BYTES = 1_000_000;
 
 const bytesOf = async (/** @type {Blob} */ blob) => new Uint8Array(await blob.arrayBuffer());
 
 export function pickFile() {
-  const input = el("input", { type: "file", accept: ".magrad,.csv,.tsv,.txt,.data,.dat,.xlsx" });
+  const input = el("input", { type: "file", accept: ".magrad,.json,.csv,.tsv,.txt,.data,.dat,.xlsx" });
   input.onchange = () => attempt(() => input.files?.[0] && openFile(input.files[0]));
   input.click();
 }
@@ -27,9 +29,18 @@ export async function readExperimentFile(/** @type {File} */ file) {
   return link;
 }
 
-/** Opens an experiment file or previews a table, by what the file holds and not by its name. */
+/** The text of a file that is meant for a lesson, however malformed. Past the limit of size, it is cut. */
+async function lessonIn(/** @type {File} */ file) {
+  const bytes = await bytesOf(file.slice(0, MOST_LESSON_BYTES));
+  const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
+  return /^\s*\{/.test(text) && /"(format|title|parts|lessons)"\s*:/.test(text) ? text : undefined;
+}
+
+/** Opens a lesson or an experiment file, or previews a table, by what the file holds and not by its name. */
 export async function openFile(/** @type {File} */ file) {
   try {
+    const lesson = await lessonIn(file);
+    if (lesson) return await (await import("../classroom/lesson-files.js")).openLessonFile(file.name, lesson);
     if (!(await isExperimentFile(file))) {
       return (await import("./import.js")).showImport(file);
     }

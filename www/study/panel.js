@@ -5,8 +5,8 @@ import { warmUp } from "../pool.js";
 import { fragment, on, openLink, setExtras, state } from "../shell.js";
 import { loadTools } from "../tools.js";
 import { copyText } from "../ui/clipboard.js";
-import { openDialog } from "../ui/dialog.js";
-import { el, find, fromMarkup, setText } from "../ui/dom.js";
+import { confirmed } from "../ui/consent.js";
+import { find, fromMarkup, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { announce, attempt, clearErrors, explain, notify } from "../ui/notices.js";
 import { applyRestrictions } from "../ui/restrict.js";
@@ -79,7 +79,11 @@ export async function createPanel({ kind, title, introduction, action, groups })
   async function launch(planned) {
     if (!planned) return;
     requested = planned.link;
-    if (planned.plan.asksFirst && !(await confirmed(planned.plan.estimate))) {
+    const sentence = `It takes ${planned.plan.estimate}. You can cancel at any time and keep what has finished.`;
+    if (
+      planned.plan.asksFirst &&
+      !(await confirmed({ link: planned.link, title: "This is a large study", sentence }))
+    ) {
       if (isAddressed()) setExtras(withoutStudy());
       requested = "";
       return planned.close();
@@ -332,31 +336,4 @@ function openRace(link, keep = []) {
     notify("This run is outside the assignment.", { actions: [back] });
   }
   find("#play").focus();
-}
-
-/**
- * Asks before a long study.
- * @param {string} estimate
- * @returns {Promise<boolean>}
- */
-function confirmed(estimate) {
-  const button = (/** @type {string} */ label, /** @type {string} */ answer) =>
-    el(
-      "button",
-      { className: answer ? "button primary" : "button", onclick: () => dialog.close(answer) },
-      label,
-    );
-  const sentence = el(
-    "p",
-    {},
-    `It takes ${estimate}. You can cancel at any time and keep what has finished.`,
-  );
-  const buttons = el("div", { className: "row" }, button("Run it", "run"), button("Not now", ""));
-  const dialog = openDialog({
-    title: "This is a large study",
-    content: el("div", { className: "stack" }, sentence, buttons),
-  });
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "run")),
-  );
 }

@@ -1,7 +1,7 @@
 //! `magrad compare`, `magrad sweep`, `magrad suite` and `magrad paper`.
 
 mod flags;
-mod threads;
+pub mod threads;
 
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ use crate::cli::source::{Source, warn_if_table_stays_behind};
 use flags::StudyFlags;
 
 /// What shells report for a program stopped by Ctrl-C.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
 
 // The arguments of a study of some racers, for `Kind::ALL[KIND]`.
 #[derive(clap::Args)]
@@ -186,7 +186,7 @@ impl Running {
     }
 }
 
-fn ask_first(estimate: Estimate) -> Result<()> {
+pub fn ask_first(estimate: Estimate) -> Result<()> {
     if !stdin().is_terminal() {
         refuse!("this study takes {estimate}; add --yes to run it");
     }

@@ -1,4 +1,4 @@
-//! Lessons and assignments, as the page shows them.
+//! Assignments, as the page shows them.
 
 use std::collections::BTreeMap;
 
@@ -6,14 +6,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::Result;
-use crate::classroom::{Assignment, LessonPart, MEASURES, Marking, PAGE_PARTS, RACER_CONTROLS, Status};
+use crate::classroom::{Assignment, MEASURES, Marking, PAGE_PARTS, RACER_CONTROLS, Status};
 use crate::experiment::{Experiment, Link, SETTINGS};
 use crate::number::shortest;
 use crate::web::js::from_json;
-
-pub fn explain(part: &LessonPart, results: &[String]) -> Result<Vec<String>> {
-    part.explain(&results.iter().map(|text| from_json(text)).collect::<Result<Vec<_>>>()?)
-}
 
 pub fn make(draft: &Link) -> Result<String> {
     Ok(Assignment::from_draft(draft)?.to_link().to_fragment())

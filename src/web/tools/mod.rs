@@ -5,6 +5,7 @@
 
 mod classroom;
 mod files;
+mod lessons;
 mod marking;
 mod networks;
 mod steps;
@@ -16,12 +17,15 @@ use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
 
 use super::bytes::Bytes;
-use super::js::{calls, from_js, json, to_js};
+use super::js::{calls, from_js, from_json, json, to_js};
 use super::lab::networks::Networks;
 use super::look::Look;
 use super::snapshot::Snapshot;
 use crate::Result;
-use crate::classroom::{LessonPart, check_hand_in_size, qr_svg, student_name};
+use crate::classroom::{
+    Conclusion, Course, Fault, Lesson, LessonPart, Quantity, Sheet, TextNode, Values, check_hand_in_size,
+    qr_svg, render, sheets, student_name,
+};
 use crate::experiment::{Link, Reading};
 use crate::export::experiment_file::ExperimentFile;
 use crate::plot::Theme;
@@ -29,6 +33,7 @@ use crate::problem::Table;
 use crate::report::ScreenBlock;
 use classroom::{AssignmentChoices, AssignmentForm, AssignmentView, Standing};
 use files::OpenedFile;
+use lessons::{CourseLink, PartPlan};
 use marking::{Marks, MarksBegun, MarksNews};
 use networks::{Confusion, UnitPage, UnitPicture};
 use steps::{StepsExport, StepsPart};
@@ -129,11 +134,34 @@ calls! {
     MapCell { study: StudyId, column: usize, row: usize } -> MapCell = it.studies.get(study)?.map_cell(column, row)?;
     Winners { study: StudyId } -> Option<Winners> = it.studies.get(study)?.winners();
 
-    /// The links that a lesson's part runs, one a seed.
-    LessonLinks { part: LessonPart } -> Vec<String> = part.links()?.iter().map(Link::to_fragment).collect();
-    /// `results` are those of its links, as the command prints them.
-    ExplainLesson { part: LessonPart, results: Vec<String> } -> Vec<String> = classroom::explain(&part, &results)?;
+    /// Reads and checks the text of a lesson file.
+    ReadCourse { text: String } -> Course = Course::read(&text)?;
+    /// The same, of one that may be unfinished.
+    ReadDraft { text: String } -> Course = Course::read_draft(&text)?;
+    WriteCourse { course: Course } -> String = course.write();
+    /// As the value of `class.course`.
+    PackCourse { course: Course } -> String = course.pack()?;
+    UnpackCourse { packed: String } -> Course = Course::unpack(&packed)?;
+    CourseLink { course: Course } -> CourseLink = CourseLink::of(&course)?;
+    LessonHash { lesson: Lesson } -> String = lesson.hash();
+    FirstFault { course: Course } -> Option<Fault> = course.first_fault();
+    /// Of the course's own fields, a lesson's, or a part's.
+    Faults { course: Course, lesson: Option<usize>, part: Option<usize> } -> Vec<Fault> = course.faults_at(lesson, part);
+    RenderText { markdown: String } -> Vec<TextNode> = render(&markdown)?;
+    /// The `link` of a part about a race or a study.
+    PartLink { link: String } -> String = LessonPart::link_for(it.read(&link)?)?;
+    PlanPart { part: LessonPart, cores: usize } -> PartPlan = PartPlan::of(&part, cores)?;
     LacksLessonRace { link: String, part: LessonPart } -> bool = part.is_missing_from(&it.read(&link)?)?;
+    /// The results of a part's race on the seed that is `later` than its link's, with the readings of `measures`.
+    RunPart { part: LessonPart, later: u32, measures: Vec<String> } -> String =
+        part.race_results(later, measures.iter().map(String::as_str), 1)?.to_string();
+    /// `results` are those of `RunPart`, or a study's JSON.
+    PartValues { numbers: BTreeMap<String, Quantity>, results: String } -> Values = Values::of(&numbers, &from_json(&results)?);
+    ResultSheets { results: String } -> Vec<Sheet> = sheets(&from_json(&results)?);
+    ConcludePart { part: LessonPart, seeds: Vec<Values> } -> Conclusion = part.conclude(&seeds);
+    NewName { part: LessonPart, description: String } -> String = part.new_name(&description);
+    RenameNumber { part: LessonPart, from: String, to: String } -> LessonPart = part.renamed(&from, &to)?;
+
     /// What the form for a new assignment offers on this experiment.
     AssignmentChoices { link: String } -> AssignmentChoices = AssignmentChoices::of(&it.read(&link)?.experiment)?;
     /// The link to give out, from a link with the form's `class.*` keys.

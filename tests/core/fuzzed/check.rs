@@ -1,6 +1,6 @@
 //! What must hold for any input at all. The fuzzer and the tests of its kept inputs share this.
 
-use magrad::classroom::{Assignment, Marking};
+use magrad::classroom::{Assignment, Course, Marking};
 use magrad::experiment::{Experiment, Link, Reading};
 use magrad::export::experiment_file::ExperimentFile;
 use magrad::export::pytorch::optimizer_class;
@@ -24,6 +24,7 @@ pub fn check(input: &[u8]) -> Option<()> {
         b'F' => formula(&text),
         b'T' => table(bytes),
         b'E' => link(ExperimentFile::read(bytes).ok()?.open().ok()?),
+        b'C' => course(&text),
         _ => None,
     }
 }
@@ -45,6 +46,12 @@ fn hand_ins(text: &str) -> Option<()> {
     marking.jobs().iter().for_each(|job| drop(Link::parse(job).expect("a hand-in's race opens")));
     drop((marking.summary(), marking.passed_over(), marking.csv()));
     (!marking.jobs().is_empty()).then_some(())
+}
+
+fn course(text: &str) -> Option<()> {
+    let course = Course::read(text).ok()?;
+    assert_eq!(Course::read(&course.write()).expect("a written course opens"), course);
+    Some(())
 }
 
 fn rule(text: &str) -> Option<()> {
