@@ -110,7 +110,10 @@ impl Kind {
 
     pub(super) fn point(self, text: &str) -> Result<Option<[f64; 2]>> {
         let coordinate = |text| number::parse(text).ok().filter(|&value| (value as f32).is_finite());
-        match text.split_once(',').map(|(x, y)| (coordinate(x), coordinate(y))) {
+        let unwrapped = |[open, close]: [char; 2]| text.trim().strip_prefix(open)?.strip_suffix(close);
+        let pair = [['(', ')'], ['[', ']']].into_iter().find_map(unwrapped).unwrap_or(text).trim();
+        let halves = [';', ',', ' '].into_iter().find_map(|separator| pair.split_once(separator));
+        match halves.map(|(x, y)| (coordinate(x), coordinate(y))) {
             Some((Some(x), Some(y))) => Ok(Some([x, y])),
             _ if text.is_empty() => Ok(None),
             _ => Err(self.refusal(text)),

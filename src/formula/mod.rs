@@ -62,6 +62,10 @@ pub struct Formula {
 impl Formula {
     /// Reads `text`, which may use `variables`, `pi` and `e`.
     pub fn parse(text: &str, variables: &[&str]) -> Result<Self> {
+        Self::read(text, variables).map_err(|mistake| mistake.in_formula(text))
+    }
+
+    fn read(text: &str, variables: &[&str]) -> Result<Self, Mistake> {
         let names = [variables, &["e"]].concat();
         let advice = |name: &str| hints::not_a_variable(name, variables);
         let skip_blank_lines = |parser: &mut Parser| {

@@ -234,11 +234,15 @@ impl OptimizerSpec {
         self.method.map_or(CUSTOM, |method| method.name)
     }
 
-    /// A typed rule is named by its first comment, up to any colon.
+    /// A typed rule is named by its first comment, up to any colon. A long one gives its first words.
     pub fn title(&self) -> String {
         let title = self.rule.heading().split(':').next().unwrap_or_default().trim();
-        if title.is_empty() || title.chars().count() > LONGEST_TITLE {
+        if title.is_empty() {
             "Custom".into()
+        } else if title.chars().count() > LONGEST_TITLE {
+            let start: String = title.chars().take(LONGEST_TITLE).collect();
+            let whole_words = start.rsplit_once(' ').map_or(&*start, |(words, _)| words);
+            format!("{}…", whole_words.trim_end_matches([' ', ',', '.', ';']))
         } else if self.method.is_none() && BUILTINS.iter().any(|builtin| builtin.title() == title) {
             format!("{title} (edited)")
         } else {

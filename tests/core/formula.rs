@@ -94,26 +94,26 @@ fn mistakes_name_their_place_and_cause() {
     let nested = format!("{}x{}", "(".repeat(MAX_NESTING + 1), ")".repeat(MAX_NESTING + 1));
     let (long_sum, long_text) = ("x+".repeat(MAX_OPERATIONS + 1) + "x", " ".repeat(MAX_CHARACTERS) + "x");
     for (text, expected) in [
-        ("", "column 1: The line ends where"),
-        ("x + z", "column 5: Unknown name `z`. The variables are x, y."),
+        ("", "The line ends where"),
+        ("x + z", "after `x +`: Unknown name `z`. The variables are x, y."),
         (
             "x² + sqr(y)",
-            "column 6: Unknown function `sqr`. For a square write `x^2`, and for a root `sqrt(x)`.",
+            "after `x² +`: Unknown function `sqr`. For a square write `x^2`, and for a root `sqrt(x)`.",
         ),
         ("1 + xy", "Unknown name `xy`. To multiply, write `x * y`."),
         ("x2", "Unknown name `x2`. The variables are x, y."),
         ("x + cost", "Unknown name `cost`"),
-        ("x @ y", "column 3: Only a rule has matrices"),
+        ("x @ y", "after `x`: Only a rule has matrices"),
         ("sinn(x)", "Did you mean `sin`?"),
-        ("xᵗ⁻¹", "column 2: Write this power with brackets"),
-        ("x²^3", "column 2: Write this power with brackets"),
+        ("xᵗ⁻¹", "after `x`: Write this power with brackets"),
+        ("x²^3", "after `x`: Write this power with brackets"),
         ("mean(x)", "Unknown function `mean`"),
         ("x(y + 1)", "To multiply, write `x * (...)`"),
-        ("x y", "column 3: An operator is missing"),
-        ("1/2x", "column 4: This could be above or below the division"),
-        ("0 < x < 1", "column 7: Comparisons do not chain"),
-        ("2 * (x + 1", "column 5: This `(` is never closed"),
-        ("x + 1)", "column 6: This `)` has no `(`"),
+        ("x y", "after `x`: An operator is missing"),
+        ("1/2x", "after `1/2`: This could be above or below the division"),
+        ("0 < x < 1", "after `0 < x`: Comparisons do not chain"),
+        ("2 * (x + 1", "after `2 *`: This `(` is never closed"),
+        ("x + 1)", "after `x + 1`: This `)` has no `(`"),
         ("0,5 * x", "Write decimals with a point"),
         ("1.2.3", "This is not a number"),
         ("1e999", "too large"),
@@ -121,13 +121,14 @@ fn mistakes_name_their_place_and_cause() {
         ("x % 2", "write `mod(a, b)`"),
         ("|x|", "write `abs(x)`"),
         ("x\u{1b}[2J", "invisible character U+001B"),
-        ("x\ny", "line 2, column 1: A formula is one expression"),
+        ("x\ny", "A formula is one expression"),
+        ("0.123456 * x^2 + 0.5 * y^2 + z", "after `… * x^2 + 0.5 * y^2 +`: Unknown name"),
         (&nested, "nest at most 80 deep"),
         (&long_sum, "at most 250 operations"),
         (&long_text, "limit of 50,000 characters"),
     ] {
         let message = Formula::parse(text, &["x", "y"]).unwrap_err().message;
-        assert!(message.contains(expected), "{text:.40}: {message}");
+        assert!(message.contains(expected) && !message.contains("line 1"), "{text:.40}: {message}");
     }
 }
 

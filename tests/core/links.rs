@@ -192,3 +192,30 @@ proptest! {
         prop_assert_eq!(Link::parse(&link.to_fragment()), Ok(link));
     }
 }
+
+#[test]
+fn a_start_is_read_as_people_write_a_point() {
+    let start = |text| {
+        let mut experiment = Link::parse("problem=beale").unwrap().experiment;
+        experiment.set("start", text).map(|()| experiment.problem.start)
+    };
+    for text in ["1,-2.5", "(1, -2.5)", " [1,−2.5] ", "1; -2.5", "( 1  -2.5 )"] {
+        assert_eq!(start(text), Ok(Some([1.0, -2.5])), "{text}");
+    }
+    for text in ["(1, 2", "(1, 2]", "()", "1", "1,2,3", "1,5 2,5", "1,5; 2,5"] {
+        assert!(start(text).unwrap_err().message.contains("two numbers"), "{text}");
+    }
+}
+
+#[test]
+fn a_long_first_comment_names_the_racer_by_its_first_words() {
+    for (comment, title) in [
+        ("Sign descent, with a cap of 0.125 on each step", "Sign descent, with a…"),
+        ("Descent with a cap of 0.125", "Descent with a cap of…"),
+        ("Exactly twenty-four long", "Exactly twenty-four long"),
+        ("", "Custom"),
+    ] {
+        let link = Link::parse(&format!("rule=%23{}%0Aw=w-g", comment.replace(' ', "%20"))).unwrap();
+        assert_eq!(link.experiment.racers[0].optimizer.title(), title);
+    }
+}
