@@ -11,6 +11,8 @@ const STRIP: f64 = 1.4;
 const TICK_ROW: f64 = 2.0;
 /// At the left, for the upright name of the axis.
 const AXIS_NAME: f64 = 1.5;
+/// The least that names at the lines' ends should leave across, for the plot and its upright axis.
+const NARROWEST: f64 = 15.0;
 
 pub struct Layout {
     pub frame: Frame,
@@ -94,11 +96,14 @@ impl Layout {
     }
 }
 
-/// Lines are named at their ends, unless only a key has room for the names. `height` is for heading and plot.
+/// Lines are named at their ends, unless only a key has room for the names and leaves room for the plot.
+/// `height` is for heading and plot.
 fn name_lines(chart: &Chart, sheet: &Sheet, height: f64) -> (Heading, Option<EndLabels>) {
     let title = Heading::new(sheet, &chart.title, &[]);
     let at_ends = EndLabels::new(sheet, &chart.series, height - title.height());
-    if at_ends.as_ref().is_some_and(EndLabels::are_whole) {
+    let leaves_room =
+        |labels: &EndLabels| sheet.area.width - labels.width() >= NARROWEST * sheet.theme.font();
+    if at_ends.as_ref().is_some_and(|labels| labels.are_whole() && leaves_room(labels)) {
         return (title, at_ends);
     }
     let named = chart.series.iter().filter(|series| !series.label.is_empty());

@@ -33,10 +33,13 @@ impl<'a> FreeSpace<'a> {
         let mut room_at_edges = 0.25 * self.bounds.width * self.bounds.height;
         for (note, at) in marked.into_iter().filter(|(note, _)| !note.text.is_empty()) {
             let is_on_point = inside(self.frame.unit(note.at));
-            let block = self.sheet.regular().wrap(&note.text, self.bounds.width, 4);
-            if !is_on_point && room_at_edges <= 0.0 {
+            let room = if is_on_point { f64::INFINITY } else { room_at_edges };
+            // A note gives up its advice, which follows a colon, before it is left out. It is never cut.
+            let texts = [note.text.as_str()].into_iter().chain(note.text.split_once(": ").map(|it| it.0));
+            let mut blocks = texts.map(|text| self.sheet.regular().wrap(text, self.bounds.width, 3));
+            let Some(block) = blocks.find(|it| it.is_whole && it.width() * it.height() <= room) else {
                 continue;
-            }
+            };
             // A note at an edge would rather slide along it than come in among the curves.
             // One on a point goes a little above it, off the line that runs through.
             let (lift, stiffness) = if is_on_point { (0.9 * block.font.size, 1.0) } else { (0.0, 12.0) };

@@ -209,7 +209,8 @@ fn off_scale(
     let tests =
         history.tests().iter().filter(|_| costs != Costs::Training).map(|it| (it.step, it.score.cost));
     let training = (costs != Costs::Test).then_some((summary.peak_step, summary.peak_cost));
-    let peak = tests.chain(training).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, cost)| cost > top);
+    let peak =
+        tests.clone().chain(training).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, cost)| cost > top);
     let ends = extent(lines.iter().filter_map(|series| series.line.last()).map(|end| end[1]));
 
     let edge = match (racer.diverged_at(), ends) {
@@ -228,9 +229,12 @@ fn off_scale(
         }
         _ => peak.map(|(step, cost)| said(step, cost, format!("peaks at {}", rounded(cost, 2)))),
     };
-    let first_unloggable = || history.spans().find(|span| span.cost.min <= 0.0);
-    let gap = axis.log.then(first_unloggable).flatten().map(|span| {
-        said(span.last, 0.0, if span.cost.min < 0.0 { "goes below zero" } else { "reaches zero" }.into())
+    let first_unloggable = || {
+        let batches = history.spans().filter(|_| costs != Costs::Test).map(|span| (span.last, span.cost.min));
+        batches.chain(tests).find(|&(_, cost)| cost <= 0.0)
+    };
+    let gap = axis.log.then(first_unloggable).flatten().map(|(step, cost)| {
+        said(step, 0.0, if cost < 0.0 { "goes below zero" } else { "reaches zero" }.into())
     });
     edge.into_iter().chain(gap).collect()
 }

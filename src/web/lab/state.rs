@@ -242,7 +242,7 @@ fn racer_state(lab: &Lab, place: usize, description: Description) -> RacerState 
     let twin_number = format!(" #{}", place + 1);
     let title = optimizer.title() + if description.label.ends_with(&twin_number) { &twin_number } else { "" };
     // The card's box has the step size in force, so the first needs saying only where it changes.
-    let recipe = description.recipe();
+    let recipe = Description { opt: description.opt.replace(',', ", "), ..description.clone() }.recipe();
     let parts = recipe.split([':', ',']).skip(if description.edits.is_empty() { 2 } else { 1 });
     RacerState {
         id,
@@ -316,6 +316,7 @@ fn job(experiment: &Experiment, learning: &Learning) -> String {
     let shape = widths.map(|width| width.to_string()).collect::<Vec<_>>().join("–");
     let batch = experiment.problem.batch.min(learning.train_len().unwrap_or(usize::MAX));
     let points = match learning.train_len() {
+        None if batch == 1 => "1 fresh point".into(),
         None => format!("{} fresh points", grouped(batch as u64)),
         Some(len) if len == batch => format!("all {} points", grouped(len as u64)),
         Some(len) => format!("{} of {} points", grouped(batch as u64), grouped(len as u64)),
