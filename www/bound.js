@@ -21,6 +21,8 @@ export function bind(input, { read, write, setError }) {
   function reset() {
     drawn = { value: read(), ...seen };
     if (input.value !== drawn.value) input.value = drawn.value;
+    // For a box that is as wide as its number.
+    input.style.setProperty("--digits", String(drawn.value.length));
     input.ariaInvalid = null;
     setError?.("");
   }

@@ -1,5 +1,6 @@
 // Links in and out: the address bar, Back and Copy link.
-import { ask, fragment, on, openLink, play, progress, state, stopRace } from "./shell.js";
+import { endedAbruptly, noteWork } from "./last-visit.js";
+import { ask, fragment, isResting, on, openLink, play, progress, state, stopRace } from "./shell.js";
 import { copyText } from "./ui/clipboard.js";
 import { find, grouped } from "./ui/dom.js";
 import { clearNotices, explain, notify } from "./ui/notices.js";
@@ -8,6 +9,8 @@ import { clearNotices, explain, notify } from "./ui/notices.js";
 const WRITE_EVERY_MS = { atRest: 250, inPlay: 1000 };
 /** Marks an entry of the browser's history as one that this page has been on. */
 const VISITED = "visited";
+/** Some mail and chat programs cut a link of more characters than this. */
+const SAFE_LENGTH = 2000;
 
 /**
  * What to offer when a link fails, by the error's kind.
@@ -59,10 +62,22 @@ export function startLinks() {
     if (replay) notify(replay.message, { kind: replay.matches ? "good" : "error" });
     if (progress.playing && performance.now() > lastWrite + WRITE_EVERY_MS.inPlay) writeSoon();
   });
+  for (const start of /** @type {const} */ (["change", "move"])) on(start, () => noteWork("race", true));
+  on("rest", () => noteWork("race", false));
   addEventListener("hashchange", followAddress);
-  find("#copy-link").onclick = copyLink;
+  find("#copy-link").onclick = copyRaceLink;
   lastLink = state.link;
-  followAddress();
+  if (endedAbruptly && location.hash) askBeforeFollowing();
+  else followAddress();
+}
+
+function askBeforeFollowing() {
+  [lastHash, addressIsReaders] = [location.hash, true];
+  notify(
+    "This link was not opened. The browser ended this tab while it was running, most likely for lack of memory. " +
+      "A smaller network or fewer racers would need less.",
+    { kind: "error", actions: [{ label: "Open it anyway", run: followAddress }] },
+  );
 }
 
 /** A drag, or a key held down, is one action however many changes it makes. */
@@ -112,9 +127,11 @@ async function followAddress() {
 /** Opens a link, or says why not and what can be done. */
 export function tryLink(/** @type {string} */ link, revisit = false) {
   clearNotices();
+  noteWork("race", true);
   try {
     return openLink(link, { revisit });
   } catch (error) {
+    noteWork("race", !isResting);
     const { kind = "" } = /** @type {{kind?: string}} */ (error);
     awaitingTable = kind === "needs_file" ? link : "";
     const runAnyway = { label: "Run anyway", run: () => openLink(link, { despiteDamage: true }) };
@@ -139,9 +156,23 @@ export async function exactLink() {
   return link;
 }
 
-async function copyLink() {
-  if (!(await copyText(addressOf(await exactLink())))) return;
+/**
+ * Copies a link as an address to hand out, and says so.
+ * @param {string} link
+ * @param {string} message
+ * @param {import("./ui/notices.js").Action[]} [actions]
+ */
+export async function copyLink(link, message, actions = []) {
+  const address = addressOf(link);
+  if (!(await copyText(address))) return;
+  if (address.length <= SAFE_LENGTH) return notify(message, { kind: "good", actions });
+  const warning = `Mail or chat may cut a link of ${grouped(address.length)} characters, so send it as a file.`;
+  const save = async () => (await import("./ui/download.js")).download("link.txt", address, "text/plain");
+  notify(`${message} ${warning}`, { actions: [...actions, { label: "Save the link as a file", run: save }] });
+}
+
+async function copyRaceLink() {
   const elsewhere = home ? "" : " Any copy of this page takes it, under “Open a link” in the menu.";
   const actions = state.table?.fitsInLink === false ? [remedies.too_large] : [];
-  notify(`Link copied. ${state.linkNote}${elsewhere}`, { kind: "good", actions });
+  await copyLink(await exactLink(), `Link copied. ${state.linkNote}${elsewhere}`, actions);
 }

@@ -10,8 +10,10 @@ import { run } from "./run.js";
 import { on, setExtras, startLab, state } from "./shell.js";
 import { startTabs } from "./tabs.js";
 import { find, setText } from "./ui/dom.js";
+import { submitFormsByScript } from "./ui/forms.js";
 import { addedItems, attachMenu, attachTerms } from "./ui/menu.js";
 import { attempt, clearErrors } from "./ui/notices.js";
+import { keepNames, startMarking } from "./ui/verbatim.js";
 
 function themeChoices() {
   const { theme } = state;
@@ -36,6 +38,9 @@ function startMasthead() {
 function startPage() {
   offerReloadAfterTrap();
   on("change", clearErrors);
+  on("change", () => keepNames(state.racers.map(({ title }) => title)));
+  startMarking();
+  submitFormsByScript();
   addFeatures();
   attachTerms(document);
   startMasthead();

@@ -1,5 +1,6 @@
 // A pool of workers for anything too slow for the page's own thread.
 import { askWorker } from "./ask-worker.js";
+import { noteWork } from "./last-visit.js";
 import { startWorker } from "./wasm.js";
 
 /** @import { ToolCall, ToolReply } from "#wasm/tools" */
@@ -30,6 +31,7 @@ let turnsTaken = 0;
  */
 export async function inWorker(name, about, { signal } = {}) {
   await takeTurn(signal);
+  noteWork("workers", true);
   try {
     for (let attempt = 1; ; attempt++) {
       signal?.throwIfAborted();
@@ -41,6 +43,7 @@ export async function inWorker(name, about, { signal } = {}) {
     }
   } finally {
     passTurn();
+    noteWork("workers", turnsTaken > 0);
   }
 }
 

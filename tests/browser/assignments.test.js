@@ -28,7 +28,7 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
   await lecturer.select('[name="measure"]', "last_cost");
   await lecturer.type('[name="threshold"]', "low");
   await lecturer.click(".make .primary");
-  await waitForText(lecturer, '.make [data-part="error"]', "`low` is not a finite number");
+  await waitForText(lecturer, '.make [data-part="error"]', "low is not a finite number");
   await paste(lecturer, '[name="threshold"]', "0.05");
   await lecturer.select('[name="optimizer"]', "lock");
   await lecturer.select('[name="racers"]', "hide");
@@ -91,7 +91,7 @@ browserTest("an assignment goes from the lecturer to students and back to a tabl
 
   await paste(lecturer, "#check-assignment", met);
   await lecturer.click(".check .primary");
-  await waitForText(lecturer, '.check [data-part="error"]', "a hand-in from `Ada`");
+  await waitForText(lecturer, '.check [data-part="error"]', "a hand-in from Ada");
   assert.equal((await lecturer.$$(".check tbody tr")).length, 4, "a refusal keeps the last table");
 
   await closeDialog(lecturer);
@@ -184,7 +184,7 @@ browserTest(
     await page.waitForSelector("#seed:enabled");
     await rest(page);
     await page.evaluate(() => (location.hash = "class.lock=sead"));
-    await waitForText(page, ".notice", "Did you mean `seed`?");
+    await waitForText(page, ".notice", "Did you mean seed?");
   },
 );
 

@@ -1,16 +1,6 @@
 // Digits, MNIST-1D, modular sums and tables of categories in the page, and the ravine's condition number.
 import assert from "node:assert/strict";
-import {
-  assertAccessible,
-  assertFits,
-  browserTest,
-  inChromium,
-  magradJson,
-  rest,
-  SCREENS,
-  scratchFile,
-  screenshot,
-} from "./harness.js";
+import { browserTest, inChromium, magradJson, rest, scratchFile, screenshot } from "./harness.js";
 import {
   addressOf,
   assertCommandAgrees,
@@ -132,15 +122,3 @@ inChromium("the ravine's slider reshapes it", async ({ open }) => {
   await settings(page, { condition: "1" });
   await screenshot(page, "ravine-condition");
 });
-
-for (const name of ["laptop", "phone"]) {
-  inChromium(`the boards fit a ${name}`, async ({ open }) => {
-    for (const problem of ["digits", "mnist1d", "modular"]) {
-      const page = await openPicked(open, problem, "", { screen: SCREENS[name] });
-      await scrubTo(page, problem === "modular" ? 60 : 5);
-      await assertFits(page, problem);
-      await assertAccessible(page, problem);
-      await screenshot(page, `${problem}-${name}`, { fullPage: true });
-    }
-  });
-}

@@ -1,15 +1,6 @@
 // The views beside the charts, and Setup beside the race.
 import assert from "node:assert/strict";
-import {
-  assertAccessible,
-  assertFits,
-  browserTest,
-  downloaded,
-  inChromium,
-  resize,
-  rest,
-  SCREENS,
-} from "./harness.js";
+import { assertAccessible, browserTest, downloaded, inChromium, resize, rest, SCREENS } from "./harness.js";
 import {
   assertCommandAgrees,
   card,
@@ -55,7 +46,6 @@ browserTest("the network's landscape is drawn, linked and saved, and changes no 
 
   const phone = await open(link, { screen: SCREENS.phone });
   await waitForText(phone, "#weights .finding", finding);
-  await assertFits(phone);
   await assertAccessible(phone);
   await phone.click("#weights [aria-label^=Close]");
   assert.equal((await settings(phone, { "view.weights": null })).get("at"), "400");

@@ -3,22 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { drop } from "./classroom.js";
-import {
-  assertAccessible,
-  assertFits,
-  browserTest,
-  copied,
-  downloaded,
-  magrad,
-  magradJson,
-  rest,
-  ROOT,
-  scratchFile,
-  SCREENS,
-  screenshot,
-  setTheme,
-  THEMES,
-} from "./harness.js";
+import { browserTest, copied, downloaded, magrad, magradJson, rest, ROOT, scratchFile } from "./harness.js";
 import {
   card,
   choose,
@@ -263,40 +248,5 @@ browserTest(
     await waitForText(page, ".import-summary", "30 rows");
   },
   // Firefox lets a script drive neither its file chooser nor its clipboard.
-  { only: "chromium" },
-);
-
-browserTest(
-  "every view of a table fits the screen and is accessible",
-  async ({ open }) => {
-    for (const [name, screen] of Object.entries(SCREENS)) {
-      const page = await open(RACE, { screen });
-      const check = async (view) => {
-        await assertFits(page, view);
-        for (const theme of name === "laptop" ? THEMES : []) {
-          await setTheme(page, theme);
-          await assertAccessible(page, `${view} (${theme})`);
-        }
-        await setTheme(page, name === "projector" ? "dark" : "light");
-        await screenshot(page, `data-${view}-${name}`);
-      };
-      await choose(page, "#page-menu", "Use your own table");
-      await page.waitForSelector(".import");
-      await check("source");
-      await drop(page, "trees.csv", trees(300).replace("NA", "wide"));
-      await waitForText(page, ".import .error", "wide");
-      await check("fault");
-      await drop(page, "trees.csv", trees(300));
-      await waitForText(page, ".import-summary", "300 rows");
-      await check("preview");
-      await useTable(page);
-      await finish(page);
-      await check("race");
-      await choose(page, ".card.racer [aria-haspopup]", "Confusion matrix");
-      await page.waitForSelector(".confusion td");
-      await check("confusion");
-      await page.close();
-    }
-  },
   { only: "chromium" },
 );

@@ -1,140 +1,97 @@
-// Walks every tab, menu and dialog. Each must pass axe-core in both themes, and fit every screen.
-// With MAGRAD_SCREENSHOTS=1 it also saves each view in target/screenshots. Only Chromium can be told the theme.
+// Walks every screen, menu and dialog in views.js. On every device its text must be whole, and axe-core must pass it.
+//
+// To narrow the walk, name a view with --test-name-pattern, or some widths as in MAGRAD_WIDTHS=320,1024.
+// MAGRAD_SCREENSHOTS=1 saves each sight in target/screenshots. Only Chromium can be told the theme.
 import assert from "node:assert/strict";
-import { checkHandIns, finishPart, importTable, openTool, shown } from "./classroom.js";
-import {
-  assertAccessible,
-  assertFits,
-  inChromium,
-  resize,
-  rest,
-  SCREENS,
-  screenshot,
-  setTheme,
-  THEMES,
-} from "./harness.js";
-import { closeDialog, waitForText } from "./page.js";
-import { mapAt } from "./views.js";
+import { inChromium, resize, SCREENS, screenshot, setTheme, violations } from "./harness.js";
+import { illegibleText, recordText } from "./legible.js";
+import { VIEWS } from "./views.js";
 
-const ZOOMED_LAPTOP = { width: SCREENS.laptop.width / 2, height: SCREENS.laptop.height / 2 };
-const SHORT_RACE = "steps=300&at=300";
+/** axe-core is slow, so it runs once for each theme, and these are on different layouts. */
+const DEVICES = [
+  { screen: SCREENS.phone, theme: "dark", withAxe: true },
+  { screen: { width: 320, height: 640 }, theme: "light" },
+  { screen: SCREENS.sideways, theme: "light" },
+  { screen: SCREENS.laptop, theme: "light", withAxe: true },
+  { screen: SCREENS.projector, theme: "light", isLarge: true },
+].filter(({ screen }) => process.env.MAGRAD_WIDTHS?.split(",").includes(String(screen.width)) ?? true);
 
-async function inspect(page, view) {
-  for (const theme of THEMES) {
-    await setTheme(page, theme);
-    await assertAccessible(page, `${view}, ${theme}`);
-  }
-  for (const [name, screen] of Object.entries({ zoomed: ZOOMED_LAPTOP, ...SCREENS }).reverse()) {
-    await resize(page, screen);
-    await assertFits(page, view);
-    if (!process.env.MAGRAD_SCREENSHOTS) continue;
-    await setTheme(page, name === "projector" ? "dark" : "light");
-    await screenshot(page, `${name} ${view}`);
-  }
-  await resize(page, SCREENS.laptop);
+/** Goes through a view once, and gives the faults of each of its sights on each of `devices`. */
+async function walk(name, devices, open) {
+  const [faults, pages, { screen: home, isLarge }] = [[], [], devices.at(-1)];
+  await VIEWS[name]({
+    async open(link) {
+      const whole = [link, isLarge && "view.large=1"].filter(Boolean).join("&");
+      pages.push(await open(whole, { screen: home, prepare: recordText }));
+      return pages.at(-1);
+    },
+    async look(page, sight, options) {
+      // A pointer that rests on a chart covers it with a reading.
+      await page.mouse.move(0, 0);
+      for (const { screen, theme, withAxe } of devices) {
+        await Promise.all([setTheme(page, theme), resize(page, screen)]);
+        const found = [...(await illegibleText(page, options)), ...(withAxe ? await violations(page) : [])];
+        faults.push(...found.map((fault) => `${sight} at ${screen.width}: ${fault}`));
+        if (process.env.MAGRAD_SCREENSHOTS) {
+          const fullPage = !(await page.$(":modal, :popover-open"));
+          await screenshot(page, `${screen.width} ${name}, ${sight}`, { fullPage });
+        }
+      }
+    },
+  });
+  for (const page of pages) await page.close();
+  return faults;
 }
 
-async function inspectDialog(page, view) {
-  await page.waitForSelector("dialog[open]");
-  await rest(page);
-  await page.$$eval("dialog details", (folds) => folds.forEach((fold) => (fold.open = true)));
-  await inspect(page, view);
-  assert.ok(await page.$("dialog:focus-within"), `${view} does not take the focus`);
-  await closeDialog(page);
-}
-
-/** Opens each menu, and each of its dialogs that is not in `seen`. */
-async function walkMenus(page, scene, seen = new Set()) {
-  // The racers' menus are all alike, so the first stands for the rest.
-  for (const menu of await page.$$('[aria-haspopup="menu"]:not(.racer ~ .racer *)')) {
-    if (!(await menu.isVisible())) continue;
-    await menu.click();
-    await assertAccessible(page, `a menu of the ${scene}`);
-    const labels = await page.$$eval(":popover-open :enabled", (items) =>
-      items.map((item) => item.textContent),
-    );
-    await page.keyboard.press("Escape");
-    // The file picker is the browser's own.
-    for (const label of labels.filter((label) => /…$|matrix/.test(label) && !/experiment file/.test(label))) {
-      if (seen.has(label)) continue;
-      seen.add(label);
-      await menu.click();
-      await page.click(`:popover-open ::-p-text(${label})`);
-      await inspectDialog(page, `${scene} ${label}`);
+for (const name of Object.keys(VIEWS)) {
+  inChromium(`on every device: ${name}`, async ({ open }) => {
+    const faults = [];
+    // Large type is part of the link, so it takes a walk of its own.
+    for (const large of [false, true]) {
+      const devices = DEVICES.filter(({ isLarge = false }) => isLarge === large);
+      if (devices.length) faults.push(...(await walk(name, devices, open)));
     }
-  }
-  return seen;
+    assert.ok(!faults.length, faults.join("\n"));
+  });
 }
 
-inChromium("the race, with its menus and dialogs", async ({ open }) => {
-  const page = await open("steps=300&at=200");
-  await inspect(page, "race");
-  await page.click("#setup");
-  await inspectDialog(page, "setup");
-  await page.click(".racer .optimizer");
-  await inspectDialog(page, "optimizer picker");
-  const dialogs = await walkMenus(page, "race");
-  assert.ok(dialogs.size >= 8, `only found ${[...dialogs]}`);
-
-  await page.evaluate(() => (location.hash = "problem=ravine&steps=100&at=100"));
-  await mapAt(page, 100);
-  await inspect(page, "landscape");
-  await walkMenus(page, "landscape", dialogs);
-  await page.click("#setup");
-  await inspectDialog(page, "landscape setup");
-});
-
-inChromium("a table, large type, an error and the embedded race", async ({ open }) => {
-  const page = await open("steps=300");
-  await importTable(page, () => inspect(page, "table import"));
-  await inspect(page, "table");
-  await inspect(await open(`${SHORT_RACE}&view.large=1`), "large type");
-  const refused = await open("opt=adma");
-  await inspect(refused, "error");
-  await waitForText(refused, ".notice", "adma");
-  await inspect(await open(`${SHORT_RACE}&view.embed=1`), "embedded");
-});
-
-inChromium("the Compare and Paper tabs, with results", async ({ open }) => {
-  const studies = { compare: "steps=50", sweep: "steps=50", map: "steps=20", paper: "study.steps=100" };
-  for (const [kind, small] of Object.entries(studies)) {
-    const tab = kind === "paper" ? kind : "compare";
-    const page = await open(`${small}&view.tab=${tab}&study.kind=${kind}&study.seeds=3`);
-    await page.waitForSelector(`#study-${kind}[data-state="complete"]`);
-    await inspect(page, `study ${kind}`);
-    await page.close();
+inChromium("the walk finds each kind of fault that is put in its way", async ({ open }) => {
+  const page = await open("steps=50&at=50", { prepare: recordText });
+  assert.deepEqual(await illegibleText(page), []);
+  const FAULTS = [
+    [
+      "#question { width: 5rem; overflow: hidden; white-space: nowrap }",
+      /Which optimizer.*past the side of h1/,
+    ],
+    ["#job { height: 1em; overflow: hidden }", /past the top or bottom of p#job/],
+    ["#setup { width: 1rem; padding: 0 }", /Setup.*past the side of button#setup/],
+    ["#cost-meaning { margin-left: -2rem }", /overlaps “(Cost|How wrong)/],
+    ["#position { min-width: 0; width: 0; white-space: normal; overflow-wrap: anywhere }", /“50”.*is split/],
+    [".stepper input { flex: none; width: 0.5rem }", /“0\.\d+” in input is cut/],
+    ["#measure { width: 3rem; white-space: pre }", /previous cost” in select#measure is cut/],
+    ["#cost .cursor[hidden] { display: block !important; inset: 0; width: 4rem }", /is under div.cursor/],
+    ["main { min-width: 1500px }", /html scrolls sideways/],
+  ];
+  for (const [content, expected] of FAULTS) {
+    const style = await page.addStyleTag({ content });
+    assert.match((await illegibleText(page)).join("\n"), expected);
+    await style.evaluate((style) => style.remove());
   }
-});
 
-inChromium("lessons and assignments", async ({ open }) => {
-  const page = await open("view.tab=lessons");
-  await page.waitForSelector("[data-lesson]");
-  await inspect(page, "lessons");
-  await page.click('[data-lesson="momentum"]');
-  await page.waitForSelector(".lesson");
-  await inspect(page, "lesson question");
-  await finishPart(page, 1);
-  await inspect(page, "lesson answer");
-  for (const [link, view] of [
-    ["class.lesson=zero-weights&init=zero", "lesson with four racers"],
-    ["class.lesson=bigger-step&view.large=1", "lesson in large type"],
-  ]) {
-    const other = await open(link);
-    await other.waitForSelector(".lesson");
-    await inspect(other, view);
-  }
-  await page.bringToFront();
-  await openTool(page, "make");
-  await inspectDialog(page, "make an assignment");
-  await openTool(page, "check");
-  await checkHandIns(page, "steps=9&class.goal=test_cost<1", "Ada #steps=9\nBo #steps=8\nCy forgot");
-  await inspectDialog(page, "check hand-ins");
-
-  const student = await open(
-    `${SHORT_RACE}&class.task=Tune it.&class.goal=test_cost<1&class.lock=seed,optimizer`,
-  );
-  await waitForText(student, ".assignment", "Goal met");
-  await inspect(student, "assignment");
-  await (await shown(student, "hand-in")).click();
-  await inspectDialog(student, "hand in");
+  await illegibleText(page);
+  await page.$eval("#cost-chart", (canvas) => {
+    const context = Object.assign(canvas.getContext("2d"), { font: "12px sans-serif", textAlign: "left" });
+    context.resetTransform();
+    context.fillText("off the edge", canvas.width - 20, 50);
+    context.fillText("under", 100, 100);
+    context.fillText("over", 110, 104);
+    context.fillText("SGD (lr=0.21…", 100, 150);
+  });
+  assert.deepEqual(await illegibleText(page, { longNames: true }), [
+    "“off the edge” in canvas#cost-chart runs past the side of canvas#cost-chart",
+    "“SGD (lr=0.21…” in canvas#cost-chart is shortened",
+    "“under” in canvas#cost-chart overlaps “over”",
+  ]);
+  await page.$eval("#scrub", (slider) => slider.removeAttribute("aria-label"));
+  assert.match((await violations(page)).join(), /^label at #scrub/);
 });

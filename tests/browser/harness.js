@@ -17,6 +17,7 @@ export const SCREENS = {
   laptop: { width: 1366, height: 768 },
   projector: { width: 1024, height: 768 },
   phone: { width: 390, height: 844 },
+  sideways: { width: 667, height: 375 },
 };
 export const THEMES = ["light", "dark"];
 export const PATIENCE_MS = Number(process.env.MAGRAD_PATIENCE_MS ?? 240_000);
@@ -180,18 +181,21 @@ export async function downloaded(page, action) {
   return { name, bytes: Buffer.from(url.slice(url.lastIndexOf(",") + 1), "base64") };
 }
 
-/** Fails if axe-core finds a violation in the page as it stands. */
-export async function assertAccessible(page, view = "the page") {
+/** What axe-core finds wrong with the page as it stands. */
+export async function violations(page) {
   await rest(page);
   await settle(page);
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  const violations = await page.evaluate(async () => {
+  return page.evaluate(async () => {
     const { violations } = await window.axe.run({ resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) =>
       nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
     );
   });
-  assert.deepEqual(violations, [], `${view} is not accessible`);
+}
+
+export async function assertAccessible(page, view = "the page") {
+  assert.deepEqual(await violations(page), [], `${view} is not accessible`);
 }
 
 /** Fails if the page, or a dialog that is open, scrolls sideways. */

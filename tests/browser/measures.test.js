@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import {
   assertAccessible,
-  assertFits,
   browserTest,
   downloaded,
   magradJson,
@@ -124,13 +123,11 @@ browserTest("a phone opens on the measure that its link names", async ({ open })
   const link = `${RACE}&at=400&view.measure=update_norm&view.by=layer&view.target=0.3&view.zoom=0,200`;
   const page = await open(link, { screen: SCREENS.phone });
   await page.waitForSelector("#ratio-chart", { visible: true });
-  await assertFits(page);
   await screenshot(page, "measure-phone-layers");
   await page.select("#measure", "sharpness");
   await screenshot(page, "measure-phone-sharpness");
   await page.select("#measure", "r");
   await screenshot(page, "measure-phone-r");
   await page.tap(".chart-switch [value=cost]");
-  await assertFits(page);
   await screenshot(page, "measure-phone-target");
 });

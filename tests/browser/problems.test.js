@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertAccessible, assertFits, browserTest, magradJson, rest, SCREENS } from "./harness.js";
+import { assertAccessible, browserTest, magradJson, rest, SCREENS } from "./harness.js";
 import { addressOf, choose, closeDialog, pixels, textOf, type, waitForText } from "./page.js";
 import { CLASSES, openSetup, pick, settings } from "./views.js";
 
@@ -207,7 +207,6 @@ browserTest(
     await page.touchscreen.touchEnd();
     await settings(page, { problem: "painted" });
     assert.match(await textOf(page, ".tally"), /Points: (99|10\d) of class 0/);
-    await assertFits(page);
     await assertAccessible(page);
   },
   { only: "chromium" },

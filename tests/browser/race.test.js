@@ -1,6 +1,7 @@
 // The first screen: its controls, and what its canvases show.
 import assert from "node:assert/strict";
 import { browserTest, copied, inChromium, magradJson, resize, rest, SCREENS, setTheme } from "./harness.js";
+import { recordText } from "./legible.js";
 import {
   addressOf,
   card,
@@ -42,22 +43,8 @@ async function chartTable(page, chart) {
   return rows;
 }
 
-/** Has each canvas keep the words that are on it now. A redraw starts by resetting the transform. */
-function recordText(page) {
-  return page.evaluateOnNewDocument(() => {
-    const { prototype } = CanvasRenderingContext2D;
-    const { fillText, resetTransform } = prototype;
-    prototype.resetTransform = function () {
-      this.canvas.words = [];
-      resetTransform.call(this);
-    };
-    prototype.fillText = function (words, ...place) {
-      this.canvas.words.push(words);
-      fillText.call(this, words, ...place);
-    };
-  });
-}
-const written = (page) => page.$eval("#cost-chart", (canvas) => canvas.words.join("|"));
+const written = (page) =>
+  page.$eval("#cost-chart", (canvas) => canvas.words.map(({ text }) => text).join("|"));
 
 browserTest("the page opens paused, fits a laptop, and shows the paper's target", async ({ open }) => {
   const page = await open();
@@ -190,7 +177,7 @@ browserTest("a card changes its racer, and the old curve stays as a ghost", asyn
   await pickOptimizer(page, "momentum", 1);
   await choose(page, card(1, "[aria-haspopup]"), "Parameters");
   await type(page, "dialog [name=momentum]", "1.5");
-  assert.match(await text(page, "dialog form > .error"), /`momentum` must be at least 0 and less than 1/);
+  assert.match(await text(page, "dialog form > .error"), /momentum must be at least 0 and less than 1/);
   await type(page, "dialog [name=momentum]", "0.5");
   await rest(page);
   assert.match(await addressOf(page), /opt=adam:lr=0&opt=momentum:lr=[\d.]+,momentum=0.5&/);
@@ -204,7 +191,7 @@ browserTest(
     await page.waitForSelector("dialog [name=activation]");
     await page.select("dialog [name=activation]", "relu");
     await type(page, "dialog [name=batch]", "2");
-    await waitForText(page, card(0, ".edits"), "batch=2,activation=relu");
+    await waitForText(page, card(0, ".edits"), "batch=2, activation=relu");
     await waitForText(page, "#invitation", "their own batch and activation");
     await scrubTo(page, 150);
     await rest(page);
@@ -288,7 +275,7 @@ inChromium("the system's theme recolours the race, and is no edit", async ({ ope
   await rest(page);
   assert.notEqual(await colour(), RACERS[0]);
   assert.ok((await pixels(page, "#cost-chart")).places(await colour()).length > 40);
-  assert.match(await text(page, ".notice"), /`x`/);
+  assert.match(await text(page, ".notice code"), /^x$/);
   assert.equal(await value(page, "#seed"), "x");
   await type(page, "#seed", "2");
   assert.equal(await page.$(".notice"), null);

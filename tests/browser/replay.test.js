@@ -124,12 +124,12 @@ browserTest("a bad link is explained, and the link and the race are kept", async
   await rest(page);
   const cut = (await copyLink(page)).split("#")[1].replace("seed=9", "seed=4").split("&opt=sgd")[0];
   for (const [link, cause] of [
-    ["sede=3", /unknown key `sede`. Did you mean `seed`/i],
+    ["sede=3", /unknown key sede. Did you mean seed/i],
     ["v=2", /newer MAGrad Lab/],
     ["steps=1e9", /10,000,000/],
-    ["seed=0x10", /seed: `0x10`/],
+    ["seed=0x10", /seed: 0x10/],
     ["view.x=miles", /steps, gradients, seconds/],
-    ["opt=%3Cimg%20src=x%3E", /`<img src=x>`/],
+    ["opt=%3Cimg%20src=x%3E", /<img src=x>/],
     [cut, /damaged or edited/],
   ]) {
     await page.evaluate(

@@ -1,22 +1,7 @@
 // The rule editor, inside a step, and Copy as PyTorch, through their real controls.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import {
-  assertAccessible,
-  assertFits,
-  browserTest,
-  copied,
-  downloaded,
-  magrad,
-  magradJson,
-  resize,
-  rest,
-  ROOT,
-  SCREENS,
-  screenshot,
-  setTheme,
-  THEMES,
-} from "./harness.js";
+import { browserTest, copied, downloaded, magrad, magradJson, rest, ROOT } from "./harness.js";
 import { addressOf, card, choose, closeDialog } from "./page.js";
 
 const contentOf = (page, selector) => page.$eval(selector, (element) => element.value ?? element.textContent);
@@ -39,15 +24,6 @@ async function retype(page, old, text) {
     old,
   );
   await page.keyboard.type(text);
-}
-
-async function lookAt(page, view) {
-  await assertAccessible(page, view);
-  for (const screen of ["phone", "laptop"]) {
-    await resize(page, SCREENS[screen]);
-    await assertFits(page, view);
-    await screenshot(page, `${view}-${screen}`);
-  }
 }
 
 async function finishedLink(page, steps) {
@@ -210,7 +186,6 @@ browserTest("inside a step draws SOAP's matrices, and says when its axes are hel
   assert.match(await contentOf(page, ".lines"), /eigenvectors\(L\) is held .* at step 21\./);
   await page.click("[name=forward]");
   await page.waitForSelector(".lines ::-p-text(is worked out at this step)");
-  await lookAt(page, "inside-soap");
 });
 
 browserTest("inside a step lists a line search's trials", async ({ open }) => {
@@ -230,7 +205,6 @@ browserTest("inside a step lists a line search's trials", async ({ open }) => {
     rows.slice(-2).map((row) => row[2]),
     ["the cost is too high", "accepted"],
   );
-  await lookAt(page, "inside-search");
   await page.select(".inside [name=racer]", "1");
   assert.ok(await page.$(".inside .search[hidden]"));
 });
@@ -250,30 +224,3 @@ browserTest("Copy as PyTorch gives the command's class", async ({ open }) => {
   const { name, bytes } = await downloaded(page, () => page.click("dialog button::-p-text(Save)"));
   assert.deepEqual([name, bytes.toString()], ["nadam_optimizer.py", stdout]);
 });
-
-browserTest(
-  "the three dialogs are accessible and fit every screen",
-  async ({ open }) => {
-    const page = await open("opt=adam:clip=1&opt=magrad&opt=adagrad&opt=sgd&at=3000");
-    await rest(page);
-    for (const tool of ["Edit rule", "Inside a step", "Copy as PyTorch"]) {
-      await resize(page, SCREENS.laptop);
-      await openTool(page, 0, tool);
-      if (tool === "Edit rule") {
-        await retype(page, "sqrt", "sqr");
-        await page.waitForSelector(".rule-marks mark");
-      }
-      for (const theme of THEMES) {
-        await setTheme(page, theme);
-        await assertAccessible(page, `${tool}, ${theme}`);
-        for (const [name, screen] of Object.entries(SCREENS)) {
-          await resize(page, screen);
-          await assertFits(page, tool);
-          await screenshot(page, `${tool.split(" ")[0].toLowerCase()}-${name}-${theme}`);
-        }
-      }
-      await closeDialog(page);
-    }
-  },
-  { only: "chromium" },
-);

@@ -200,11 +200,11 @@ inChromium("Back undoes the dark theme, and a link keeps it", async ({ open }) =
 
 inChromium("an address with no settings, or an unknown key, is explained", async ({ open }) => {
   const page = await open("seed=9&study.kind=swep");
-  assert.match(await text(page, ".notice"), /left out.*`swep` is not one of/);
+  assert.match(await text(page, ".notice"), /left out.*swep is not one of/);
   await choose(page, "#page-menu", "Open a link");
   await type(page, "#pasted-link", "https://example.org/lab/", "Tab");
   await page.click("dialog .primary");
-  assert.match(await text(page, ".notice"), /settings come after `#`/);
+  assert.match(await text(page, ".notice"), /settings come after #/);
   assert.equal(await value(page, "#seed"), "9");
 });
 

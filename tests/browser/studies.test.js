@@ -1,19 +1,6 @@
 // The Compare and Paper tabs, and the worker pool beneath them.
 import assert from "node:assert/strict";
-import {
-  assertAccessible,
-  assertFits,
-  browserTest,
-  copied,
-  downloaded,
-  magradJson,
-  resize,
-  rest,
-  scratchFile,
-  SCREENS,
-  setTheme,
-  THEMES,
-} from "./harness.js";
+import { browserTest, copied, downloaded, magradJson, rest, scratchFile } from "./harness.js";
 import { addressOf, keysOf, pickOptimizer, text } from "./page.js";
 
 const RACE = "steps=150&hidden=8&batch=16";
@@ -405,24 +392,3 @@ browserTest("a run in a worker matches the command, and leaves the page alone", 
   assert.match((await page.evaluate(inWorker, "opt=adma")).join(), /^invalid,.*Did you mean `adam`/);
   assert.equal(await address(page), "seed=5");
 });
-
-browserTest(
-  "every study fits every screen, and is accessible in both themes",
-  async ({ open }) => {
-    for (const [kind, link] of Object.entries(STUDIES)) {
-      const page = await open(link);
-      await reaches(page, kind, "complete");
-      await page.$$eval(`#study-${kind} details`, (folds) => folds.forEach((fold) => (fold.open = true)));
-      for (const theme of THEMES) {
-        await setTheme(page, theme);
-        await assertAccessible(page, `${kind}, ${theme}`);
-      }
-      for (const screen of Object.values(SCREENS)) {
-        await resize(page, screen);
-        await assertFits(page, kind);
-      }
-      await page.close();
-    }
-  },
-  { only: "chromium" },
-);

@@ -1,11 +1,10 @@
 // Doing an assignment: its instructions, its locks, the standing against its goal, and handing in.
-import { addressOf, exactLink } from "../links.js";
+import { copyLink, exactLink } from "../links.js";
 import { ask, isResting, on, openLink, progress, setExtras, state } from "../shell.js";
-import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, iconButton, setText } from "../ui/dom.js";
 import { field } from "../ui/field.js";
-import { attempt, explain, notify } from "../ui/notices.js";
+import { attempt, explain } from "../ui/notices.js";
 import { restrict } from "../ui/restrict.js";
 import markup from "./assignment.html";
 import { rememberAssignment, view, without } from "./parts.js";
@@ -20,7 +19,7 @@ export function showAssignment(tools) {
   part("again").onclick = () => attempt(() => openLink(read().link, { keep: ["class.name", "view.embed"] }));
   part("hand-in").onclick = () => {
     judge();
-    openHandIn(tools, part("standing").textContent || (part("goal").hidden ? "" : NOT_FINISHED));
+    openHandIn(tools, standing || (part("goal").hidden ? "" : NOT_FINISHED));
   };
   element.append(iconButton("close", "Leave the assignment", () => setExtras(without("class."))));
 
@@ -34,7 +33,7 @@ export function showAssignment(tools) {
     if (!("class.name" in state.extras)) rememberAssignment(link);
   }
 
-  let judged = "";
+  let [judged, standing] = ["", ""];
   let wasOver = false;
   const isOver = () => isResting && progress.step === progress.steps;
   function judge() {
@@ -43,7 +42,7 @@ export function showAssignment(tools) {
     [judged, wasOver] = [link, isOver()];
     const report = wasOver ? ask("report", { weights: false }) : null;
     const { status, sentence } = tools("standing", { link, report });
-    setText(part("standing"), sentence);
+    setText(part("standing"), (standing = sentence));
     part("standing").dataset.status = status;
     part("again").hidden = status !== "outside_rules";
     part("hand-in").classList.toggle("primary", status === "met");
@@ -101,10 +100,9 @@ function openHandIn(tools, standing) {
       return name.setError(explain(error));
     }
     dialog.close();
-    if (await copyText(addressOf(await exactLink()))) {
-      notify("Your link is copied. Nothing has been sent: paste it where your lecturer asked.", {
-        kind: "good",
-      });
-    }
+    await copyLink(
+      await exactLink(),
+      "Your link is copied. Nothing has been sent: paste it where your lecturer asked.",
+    );
   };
 }

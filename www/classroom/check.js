@@ -6,8 +6,9 @@ import { inWorker, warmUp } from "../pool.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped } from "../ui/dom.js";
 import { download } from "../ui/download.js";
+import { submit } from "../ui/forms.js";
 import { attempt, explain } from "../ui/notices.js";
-import { headerRow } from "../ui/table.js";
+import { headerRow, labelled } from "../ui/table.js";
 import markup from "./check.html";
 import { Marking } from "./marking.js";
 import { latestAssignment, view } from "./parts.js";
@@ -49,8 +50,9 @@ function createChecker() {
   /** The one on screen, and the one whose hand-ins are being read. @type {(Marking | undefined)[]} */
   let [marking, reading] = [];
 
-  function showMoreRows(/** @type {Marking} */ { rows }) {
-    body.append(...rows.slice(body.children.length, body.children.length + ROWS_AT_ONCE).map(tableRow));
+  function showMoreRows(/** @type {Marking} */ { rows, header }) {
+    const more = rows.slice(body.children.length, body.children.length + ROWS_AT_ONCE);
+    body.append(...more.map((row) => labelled(tableRow(row), header)));
     const shown = body.children.length;
     part("more").hidden = shown === rows.length;
     part("more").textContent = `Show more (${grouped(shown)} of ${grouped(rows.length)} shown)`;
@@ -74,7 +76,8 @@ function createChecker() {
     showStatus(next, true);
     try {
       await next.replay((settled) => {
-        for (const row of settled) body.children[row.place]?.replaceWith(tableRow(row));
+        for (const row of settled)
+          body.children[row.place]?.replaceWith(labelled(tableRow(row), next.header));
         bar.value++;
         showStatus(next, true);
       });
@@ -135,7 +138,7 @@ function createChecker() {
     if (await isExperimentFile(chosen)) {
       const link = await readExperimentFile(chosen);
       assignment.value ||= addressOf(link);
-      if (handIns.value) /** @type {HTMLFormElement} */ (find("form", element)).requestSubmit();
+      if (handIns.value) submit(find("form", element));
     } else {
       await inWorker("checkHandInSize", { size: chosen.size });
       const bytes = new Uint8Array(await chosen.arrayBuffer());
@@ -148,9 +151,10 @@ function createChecker() {
 
 function tableRow(/** @type {import("#wasm/tools").MarkRow} */ { status, link, cells }) {
   const row = el("tr", { "data-status": status }, ...cells.map((text) => el("td", {}, text)));
-  const [, , , , racer] = row.cells;
+  const [, student, , , racer] = row.cells;
+  student.translate = false;
   const title = "Open this hand-in in a new tab";
-  if (link && racer.textContent)
-    racer.replaceChildren(el("a", { href: `#${link}`, target: "_blank", title }, racer.textContent));
+  if (link && cells[4])
+    racer.replaceChildren(el("a", { href: `#${link}`, target: "_blank", title }, cells[4]));
   return row;
 }

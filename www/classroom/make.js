@@ -1,12 +1,11 @@
 // Making an assignment from the race on screen.
-import { addressOf, remedies } from "../links.js";
+import { copyLink, remedies } from "../links.js";
 import { openLink, state } from "../shell.js";
 import { loadTools } from "../tools.js";
-import { copyText } from "../ui/clipboard.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped, options } from "../ui/dom.js";
 import { field } from "../ui/field.js";
-import { attempt, explain, notify } from "../ui/notices.js";
+import { attempt, explain } from "../ui/notices.js";
 import markup from "./make.html";
 import { latestAssignment, rememberAssignment, view } from "./parts.js";
 import "./classroom.css";
@@ -88,9 +87,9 @@ export async function openMake() {
     if (event.submitter?.getAttribute("value") === "open") {
       dialog.close();
       openLink(drafted);
-    } else if (await copyText(addressOf(drafted))) {
+    } else {
       const actions = state.table?.fitsInLink === false ? [remedies.too_large] : [];
-      notify(`The assignment’s link is copied. ${state.linkNote}`, { kind: "good", actions });
+      await copyLink(drafted, `The assignment’s link is copied. ${state.linkNote}`, actions);
     }
   };
 }

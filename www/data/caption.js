@@ -5,7 +5,7 @@ import { applyRestrictions } from "../ui/restrict.js";
 import "./data.css";
 
 const menus = ["Input across the maps", "Input up the maps"].map((label, axis) =>
-  el("select", { "aria-label": label, onchange: () => choose(axis) }),
+  el("select", { "aria-label": label, translate: false, onchange: () => choose(axis) }),
 );
 const held = el("span", { className: "hint" });
 const upwards = el("span", {}, "and ", menus[1], " up.");

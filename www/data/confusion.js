@@ -21,6 +21,7 @@ const sum = (/** @type {number[]} */ counts) => counts.reduce((total, count) => 
 const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
 
 const caption = (/** @type {string} */ text) => el("caption", { className: "hint" }, text);
+const named = (/** @type {string} */ name) => el("span", { translate: false }, name);
 
 /** @param {number} first The racer to begin with. */
 export async function showConfusion(first) {
@@ -60,7 +61,7 @@ export async function showConfusion(first) {
  */
 function grid(classes, counts) {
   const rows = counts.map((row, actual) => {
-    const line = headedRow([classes[actual], ...row.map(grouped), percent(row[actual], sum(row))]);
+    const line = headedRow([named(classes[actual]), ...row.map(grouped), percent(row[actual], sum(row))]);
     row.forEach((count, predicted) => {
       const cell = line.cells[predicted + 1];
       cell.className = !count ? "none" : actual === predicted ? "right" : "wrong";
@@ -69,7 +70,10 @@ function grid(classes, counts) {
     return line;
   });
   const about = "Each row is a true class; each column is what the network predicts.";
-  return table(["True class", ...classes, "Right"], rows, caption(about));
+  const matrix = table(["True class", ...classes.map(named), "Right"], rows, caption(about));
+  // It keeps its shape on a phone.
+  matrix.classList.remove("records");
+  return matrix;
 }
 
 /**
@@ -82,7 +86,9 @@ function worstMistakes(classes, counts) {
     .filter(({ actual, predicted, count }) => count && actual !== predicted)
     .sort((a, b) => b.count - a.count)
     .slice(0, LISTED_MISTAKES)
-    .map(({ actual, predicted, count }) => headedRow([classes[actual], classes[predicted], grouped(count)]));
+    .map(({ actual, predicted, count }) =>
+      headedRow([named(classes[actual]), named(classes[predicted]), grouped(count)]),
+    );
   const about = `The commonest mistakes among ${classes.length} classes.`;
   return table(["True class", "Predicted", "Points"], rows, caption(about));
 }

@@ -13,7 +13,8 @@ const MOST_LESSON_BYTES = 1_000_000;
 const bytesOf = async (/** @type {Blob} */ blob) => new Uint8Array(await blob.arrayBuffer());
 
 export function pickFile() {
-  const input = el("input", { type: "file", accept: ".magrad,.json,.csv,.tsv,.txt,.data,.dat,.xlsx" });
+  // With an `accept` list, iOS greys out every file of a type that it does not know.
+  const input = el("input", { type: "file" });
   input.onchange = () => attempt(() => input.files?.[0] && openFile(input.files[0]));
   input.click();
 }

@@ -7,7 +7,7 @@ import { explain, notify } from "../ui/notices.js";
 import "./data.css";
 import { pickFile } from "./files.js";
 import markup from "./import.html";
-import { marked, previewTable } from "./preview.js";
+import { previewTable } from "./preview.js";
 import { TableReader } from "./reader.js";
 
 /** @import { Choices, Preview, ReadOptions } from "#wasm/tables" */
@@ -76,7 +76,7 @@ class ImportDialog {
     const { names = [], chosen = 0 } = earlier?.preview.sheets ?? {};
     this.#showSheets(names, names[chosen]);
     for (const [name, value] of earlier?.fields ?? []) this.#control(name).value = String(value);
-    find("h2", this.#dialog).textContent = file.name;
+    Object.assign(find("h2", this.#dialog), { textContent: file.name, translate: false });
     this.#read(earlier?.preview);
   }
 
@@ -159,7 +159,7 @@ class ImportDialog {
     }
     this.#part("options").hidden = false;
     if (preview) this.#showChoices(preview);
-    find(".error", this.#form).replaceChildren(...marked(fault ?? ""));
+    find(".error", this.#form).textContent = fault ?? "";
     if (fault) this.#part("options").setAttribute("open", "");
     this.#control("use").ariaDisabled = String(Boolean(fault));
 
@@ -185,8 +185,8 @@ class ImportDialog {
     );
     this.#control("label").selectedIndex = choices.label;
     this.#control("task").value = choices.regression ? "regression" : "classes";
-    this.#part("notes").replaceChildren(...preview.notes.map((note) => el("li", {}, ...marked(note))));
-    this.#part("summary").replaceChildren(...marked(preview.summary ?? ""));
+    this.#part("notes").replaceChildren(...preview.notes.map((note) => el("li", {}, note)));
+    this.#part("summary").textContent = preview.summary ?? "";
     const table = previewTable(preview, {
       extraColumns: this.#extraColumns,
       onRole: (column, role) => this.#choose({ roles: choices.roles.with(column, role) }),

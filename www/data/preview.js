@@ -5,11 +5,6 @@ const ROLES = { number: "Number", category: "Category", unused: "Leave out" };
 /** A browser takes seconds to lay out thousands of menus. */
 const COLUMNS_AT_FIRST = 40;
 
-/** A message from the reader, with its `quoted` names set apart. */
-export function marked(/** @type {string} */ message) {
-  return message.split("`").map((part, index) => (index % 2 ? el("b", {}, part) : part));
-}
-
 /**
  * @param {import("#wasm/tables").Preview} preview
  * @param {object} view
@@ -42,7 +37,7 @@ export function previewTable({ columns, choices, row_numbers }, { extraColumns, 
     return el(
       "th",
       { scope: "col", ...marks(index) },
-      el("strong", {}, name),
+      el("strong", { translate: false }, name),
       el("small", {}, description),
       role,
     );
@@ -52,7 +47,13 @@ export function previewTable({ columns, choices, row_numbers }, { extraColumns, 
       "tr",
       {},
       el("th", { scope: "row" }, String(number)),
-      ...shown.map((index) => el("td", marks(index), columns[index].cells[row] ?? el("i", {}, "missing"))),
+      ...shown.map((index) =>
+        el(
+          "td",
+          { ...marks(index), translate: false },
+          columns[index].cells[row] ?? el("i", { translate: true }, "missing"),
+        ),
+      ),
     ),
   );
 

@@ -17,9 +17,9 @@ export async function openUnits(first) {
   const view = fromMarkup(markup);
   const [racer, page] = view.querySelectorAll("select");
   const [sheet, toggle] = [find(".sheet", view), find("[name=play]", view)];
-  racer.append(...state.racers.map(({ label }) => el("option", {}, label)));
+  racer.append(...state.racers.map(({ label }) => el("option", { value: label }, label)));
   racer.selectedIndex = placeOf(first);
-  page.append(...pages.map(({ name }) => el("option", {}, name)));
+  page.append(...pages.map(({ name }) => el("option", { value: name }, name)));
   const closing = new AbortController();
 
   /** The chosen units as they are now, ready to be drawn in any look. */

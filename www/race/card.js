@@ -47,7 +47,7 @@ export function createCard(racer) {
   const [menu, smaller, larger, error] = ["[aria-haspopup]", ".smaller", ".larger", ".error"].map((part) =>
     find(part, element),
   );
-  const scores = [...element.querySelectorAll("dt, dd")];
+  const scores = /** @type {HTMLElement[]} */ ([...element.querySelectorAll("dt, dd")]);
   const stopDrawing = keepDrawn(canvas, { map: racer });
 
   const choose = (/** @type {string} */ name) => send({ setOptimizer: { racer, name } });
@@ -74,7 +74,10 @@ export function createCard(racer) {
 
   function showProgress() {
     const { scores: figures, divergedAt, trouble } = progress.racers[placeOf(racer)];
-    figures.flat().forEach((text, place) => setText(scores[place], text));
+    figures.flat().forEach((text, place) => {
+      setText(scores[place], text);
+      scores[place].style.setProperty("--digits", String(text.length));
+    });
     element.classList.toggle("selected", progress.selected === racer);
     element.classList.toggle("diverged", divergedAt !== null);
     setText(error, trouble ? `${trouble}.` : "");

@@ -53,7 +53,8 @@ function showTarget(/** @type {HTMLCanvasElement} */ canvas) {
     key.style.setProperty("--key", colour);
     return key;
   });
-  find("#legend").replaceChildren(...keys);
+  // A table's classes are the reader's own names.
+  Object.assign(find("#legend"), { translate: !state.table }).replaceChildren(...keys);
   setText(find("#job"), state.job);
   canvas.ariaLabel = `${state.board ? "The true answers" : "Map of the target"}. ${state.job}`;
 }

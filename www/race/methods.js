@@ -39,7 +39,7 @@ export function pickMethod({ racer, choose, afterwards }) {
     const button = el(
       "button",
       { value: name, "aria-current": name === current?.name || undefined, onclick },
-      el("strong", {}, title),
+      el("strong", { translate: false }, title),
       " ",
       el("span", { className: "hint" }, summary),
     );

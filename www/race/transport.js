@@ -21,7 +21,8 @@ export function startTransport() {
     Object.assign(scrub, { max: steps, value: step, ariaValueText: `step ${step} of ${steps}` });
     setText(position, `${grouped(step)} / ${grouped(steps)}`);
     const action = playing ? "Pause" : step === 0 ? "Race" : step < steps ? "Resume" : "Replay";
-    if (label.textContent !== action) icon.setAttribute("href", playing ? "#icon-pause" : "#icon-play");
+    const picture = playing ? "#icon-pause" : "#icon-play";
+    if (icon.getAttribute("href") !== picture) icon.setAttribute("href", picture);
     setText(label, action);
   };
   on("progress", show);

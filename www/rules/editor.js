@@ -2,6 +2,7 @@
 import { ask, play, progress, racerOf, send, state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
+import { submit } from "../ui/forms.js";
 import { explain } from "../ui/notices.js";
 import { recall, remember } from "../ui/storage.js";
 import markup from "./editor.html";
@@ -40,7 +41,7 @@ export function openEditor(racer) {
     marks.replaceChildren(...markedLines(box.value, mistake));
     box.ariaInvalid = mistake ? "true" : null;
     const place = mistake && `Line ${mistake.span.line}, column ${mistake.span.column}: `;
-    message.replaceChildren(...(mistake ? withCode(place + mistake.message) : []));
+    setText(message, mistake ? place + mistake.message : "");
     setText(revert, box.value === running ? "Bring back my text" : "Revert");
     revert.hidden = box.value === running && reverted === running;
   }
@@ -51,7 +52,7 @@ export function openEditor(racer) {
     timer = setTimeout(() => show(findMistake()), PAUSE_MS);
   };
   box.onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit(form);
   };
   revert.onclick = () => {
     [box.value, reverted] = box.value === running ? [reverted, running] : [running, box.value];
@@ -75,16 +76,11 @@ export function openEditor(racer) {
   };
 
   const kept = `The card’s \`${settings.join(", ")}\` stays, unless you change a \`param\` line.`;
-  find("#rule-settings", form).append(...withCode(kept));
+  find("#rule-settings", form).append(kept);
   rival.hidden = !state.hasRoom;
   box.value = recall(draftKey) ?? running;
   show(findMistake());
   const dialog = openDialog({ title: `${label}: edit the rule`, content: form, wide: true, racer });
-}
-
-/** Text with its `quoted` parts as code. */
-function withCode(/** @type {string} */ text) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
 }
 
 /**

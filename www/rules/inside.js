@@ -4,13 +4,14 @@ import { openSubject, titled } from "../figures/race.js";
 import { ask, draw, goTo, placeOf, progress, state, stopRace } from "../shell.js";
 import { openDialog, whileOpen } from "../ui/dialog.js";
 import { el, find, fromMarkup, setText } from "../ui/dom.js";
-import { headedRow } from "../ui/table.js";
+import { headedRow, table } from "../ui/table.js";
 import markup from "./inside.html";
 import { choice, layerName, weightPicker } from "./picker.js";
 import "./rules.css";
 import { lineRow } from "./worked-line.js";
 
 const MEASURES = ["effective step size", "gradient norm"];
+const READINGS = ["Layer and racer", "Step", "Effective step size", "Gradient norm"];
 
 /** @param {number} first The racer to begin with. */
 export async function openInside(first) {
@@ -75,7 +76,7 @@ export async function openInside(first) {
     showLines();
     for (const part of view.querySelectorAll(".layers, .layers ~ *"))
       part.toggleAttribute("hidden", progress.step === 0);
-    find(".readings tbody", view).replaceChildren(...names.flatMap(readingRows));
+    find(".readings", view).replaceChildren(table(READINGS, names.flatMap(readingRows)));
     drawCharts();
   }
 

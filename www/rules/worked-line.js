@@ -9,9 +9,14 @@ const SIDE_REM = { entry: 0.75, least: 1, most: 4 };
 export function lineRow(/** @type {WorkedLine} */ { statement, note, numbers, value, remarks, matrix }) {
   const comment = note ? el("div", { className: "hint" }, `# ${note}`) : "";
   const cells = [
-    el("th", { scope: "row" }, statement, comment),
-    el("td", {}, `= ${numbers}`, ...remarks.map((remark) => el("p", { className: "hint" }, remark))),
-    el("td", {}, `= ${value}`, matrix ? matrixFigure(matrix) : ""),
+    el("th", { scope: "row" }, el("code", {}, statement), comment),
+    el(
+      "td",
+      {},
+      el("code", {}, `= ${numbers}`),
+      ...remarks.map((remark) => el("p", { className: "hint" }, remark)),
+    ),
+    el("td", {}, el("code", {}, `= ${value}`), matrix ? matrixFigure(matrix) : ""),
   ];
   return el("tr", {}, ...cells);
 }

@@ -1,10 +1,9 @@
 // One kind of study on the page: its form, its progress, its report and its exports.
 import { openFigure } from "../figures/dialog.js";
-import { addressOf } from "../links.js";
+import { addressOf, copyLink } from "../links.js";
 import { warmUp } from "../pool.js";
 import { fragment, on, openLink, setExtras, state } from "../shell.js";
 import { loadTools } from "../tools.js";
-import { copyText } from "../ui/clipboard.js";
 import { confirmed } from "../ui/consent.js";
 import { find, fromMarkup, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -261,9 +260,9 @@ export async function createPanel({ kind, title, introduction, action, groups })
       if (winners?.note) notify(winners.note);
     });
   part("link").onclick = async () => {
-    if (!session || !(await copyText(addressOf(session.link)))) return;
+    if (!session) return;
     const aboutTable = state.table && session.plan.isOnRace && part("stale").hidden ? state.linkNote : "";
-    notify(`Copied a link that repeats this study. ${aboutTable}`, { kind: "good" });
+    await copyLink(session.link, `Copied a link that repeats this study. ${aboutTable}`);
   };
   for (const [format, type] of Object.entries(MEDIA_TYPES)) {
     find(`[data-format="${format}"]`, element).onclick = () =>

@@ -60,25 +60,39 @@ export function iconButton(icon, label, onclick) {
 export const options = (/** @type {Choice[]} */ choices) =>
   choices.map(([value, title]) => el("option", { value }, title));
 
+/** What each element was last given. A translator changes what it holds. @type {WeakMap<Element, string>} */
+const written = new WeakMap();
+
+/**
+ * @param {Element} element
+ * @param {string} content
+ */
+function isNew(element, content) {
+  if (written.get(element) === content) return false;
+  written.set(element, content);
+  return true;
+}
+
 /**
  * Gives a list its choices, and keeps the one chosen. An unchanged list is left alone, since it may be open.
  * @param {HTMLSelectElement} list
  * @param {Choice[]} choices
  */
 export function setOptions(list, choices) {
-  const [chosen, shown] = [list.value, [...list.options].map(({ value, text }) => [value, text])];
-  if (String(shown) === String(choices)) return;
+  if (!isNew(list, String(choices))) return;
+  const chosen = list.value;
   list.replaceChildren(...options(choices));
   list.value = chosen;
 }
 
 /**
- * Leaves unchanged text alone, which saves a layout on most frames.
+ * Leaves unchanged text alone, which saves a layout on most frames and keeps its translation. So an element that is
+ * written this way must be written in no other.
  * @param {Element} element
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (isNew(element, text)) element.textContent = text;
 }
 
 /** 10000 as "10,000". */

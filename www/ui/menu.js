@@ -14,7 +14,14 @@ import { isRestricted } from "./restrict.js";
  */
 /** @typedef {"card" | "target" | "cost" | "ratio" | "page"} Place */
 
-on("open", () => /** @type {HTMLElement | null} */ (document.querySelector(":popover-open"))?.hidePopover());
+const openPopup = () => /** @type {HTMLElement | null} */ (document.querySelector(":popover-open"));
+
+on("open", () => openPopup()?.hidePopover());
+// Other browsers close a popup on a tap outside it by themselves, but Safari before iOS 18.3 does not.
+document.body.addEventListener("pointerdown", ({ target }) => {
+  const isOutside = target instanceof Element && !target.closest(":popover-open, [aria-expanded=true]");
+  if (isOutside) openPopup()?.hidePopover();
+});
 
 /** @type {Record<Place, MenuItem[]>} */
 export const addedItems = { card: [], target: [], cost: [], ratio: [], page: [] };
@@ -81,14 +88,17 @@ function attachPopup(button, build) {
     const popup = (open = Object.assign(build(), { className: "popup", popover: "auto" }));
     // As the popup's own button, a second press is not taken for a click outside it.
     Object.assign(button, { popoverTargetElement: popup, ariaExpanded: "true" });
+    const place = () => placeBeside(button, popup);
+    addEventListener("resize", place);
     popup.addEventListener("toggle", () => {
       if (popup.matches(":popover-open")) return;
+      removeEventListener("resize", place);
       popup.remove();
       if (open === popup) Object.assign(button, { popoverTargetElement: null, ariaExpanded: "false" });
     });
     (button.closest("dialog, main, .masthead") ?? document.body).append(popup);
     popup.showPopover();
-    placeBeside(button, popup);
+    place();
   });
 }
 
@@ -97,11 +107,14 @@ function attachPopup(button, build) {
  * @param {HTMLElement} popup
  */
 function placeBeside(button, popup) {
+  // Where it stood before the screen was turned may be too narrow a place to measure it in.
+  popup.style.left = "0";
   const [anchor, { width, height }] = [button, popup].map((each) => each.getBoundingClientRect());
   const { clientWidth, clientHeight } = document.documentElement;
   const left = anchor.left + width < clientWidth - 8 ? anchor.left : anchor.right - width;
   const top = anchor.bottom + height < clientHeight - 8 ? anchor.bottom + 4 : anchor.top - height - 4;
-  Object.assign(popup.style, { left: `${Math.max(8, left)}px`, top: `${Math.max(8, top)}px` });
+  const [x, y] = [Math.min(left, clientWidth - width - 8), Math.min(top, clientHeight - height - 8)];
+  Object.assign(popup.style, { left: `${Math.max(8, x)}px`, top: `${Math.max(8, y)}px` });
 }
 
 function moveFocus(/** @type {KeyboardEvent} */ event) {
