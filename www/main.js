@@ -7,7 +7,7 @@ import { startTransport } from "./race/transport.js";
 import { startVerdict } from "./race/verdict.js";
 import { explainFailedStart, offerReloadAfterTrap } from "./recovery.js";
 import { run } from "./run.js";
-import { on, setExtras, startLab, state } from "./shell.js";
+import { ask, on, setExtras, startLab, state } from "./shell.js";
 import { startTabs } from "./tabs.js";
 import { find, setText } from "./ui/dom.js";
 import { submitFormsByScript } from "./ui/forms.js";
@@ -35,11 +35,18 @@ function startMasthead() {
   attachMenu(find("#page-menu"), () => [addedItems.page, themeChoices()]);
 }
 
+function guardAgainstTranslation() {
+  const keepTitles = (/** @type {{title: string}[]} */ named) => keepNames(named.map(({ title }) => title));
+  const methods = ask("methods", { racer: null, query: "" }).flatMap((group) => group.methods);
+  keepTitles([...methods, ...methods.flatMap(({ variants }) => variants)]);
+  on("change", () => keepTitles(state.racers));
+  startMarking();
+}
+
 function startPage() {
   offerReloadAfterTrap();
   on("change", clearErrors);
-  on("change", () => keepNames(state.racers.map(({ title }) => title)));
-  startMarking();
+  guardAgainstTranslation();
   submitFormsByScript();
   addFeatures();
   attachTerms(document);

@@ -336,6 +336,16 @@ inChromium("costs of zero or less are drawn as they are, and give no r", async (
   assert.match(await written(page), /SGD goes below zero, step 1/);
 });
 
+inChromium("a chart of the test cost does not mark the training cost's zero", async ({ open }) => {
+  const memorised = "problem=circle&samples=2&hidden=8&opt=sgd:lr=1000&steps=20&at=20&view.scale=log";
+  const page = await open(memorised, { prepare: recordText });
+  await rest(page);
+  assert.match(await written(page), /reaches zero, step 3/);
+  await choose(page, COST_MENU, "Test cost");
+  await rest(page);
+  assert.doesNotMatch(await written(page), /reaches zero/);
+});
+
 inChromium("canvases have one pixel for each of the screen's", async ({ open }) => {
   const page = await open("steps=100&at=100");
   for (const ratio of [1, 1.5, 3]) {

@@ -39,7 +39,7 @@ export function pickMethod({ racer, choose, afterwards }) {
     const button = el(
       "button",
       { value: name, "aria-current": name === current?.name || undefined, onclick },
-      el("strong", { translate: false }, title),
+      el("strong", {}, title),
       " ",
       el("span", { className: "hint" }, summary),
     );

@@ -1,8 +1,6 @@
 // Shows a study's report, whose blocks come from src/report.
-import { ask } from "../shell.js";
 import { el } from "../ui/dom.js";
 import { headedRow, scrolling, table } from "../ui/table.js";
-import { keepNames } from "../ui/verbatim.js";
 import { pictureRow } from "./pictures.js";
 
 /** @typedef {{column: number, row: number}} Cell Of a dense heat map. */
@@ -13,13 +11,6 @@ import { pictureRow } from "./pictures.js";
  * @property {(cell: Cell) => void} zoom Draws the part of the map around a cell.
  */
 /** @import { Entry, ScreenBlock, Table } from "#wasm/tools" */
-
-// A study of the paper or the suite names methods that are not in the race.
-keepNames(
-  ask("methods", { racer: null, query: "" }).flatMap(({ methods }) =>
-    methods.flatMap((method) => [method, ...method.variants]).map(({ title }) => title),
-  ),
-);
 
 /** What each element on screen was made from. @type {WeakMap<Element, string>} */
 const sources = new WeakMap();
