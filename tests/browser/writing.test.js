@@ -183,7 +183,7 @@ inChromium("a malformed file is refused by its place, is no table, and can be me
   await drop(page, "cut.txt", lesson().slice(0, 80));
   await waitForText(page, ".notice", "not a whole lesson file");
   await drop(page, "notepad.txt", Buffer.from(`\ufeff${lesson({ answer: 7 })}`, "utf16le"));
-  await waitForText(page, ".notice", "Lesson 1, part 1, `answer`: it must be from 1 to 2");
+  await waitForText(page, ".notice", "Lesson 1, part 1, answer: it must be from 1 to 2");
   assert.deepEqual([await page.$("dialog"), await value(page, "#seed")], [null, "5"]);
   await page.locator(".notice button::-p-text(Open it in the editor)").click();
   await press(page, "first-part");
