@@ -1,8 +1,10 @@
 //! Elementary functions from `+ - * /` and selects alone, so that loops over them vectorise.
 //!
-//! The polynomials are minimax fits; `tests.rs` holds each to its stated error.
+//! The polynomials are minimax fits; `tests.rs` holds each to its stated error. The longer functions come in two halves,
+//! `start` and `finish`, for [`in_two_passes`](super::in_two_passes).
 
 use std::f32::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_PI_2, LOG2_E};
+use std::hint::select_unpredictable;
 
 /// Adding this rounds a small float to a whole number, which then sits in the low mantissa bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -22,11 +24,22 @@ pub fn at_least(x: f32, low: f32) -> f32 {
     if x < low { low } else { x }
 }
 
+/// An `if` that the compiler cannot turn into a jump over the work for `value`, which would keep a loop scalar.
+#[inline(always)]
+pub fn zero_if(condition: bool, value: f32) -> f32 {
+    select_unpredictable(condition, 0.0, value)
+}
+
 /// Highest power first.
 #[inline(always)]
-fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
-    let mut value = coefficients[0];
-    for coefficient in &coefficients[1..] {
+fn polynomial(x: f32, coefficients: &[f32]) -> f32 {
+    continue_polynomial(coefficients[0], x, &coefficients[1..])
+}
+
+/// Horner's rule, from the `value` that the higher powers gave.
+#[inline(always)]
+fn continue_polynomial(mut value: f32, x: f32, coefficients: &[f32]) -> f32 {
+    for coefficient in coefficients {
         value = value * x + coefficient;
     }
     value
@@ -134,12 +147,23 @@ impl Exp {
 
     #[inline(always)]
     pub fn of(&self, x: f32) -> f32 {
-        let bounded = at_most(x, self.range[1]);
-        let shifted = bounded * self.log2_e + self.rounder;
+        zero_if(x < self.range[0], self.finish(self.start(at_most(x, self.range[1]))))
+    }
+
+    /// Splits an x that is within range into a whole number of ln 2, still added to the rounder, and the rest.
+    /// The third part is the start of the rest's series.
+    #[inline(always)]
+    pub fn start(&self, x: f32) -> [f32; 3] {
+        let shifted = x * self.log2_e + self.rounder;
         let twos = shifted - self.rounder;
-        let rest = bounded - twos * self.ln_2[0] - twos * self.ln_2[1];
-        let exp_rest = self.one + (rest + rest * rest * polynomial(rest, self.series));
-        if x < self.range[0] { 0.0 } else { (exp_rest + exp_rest) * f32::from_bits(shifted.to_bits() << 23) }
+        let rest = x - twos * self.ln_2[0] - twos * self.ln_2[1];
+        [shifted, rest, polynomial(rest, &self.series[..3])]
+    }
+
+    #[inline(always)]
+    pub fn finish(&self, [shifted, rest, series]: [f32; 3]) -> f32 {
+        let exp_rest = self.one + (rest + rest * rest * continue_polynomial(series, rest, &self.series[3..]));
+        (exp_rest + exp_rest) * f32::from_bits(shifted.to_bits() << 23)
     }
 
     #[inline(always)]
@@ -151,7 +175,7 @@ impl Exp {
     #[inline(always)]
     pub fn ln_1p_unit(&self, x: f32) -> f32 {
         let s = x / (self.two + x);
-        s * (polynomial(s * s, self.log_series) * (s * s) + self.two)
+        s * (polynomial(s * s, &self.log_series) * (s * s) + self.two)
     }
 }
 
@@ -175,30 +199,61 @@ pub fn ln(x: f32) -> f32 {
     if x > 0.0 { value } else { not_positive }
 }
 
-/// sin(x + `offset`·π).
-#[inline(always)]
-fn shifted_sine(x: f32, offset: f32) -> f32 {
-    let shifted = (x * FRAC_1_PI + offset) + ROUNDER;
-    let half_turns = (shifted - ROUNDER) - offset;
-    let rest = x - half_turns * PI_PARTS[0] - half_turns * PI_PARTS[1] - half_turns * PI_PARTS[2];
-    // The bound keeps the result within ±1 where x is too large to reduce.
-    let rest = at_most(at_least(rest, -FRAC_PI_2 - 0.01), FRAC_PI_2 + 0.01);
-    let square = rest * rest;
-    let series = polynomial(square, [2.608_16e-6, -1.981_079_1e-4, 0.008_333_084, -0.166_666_6]);
-    let value = rest + rest * square * series;
-    f32::from_bits(value.to_bits() ^ (shifted.to_bits() << 31))
+/// The sine or, if `IS_COSINE`, the cosine, with its constants as a value for the same reason as [`Tanh`].
+#[derive(Clone, Copy)]
+pub struct Wave<const IS_COSINE: bool> {
+    half: f32,
+    over_pi: f32,
+    rounder: f32,
+    pi: [f32; 3],
+    range: [f32; 2],
+    series: [f32; 4],
+}
+
+pub const SINE: Wave<false> = Wave::FIT;
+pub const COSINE: Wave<true> = Wave::FIT;
+
+impl<const IS_COSINE: bool> Wave<IS_COSINE> {
+    const FIT: Self = Self {
+        half: 0.5,
+        over_pi: FRAC_1_PI,
+        rounder: ROUNDER,
+        pi: PI_PARTS,
+        range: [-FRAC_PI_2 - 0.01, FRAC_PI_2 + 0.01],
+        series: [2.608_16e-6, -1.981_079_1e-4, 0.008_333_084, -0.166_666_6],
+    };
+
+    /// Splits x into a whole number of half turns, still added to the rounder, and the rest.
+    #[inline(always)]
+    pub fn start(&self, x: f32) -> [f32; 2] {
+        // A cosine is a sine that is ahead by half of a half turn.
+        let offset = if IS_COSINE { self.half } else { 0.0 };
+        let shifted = if IS_COSINE { x * self.over_pi + offset } else { x * self.over_pi } + self.rounder;
+        let half_turns = (shifted - self.rounder) - offset;
+        let rest = x - half_turns * self.pi[0] - half_turns * self.pi[1] - half_turns * self.pi[2];
+        // The bound keeps the result within ±1 where x is too large to reduce.
+        [shifted, at_most(at_least(rest, self.range[0]), self.range[1])]
+    }
+
+    #[inline(always)]
+    pub fn finish(&self, [shifted, rest]: [f32; 2]) -> f32 {
+        let square = rest * rest;
+        let value = rest + rest * square * polynomial(square, &self.series);
+        // An odd number of half turns changes the sign.
+        f32::from_bits(value.to_bits() ^ (shifted.to_bits() << 31))
+    }
 }
 
 /// Within 3e-7 for |x| up to 10,000.
 #[inline(always)]
 pub fn sin(x: f32) -> f32 {
-    shifted_sine(x, 0.0)
+    SINE.finish(SINE.start(x))
 }
 
 /// Within 3e-7 for |x| up to 10,000.
 #[inline(always)]
 pub fn cos(x: f32) -> f32 {
-    shifted_sine(x, 0.5)
+    COSINE.finish(COSINE.start(x))
 }
 
 /// A curve from 0 to 1 that is ½ plus an odd rational of degree 11/10. Both fits are within 5e-7.
@@ -240,13 +295,23 @@ impl Rise {
         denominator: [8.928_208e-6, 1.920_517_8e-4, 0.003_522_638, 0.040_983_737, 0.294_519_54, 1.0],
     };
 
-    /// Exactly 0 below its range, so that a product with a large x is too.
+    /// How many coefficients of each polynomial [`Self::start`] takes.
+    const STARTED: usize = 4;
+
     #[inline(always)]
-    pub fn of(&self, x: f32) -> f32 {
+    pub fn start(&self, x: f32) -> [f32; 4] {
         let bounded = at_most(x, self.range[1]);
         let square = bounded * bounded;
-        let odd = bounded * polynomial(square, self.numerator) / polynomial(square, self.denominator);
-        if x < self.range[0] { 0.0 } else { self.half + odd }
+        let (above, below) = (&self.numerator[..Self::STARTED], &self.denominator[..Self::STARTED]);
+        [x, square, polynomial(square, above), polynomial(square, below)]
+    }
+
+    /// Exactly 0 below its range, so that a product with a large x is too.
+    #[inline(always)]
+    pub fn finish(&self, [x, square, above, below]: [f32; 4]) -> f32 {
+        let above = continue_polynomial(above, square, &self.numerator[Self::STARTED..]);
+        let below = continue_polynomial(below, square, &self.denominator[Self::STARTED..]);
+        zero_if(x < self.range[0], self.half + at_most(x, self.range[1]) * above / below)
     }
 }
 

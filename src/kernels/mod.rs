@@ -1,14 +1,18 @@
 //! Arithmetic that gives the same bits on every platform.
 
+mod each;
 mod functions;
 pub mod linear;
 pub mod matrix;
 pub mod narrow;
+mod product;
 mod reduce;
 pub mod weight_gradient;
 
+pub use each::{in_two_passes, replace_each};
 pub use functions::{
-    Exp, NearTanh, Rise, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, round, sin, tanh,
+    COSINE, Exp, NearTanh, Rise, SINE, Tanh, at_least, at_most, cos, exp, flush_tiny, ln, round, sin, tanh,
+    zero_if,
 };
 pub use reduce::{Largest, all_finite, dot, largest_size, raise_tiny, sum};
 
@@ -17,7 +21,11 @@ pub const LANES: usize = 8;
 /// The most samples in a row: an odd number of vectors, so that a wide layer's rows spread over the cache's sets.
 pub const MAX_TILE: usize = 15 * LANES;
 
-type Lanes = [f32; LANES];
+/// The lanes of the narrowest vector, which is a browser's, and of the widest, which is AVX-512's.
+pub const QUAD: usize = 4;
+const WIDEST: usize = 16;
+
+pub type Lanes = [f32; LANES];
 
 /// Sets the padding of a row that holds `len` values. A call to fill so few would take longer.
 #[inline(always)]

@@ -7,12 +7,7 @@ use std::hint::black_box;
 use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 
 use super::weight_gradient::add_quads;
-use super::{LANES, NearTanh, Tanh, dot, largest_size, sum, vectorized};
-
-/// Taking samples four at a time leaves less padding than [`LANES`] does.
-const QUAD: usize = 4;
-/// The lanes of an AVX-512 vector.
-const WIDEST: usize = 16;
+use super::{LANES, NearTanh, QUAD, Tanh, WIDEST, dot, largest_size, sum, vectorized};
 
 /// `hidden = tanh(weights · [inputs; 1])`, on padded rows of `len` samples.
 #[inline(never)]

@@ -1,12 +1,17 @@
-//! The elementary functions against libm's float64 ones, and the reductions against float64 sums.
+//! The elementary functions against libm's float64 ones, the reductions against float64 sums, and a layer's products
+//! against plain loops.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 
+fn rise(curve: Rise, x: f32) -> f32 {
+    curve.finish(curve.start(x))
+}
+
 fn normal_cdf(x: f32) -> f32 {
-    Rise::NORMAL_CDF.of(x)
+    rise(Rise::NORMAL_CDF, x)
 }
 
 fn sweep(low: f32, high: f32) -> impl Iterator<Item = f32> {
@@ -47,7 +52,7 @@ fn functions_keep_their_stated_errors() {
             5e-7,
             worst(sweep(-9.0, 9.0), |x, exact| {
                 let density = libm::exp(-0.5 * exact * exact) / std::f64::consts::TAU.sqrt();
-                of(Rise::GELU_SLOPE.of(x)) - 0.5 * libm::erfc(-exact / 2_f64.sqrt()) - exact * density
+                of(rise(Rise::GELU_SLOPE, x)) - 0.5 * libm::erfc(-exact / 2_f64.sqrt()) - exact * density
             }),
         ),
     ];
@@ -72,8 +77,47 @@ fn special_values_pass_through() {
     );
 }
 
+/// Rows of `len` scattered values, each padded with zeros.
+fn scattered_rows(count: usize, len: usize, seed: usize) -> Vec<f32> {
+    let width = len.next_multiple_of(LANES);
+    let value = |at: usize| if at % width < len { libm::sin((seed + at * at) as f64) as f32 } else { 0.0 };
+    (0..count * width).map(value).collect()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_layers_products_have_the_bits_of_plain_loops(inputs in 1..40_usize, units in 1..20_usize, len in 1..=MAX_TILE) {
+        let (width, stride) = (len.next_multiple_of(LANES), inputs + 1);
+        let (x, deltas) = (scattered_rows(inputs, len, 1), scattered_rows(units, len, 2));
+        let weights = &scattered_rows(1, units * stride, 3)[..units * stride];
+
+        let mut sums = vec![f32::NAN; units * width];
+        matrix::forward(weights, &x, &mut sums, width);
+        for (at, &found) in sums.iter().enumerate() {
+            let row = &weights[at / width * stride..];
+            prop_assert_eq!(found, (0..inputs).fold(row[inputs], |sum, k| sum + row[k] * x[k * width + at % width]));
+        }
+
+        let mut slopes = x.clone();
+        matrix::backward(weights, &deltas, (0, &mut slopes), width);
+        for (at, &found) in slopes.iter().enumerate() {
+            let term = |unit| weights[unit * stride + at / width] * deltas[unit * width + at % width];
+            prop_assert_eq!(found, (0..units).map(term).sum::<f32>() * x[at]);
+        }
+
+        let mut gradient = weights.to_vec();
+        weight_gradient::add(&deltas, &x, &mut gradient, len);
+        for (at, &found) in gradient.iter().enumerate() {
+            // The bias's input, after the last row, is 1.
+            let input = |sample| x.get(at % stride * width + sample).unwrap_or(&1.0);
+            let term = |sample| deltas[at / stride * width + sample] * input(sample);
+            let lane = |first| (first..len).step_by(LANES).map(term).sum::<f32>();
+            let [a, b, c, d, e, f, g, h] = std::array::from_fn(lane);
+            prop_assert_eq!(found, weights[at] + (((a + e) + (c + g)) + ((b + f) + (d + h))));
+        }
+    }
 
     #[test]
     fn reductions_match_float64(mut values in prop::collection::vec(-1.0..1.0_f32, 1..2500), place: prop::sample::Index) {

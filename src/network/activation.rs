@@ -1,8 +1,10 @@
-//! Activation functions, each beside its slope.
+//! Activation functions and their slopes.
 
 use std::hint::black_box;
 
-use crate::kernels::{Exp, Rise, Tanh, at_least, cos, exp, sin, vectorized};
+use fearless_simd::{Level, dispatch, f32x8, f32x16, prelude::*};
+
+use crate::kernels::{COSINE, Exp, Rise, SINE, Tanh, at_least, at_most, exp, in_two_passes, replace_each};
 
 /// The function that turns a hidden unit's weighted sum z into its output h.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +23,25 @@ pub enum Activation {
     Linear,
 }
 
-enum Wanted {
-    Output,
-    Slope,
+/// Applies a formula to each of the `$values`, in one pass or in two.
+macro_rules! each {
+    ($values:expr, |$x:ident| $result:expr) => {
+        replace_each(
+            $values,
+            #[inline(always)]
+            move |$x| $result,
+        )
+    };
+    ($source:expr, $values:expr, |$x:ident| $start:expr, |$parts:pat_param| $finish:expr) => {
+        in_two_passes(
+            $source,
+            $values,
+            #[inline(always)]
+            move |$x| $start,
+            #[inline(always)]
+            move |$parts| $finish,
+        )
+    };
 }
 
 impl Activation {
@@ -37,60 +55,68 @@ impl Activation {
         ("linear", "Linear", Self::Linear),
     ];
 
-    /// Replaces each value by the function's output or slope there.
-    fn map(self, wanted: Wanted, values: &mut [f32]) {
-        macro_rules! each {
-            (|$x:pat_param| $result:expr) => {
-                replace_each(
-                    values,
-                    #[inline(always)]
-                    move |$x| $result,
-                )
-            };
-        }
-        // Bounding a sigmoid's sum keeps the products of a saturated unit clear of denormal numbers.
-        let (tanh, exp, lowest) = (Tanh::FIT, Exp::FIT, -30.0);
-        let (normal_cdf, gelu_slope) = (Rise::NORMAL_CDF, Rise::GELU_SLOPE);
-        match (self, wanted) {
-            (Self::Tanh, Wanted::Output) => each!(|z| tanh.of(z)),
-            (Self::Tanh, Wanted::Slope) => each!(|h| 1.0 - h * h),
-
-            (Self::Relu, Wanted::Output) => each!(|z| at_least(z, 0.0)),
-            (Self::Relu, Wanted::Slope) => each!(|h| if h > 0.0 { 1.0 } else { 0.0 }),
-
-            (Self::Sigmoid, Wanted::Output) => each!(|z| exp.sigmoid(at_least(z, lowest))),
-            (Self::Sigmoid, Wanted::Slope) => each!(|h| h * (1.0 - h)),
-
-            (Self::Gelu, Wanted::Output) => each!(|z| z * normal_cdf.of(z)),
-            (Self::Gelu, Wanted::Slope) => each!(|z| gelu_slope.of(z)),
-
-            (Self::Sine, Wanted::Output) => each!(|z| sin(z)),
-            (Self::Sine, Wanted::Slope) => each!(|z| cos(z)),
-
-            (Self::Linear, Wanted::Output) => {}
-            (Self::Linear, Wanted::Slope) => values.fill(1.0),
-        }
-    }
-
     /// Whether the slope is a function of the sum z. The others' follows from the output h, so z need not be kept.
     pub(super) fn keeps_sums(self) -> bool {
         matches!(self, Self::Gelu | Self::Sine)
     }
 
-    /// Turns the sums in `units` into outputs.
-    pub(super) fn apply(self, units: &mut [f32], kept_sums: &mut [f32]) {
-        if self.keeps_sums() {
-            kept_sums.copy_from_slice(units);
+    /// Turns sums into the outputs in `units`. The sums are in `kept_sums` if it keeps them, and else in `units`.
+    pub(super) fn apply(self, units: &mut [f32], kept_sums: &[f32]) {
+        let (tanh, exp, normal_cdf, sine) = (Tanh::FIT, Exp::FIT, Rise::NORMAL_CDF, SINE);
+        match self {
+            Self::Tanh => each!(units, |z| tanh.of(z)),
+            Self::Relu => each!(units, |z| at_least(z, 0.0)),
+            Self::Sigmoid => {
+                // Bounding the sum keeps the products of a saturated unit clear of denormal numbers.
+                let (low, high, one) = (-30.0, 30.0, 1.0);
+                each!(None, units, |z| exp.start(at_most(at_least(-z, low), high)), |parts| {
+                    one / (one + exp.finish(parts))
+                });
+            }
+            Self::Gelu => each!(Some(kept_sums), units, |z| normal_cdf.start(z), |parts @ [z, ..]| {
+                z * normal_cdf.finish(parts)
+            }),
+            Self::Sine => each!(Some(kept_sums), units, |z| sine.start(z), |parts| sine.finish(parts)),
+            Self::Linear => {}
         }
-        self.map(Wanted::Output, units);
+    }
+
+    /// The slope where the output is `h`, if it does not keep sums. The caller hides `one` from V8, as [`Tanh`] explains.
+    #[inline(always)]
+    pub(super) fn slope_at_output<S: Simd, V: SimdFloat<S, Element = f32>>(self, h: V, one: f32) -> V {
+        let (zero, one) = (V::splat(h.token(), 0.0), V::splat(h.token(), one));
+        match self {
+            Self::Tanh => one - h * h,
+            Self::Relu => h.simd_gt(zero).select(one, zero),
+            Self::Sigmoid => h * (one - h),
+            _ => one,
+        }
+    }
+
+    /// Writes the slopes at some `sums`, if it keeps them. Without `sums`, those are what `slopes` holds.
+    pub(super) fn slopes_at_sums(self, sums: Option<&[f32]>, slopes: &mut [f32]) {
+        let (gelu_slope, cosine) = (Rise::GELU_SLOPE, COSINE);
+        match self {
+            Self::Gelu => each!(sums, slopes, |z| gelu_slope.start(z), |parts| gelu_slope.finish(parts)),
+            Self::Sine => each!(sums, slopes, |z| cosine.start(z), |parts| cosine.finish(parts)),
+            _ => {}
+        }
     }
 
     /// Turns the outputs in `units` into slopes.
     pub(super) fn slopes(self, units: &mut [f32], kept_sums: &[f32]) {
         if self.keeps_sums() {
-            units.copy_from_slice(kept_sums);
+            return self.slopes_at_sums(Some(kept_sums), units);
         }
-        self.map(Wanted::Slope, units);
+        let ((whole, rest), one) = (units.as_chunks_mut(), black_box(1.0));
+        dispatch!(Level::new(), simd => {
+            for h in whole {
+                self.slope_at_output(f32x16::load_array_ref(simd, h), one).store_array(h);
+            }
+            if let Some(h) = rest.first_chunk_mut() {
+                self.slope_at_output(f32x8::load_array_ref(simd, h), one).store_array(h);
+            }
+        });
     }
 
     /// Multiplies `values` by the slope's own slope, at units with these `outputs`.
@@ -107,19 +133,4 @@ impl Activation {
             Self::Relu | Self::Linear => values.fill(0.0),
         }
     }
-}
-
-/// `function` must be `#[inline(always)]`, or the loop stays scalar.
-#[inline(never)]
-fn replace_each(values: &mut [f32], function: impl Fn(f32) -> f32) {
-    vectorized(
-        #[inline(always)]
-        move || {
-            // This hides the constants that it captures from V8, as `Tanh` explains.
-            let function = black_box(function);
-            for value in values {
-                *value = function(*value);
-            }
-        },
-    );
 }

@@ -103,7 +103,7 @@ impl Network {
             in_parts(layer.outputs, 2 * (layer.inputs + 1) * width, |units| {
                 let (rows, product) =
                     (units.start * width..units.end * width, &mut product[layer.weights_of(&units)]);
-                weight_gradient::add(&delta_rates[rows.clone()], tile.rows(index), product, width);
+                weight_gradient::add(&delta_rates[rows.clone()], tile.rows(index), product, tile.len());
                 if let Some(before) = before.last() {
                     let biases: Vec<f32> =
                         product.chunks_exact(layer.inputs + 1).map(|row| row[layer.inputs]).collect();
@@ -111,7 +111,7 @@ impl Network {
                         &deltas[rows],
                         &before.output_rates[..layer.inputs * width],
                         product,
-                        width,
+                        tile.len(),
                     );
                     product
                         .chunks_exact_mut(layer.inputs + 1)

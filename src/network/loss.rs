@@ -1,9 +1,9 @@
 //! What the outputs mean: losses, their derivatives, and predictions.
 
-use std::hint::black_box;
+use std::hint::{black_box, select_unpredictable};
 
 use super::{MAX_TILE, Tile};
-use crate::kernels::{Exp, at_least, ln, pad, sum, vectorized};
+use crate::kernels::{Exp, at_least, ln, pad, sum, vectorized, zero_if};
 
 /// What a network learns, which sets its loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +58,8 @@ impl Task {
             let logits = tile.outputs().next().unwrap_or_default();
             logits.iter().zip(labels).filter(|&(&logit, &label)| f32::from(logit > 0.0) == label).count()
         } else {
-            Softmax::of(tile.outputs())
-                .likeliest
+            Highest::of(tile.outputs())
+                .class
                 .iter()
                 .zip(labels)
                 .filter(|(class, label)| class == label)
@@ -81,7 +81,7 @@ impl Task {
             Self::Classes(_) => {
                 let softmax = Softmax::of(tile.outputs());
                 predictions.extend((0..tile.len()).map(|sample| Prediction {
-                    value: softmax.likeliest[sample],
+                    value: softmax.highest.class[sample],
                     confidence: 1.0 / softmax.total[sample],
                 }));
             }
@@ -109,7 +109,7 @@ impl Task {
 /// exp(x) for x ≤ 0, cut to 0 before its square would be denormal.
 #[inline(always)]
 fn odds(exp: &Exp, x: f32) -> f32 {
-    if x < -36.0 { 0.0 } else { exp.of(x) }
+    zero_if(x < -36.0, exp.finish(exp.start(x)))
 }
 
 /// With m the logit of the wrong class: loss = ln(1 + e^m), and its derivative by m is sigmoid(m).
@@ -131,16 +131,28 @@ fn logistic(logits: &mut [f32], labels: &[f32], losses: &mut [f32], scale: f32) 
 /// loss = -ln(probability of the label); each logit's derivative is its probability, less 1 for the label.
 #[inline(always)]
 fn softmax(logits: &mut [f32], labels: &[f32], losses: &mut [f32], scale: f32) {
-    let width = labels.len();
-    let softmax = Softmax::of(logits.chunks_exact(width));
-    for (loss, total) in losses.iter_mut().zip(softmax.total) {
-        *loss = ln(total);
-    }
+    let width = labels.len().min(MAX_TILE);
+    let (labels, losses) = (&labels[..width], &mut losses[..width]);
+    let highest = Highest::of(logits.chunks_exact(width)).logit;
+    let (exp, mut totals) = (black_box(Exp::FIT), [0.0; MAX_TILE]);
     for (class, logits) in logits.chunks_exact_mut(width).enumerate() {
-        for sample in 0..width.min(MAX_TILE) {
-            let (logit, is_label) = (logits[sample], labels[sample] == class as f32);
-            losses[sample] += if is_label { softmax.highest[sample] - logit } else { 0.0 };
-            logits[sample] = scale * (softmax.probability(sample, logit) - f32::from(is_label));
+        for sample in 0..width {
+            logits[sample] -= highest[sample];
+            losses[sample] =
+                select_unpredictable(labels[sample] == class as f32, logits[sample], losses[sample]);
+        }
+    }
+    logits.iter_mut().for_each(|logit| *logit = odds(&exp, *logit));
+    for odds in logits.chunks_exact(width) {
+        totals.iter_mut().zip(odds).for_each(|(total, odds)| *total += odds);
+    }
+    for (loss, &total) in losses.iter_mut().zip(&totals) {
+        *loss = ln(total) - *loss;
+    }
+    for (class, odds) in logits.chunks_exact_mut(width).enumerate() {
+        for sample in 0..width {
+            odds[sample] =
+                scale * (odds[sample] / totals[sample] - f32::from(labels[sample] == class as f32));
         }
     }
 }
@@ -154,35 +166,45 @@ fn squared_error(outputs: &mut [f32], targets: &[f32], losses: &mut [f32], scale
     }
 }
 
-/// Each sample's highest logit, its class, and the total of exp(logit - highest).
-struct Softmax {
-    exp: Exp,
-    highest: [f32; MAX_TILE],
-    likeliest: [f32; MAX_TILE],
-    total: [f32; MAX_TILE],
+/// Each sample's highest logit, and its class.
+struct Highest {
+    logit: [f32; MAX_TILE],
+    class: [f32; MAX_TILE],
 }
 
-impl Softmax {
+impl Highest {
     #[inline(always)]
-    fn of<'a>(classes: impl Iterator<Item = &'a [f32]> + Clone) -> Self {
-        let (mut highest, mut likeliest) = ([f32::NEG_INFINITY; MAX_TILE], [0.0; MAX_TILE]);
-        for (class, logits) in classes.clone().enumerate() {
-            for ((highest, likeliest), &logit) in highest.iter_mut().zip(&mut likeliest).zip(logits) {
+    fn of<'a>(classes: impl Iterator<Item = &'a [f32]>) -> Self {
+        let mut best = Self { logit: [f32::NEG_INFINITY; MAX_TILE], class: [0.0; MAX_TILE] };
+        for (class, logits) in classes.enumerate() {
+            for ((highest, likeliest), &logit) in best.logit.iter_mut().zip(&mut best.class).zip(logits) {
                 *likeliest = if *highest < logit { class as f32 } else { *likeliest };
                 *highest = at_least(*highest, logit);
             }
         }
+        best
+    }
+}
+
+/// Each sample's total of exp(logit - highest).
+struct Softmax {
+    highest: Highest,
+    total: [f32; MAX_TILE],
+}
+
+impl Softmax {
+    fn of<'a>(classes: impl Iterator<Item = &'a [f32]> + Clone) -> Self {
+        let highest = Highest::of(classes.clone());
         let (exp, mut total) = (black_box(Exp::FIT), [0.0; MAX_TILE]);
         for logits in classes {
-            for ((total, highest), logit) in total.iter_mut().zip(&highest).zip(logits) {
+            for ((total, highest), logit) in total.iter_mut().zip(&highest.logit).zip(logits) {
                 *total += odds(&exp, logit - highest);
             }
         }
-        Self { exp, highest, likeliest, total }
+        Self { highest, total }
     }
 
-    #[inline(always)]
     fn probability(&self, sample: usize, logit: f32) -> f32 {
-        odds(&self.exp, logit - self.highest[sample]) / self.total[sample]
+        odds(&Exp::FIT, logit - self.highest.logit[sample]) / self.total[sample]
     }
 }

@@ -5,6 +5,7 @@ mod hessian;
 mod layer;
 mod loss;
 mod penalty;
+mod shallow;
 mod tile;
 
 pub(crate) use crate::kernels::MAX_TILE;
@@ -41,8 +42,11 @@ impl Network {
                 if index == 0 && self.starts_narrow() {
                     return narrow::forward(weights, inputs, outputs, len);
                 }
-                matrix::forward(weights, inputs, outputs, width);
-                if index + 1 < self.layers.len() {
+                let is_hidden = index + 1 < self.layers.len();
+                let sums =
+                    if is_hidden && self.activation.keeps_sums() { &mut *kept_sums } else { &mut *outputs };
+                matrix::forward(weights, inputs, sums, width);
+                if is_hidden {
                     self.activation.apply(outputs, kept_sums);
                 }
             })
@@ -53,22 +57,18 @@ impl Network {
     /// The backward pass, which adds to `gradient`. A unit's delta is the loss's derivative by its sum z.
     ///
     /// [`Task::loss`] has put the outputs' deltas in their place, and each layer's deltas overwrite its units in turn.
+    /// A network on two inputs with one hidden layer does the same sums in one loop.
     pub(crate) async fn backward(&self, weights: &[f32], tile: &mut Tile, gradient: &mut [f32]) {
-        let width = tile.width();
-        if self.is_narrow() {
+        let (len, width) = (tile.len(), tile.width());
+        if self.is_shallow() {
             spend(2 * weights.len() * width).await;
-            return narrow::add_gradients(
-                weights,
-                [0, 1, 2].map(|level| tile.rows(level)),
-                gradient,
-                tile.len(),
-            );
+            return self.shallow_backward(weights, tile, gradient);
         }
         for (index, layer) in self.layers.iter().enumerate().rev() {
             // A weight's gradient is its unit's delta times its input, summed over the samples.
             in_parts(layer.outputs, (layer.inputs + 1) * width, |units| {
                 let (inputs, deltas, _) = tile.inputs_and_units(index, &units);
-                weight_gradient::add(deltas, inputs, &mut gradient[layer.weights_of(&units)], width);
+                weight_gradient::add(deltas, inputs, &mut gradient[layer.weights_of(&units)], len);
             })
             .await;
             if index == 0 {
@@ -93,11 +93,6 @@ impl Network {
     /// Whether the first layer is tanh on two inputs, as on every pattern by default, and so has a fused kernel.
     fn starts_narrow(&self) -> bool {
         self.activation == Activation::Tanh && self.layers.len() > 1 && self.layers[0].inputs == 2
-    }
-
-    /// Whether that layer leads straight to one output, as in the paper, so that the backward pass is fused too.
-    fn is_narrow(&self) -> bool {
-        matches!(self.layers[..], [_, last] if last.outputs == 1) && self.starts_narrow()
     }
 
     pub(crate) fn new(inputs: usize, hidden: &[usize], activation: Activation, task: Task) -> Self {

@@ -5,6 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::{Activation, Init, Layer, Network, Penalty, Task, Tile};
+use crate::kernels::{matrix, weight_gradient};
 use crate::pause::finish;
 use crate::random::{self, Stream};
 
@@ -127,6 +128,34 @@ fn every_activation_and_loss_at_several_depths() {
 #[test]
 fn the_papers_network() {
     check(2, &[100], Activation::Tanh, Task::Classes(2), 100, 3);
+}
+
+#[test]
+fn a_shallow_networks_fused_pass_has_the_bits_of_separate_ones() {
+    let kinds = ACTIVATIONS.into_iter().flat_map(|activation| [2, 3].map(|classes| (activation, classes)));
+    // The paper's network has its own order of sums.
+    for (activation, classes) in kinds.filter(|&kind| kind != (Activation::Tanh, 2)) {
+        let network = Network::new(2, &[13], activation, Task::Classes(classes));
+        let (weights, last) = (finish(Init::Paper.weights(network.layers(), 4)), network.layers()[1].range());
+        for len in [1, 5, 8, 100, 120] {
+            let mut tile = network.new_tile();
+            tile.load(len, |rows, _| {
+                random::fill_normal(&mut random::stream(4, Stream::TrainingPoints, 0), rows)
+            });
+            finish(network.forward(&weights, &mut tile));
+            network.loss(&mut tile, 1.0);
+
+            let (mut expected, mut deltas) = (vec![0.0; weights.len()], tile.rows(1).to_vec());
+            weight_gradient::add(tile.rows(2), tile.rows(1), &mut expected[last.clone()], len);
+            activation.slopes(&mut deltas, tile.kept_sums(1));
+            matrix::backward(&weights[last.clone()], tile.rows(2), (0, &mut deltas), tile.width());
+            weight_gradient::add(&deltas, tile.rows(0), &mut expected, len);
+
+            let mut found = vec![0.0; weights.len()];
+            finish(network.backward(&weights, &mut tile, &mut found));
+            assert_eq!(found, expected, "{activation:?}, {classes} classes, {len} samples");
+        }
+    }
 }
 
 #[test]

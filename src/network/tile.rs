@@ -81,6 +81,11 @@ impl Tile {
         self.kept[level].get(self.width())
     }
 
+    pub(super) fn kept_sums_mut(&mut self, level: usize) -> &mut [f32] {
+        let width = self.width();
+        self.kept[level].get_mut(width)
+    }
+
     pub(super) fn outputs_targets_and_losses(&mut self) -> (&mut [f32], &[f32], &mut [f32]) {
         let (width, last) = (self.width(), self.levels.len() - 1);
         (self.levels[last].get_mut(width), &self.targets[..width], &mut self.losses[..width])

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::eigen::Eigen;
-use super::product::{Form, Padded};
+use super::padded::{Form, Padded};
 use super::view::View;
 use crate::kernels::{LANES, vectorized};
 use crate::pause::{PASS_WORK, in_parts, spend};

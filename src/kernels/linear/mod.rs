@@ -5,7 +5,7 @@
 
 mod eigen;
 mod functions;
-mod product;
+mod padded;
 mod view;
 
 pub use eigen::Eigen;

@@ -1,7 +1,11 @@
 //! A matrix in someone else's memory, which can be transposed or repeated without moving it.
 
+use std::array::from_fn;
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+
+use crate::kernels::QUAD;
 use crate::pause::{PASS_WORK, in_parts};
 
 #[derive(Clone, Copy)]
@@ -55,13 +59,57 @@ impl<'a> View<'a> {
     fn copy_rows(self, rows: Range<usize>, out: &mut [f32], stride: usize) {
         /// A call to copy fewer values than this takes longer than the copying.
         const SHORT_ROW: usize = 16;
+        // A transpose goes in blocks of 4 × 4, and what they leave goes a value at a time.
+        let blocks_end = if self.row_step == 1 && self.columns >= QUAD {
+            rows.end - rows.len() % QUAD
+        } else {
+            rows.start
+        };
+        let whole_columns = self.columns - self.columns % QUAD;
+        for row in (rows.start..blocks_end).step_by(QUAD) {
+            transpose_four(
+                (self.values, self.column_step),
+                row,
+                (&mut out[row * stride..], stride),
+                whole_columns,
+            );
+        }
         for row in rows {
             let (from, out) = (&self.values[row * self.row_step..], &mut out[row * stride..][..self.columns]);
             if self.is_by_rows() && self.columns >= SHORT_ROW {
                 out.copy_from_slice(&from[..self.columns]);
             } else {
-                out.iter_mut().enumerate().for_each(|(column, out)| *out = from[column * self.column_step]);
+                for column in if row < blocks_end { whole_columns } else { 0 }..self.columns {
+                    out[column] = from[column * self.column_step];
+                }
             }
         }
     }
+}
+
+/// Writes four columns of one matrix, from `first`, as the first four rows of another. Each matrix has its stride.
+///
+/// It takes `len` values of each column, which is a multiple of four.
+#[inline(never)]
+pub(super) fn transpose_four(
+    (from, from_stride): (&[f32], usize),
+    first: usize,
+    (to, to_stride): (&mut [f32], usize),
+    len: usize,
+) {
+    let (mut to, blocks) = (to.chunks_mut(to_stride), len / QUAD);
+    let to: [&mut [[f32; QUAD]]; QUAD] =
+        from_fn(|_| &mut to.next().unwrap_or_default().as_chunks_mut().0[..blocks]);
+    dispatch!(Level::new(), simd => for block in 0..blocks {
+        let from = &from[block * QUAD * from_stride + first..];
+        let mut rows = [f32x4::splat(simd, 0.0); QUAD];
+        for row in 0..QUAD {
+            rows[row] = f32x4::from_slice(simd, &from[row * from_stride..][..QUAD]);
+        }
+        let ((a, b), (c, d)) = (rows[0].interleave(rows[2]), rows[1].interleave(rows[3]));
+        let ((a, b), (c, d)) = (a.interleave(c), b.interleave(d));
+        for (row, column) in [a, b, c, d].into_iter().enumerate() {
+            column.store_array(&mut to[row][block]);
+        }
+    });
 }
