@@ -12,6 +12,8 @@ use crate::web::lab::session::{ReplayOutcome, SLICE};
 const TRAINING_MS: f64 = 24.0;
 const SCORING_MS: f64 = 4.0;
 const HURRIED_DRAWING_EVERY_MS: f64 = 120.0;
+/// Each drawing takes about 14 ms from the training, and a reader who chose full speed would rather have the result.
+const FULL_SPEED_DRAWING_EVERY_MS: f64 = 200.0;
 /// Laying out new text takes a third of a frame. On a device whose frames come this late, that is done less often.
 const LATE_FRAME_MS: f64 = 22.0;
 const LATE_TEXT_EVERY_MS: f64 = 100.0;
@@ -35,7 +37,10 @@ impl Screen {
     pub fn frame(&mut self, milliseconds: f64) -> FrameEnd {
         let (start, steps) = (now(), self.lab.race.experiment().steps);
         let due = self.lab.playback.due_after(milliseconds.min(LONGEST_GAP_MS) / 1000.0, steps);
-        let must_draw = start - self.drawn_at >= HURRIED_DRAWING_EVERY_MS;
+        let is_full_speed = self.lab.playback.playing && self.lab.playback.speed.is_infinite();
+        let drawing_every =
+            if is_full_speed { FULL_SPEED_DRAWING_EVERY_MS } else { HURRIED_DRAWING_EVERY_MS };
+        let must_draw = start - self.drawn_at >= drawing_every;
         let deadline = start + if must_draw { TRAINING_MS / 4.0 } else { TRAINING_MS };
         let mut kept_up = self.train(due, deadline);
         if !kept_up && !must_draw {
