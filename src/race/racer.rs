@@ -176,16 +176,10 @@ impl Racer {
 
     /// The newest test score that takes no computing: of the current weights if known, else the last one taken.
     pub fn latest_score(&self) -> Option<TestPoint> {
+        let earlier = self.history.tests().last().into_iter().chain(&self.requested_test);
         match self.score {
             Some(score) => score.map(|score| TestPoint { step: self.step(), score }),
-            None => self
-                .history
-                .tests()
-                .last()
-                .into_iter()
-                .chain(&self.requested_test)
-                .max_by_key(|it| it.step)
-                .copied(),
+            None => earlier.max_by_key(|test| test.step).copied(),
         }
     }
 
@@ -233,7 +227,6 @@ impl Racer {
     }
 
     /// Calls `act` with its own workspace if it needs one, and otherwise with the race's.
-    #[inline]
     pub(super) fn in_workspace<T>(
         &mut self,
         shared: &mut Option<Box<Workspace>>,

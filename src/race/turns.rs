@@ -8,7 +8,6 @@ use super::Racer;
 use crate::problem::Workspace;
 
 /// Moves `racers` towards `target` until about `budget` multiply-adds are spent. True when all have arrived.
-#[inline]
 pub(super) fn take(
     racers: &mut [Racer],
     target: u64,
