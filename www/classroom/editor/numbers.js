@@ -62,7 +62,7 @@ export function createNumbers(context) {
   }
 
   function table(/** @type {Sheet} */ { title, columns, rows }, /** @type {number} */ place) {
-    const cell = (/** @type {Offer | null} */ offer) => {
+    const cell = (/** @type {Offer | null} */ offer, /** @type {number} */ column) => {
       if (!offer) return el("td");
       const { quantity, label, value } = offer;
       const onclick = () => (nameOf(quantity) ? remove(nameOf(quantity) ?? "") : pick(quantity, label));
@@ -72,13 +72,18 @@ export function createNumbers(context) {
         value,
       );
       cells.push({ offer, button });
-      return el("td", {}, button);
+      return el("td", { "data-column": columns[column] }, button);
     };
     const head = el("tr", {}, el("td"), ...columns.map((column) => el("th", { scope: "col" }, column)));
     const body = rows.map(([name, offers]) =>
       el("tr", {}, el("th", { scope: "row" }, name), ...offers.map(cell)),
     );
-    const whole = el("table", { className: "table" }, el("thead", {}, head), el("tbody", {}, ...body));
+    const whole = el(
+      "table",
+      { className: "table results" },
+      el("thead", {}, head),
+      el("tbody", {}, ...body),
+    );
     return el(
       "details",
       { open: place === 0 },
