@@ -1,7 +1,8 @@
 // The page's views, which everyone.test.js walks, and the steps to them that other tests share.
 import assert from "node:assert/strict";
-import { checkHandIns, finishPart, importTable, openTool, shown } from "./classroom.js";
-import { rest } from "./harness.js";
+import { readFileSync } from "node:fs";
+import { checkHandIns, editCopyOf, finishPart, importTable, openTool, shown } from "./classroom.js";
+import { rest, ROOT } from "./harness.js";
 import { addressOf, card, choose, closeDialog, keysOf, type, waitForText } from "./page.js";
 
 /** The settings in the link of the race on screen, once the address has caught up with `expected`. */
@@ -192,6 +193,30 @@ export const VIEWS = {
       await finishPart(other, 1);
       await look(other, lesson);
     }
+  },
+
+  async "a lecturer's course, and the editor"({ open, look }) {
+    const page = await open(readFileSync(`${ROOT}/tests/fixtures/v2/course-link.txt`, "utf8").trim());
+    await shown(page, "received");
+    await look(page, "course");
+    await page.click('[data-part="course"] [data-lesson="1"]');
+    await page.waitForSelector(".lesson math");
+    await look(page, "formulas");
+    await finishPart(page, 1);
+    await page.click('[data-part="onward"]');
+    await page.waitForSelector(".lesson legend:dir(rtl)");
+    await finishPart(page, 1);
+    await look(page, "right to left");
+
+    await editCopyOf(page, "Why momentum?");
+    await page.locator("summary::-p-text(A measure along the race)").click();
+    await type(page, '[name="claims 1"]', "edge > slow", "Tab");
+    await look(page, "a part");
+    await page.click(".outline button");
+    await look(page, "a lesson");
+    await page.click('[data-part="preview"]');
+    await finishPart(page, 1);
+    await look(page, "a false claim");
   },
 
   async assignments({ open, look }) {
