@@ -128,8 +128,6 @@ browserTest("a link too long for mail says so, and can be saved as a file", asyn
   assert.equal(String((await downloaded(student, () => student.click(".notice .row button"))).bytes), link);
 });
 
-const EXPECTED_IN_A_FRAME = /CORS|Cross-Origin|ERR_FAILED|Module source URI|Blocked autofocusing/;
-
 for (const sandbox of ["allow-scripts", "allow-scripts allow-same-origin"]) {
   browserTest(
     `in a frame with only ${sandbox}, a student races, hands in and uses workers`,
@@ -148,6 +146,8 @@ for (const sandbox of ["allow-scripts", "allow-scripts allow-same-origin"]) {
         const file = sandbox.includes("origin") ? "/#" : "/magrad-lab.html#";
         const frame = await page.waitForFrame((frame) => frame.url().includes(file));
         await waitForText(frame, ".assignment", "Goal met");
+        // Until the page has left for the one-file copy, the browser logs what it refuses to load.
+        errors.length = 0;
         await frame.click('[data-part="hand-in"]');
         await frame.waitForSelector("dialog input:focus");
         await frame.click("dialog .primary");
@@ -159,8 +159,8 @@ for (const sandbox of ["allow-scripts", "allow-scripts allow-same-origin"]) {
         );
         const { runs } = await frame.evaluate(() => window.magrad.run("steps=5", { draw: false }));
         assert.equal(runs.length, 4);
-        // The browser logs what it will not load before the page leaves for the one-file copy, and any `autofocus`.
-        errors.splice(0, Infinity, ...errors.filter((error) => !EXPECTED_IN_A_FRAME.test(error)));
+        // Chromium logs this of a dialog's field, and then focuses it all the same.
+        errors.splice(0, Infinity, ...errors.filter((error) => !error.startsWith("Blocked autofocusing")));
       } finally {
         course.close();
         course.closeAllConnections();

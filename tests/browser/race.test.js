@@ -224,7 +224,7 @@ browserTest("a bad value is named, and the race and the text are kept", async ({
   await rest(page);
   const address = await addressOf(page);
   await type(page, card(1, "input"), "1,000");
-  assert.match(await text(page, ".notice"), /`1,000` is not a number; use a decimal point/);
+  assert.match(await text(page, ".notice"), /1,000 is not a number; use a decimal point/);
   assert.equal(await value(page, card(1, "input")), "1,000");
 
   await page.click(".notice .icon");
