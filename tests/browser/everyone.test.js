@@ -21,7 +21,8 @@ async function walk(name, devices, open) {
   const [faults, pages, { screen: home, isLarge }] = [[], [], devices.at(-1)];
   await VIEWS[name]({
     async open(link) {
-      const whole = [link, isLarge && "view.large=1"].filter(Boolean).join("&");
+      // A link's check would not allow for one more key.
+      const whole = [link.replace(/&check=\w+/, ""), isLarge && "view.large=1"].filter(Boolean).join("&");
       pages.push(await open(whole, { screen: home, prepare: recordText }));
       return pages.at(-1);
     },
