@@ -44,12 +44,20 @@ pub fn input_name(path: &Path) -> String {
 
 /// Reads a `--plot` flag, so that SVG never goes out under another format's name.
 pub fn svg_path(text: &str) -> Result<PathBuf> {
+    path_ending_in("svg", text, "plots are SVG, so end the name with .svg; the page can also save PNG")
+}
+
+/// A path that has this extension or none.
+pub fn path_ending_in(extension: &str, text: &str, refusal: &str) -> Result<PathBuf> {
     let path = PathBuf::from(text);
-    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
-        refuse!("plots are SVG, so end the name with .svg; the page can also save PNG");
+    if path.extension().is_some_and(|given| !given.eq_ignore_ascii_case(extension)) {
+        refuse!("{refusal}");
     }
     Ok(path)
 }
+
+/// About 30 ms of work between updates of a progress bar.
+pub const CHUNK: u64 = 1_000_000_000;
 
 /// A bar on standard error, shown only on a terminal.
 pub fn progress_bar(total: u64, unit: &str) -> ProgressBar {

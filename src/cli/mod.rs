@@ -6,6 +6,7 @@
 mod check;
 mod cores;
 mod flags;
+mod gif;
 mod interrupt;
 mod io;
 mod lesson;

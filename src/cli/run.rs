@@ -15,14 +15,12 @@ use crate::race::{Confirmation, MEASURES, Measure, Metric, Race, Recording, Repo
 use crate::{Result, refuse};
 
 use crate::cli::cores::Threads;
-use crate::cli::io::{progress_bar, svg_path};
+use crate::cli::gif::GifFlags;
+use crate::cli::io::{CHUNK, progress_bar, svg_path};
 use crate::cli::output::{
     Output, all_written, check_outputs, note, print, print_json, write_file, write_text,
 };
 use crate::cli::source::{Source, warn_if_table_stays_behind};
-
-/// About 30 ms of work between updates of the progress bar.
-const CHUNK: u64 = 1_000_000_000;
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -68,6 +66,9 @@ pub struct Run {
 
     #[command(flatten)]
     source: Source,
+
+    #[command(flatten)]
+    gif: GifFlags,
 }
 
 fn measure_help() -> String {
@@ -83,10 +84,14 @@ impl Run {
         let mut link = self.source.link()?;
         let choice = self.score_choice(&link)?;
         choice.write_to(&mut link);
-        check_outputs(&[&self.csv, &self.plot, &self.npz], &self.source.inputs())?;
+        check_outputs(&[&self.csv, &self.plot, &self.npz, &self.gif.path], &self.source.inputs())?;
         // An experiment file may be saved over itself.
-        check_outputs(&[&self.csv, &self.plot, &self.npz, &self.save], &self.source.added_files())?;
-        let recording = match (&self.plot, &self.csv) {
+        check_outputs(
+            &[&self.csv, &self.plot, &self.npz, &self.gif.path, &self.save],
+            &self.source.added_files(),
+        )?;
+        let gif = self.gif.plan(&link)?;
+        let recording = match (self.plot.as_ref().or(self.gif.path.as_ref()), &self.csv) {
             (Some(_), _) => Recording::Everything,
             (None, Some(_)) => Recording::Tests,
             (None, None) => Recording::Costs,
@@ -113,6 +118,8 @@ impl Run {
             write_file(&self.npz, |out| write_npz(out, &link, &race)),
             write_text(&self.plot, || svg(&Poster(&race), Poster(&race).size(), Theme::default())),
             self.print(&mut race, &link.extras, choice),
+            // Last, since it moves the race and may have it record another measure.
+            gif.map_or(Ok(()), |gif| self.gif.write(gif, &mut race)),
         ])
     }
 

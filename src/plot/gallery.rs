@@ -6,6 +6,7 @@ use super::panels::best_grid;
 use super::{Align, Board, Figure, Image, Ink, Rect, Scene, Sheet, TextStyle};
 use crate::number::rounded;
 use crate::problem::{Grid, Learning};
+use crate::race::Race;
 
 const SIDE: usize = 512;
 /// The multiply-adds that one map may take: about a second.
@@ -20,6 +21,8 @@ pub struct Gallery {
     pictures: Pictures,
     /// Whose data the pictures show.
     credit: Option<&'static str>,
+    /// The pixels across a racer's map.
+    side: usize,
 }
 
 /// What the pictures share, and each one's answers unless it is the target.
@@ -31,11 +34,40 @@ enum Pictures {
 impl Gallery {
     /// No pictures yet. They will be maps over two input columns or, without those, boards.
     pub fn new(learning: &Learning, columns: Option<[usize; 2]>) -> Self {
+        Self::with_detail(learning, columns, SIDE, MOST_WORK)
+    }
+
+    /// The same with maps of at most `side` pixels across, and fewer if one would take over `work` multiply-adds.
+    pub(super) fn with_detail(
+        learning: &Learning,
+        columns: Option<[usize; 2]>,
+        side: usize,
+        work: u64,
+    ) -> Self {
         let pictures = match columns.is_none().then(|| Board::new(learning)).flatten() {
             Some(board) => Pictures::Boards(board, Vec::new()),
-            None => Pictures::Maps(Scene::new(learning, learning.pair(columns), SIDE), Vec::new()),
+            None => Pictures::Maps(Scene::new(learning, learning.pair(columns), side), Vec::new()),
         };
-        Self { title: String::new(), captions: Vec::new(), pictures, credit: learning.kind().credit() }
+        let (credit, side) = (learning.kind().credit(), learning.affordable_side(work, side));
+        Self { title: String::new(), captions: Vec::new(), pictures, credit, side }
+    }
+
+    /// Shows the target, and then the racers of `race` as they stand: all of them, or `only` the one at that place.
+    pub(super) fn show_race(&mut self, race: &Race, only: Option<usize>) {
+        self.captions.clear();
+        match &mut self.pictures {
+            Pictures::Maps(_, images) => images.clear(),
+            Pictures::Boards(_, answers) => answers.clear(),
+        }
+        self.add_target();
+        for (place, (racer, label)) in race.racers().iter().zip(race.experiment().racer_labels()).enumerate()
+        {
+            if let Some(learning) =
+                racer.problem().learning().filter(|_| only.is_none_or(|only| only == place))
+            {
+                self.add_racer(learning, place, &label, racer.weights(), racer.diverged_at().is_some());
+            }
+        }
     }
 
     /// Adds a picture of the right answers.
@@ -60,8 +92,7 @@ impl Gallery {
         self.captions.push((caption, Ink::Racer(index)));
         match &mut self.pictures {
             Pictures::Maps(scene, images) => {
-                let side = learning.affordable_side(MOST_WORK, SIDE);
-                images.push(Some(scene.prediction(learning, weights, &Grid::whole(side, side))));
+                images.push(Some(scene.prediction(learning, weights, &Grid::whole(self.side, self.side))));
             }
             Pictures::Boards(board, answers) => {
                 answers.push(Some(board.answer(learning, weights, 0..board.question_count())));

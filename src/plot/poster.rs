@@ -1,7 +1,7 @@
 //! A whole race as one figure: the cost, then the maps or the landscape, then each racer's r, then any watched measures.
 
 use super::measure::{Lines, measure_chart};
-use super::race::{CostView, cost_chart, ratio_chart};
+use super::race::{CostView, cost_chart, race_title, ratio_chart};
 use super::{Chart, Figure, Gallery, LandscapeMap, Rect, Sheet, Timeline, Trail, extent};
 use crate::problem::{Problem, Relief};
 use crate::race::{Measure, Race};
@@ -39,20 +39,11 @@ impl Poster<'_> {
         self.0.watched().iter().filter(|measure| measure.name != "r").collect()
     }
 
-    fn draw_maps(&self, sheet: &Sheet, labels: &[String]) {
+    fn draw_maps(&self, sheet: &Sheet) {
         match self.0.problem() {
             Problem::Learning(learning) => {
                 let mut gallery = Gallery::new(learning, learning.map_inputs(None, None));
-                gallery.add_target();
-                for (index, racer) in self.0.racers().iter().enumerate() {
-                    gallery.add_racer(
-                        &learning.with(racer.entry().optimizer.own()),
-                        index,
-                        &labels[index],
-                        racer.weights(),
-                        racer.diverged_at().is_some(),
-                    );
-                }
+                gallery.show_race(self.0, None);
                 gallery.draw(sheet);
             }
             Problem::Landscape(landscape) => {
@@ -68,10 +59,9 @@ impl Poster<'_> {
 impl Figure for Poster<'_> {
     fn draw(&self, sheet: &Sheet) {
         let (race, [cost, maps, ratios, measures]) = (self.0, self.blocks());
-        let (experiment, labels) = (race.experiment(), race.experiment().racer_labels());
-        let title = format!("{}, seed {}", experiment.problem.kind.names().1, experiment.seed);
+        let (title, labels) = (race_title(race), race.experiment().racer_labels());
         Chart { title, ..cost_chart(race, &CostView::default()) }.draw(&sheet.part(cost));
-        self.draw_maps(&sheet.part(maps), &labels);
+        self.draw_maps(&sheet.part(maps));
         let charts: Vec<Chart> =
             (0..labels.len()).map(|racer| ratio_chart(race, racer, &Timeline::default())).collect();
         // On one scale, the racers' noise can be compared. One that would flatten the rest keeps a scale of its own.

@@ -54,6 +54,11 @@ impl Ghost {
 
 /// Each racer's cost, averaged over a faint band of the raw values.
 pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
+    cost_chart_on(race, view, None)
+}
+
+/// The same on an upright axis that is given, if one is. Its notes tell what is off that scale.
+pub(super) fn cost_chart_on(race: &Race, view: &CostView, axis: Option<&Axis>) -> Chart {
     let (timeline, racers) = (&view.timeline, race.experiment().describe_racers());
     let x_of = |racer: usize, step: f64| timeline.x(race, racer, step);
 
@@ -77,7 +82,9 @@ pub fn cost_chart(race: &Race, view: &CostView) -> Chart {
     }
 
     let (guess, name) = (chance_cost(race), if view.costs == Costs::Test { "test cost" } else { "cost" });
-    let y = if timeline.is_zoomed(race) {
+    let y = if let Some(axis) = axis {
+        axis.clone()
+    } else if timeline.is_zoomed(race) {
         let shown = series.iter().zip(&wild).filter(|(_, is_wild)| !**is_wild || !wild.contains(&false));
         let heights: Vec<Vec<f64>> =
             shown.map(|(it, _)| it.line.iter().map(|point| point[1]).collect()).collect();
@@ -187,6 +194,11 @@ fn test_costs(history: &History) -> Vec<Point> {
 fn chance_cost(race: &Race) -> Option<Guide> {
     let Task::Classes(count) = race.problem().learning()?.task() else { return None };
     Some(Guide::level(libm::log(count as f64), if count == 2 { "coin flip" } else { "blind guess" }))
+}
+
+/// Which race a figure is of.
+pub(super) fn race_title(race: &Race) -> String {
+    format!("{}, seed {}", race.experiment().problem.kind.names().1, race.experiment().seed)
 }
 
 /// How a racer that has stopped is named, on any figure.

@@ -66,6 +66,18 @@ impl Rect {
         Rect { left, top, width: side, height: side }
     }
 
+    /// Its top `share`, and the rest.
+    pub(super) fn cut_across(self, share: f64) -> [Rect; 2] {
+        let height = share * self.height;
+        [Rect { height, ..self }, Rect { top: self.top + height, height: self.height - height, ..self }]
+    }
+
+    /// Its left `share`, and the rest.
+    pub(super) fn cut_down(self, share: f64) -> [Rect; 2] {
+        let width = share * self.width;
+        [Rect { width, ..self }, Rect { left: self.left + width, width: self.width - width, ..self }]
+    }
+
     /// Cell `index` of an even grid, row by row.
     pub(crate) fn cell(&self, index: usize, columns: usize, rows: usize) -> Rect {
         let (width, height) = (self.width / columns as f64, self.height / rows as f64);

@@ -46,7 +46,7 @@ pub enum Breakdown {
 /// The keys for the page around the race, with their values. With any other value the race still opens.
 const PAGE_OPTIONS: [(&str, &[&str]); 5] = [
     ("view.cards", &["maps", "confusion"]),
-    ("view.tab", &["race", "compare", "paper", "lessons"]),
+    ("view.tab", &["race", "compare", "paper", "lessons", "about"]),
     ("view.theme", &["light", "dark"]),
     ("view.large", &["0", "1"]),
     ("view.embed", &["0", "1"]),
@@ -72,6 +72,8 @@ pub struct ViewOptions {
     pub maps: Option<bool>,
     /// The plane of weights that the network's own landscape is drawn on, if it is shown.
     pub weights: Option<Through>,
+    /// The place of the racer whose map is enlarged.
+    pub enlarged: Option<usize>,
     /// Without it, the system's choice.
     pub dark: Option<bool>,
     pub large: bool,
@@ -97,8 +99,8 @@ impl ViewOptions {
             plane => plane.flatten(),
         };
         let [weights, enlarged] = RACER_OPTIONS.map(|option| racers_in(link, option));
-        enlarged?;
         Ok(Self {
+            enlarged: enlarged?.first().copied(),
             weights: match weights?[..] {
                 [racer] => Some(Through::Path(racer)),
                 [first, second] => Some(Through::Racers([first, second])),

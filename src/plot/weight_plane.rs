@@ -1,9 +1,7 @@
 //! A network's own landscape: the map of a plane of weights, beside the cost along a line.
 
 use super::key::draw_heading;
-use super::{
-    Align, Axis, Chart, Figure, Heights, Ink, LandscapeMap, Note, Pen, Point, Rect, Series, Sheet, Trail,
-};
+use super::{Align, Axis, Chart, Figure, Heights, Ink, LandscapeMap, Note, Pen, Point, Series, Sheet, Trail};
 use crate::problem::Window;
 use crate::race::{ProjectedTrail, Through, WeightPlane};
 
@@ -64,13 +62,8 @@ impl Figure for WeightPlaneFigure<'_> {
             on_top,
         };
         let area = map.draw_heading(&sheet.part(area)).area;
-        let (left, right) = if area.width > 1.2 * area.height {
-            let width = 0.64 * area.width;
-            (Rect { width, ..area }, Rect { left: area.left + width, width: area.width - width, ..area })
-        } else {
-            let height = 0.64 * area.height;
-            (Rect { height, ..area }, Rect { top: area.top + height, height: area.height - height, ..area })
-        };
+        let [left, right] =
+            if area.width > 1.2 * area.height { area.cut_down(0.64) } else { area.cut_across(0.64) };
         let frame = map.draw_terrain(&sheet.part(left));
         sheet.line(&self.ends().map(|(at, _)| frame.pixel(at)), LINE.dashed());
         map.draw_race(&sheet.part(left), &frame);

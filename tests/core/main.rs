@@ -7,6 +7,7 @@ mod engine;
 mod figure_text;
 mod formula;
 mod fuzzed;
+mod gifs;
 mod judge;
 mod labels;
 mod landscapes;

@@ -1,10 +1,11 @@
-// Saves any chart or map as PNG or SVG. Both are the one picture that the dialog shows.
+// Saves any chart or map as PNG or SVG, which are the one picture that the dialog shows, and a race's as a GIF.
 import { state } from "../shell.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, fromMarkup, grouped, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { attempt } from "../ui/notices.js";
 import markup from "./dialog.html";
+import { lastStep } from "./in-parts.js";
 import "./figures.css";
 
 /** @import { Look } from "#wasm/lab" */
@@ -13,7 +14,9 @@ import "./figures.css";
  * @property {string} name The file's, without an extension.
  * @property {string} title
  * @property {(look: Look, signal: AbortSignal) => string | Promise<string>} draw Gives SVG text.
+ * @property {Animation} [animation] How it plays as a GIF, if it can.
  */
+/** The parts as `--gif-show` takes them, and the place of the only racer whose map is shown. @typedef {{parts: string, only?: number}} Animation */
 
 /**
  * `scale` is the PNG's pixels to one of the SVG's.
@@ -29,7 +32,7 @@ const chosen = { medium: "slide", colours: "light" };
 
 export function openFigure(/** @type {Figure} */ figure) {
   const view = fromMarkup(markup);
-  const [medium, colours] = view.querySelectorAll("select");
+  const [medium, colours, parts] = view.querySelectorAll("select");
   const title = /** @type {HTMLInputElement} */ (find("input", view));
   const proof = find(".proof", view);
   [medium.value, colours.value, title.value] = [chosen.medium, chosen.colours, figure.title];
@@ -37,15 +40,24 @@ export function openFigure(/** @type {Figure} */ figure) {
   /** @type {Promise<{svg: string, image: HTMLImageElement}>} */
   let picture;
 
+  function chosenLook() {
+    const { width, height, large } = MEDIA[medium.value];
+    const theme = { ...state.theme, large, dark: colours.value === "dark" };
+    return { title: title.value.trim(), width, height, theme };
+  }
+
   function redraw() {
     Object.assign(chosen, { medium: medium.value, colours: colours.value });
-    const { width, height, large, scale, note } = MEDIA[medium.value];
+    const { width, height, scale, note } = MEDIA[medium.value];
     const pixels = [width, height].map((length) => grouped(length * scale)).join(" × ");
     setText(find(".hint", view), `The PNG has ${pixels} pixels, ${note}.`);
+    setText(
+      find(".animation .hint", view),
+      `The GIF plays the race up to step ${grouped(lastStep())}, at ${width} × ${height} pixels.`,
+    );
     drawing.abort();
     const { signal } = (drawing = new AbortController());
-    const theme = { ...state.theme, large, dark: colours.value === "dark" };
-    const look = { title: title.value.trim(), width, height, theme };
+    const look = chosenLook();
     proof.ariaBusy = "true";
     picture = (async () => {
       const svg = await figure.draw(look, signal);
@@ -59,12 +71,26 @@ export function openFigure(/** @type {Figure} */ figure) {
     });
   }
 
+  async function animate(/** @type {Animation} */ own) {
+    const { width, height, theme, title } = chosenLook();
+    // The usual title names one step, so the GIF takes its own in its place.
+    const look = {
+      size: /** @type {[number, number]} */ ([width, height]),
+      theme,
+      title: title === figure.title ? null : title,
+    };
+    const [name, animation] = parts.value === "own" ? [figure.name, own] : ["race", { parts: parts.value }];
+    await (await import("./gif.js")).saveGif(name, animation, look);
+  }
+
   async function save(/** @type {string} */ format) {
+    if (format === "gif" && figure.animation) return animate(figure.animation);
     const [size, { svg, image }] = [MEDIA[medium.value], await picture];
     if (format === "svg") download(`${figure.name}.svg`, svg, "image/svg+xml");
     else download(`${figure.name}.png`, await png(image, size), "image/png");
   }
 
+  find(".animation", view).hidden = !figure.animation;
   medium.onchange = colours.onchange = title.onchange = redraw;
   for (const button of view.querySelectorAll("button"))
     button.onclick = () => attempt(() => save(button.value));

@@ -21,10 +21,16 @@ export const networks = () => ({ link: state.experimentLink, networks: ask("netw
  * @param {string} name
  * @param {string} title
  * @param {import("#wasm/lab").Subject} subject
+ * @param {import("./dialog.js").Animation} [animation]
  */
-export function openSubject(name, title, subject) {
+export function openSubject(name, title, subject, animation) {
   const snapshot = ask("snapshot", { subject });
-  openFigure({ name, title, draw: (look, signal) => inWorker("figure", { snapshot, look }, { signal }) });
+  openFigure({
+    name,
+    title,
+    animation,
+    draw: (look, signal) => inWorker("figure", { snapshot, look }, { signal }),
+  });
 }
 
 const fileName = (/** @type {"cost" | "ratio"} */ chart) =>
@@ -32,7 +38,8 @@ const fileName = (/** @type {"cost" | "ratio"} */ chart) =>
 
 export async function saveChart(/** @type {"cost" | "ratio"} */ chart) {
   await stopRace();
-  openSubject(fileName(chart), titled(chart === "cost" ? "Cost" : measureTitle()), { chart });
+  const [title, parts] = chart === "cost" ? ["Cost", "cost"] : [measureTitle(), "measure"];
+  openSubject(fileName(chart), titled(title), { chart }, { parts });
 }
 
 export async function saveNumbers(/** @type {"cost" | "ratio"} */ chart) {
@@ -48,13 +55,14 @@ export async function saveMaps(racer) {
   openFigure({
     name: "maps",
     title: titled("The target and the answers"),
+    animation: { parts: "maps", only: only ?? undefined },
     draw: (look, signal) => inWorker("maps", { ...race, only, look }, { signal }),
   });
 }
 
 export async function saveLandscape() {
   await stopRace();
-  openSubject("landscape", titled("Trails"), "landscape");
+  openSubject("landscape", titled("Trails"), "landscape", { parts: "trails" });
 }
 
 export async function saveWeightPlane() {

@@ -5,6 +5,7 @@
 
 mod classroom;
 mod files;
+mod gif;
 mod lessons;
 mod marking;
 mod networks;
@@ -33,6 +34,7 @@ use crate::problem::Table;
 use crate::report::ScreenBlock;
 use classroom::{AssignmentChoices, AssignmentForm, AssignmentView, Standing};
 use files::OpenedFile;
+use gif::{GifExport, GifPart, GifWish};
 use lessons::{CourseLink, PartPlan};
 use marking::{Marks, MarksBegun, MarksNews};
 use networks::{Confusion, UnitPage, UnitPicture};
@@ -55,6 +57,7 @@ pub struct Worker {
     studies: Studies,
     marks: Marks,
     steps: Option<StepsExport>,
+    gif: Option<GifExport>,
 }
 
 impl Worker {
@@ -85,6 +88,11 @@ calls! {
     BeginSteps { link: String, last: u64 } -> () = it.steps = Some(StepsExport::new(it.read(&link)?, last)?);
     /// The next part of it, which may be empty; nothing after the last.
     NextSteps {} -> Option<StepsPart> = it.steps.as_mut().and_then(StepsExport::next_part);
+    /// Begins an animation. `letters` is the packed font, which the page fetches only for this.
+    BeginGif { link: String, wish: GifWish, letters: Bytes } -> () =
+        it.gif = Some(GifExport::new(it.read(&link)?, wish, &letters.0)?);
+    /// The next part of it, which may be empty; nothing after the last.
+    NextGif {} -> Option<GifPart> = it.gif.as_mut().and_then(GifExport::next_part);
 
     /// A `Snapshot` of the live race as SVG.
     Figure { snapshot: Bytes, look: Look } -> String = Snapshot::from_bytes(&snapshot)?.svg(&look)?;
