@@ -12,6 +12,17 @@ declare module "#lessons" {
   export default lessons;
 }
 
+/** The address of each of the gallery's pictures, by its file's name without the extension. */
+declare module "#pictures" {
+  const addresses: Record<string, string>;
+  export default addresses;
+}
+
+declare module "*.rule" {
+  const source: string;
+  export default source;
+}
+
 declare module "*.html" {
   const markup: string;
   export default markup;

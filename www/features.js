@@ -6,7 +6,7 @@ import { addFigures } from "./figures/entry.js";
 import { addProblems } from "./problem/entry.js";
 import { addRuleTools } from "./rules/entry.js";
 import { addStudies } from "./study/entry.js";
-import { addTab } from "./tabs.js";
+import { addPage, addTab } from "./tabs.js";
 import { addMenuItem } from "./ui/menu.js";
 
 export function addFeatures() {
@@ -22,6 +22,7 @@ export function addFeatures() {
   addData();
   addFigures();
   addTab("lessons", () => import("./classroom/tab.js"));
+  addPage("about", () => import("./welcome/page.js"));
   addMenuItem("page", {
     label: "Share and present…",
     control: "share",

@@ -7,7 +7,7 @@ import { applyRestrictions } from "./ui/restrict.js";
 
 /** @typedef {{show?: () => void, hide?: () => void, start?: (what: string) => unknown, results?: () => Promise<string>}} View */
 /** @typedef {{mount: (panel: HTMLElement) => View | void | Promise<View | void>}} ViewModule */
-/** @typedef {{button: HTMLElement, panel: HTMLElement, load?: () => Promise<ViewModule>, view?: Promise<View>}} Tab */
+/** @typedef {{button?: HTMLElement, panel: HTMLElement, load?: () => Promise<ViewModule>, view?: Promise<View>}} Tab */
 
 const ORDER = ["race", "compare", "paper", "lessons"];
 
@@ -32,6 +32,20 @@ export function addTab(name, load) {
   panel.setAttribute("aria-labelledby", button.id);
   tabs.set(name, { button, panel, load });
   find("#tabs").replaceChildren(...ORDER.flatMap((each) => tabs.get(each)?.button ?? []));
+}
+
+/**
+ * A view that has no tab. The link whose id is its name leads to it, and leaves the race as it is.
+ * @param {string} name As in `view.tab`.
+ * @param {() => Promise<ViewModule>} load
+ */
+export function addPage(name, load) {
+  tabs.set(name, { panel: find("main").appendChild(el("div", { id: `panel-${name}` })), load });
+  find(`#${name}`).onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    attempt(() => showTab(name));
+  };
 }
 
 /** Shows a tab, and gives what its module's `mount` gave. */
@@ -59,8 +73,10 @@ function followLink() {
   if (name === shown) return;
   const left = tabs.get(shown)?.view;
   shown = name;
+  const inTabOrder = ORDER.includes(name) ? name : "race";
   for (const [each, { button, panel }] of tabs) {
-    Object.assign(button, { ariaSelected: String(each === name), tabIndex: each === name ? 0 : -1 });
+    if (button)
+      Object.assign(button, { ariaSelected: String(each === name), tabIndex: each === inTabOrder ? 0 : -1 });
     panel.hidden = each !== name;
   }
   if (name !== "race") pause();

@@ -16,6 +16,9 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
         with:
@@ -24,7 +27,11 @@ jobs:
         with:
           node-version: 22
       - run: rustup default 1.96.0
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: ./dev build --site
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist

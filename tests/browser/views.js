@@ -108,6 +108,7 @@ const TWO_LONG_NAMES = LONG_NAMES.split("&", 2).join("&");
  */
 export const VIEWS = {
   "the first screen": linked(""),
+  "the introduction and the gallery": linked("view.tab=about", ".welcome canvas[width]"),
   "a finished race": linked(`${SHORT_RACE}&view.target=0.6&view.zoom=0,200`),
   "an embedded race": linked(`${SHORT_RACE}&view.embed=1`),
   "a refused link": linked("opt=adma", ".notice"),

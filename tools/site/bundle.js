@@ -8,6 +8,7 @@ import { build } from "esbuild";
 // It stands just above the present size, to stop it from growing unnoticed.
 const FIRST_SCREEN_BUDGET = 950_000;
 const MODULES = ["lab", "tools", "tables"];
+const PICTURES = "www/welcome/pictures";
 const MAIN_SCRIPT = '<script type="module" src="www/main.js"></script>';
 const STYLESHEET = /<link rel="stylesheet" href="(www\/[^"]+)" ?\/?>/g;
 const CHARSET = /<meta charset="utf-8" ?\/?>/;
@@ -30,17 +31,26 @@ const lessons = readdirSync("www/lessons")
     ...JSON.parse(readFileSync(`www/lessons/${file}`, "utf8")),
   }));
 
-// A module rather than a `define`, so that the lessons load with the code that shows them.
-const lessonsModule = {
-  name: "lessons",
+/** The module `#NAME`. Unlike a `define`, its value loads with the code that uses it. */
+const jsonModule = (name, value) => ({
+  name,
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^#lessons$/ }, ({ path }) => ({ path, namespace: "lessons" }));
-    onLoad({ filter: /^/, namespace: "lessons" }, () => ({
-      contents: JSON.stringify(lessons),
-      loader: "json",
-    }));
+    onResolve({ filter: new RegExp(`^#${name}$`) }, ({ path }) => ({ path, namespace: name }));
+    onLoad({ filter: /^/, namespace: name }, () => ({ contents: JSON.stringify(value), loader: "json" }));
   },
-};
+});
+
+/** `addressOf` is given the name and the bytes of each of the gallery's pictures. */
+function pagePlugins(addressOf) {
+  const files = readdirSync(PICTURES).filter((file) => file.endsWith(".webp"));
+  const names = files.map((file) => basename(file, ".webp"));
+  const pictures = names.map((name) => [name, addressOf(name, readFileSync(`${PICTURES}/${name}.webp`))]);
+  return [
+    jsonModule("lessons", lessons),
+    jsonModule("pictures", Object.fromEntries(pictures)),
+    stylesInScripts,
+  ];
+}
 
 // A feature's styles arrive with its code, so that the first screen does not pay for them.
 const stylesInScripts = {
@@ -59,7 +69,7 @@ const stylesInScripts = {
 function styleSheet(paths, fonts) {
   const contents = paths.map((path) => `@import ${JSON.stringify(path)};`).join("");
   const stdin = { contents, loader: "css", resolveDir: "." };
-  return bundle({ stdin, plugins: [], loader: { ".svg": "dataurl", ".woff2": fonts } });
+  return bundle({ stdin, loader: { ".svg": "dataurl", ".woff2": fonts } });
 }
 
 function bundle(options) {
@@ -71,8 +81,7 @@ function bundle(options) {
     target: ["chrome100", "firefox115", "safari16.4"],
     minify: !quick,
     charset: "utf8",
-    loader: { ".html": "text", ".svg": "dataurl", ".bin": "binary" },
-    plugins: [lessonsModule, stylesInScripts],
+    loader: { ".html": "text", ".rule": "text", ".svg": "dataurl", ".bin": "binary" },
     logLevel: "warning",
     ...options,
   });
@@ -105,14 +114,18 @@ function securityPolicy(html, origin) {
     `worker-src ${origin} blob:`,
     "style-src 'unsafe-inline'",
     `font-src ${origin} data:`,
-    "img-src data: blob:",
+    `img-src ${origin} data: blob:`,
     "form-action 'none'",
     "base-uri 'none'",
   ].join("; ");
 }
 
-function page({ styles, scripts, origin }) {
-  const styled = replaceOnce(source.replace(STYLESHEET, ""), "</head>", `<style>${styles}</style></head>`);
+function page({ head = "", styles, scripts, origin }) {
+  const styled = replaceOnce(
+    source.replace(STYLESHEET, ""),
+    "</head>",
+    `${head}<style>${styles}</style></head>`,
+  );
   const [before, after] = replaceOnce(styled, MAIN_SCRIPT, "\0").split("\0");
   const policy = `<meta http-equiv="Content-Security-Policy" content="${securityPolicy(before + scripts + after, origin)}">`;
   return replaceOnce(before, CHARSET, `<meta charset="utf-8">${policy}`) + scripts + after;
@@ -126,7 +139,8 @@ async function workerScript(define) {
 async function writeOfflineFile() {
   const styles = output(await styleSheet(stylePaths, "dataurl"), ".css");
   const define = { OFFLINE: "true" };
-  const main = await bundle({ entryPoints: ["www/main.js"], define });
+  const plugins = pagePlugins((_, bytes) => `data:image/webp;base64,${bytes.toString("base64")}`);
+  const main = await bundle({ entryPoints: ["www/main.js"], define, plugins });
   const files = Object.fromEntries(
     wasm.map(([name, bytes]) => [name, `data:;base64,${gzip(bytes).toString("base64")}`]),
   );
@@ -146,6 +160,29 @@ async function writeFonts() {
   return { styles: output(sheet, ".css"), font };
 }
 
+/**
+ * Writes the touch icon and the picture for a link's preview, and gives their tags. The page itself loads neither.
+ * Most apps that show a preview need its whole address, which begins with SITE_URL.
+ */
+function writePreview() {
+  const [icon, picture] = ["touch-icon", "preview"].map((name) =>
+    publish(name, "png", readFileSync(`${PICTURES}/${name}.png`)),
+  );
+  const site = process.env.SITE_URL;
+  const properties = {
+    type: "website",
+    title: source.match(/<title>(.*?)</)[1],
+    description: source.match(/name="description"\s+content="(.*?)"/)[1],
+    image: site ? new URL(picture, site.replace(/\/?$/, "/")).href : picture,
+    "image:alt": "Four optimizers’ falling costs, above what each has learnt of a pattern of stripes",
+  };
+  return [
+    `<link rel="apple-touch-icon" href="${icon}">`,
+    ...Object.entries(properties).map(([name, text]) => `<meta property="og:${name}" content="${text}">`),
+    '<meta name="twitter:card" content="summary_large_image">',
+  ].join("");
+}
+
 /** Writes the site, and gives the files that its first screen loads. */
 async function writeSite() {
   const { styles, font } = await writeFonts();
@@ -159,6 +196,7 @@ async function writeSite() {
     // With the first screen in every entry, it becomes one shared chunk instead of a dozen small ones.
     inject: ["www/main.js"],
     metafile: true,
+    plugins: pagePlugins((name, bytes) => publish(name, "webp", bytes)),
     define: define(),
   });
   for (const { path, contents } of outputFiles) if (path.endsWith(".js")) writeFileSync(path, contents);
@@ -178,7 +216,7 @@ async function writeSite() {
     ...chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),
     `<script type="module" src="${main}"></script>`,
   ].join("");
-  writeFileSync("dist/index.html", page({ styles, scripts, origin: "'self'" }));
+  writeFileSync("dist/index.html", page({ head: writePreview(), styles, scripts, origin: "'self'" }));
   return ["index.html", files.lab, font, main, ...chunks];
 }
 
