@@ -7,7 +7,7 @@ use magrad::classroom::Course;
 #[test]
 fn every_lesson_is_borne_out_by_its_experiments() {
     let files: Vec<_> = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons")).unwrap().collect();
-    assert!(files.len() >= 8);
+    assert!(files.len() >= 16);
     let mut faults = Vec::new();
     for path in files.into_iter().map(|file| file.unwrap().path()) {
         let course = Course::read(&fs::read_to_string(&path).unwrap())
