@@ -182,10 +182,11 @@ fn gather(
     blur: f32,
     centre: impl Fn(f32, f32) -> [f32; 2],
 ) {
-    let offsets = draws.branch(u64::MAX);
-    for ((&id, x1), x2) in ids.iter().zip(x1).zip(x2) {
+    // The offsets are drawn first, since a loop over floats alone vectorises better.
+    let (mut radii, mut angles) = (vec![0.0; ids.len()], vec![0.0; ids.len()]);
+    draws.branch(u64::MAX).fill_unit_pairs(ids, &mut radii, &mut angles);
+    for (((x1, x2), &radius), &angle) in x1.iter_mut().zip(x2).zip(&radii).zip(&angles) {
         let [centre1, centre2] = centre(*x1, *x2);
-        let [radius, angle] = unit_pair(offsets.at(id));
         *x1 = at_least(at_most(centre1 + blur * normal_from([radius, angle]), 1.0), 0.0);
         *x2 = at_least(at_most(centre2 + blur * normal_from([radius, angle + 0.25]), 1.0), 0.0);
     }
