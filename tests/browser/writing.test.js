@@ -266,9 +266,9 @@ inChromium("a lesson of format 1 opens from its file", async ({ open }) => {
   const page = await open();
   await take(
     page,
-    fixture("v1/lessons/2-momentum.json").replace("What does roughly", "Does $1 * 2 * _3_$ or"),
+    fixture("v1/lessons/2-momentum.json").replace("What does roughly", "Does $1 * `2` * _3_$ or"),
   );
-  assert.match(await textOf(page, ".lesson legend"), /^Does \$1 \* 2 \* _3_\$ or/);
+  assert.match(await textOf(page, ".lesson legend"), /^Does \$1 \* `2` \* _3_\$ or/);
   assert.match(await finishPart(page, 2), /^As you predicted/);
 });
 

@@ -1,7 +1,6 @@
 // Lessons in and out, as files and links.
-import { addressOf, tryLink } from "../links.js";
+import { copyLink, tryLink } from "../links.js";
 import { loadTools } from "../tools.js";
-import { copyText } from "../ui/clipboard.js";
 import { download } from "../ui/download.js";
 import { explain, notify } from "../ui/notices.js";
 import { editCopy } from "./drafts.js";
@@ -31,8 +30,7 @@ export function saveCourse(/** @type {Tools} */ tools, /** @type {Course} */ cou
 }
 
 export async function copyCourseLink(/** @type {Tools} */ tools, /** @type {Course} */ course, warning = "") {
-  const { link, note } = tools("courseLink", { course });
-  if (!(await copyText(addressOf(link)))) return;
-  const actions = note || warning ? [{ label: "Save the file", run: () => saveCourse(tools, course) }] : [];
-  notify(`Link copied. ${warning} ${note}`.trim(), { kind: warning ? "info" : "good", actions });
+  const { link, hasTable } = tools("courseLink", { course });
+  const aboutTable = hasTable && "It carries your table: anyone with the link can read the data.";
+  await copyLink(link, ["Link copied.", warning, aboutTable].filter(Boolean).join(" "));
 }

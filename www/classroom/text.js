@@ -25,7 +25,7 @@ export function showText(element, nodes, lesson) {
   const { lang, dir } = writtenAs(lesson);
   const [first] = nodes;
   const isBare = nodes.length === 1 && typeof first === "object" && "tag" in first && first.tag === "p";
-  element.replaceChildren(...(isBare ? first.children : nodes).map(build));
+  element.replaceChildren(...(isBare ? first.children : nodes).flatMap(build));
   element.classList.add("written");
   element.dir = dir;
   if (lang) element.lang = lang;
@@ -35,10 +35,11 @@ export function showText(element, nodes, lesson) {
 
 /**
  * @param {TextNode} node
- * @returns {Node | string}
+ * @returns {Node | (Node | string)[]}
  */
 function build(node) {
-  if (typeof node === "string") return node;
+  // Two backticks in one piece of text would be taken for the library's quotes, and shown as code.
+  if (typeof node === "string") return node.split(/(?<=`)/);
   if ("mathml" in node) {
     // A parsed document is inert, and only a formula's own elements are taken from it.
     const parsed = new DOMParser().parseFromString(node.mathml, "text/html");
@@ -60,7 +61,7 @@ function build(node) {
     pre: { translate: false, dir: "ltr" },
     table: { className: "table" },
   };
-  return el(/** @type {"p"} */ (tag), properties[tag], ...children.map(build));
+  return el(/** @type {"p"} */ (tag), properties[tag], ...children.flatMap(build));
 }
 
 /**

@@ -12,8 +12,6 @@ use crate::race::Measure;
 
 /// A part that is expected to take longer than this asks before it starts. A phone may take several times as long.
 const LONG_SECONDS: f64 = 60.0;
-/// Some mail programs and course sites cut a longer link.
-const LONGEST_FOR_MAIL: usize = 2000;
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -79,10 +77,11 @@ impl PartPlan {
 }
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct CourseLink {
     link: String,
-    /// What its author should know before giving it out, if anything.
-    note: String,
+    /// Whether it carries a table, which anyone with the link can read.
+    has_table: bool,
 }
 
 impl CourseLink {
@@ -91,15 +90,6 @@ impl CourseLink {
         let mut parts = course.lessons.iter().flat_map(|lesson| &lesson.parts);
         let has_table =
             parts.any(|part| part.link().is_ok_and(|link| link.experiment.problem.table.is_some()));
-        let length = grouped(link.len() as u64);
-        let notes = [
-            (link.len() > LONGEST_FOR_MAIL).then(|| {
-                format!(
-                    "It has {length} characters, which some mail programs cut: to be safe, send the file."
-                )
-            }),
-            has_table.then(|| "It carries your table: anyone with the link can read the data.".into()),
-        ];
-        Ok(Self { link, note: notes.into_iter().flatten().collect::<Vec<_>>().join(" ") })
+        Ok(Self { link, has_table })
     }
 }
