@@ -18,7 +18,9 @@ const DEVICES = [
 
 /** Goes through a view once, and gives the faults of each of its sights on each of `devices`. */
 async function walk(name, devices, open) {
-  const [faults, pages, { screen: home, isLarge }] = [[], [], devices.at(-1)];
+  const [faults, pages, [{ isLarge }]] = [[], [], devices];
+  // Views are worked on a wide screen, where no bar lies over a control.
+  const home = isLarge ? SCREENS.projector : SCREENS.laptop;
   await VIEWS[name]({
     async open(link) {
       // A link's check would not allow for one more key.
@@ -38,6 +40,7 @@ async function walk(name, devices, open) {
           await screenshot(page, `${screen.width} ${name}, ${sight}`, { fullPage });
         }
       }
+      await resize(page, home);
     },
   });
   for (const page of pages) await page.close();
