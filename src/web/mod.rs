@@ -5,8 +5,6 @@
 // The live race has no DOM, so its tests run natively, without the page that uses the rest of it.
 mod lab;
 
-#[cfg(feature = "web")]
-mod allocator;
 mod bytes;
 #[cfg(feature = "web")]
 mod js;
