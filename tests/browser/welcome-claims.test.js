@@ -89,8 +89,9 @@ const CLAIMS = {
     return [verdict.winner === 0, `${racers[0].name} ends below ${racers[1].name} and ${racers[2].name}`];
   },
   async adagrad(link) {
-    const { racers, verdict } = await magradJson("compare", link);
-    return [verdict.winner === null && racers.every(({ opt }) => opt.endsWith(":lr=1")), racers[1].name];
+    const { racers, verdict, seeds } = await magradJson("compare", link);
+    const holds = verdict.winner === null && racers.every(({ opt }) => opt.endsWith(":lr=1"));
+    return [holds, racers[1].name, `${seeds.length} seeds`];
   },
   async tuned(link) {
     const { tuned, best } = await magradJson("sweep", link);
