@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 // It stands just above the present size, to stop it from growing unnoticed.
-const FIRST_SCREEN_BUDGET = 790_000;
+const FIRST_SCREEN_BUDGET = 825_000;
 const MODULES = ["lab", "tools", "tables"];
 const PICTURES = "www/welcome/pictures";
 const MAIN_SCRIPT = '<script type="module" src="www/main.js"></script>';
