@@ -1,16 +1,20 @@
 //! Tells a table's data rows from the titles, header, units and totals around them.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::dates::{clock, is_date};
 use super::grid::{Grid, Row};
-use super::number::{could_be_number, readings};
+use super::number::could_be_number;
+use super::tally::Tally;
 use super::text::{is_missing, is_missing_number, is_one_of, words};
 
 /// How far down the header may be.
 const TOP_ROWS: usize = 50;
 const SAMPLE_ROWS: usize = 200;
-const TOTALS: [&str; 7] = ["total", "totals", "sum", "average", "mean", "summe", "gesamt"];
+const TOTALS: [&str; 8] = ["total", "totals", "sum", "average", "avg", "mean", "summe", "gesamt"];
+/// A row with such a name is skipped only beside a total that adds up.
+const STATISTICS: [&str; 9] = ["median", "min", "minimum", "max", "maximum", "count", "sd", "std", "stdev"];
 const UNITS: [&str; 13] = ["mm", "cm", "m", "km", "mg", "g", "kg", "ms", "s", "min", "h", "ml", "years"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -128,49 +132,70 @@ impl<'a> Body<'a> {
             && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1)
     }
 
-    /// The index after the last data row.
-    pub fn find_end(&self, first: usize) -> usize {
+    /// The data rows among those from `first`: without a row of totals above them, or the totals and remarks below.
+    pub fn find_data(&self, first: usize) -> Range<usize> {
         let rows = &self.grid.rows;
-        let is_remark = |index: usize| {
-            let is_lone = self.grid.filled(rows[index]).count() == 1
-                && self.grid.filled(rows[index]).all(|cell| !is_value(cell) && !is_missing(cell));
-            self.is_words(index, 2)
-                || (is_lone && self.usual_filled > 1 && self.likeness(index).known_categories == 0)
+        let is_suspect = |index: usize| {
+            self.is_remark(index)
+                || self.is_named(index, &TOTALS)
+                || self.is_named(index, &STATISTICS)
+                || self.is_bare_total(index, first..index)
         };
-        let names_a_total = |index: usize| {
-            let is_total = |cell| words(cell).iter().any(|word| is_one_of(word, &TOTALS));
-            let mut cells = self.grid.cells(rows[index]).enumerate();
-            cells.any(|(column, cell)| is_total(cell) && !self.recurs(index, column))
+        let suspects = (first..rows.len()).rev().take(TOP_ROWS).take_while(|&index| is_suspect(index));
+        let sure_end = rows.len() - suspects.count();
+        let start = first + usize::from(first + 1 < sure_end && self.is_total(first, first + 1..sure_end));
+
+        // `Average` can be a class, so a footer must have words where numbers belong, or a row that adds up.
+        let is_wordy = |index: usize| self.is_remark(index) || self.likeness(index).words_among_values > 0;
+        let is_end = |&end: &usize| {
+            (end..rows.len()).all(is_wordy)
+                || (end..rows.len()).take(STATISTICS.len()).any(|index| self.is_total(index, start..end))
         };
-        let suspects =
-            (first..rows.len()).rev().take(TOP_ROWS).take_while(|&it| is_remark(it) || names_a_total(it));
-        let start = rows.len() - suspects.count();
-        // `Average` can be a class, so a total must stand where a number belongs, or add up.
-        (start..rows.len()).fold(start, |end, index| {
-            let is_footer = is_remark(index)
-                || self.likeness(index).words_among_values > 0
-                || self.sums_up(rows[index], &rows[first..end]);
-            if is_footer { end } else { index + 1 }
-        })
+        start..(sure_end..rows.len()).find(is_end).unwrap_or(rows.len())
+    }
+
+    fn is_remark(&self, index: usize) -> bool {
+        let row = self.grid.rows[index];
+        let is_lone = self.grid.filled(row).count() == 1
+            && self.grid.filled(row).all(|cell| !is_value(cell) && !is_missing(cell));
+        self.is_words(index, 2)
+            || (is_lone && self.usual_filled > 1 && self.likeness(index).known_categories == 0)
+    }
+
+    fn is_named(&self, index: usize, names: &[&str]) -> bool {
+        let is_name = |cell| words(cell).iter().any(|word| is_one_of(word, names));
+        let mut cells = self.grid.cells(self.grid.rows[index]).enumerate();
+        cells.any(|(column, cell)| is_name(cell) && !self.recurs(index, column))
+    }
+
+    fn is_total(&self, index: usize, data: Range<usize>) -> bool {
+        self.is_bare_total(index, data.clone())
+            || (self.is_named(index, &TOTALS) && self.sums_up(index, data))
     }
 
     /// Whether one of a row's numbers is its column's sum, or each is its column's mean to the digits written.
-    fn sums_up(&self, row: Row, data: &[Row]) -> bool {
-        let is_close = |column: usize, is_mean: bool, mark: usize| {
-            let cell = self.grid.cell(row, column);
-            let numbers = data.iter().filter_map(|&above| readings(self.grid.cell(above, column))[mark]);
-            let sum: f64 = numbers.clone().sum();
-            let Some(written) = readings(cell)[mark] else { return false };
-            if !is_mean {
-                return (written - sum).abs() < 1e-3 * sum.abs();
-            }
-            let decimals = cell.split(['.', ','][mark]).nth(1).unwrap_or("").matches(char::is_numeric);
-            let last_digit = libm::exp10(-(decimals.count().min(9) as f64));
-            (written - sum / numbers.count() as f64).abs() <= last_digit / 2.0
-        };
-        let numbers = || (0..row.extent as usize).filter(|&it| could_be_number(self.grid.cell(row, it)));
-        let is = |column, is_mean| (0..2).any(|mark| is_close(column, is_mean, mark));
-        numbers().any(|column| is(column, false)) || numbers().all(|column| is(column, true))
+    fn sums_up(&self, index: usize, data: Range<usize>) -> bool {
+        let tallies = |column| self.tallies(index, column, &data);
+        let mut columns = self.columns_with_numbers(index).peekable();
+        columns.peek().is_some()
+            && (columns.clone().any(|column| tallies(column).any(|tally| tally.is_sum()))
+                || columns.all(|column| tallies(column).any(|tally| tally.is_mean())))
+    }
+
+    /// Whether each of a row's numbers is its column's sum, and one is far above every term. Such a row needs no name.
+    fn is_bare_total(&self, index: usize, data: Range<usize>) -> bool {
+        let tallies = |column| self.tallies(index, column, &data);
+        self.columns_with_numbers(index).flat_map(tallies).any(|tally| tally.dwarfs_terms())
+            && self.columns_with_numbers(index).all(|column| tallies(column).any(|tally| tally.is_sum()))
+    }
+
+    fn columns_with_numbers(&self, index: usize) -> impl Iterator<Item = usize> + Clone {
+        let (grid, row) = (self.grid, self.grid.rows[index]);
+        (0..row.extent as usize).filter(move |&column| could_be_number(grid.cell(row, column)))
+    }
+
+    fn tallies(&self, index: usize, column: usize, data: &Range<usize>) -> impl Iterator<Item = Tally<'a>> {
+        Tally::of(self.grid, self.grid.rows[index], column, &self.grid.rows[data.clone()])
     }
 
     fn likeness(&self, index: usize) -> Likeness {

@@ -111,10 +111,11 @@ impl RawTable {
             && !(count <= MOST_NUMBERED_CLASSES.min(self.grid.rows.len() / 3) && are_whole())
     }
 
+    /// Each class may stand in two blocks, as when rows were added later or two sorted files were joined.
     fn is_sorted_by(&self, column: &Column) -> bool {
         let Ok(values) = column.categories(self.cells(column)) else { return false };
         let mut runs: Vec<_> = values.numbers.iter().filter(|class| !class.is_nan()).collect();
         runs.dedup();
-        runs.len() == column.category_count(self.cells(column))
+        runs.len() <= 2 * column.category_count(self.cells(column))
     }
 }

@@ -23,13 +23,13 @@ pub fn extract(grid: &mut Grid, options: &ReadOptions) -> Result<Layout> {
     }
     let body = Body::survey(grid);
     let (header, first) = body.find_top(options.header);
-    let end = body.find_end(first);
+    let places = body.find_data(first);
 
     let is_header = |row: Row| header.is_some_and(|header| grid.cells(row).eq(grid.cells(header)));
     let is_comment = |row: Row| row.fields == 1 && grid.cell(row, 0).starts_with('#');
-    let (mut data, mut skipped) = (Vec::with_capacity(end - first), Vec::new());
+    let (mut data, mut skipped) = (Vec::with_capacity(places.len()), Vec::new());
     for (index, &row) in grid.rows.iter().enumerate() {
-        if (first..end).contains(&index) && !is_comment(row) && !(is_header(row) && body.has_numbers()) {
+        if places.contains(&index) && !is_comment(row) && !(is_header(row) && body.has_numbers()) {
             data.push(row);
         } else if header.is_none_or(|header| header.number != row.number) {
             skipped.push(row);

@@ -25,6 +25,7 @@ mod preview;
 mod selection;
 mod style;
 mod table;
+mod tally;
 mod text;
 mod workbook;
 

@@ -2,7 +2,7 @@
 
 use super::cells::Values;
 use super::choices::{Choices, Role};
-use super::column::{Column, Kind};
+use super::column::Column;
 use super::copies::without_copies;
 use super::text::quote;
 use super::{MAX_CELLS, RawTable};
@@ -120,9 +120,13 @@ impl RawTable {
         let labelled = rows.len();
         if !self.options.keep_copies {
             // A copy has a row number of its own, and is a copy all the same.
-            let compared =
-                used.iter().filter(|(column, _)| column.kind != Kind::RowNumber || used.len() == 2);
-            let columns: Vec<_> = compared.map(|(_, values)| &values.numbers[..]).collect();
+            let counts_up = |numbers: &[f32]| numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+            let mut columns: Vec<_> = used.iter().map(|(_, values)| &values.numbers[..]).collect();
+            let labels = columns.pop();
+            if !columns.iter().all(|numbers| counts_up(numbers)) {
+                columns.retain(|numbers| !counts_up(numbers));
+            }
+            columns.extend(labels);
             let distinct = without_copies(&columns, &rows);
             rows = distinct.filter(|distinct| distinct.len() >= FEWEST_ROWS).unwrap_or(rows);
         }

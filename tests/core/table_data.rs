@@ -70,6 +70,10 @@ fn copies_that_cannot_be_chance_count_once() {
                 csv(&format!("id,{names}label"), rows, |index| format!("{index},{}", row(index % 200)));
             assert_eq!(read(&file), once, "{columns} columns, {rows} rows");
             assert_eq!(read(file.replacen("id", "specimen", 1)).unwrap().y.len(), 200);
+            let records = csv(&format!("record,{names}label"), rows, |index| {
+                format!("{},{}", 1001 + index, row(index % 200))
+            });
+            assert_eq!(read(records).unwrap().y.len(), 200);
             assert!(preview(&file).notes.concat().contains("exact copies"));
             assert_eq!(read_with(&file, options(|it| it.keep_copies = true)).unwrap().y.len(), rows);
         }
@@ -94,6 +98,25 @@ fn repeats_that_chance_explains_stay() {
     ] {
         assert_eq!(read(&file).unwrap().y.len(), 400, "{}", &file[..30]);
     }
+}
+
+#[test]
+fn rows_of_fillers_stay_while_copies_beside_them_go() {
+    let busy = |row| format!("{}{}", draws(row, 3, 100_000), draw(row, 9, 2));
+    for idle_rows in [8, 100, 600] {
+        for filler in ["0,0,0", "-999,-999,-999", ",,", "9.99,1,0"] {
+            for labels in [1, 2] {
+                // Of the 250 busy rows, 50 are copies.
+                let file = csv("region,a,b,c,label", 250 + idle_rows, |row| match row {
+                    ..250 => format!("r{},{}", row % 200 % 12, busy(row % 200)),
+                    _ => format!("r{},{filler},{}", draw(row, 0, 1 + idle_rows / 60), draw(row, 1, labels)),
+                });
+                assert_eq!(read(file).unwrap().y.len(), 200 + idle_rows, "{idle_rows} rows of {filler}");
+            }
+        }
+    }
+    let oversampled = csv("a,b,c,label", 400, |row| busy(if row < 200 { row } else { row % 10 }));
+    assert_eq!(read(oversampled).unwrap().y.len(), 200);
 }
 
 #[test]
@@ -197,6 +220,7 @@ fn a_count_is_an_input_unless_it_is_a_name_or_gives_the_class_away() {
     assert!(is_used("store_id", |row| (row % 7).to_string(), mixed));
     assert!(is_used("town", |row| format!("town {}", row % 150), mixed));
     assert!(!is_used("specimen", |row| (1 + row).to_string(), sorted));
+    assert!(!is_used("specimen", |row| (1 + row).to_string(), |row| row / 449 % 2));
     assert!(!is_used("patient_id", |row| (row / 2).to_string(), mixed));
 }
 
@@ -211,9 +235,28 @@ fn a_last_row_is_a_total_only_if_it_adds_up() {
         ("13,27.5,Grand total", 4),
         ("3.3,28,Average", 4),
         ("Total,111,Good", 4),
+        ("13,110,Total\n6,50,Max", 4),
+        ("1,10,Min\n6,50,Max\n3.25,27.5,Average", 4),
+        ("3,28,Max", 5),
+        ("9,12,Max\n22,122,Total", 5),
     ] {
         assert_eq!(read(format!("{rows}{last}")).unwrap().y.len(), count, "{last}");
     }
+}
+
+#[test]
+fn a_row_of_sums_needs_no_name_and_may_stand_first() {
+    let rows: String = (1..=20).map(|row| format!("h{row},{row},{}.5\n", 2 * row)).collect();
+    let clean = read(format!("house,area,price\n{rows}"));
+    for (above, below) in
+        [("", ",,\n,210,430"), ("", ",,430"), ("Total,210,430\n", ""), ("Total,10.5,430\n", "")]
+    {
+        assert_eq!(read(format!("house,area,price\n{above}{rows}{below}")), clean, "{above}{below}");
+    }
+    let signed = csv("name,change,price", 20, |row| format!("p{row},{},{row}.5", row as i32 - 10));
+    assert_eq!(read(format!("{signed}合计,-10,200")), read(signed));
+    let doubling = csv("size,time", 16, |row| format!("{},{}", 1 << row, 3 << row));
+    assert_eq!(read(doubling).unwrap().y.len(), 16);
 }
 
 #[test]
