@@ -198,7 +198,7 @@ fn read_checked(words: &Words, places: Range<usize>) -> Option<String> {
         2 => Some(decoded(&decoded(&joined))),
         3 => unwrapped(&words.spaced(places.clone())),
         // An address bar escapes the breaks of a wrapped link that is pasted into it.
-        4 => Some(joined.replace("%0D%0A", "").replace("<br>", "")),
+        4 => Some(joined.replace("%0D%0A", "")),
         5 => Some(joined.replace("%0A", "").replace("%20", "")),
         // Some mail servers put a `!` where they break a very long line.
         _ => Some(joined.replace('!', "")),
@@ -231,8 +231,9 @@ fn read_unchecked(
     });
     let is_ours =
         fragment::split(&fragment).iter().any(|pair| is_distinctive(&pair.0)) || is_valid(&fragment);
-    // The opening alone would read as the default race.
-    let is_whole = is_whole && !has_check(&fragment) && !"v=1&check".starts_with(&fragment);
+    // A copied link's opening alone would read as the default race, and its tail alone as another race.
+    let is_tail = opener_len(text).is_none() && !fragment.starts_with("v=") && fragment.contains("&rev=");
+    let is_whole = is_whole && !has_check(&fragment) && !"v=1&check".starts_with(&fragment) && !is_tail;
     is_ours.then_some((fragment, is_whole))
 }
 

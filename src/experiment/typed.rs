@@ -62,7 +62,7 @@ impl TypedLink<'_> {
             let is_full = MAIL_WIDTHS.contains(&line.width)
                 || (line.places.start > self.places.start
                     && words.line_above(line).is_some_and(|above| above.width == line.width));
-            let may_go_on = next.number == line.number + 1
+            let may_go_on = next.number <= line.number + 1
                 && (is_full || next.places.end <= self.places.end || !(self.is_valid)(&fragment));
             let is_lower_case = !words.text[end..].starts_with(char::is_uppercase);
             end = words.word_at(end).end.min(self.places.end);

@@ -145,7 +145,30 @@ pub(super) fn plain_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
             None => group.into_iter().map(|(number, line)| (number, Cow::Borrowed(line))).collect(),
         })
     });
-    groups.flatten().map(|(number, line)| (number, without_markup_escapes(&line)))
+    groups.flatten().flat_map(|(number, line)| {
+        let lines: Vec<String> = html_lines(&line).map(without_markup_escapes).collect();
+        lines.into_iter().map(move |line| (number, line))
+    })
+}
+
+/// The pieces of `text` between the tags that break a line.
+fn html_lines(text: &str) -> impl Iterator<Item = &str> {
+    const LONGEST_TAG: usize = 200;
+    let tag_len = |tag: &str| {
+        let end = tag.bytes().take(LONGEST_TAG).position(|byte| byte == b'>')?;
+        let name = tag[1..end].trim_start_matches('/').split([' ', '/']).next()?;
+        // Text in the attributes could be a link.
+        let is_break = ["br", "div", "p"].iter().any(|known| name.eq_ignore_ascii_case(known));
+        (is_break && !tag[..end].contains('&')).then_some(end + 1)
+    };
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let tag =
+            text.match_indices('<').find_map(|(place, _)| Some(place..place + tag_len(&text[place..])?));
+        rest = tag.as_ref().map(|tag| &text[tag.end..]);
+        Some(&text[..tag.map_or(text.len(), |tag| tag.start)])
+    })
 }
 
 fn is_base64(line: &str) -> bool {

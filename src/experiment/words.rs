@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::unwrapping::plain_lines;
 
 pub(super) struct Words {
-    /// Every word, joined, without the `>` marks of a quoted reply. A place is an offset into this.
+    /// Every word, joined, without the `>` or `|` marks of a quoted reply. A place is an offset into this.
     pub text: String,
     /// Where each word starts.
     starts: Vec<usize>,
@@ -27,7 +27,8 @@ impl Words {
         let mut words = Self { text: String::new(), starts: Vec::new(), lines: Vec::new() };
         for (number, line) in plain_lines(text) {
             let start = words.text.len();
-            for word in line.trim_start_matches(['>', ' ', '\t']).split_whitespace() {
+            let unquoted = line.trim_start_matches("| ").trim_start_matches(['>', ' ', '\t']);
+            for word in unquoted.split_whitespace() {
                 words.starts.push(words.text.len());
                 words.text.push_str(word);
             }

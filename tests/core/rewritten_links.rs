@@ -157,3 +157,31 @@ fn a_long_line_that_a_mail_server_broke_with_a_mark_opens() {
         assert_eq!(Link::parse(&text).map(|link| link.to_fragment()), Ok(link.clone()), "{text}");
     }
 }
+
+#[test]
+fn a_link_broken_into_lines_of_html_or_of_a_barred_quote_is_marked_whole() {
+    let assignment = Assignment::from_link(&Link::parse(TASK).unwrap()).unwrap();
+    let link = Link::parse("problem=ravine&steps=100&class.name=Ada&opt=sgd:lr=0.02").unwrap().to_fragment();
+    let address = format!("https://lab.example.org/#{link}").replace('&', "&amp;");
+    for (opening, line_break) in [
+        ("", "<br>"),
+        ("", "<BR />\r\n"),
+        ("<div>", "</div>\n<div dir=\"ltr\">"),
+        ("<p>", "</p><p>"),
+        ("| ", "\n| "),
+    ] {
+        for width in 30..90 {
+            let text = format!("{opening}{}", hard_wrapped(&address, width, line_break));
+            assert_eq!(Link::parse(&text).map(|link| link.to_fragment()), Ok(link.clone()), "{text}");
+            assert_eq!(Marking::new(assignment.clone(), &text).unwrap().rows().len(), 1, "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_tail_of_a_copied_link_is_not_run_as_a_link() {
+    let assignment = Assignment::from_link(&Link::parse(TASK).unwrap()).unwrap();
+    let marking =
+        Marking::new(assignment, "class.name=Ada&opt=sgd:lr=0.02&rev=1&at=100&fp=ddba1f38d3f3").unwrap();
+    assert_eq!((&*marking.rows()[0].name, marking.rows()[0].status), ("Ada", Status::NotRun));
+}
