@@ -185,6 +185,9 @@ impl Reader {
         if so_far == MAX_DECLARATIONS {
             return span.mistake(format!("A rule has at most {MAX_DECLARATIONS} {kind}."));
         }
+        if name == "lr" && self.knows("lr") {
+            return span.mistake("Declare `lr` once, above the first line that uses it.");
+        }
         if self.knows(&name) || name == "pi" || ["param", "state"].contains(&name.as_str()) {
             return span.mistake(format!("The name `{name}` is already taken."));
         }
@@ -193,13 +196,32 @@ impl Reader {
 
     /// Reads the rest of the line. `target` is the name that it assigns.
     fn expression(&mut self, target: Option<&str>) -> Result<Expr, Mistake> {
-        let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
+        let names: Vec<&str> = self.names.iter().map(String::as_str).chain(["lr"]).collect();
         let advice = |unknown: &str| advice(unknown, target == Some(unknown), &names);
+        let span = self.parser.span();
         let expr = self.parser.line(&Scope { names: &names, is_rule: true, advice: &advice })?;
         if expr.any(&|node| matches!(node, Expr::Name(read) if read == "lr")) {
             self.idle.retain(|(idle, _)| idle != "lr");
+            if !self.knows("lr") {
+                self.declare_step_size(span)?;
+            }
         }
         Ok(expr)
+    }
+
+    /// Opens the rule with `param lr = 1`, and gives the place of the line after that.
+    fn declare_step_size(&mut self, span: Span) -> Result<usize, Mistake> {
+        if self.rule.params().count() == MAX_DECLARATIONS {
+            return span.mistake(format!(
+                "A rule has at most {MAX_DECLARATIONS} parameters, and `lr` is always one."
+            ));
+        }
+        let param = Line { statement: Some(Statement::Param("lr".into(), 1.0)), comment: String::new() };
+        let after_heading = usize::from(!self.rule.heading().is_empty());
+        self.rule.lines.insert(after_heading, param);
+        self.spans.insert(0, vec![span]);
+        self.names.push("lr".into());
+        Ok(after_heading + 1)
     }
 
     fn assignment(&mut self, name: String, span: Span) -> Result<Statement, Mistake> {
@@ -281,21 +303,18 @@ impl Reader {
 
     /// Cards, sweeps and schedules all turn `lr`, so a rule without one has its whole step scaled.
     fn add_step_size(&mut self) -> Result<(), Mistake> {
-        if self.rule.params().count() == MAX_DECLARATIONS
-            || self.rule.assignments().count() + 2 > MAX_ASSIGNMENTS
-        {
+        let next = self.declare_step_size(self.parser.span())?;
+        if self.rule.assignments().count() + 2 > MAX_ASSIGNMENTS {
             return self.parser.span().mistake(format!(
-                "A rule with no `param lr` is given one, and two assignments. It then has at most {MAX_DECLARATIONS} \
-                 parameters and {MAX_ASSIGNMENTS} assignments."
+                "A rule with no `param lr` is given one, and two assignments. It then has at most {MAX_ASSIGNMENTS} \
+                 assignments."
             ));
         }
         let mut names = (0..=self.names.len()).map(|number| format!("w{number}"));
         let old = names.find(|name| !self.knows(name)).expect("more names than are taken");
         let opening = Rule::own_lines(&format!("{old} = w"), &[]);
         let closing = format!("w = (1 - lr) * {old} + lr * w  # added, since the rule declares no lr");
-        let param = Line { statement: Some(Statement::Param("lr".into(), 1.0)), comment: String::new() };
-        let after_heading = usize::from(!self.rule.heading().is_empty());
-        self.rule.lines.splice(after_heading..after_heading, [vec![param], opening].concat());
+        self.rule.lines.splice(next..next, opening);
         self.rule.lines.extend(Rule::own_lines(&closing, &[&old]));
         Ok(())
     }

@@ -262,3 +262,14 @@ fn a_matrix_line_is_explained_with_a_picture() {
     assert_eq!((right.size, right.entry, w.size, w.entry), ([3; 2], [1; 2], [100, 3], [70, 1]));
     assert_eq!(f64::from(right.values[1][1]), line("R").value);
 }
+
+#[test]
+fn a_rule_may_use_the_step_size_without_declaring_it() {
+    let lines = "state L = 0\nL = L + g @ transpose(g)\nw = w - lr * every(10, matrix_power(L, -1/2)) @ g";
+    let [bare, declared] =
+        ["", "param lr = 1\n"].map(|param| Rule::parse(&format!("# Left\n{param}{lines}")).unwrap());
+    assert_eq!(bare.to_string(), declared.to_string());
+    let mistake = |rule: &str| Rule::parse(rule).unwrap_err();
+    assert!(mistake("w -= lr * g\nparam lr = 0.1").message.contains("above the first line that uses it"));
+    assert_eq!(mistake("v = lr * g\nw -= v @ v").span.line, 2);
+}

@@ -79,7 +79,6 @@ fn mistakes_name_their_line_column_and_cure() {
         ("w = w - maen(g)", 1, 9, "Did you mean `mean`?"),
         ("w = w - α * g", 1, 9, "The step size is called `lr`"),
         ("θ -= g", 1, 1, "The weight is called `w`"),
-        ("w = w - lr * g", 1, 9, "`param lr = 0.1`"),
         ("lr = 0.1", 1, 1, "`param lr = 0.1`"),
         ("m = 0.9 * m + g", 1, 11, "`state m = 0`"),
         ("parm lr = 1", 1, 1, "Did you mean `param`?"),
