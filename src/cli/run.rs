@@ -225,7 +225,9 @@ fn describe(report: &Report, race: &Race) -> String {
     for (run, racer) in report.runs.iter().zip(race.racers()) {
         let row = if run.diverged_at.is_some() { " Its row shows the step before." } else { "" };
         lines.extend(
-            run.outcome.advice(racer).map(|advice| printable(&format!("{}. {advice}.{row}", run.label))),
+            run.outcome
+                .advice(racer)
+                .map(|advice| printable(&format!("{}. {}.{row}", run.label, advice.trim_end_matches('.')))),
         );
     }
     lines.push(format!("Link: #{}", report.link));

@@ -77,11 +77,15 @@ impl Param<'_> {
             if stated == "off" {
                 return Ok(Some([self.value; 2]));
             }
-            let Some((low, high)) = stated.split_once("..") else { continue };
+            // "Tune this first" is a remark, but a number after the word was meant as a range.
+            if !stated.contains("..") && !stated.contains(|letter: char| letter.is_ascii_digit()) {
+                continue;
+            }
+            let (low, high) = stated.split_once("..").unwrap_or((stated, ""));
             match [low, high].map(number::parse) {
                 [Ok(low), Ok(high)] if low < high && !stated.contains("...") => return Ok(Some([low, high])),
                 _ => refuse!(
-                    "`tune {}` is no range for `{}`. Put the smaller number first, as in `# tune 0.5..0.99`.",
+                    "`tune {}` is no range for `{}`. Join two numbers with `..`, the smaller first, as in `# tune 0.5..0.99`.",
                     excerpt(stated),
                     self.name
                 ),

@@ -91,6 +91,16 @@ impl Learning {
         self.data.rows(subset)
     }
 
+    /// The words for what adds to a training cost but not to a test cost, if anything does.
+    pub(crate) fn surcharge(&self) -> Option<&'static str> {
+        match (self.penalty != Penalty::default(), self.data.noise > 0.0) {
+            (true, true) => Some("the penalty and the label noise"),
+            (true, false) => Some("the penalty"),
+            (false, true) => Some("the label noise"),
+            (false, false) => None,
+        }
+    }
+
     /// Nothing when every batch has fresh points.
     pub fn train_len(&self) -> Option<usize> {
         self.data.train_len

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Assessment, Judge, Measure, Metric, Outcome, Race, Racer, ScoreChoice, Verdict, listed};
 use crate::experiment::{Description, Edit, Link, NUMERICS_REVISION, Replay};
 use crate::number::grouped;
-use crate::optimizer::Counts;
+use crate::optimizer::{Counts, Stop};
 
 /// What `magrad run --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +68,9 @@ pub struct RunReport {
     pub geometric_r: Option<f64>,
     /// The step that it could not complete.
     pub diverged_at: Option<u64>,
+    /// Why it stopped there, if not just because its numbers stopped being finite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped_because: Option<String>,
     /// A hash of its weights, which is the same on every platform.
     pub fingerprint: String,
     /// If any are watched: each measure that it has, by name, as steps with their finite values.
@@ -253,6 +256,7 @@ impl Race {
             mean_r: summary.and_then(|summary| summary.mean_r),
             geometric_r: summary.and_then(|summary| summary.geometric_r),
             diverged_at: racer.diverged_at(),
+            stopped_because: racer.stop().filter(|&stop| *stop != Stop::NotFinite).map(Stop::to_string),
             fingerprint: racer.fingerprint(),
             measures: (!self.watched.is_empty()).then(|| self.measures_of(racer)),
             weights: with_weights.then(|| racer.weights().to_vec()),

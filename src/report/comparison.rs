@@ -24,10 +24,13 @@ pub(super) fn verdict(document: &mut Document, comparison: &Comparison) {
 /// What went wrong for some of the racers.
 pub(super) fn warnings(document: &mut Document, comparison: &Comparison) {
     comparison.overfitting.iter().for_each(|sentence| document.warning(sentence));
-    for Standing { name, failures, .. } in comparison.racers.iter().filter(|racer| racer.failures.total() > 0)
+    for Standing { name, failures, stopped_because, .. } in
+        comparison.racers.iter().filter(|racer| racer.failures.total() > 0)
     {
         let (words, count, seeds) = (failures.words(), failures.total(), comparison.seeds.len());
-        document.warning(format!("{name} {words} on {count} of {seeds} seeds: try a smaller step size."));
+        let advice =
+            stopped_because.as_ref().map_or(": try a smaller step size.".into(), |why| format!(". {why}"));
+        document.warning(format!("{name} {words} on {count} of {seeds} seeds{advice}"));
     }
     for Standing { name, warning, .. } in &comparison.racers {
         if let Some(warning) = warning {

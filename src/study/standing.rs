@@ -54,6 +54,8 @@ pub struct Standing {
     /// How many of its runs went wrong.
     #[serde(flatten)]
     pub failures: Failures,
+    /// The first reason that one of its runs gave for stopping.
+    pub stopped_because: Option<String>,
     /// The median step of its lowest test cost, if it goes on to overfit on most seeds.
     pub overfit_after: Option<u64>,
     /// Its median pace on this machine.
@@ -120,6 +122,7 @@ impl Standing {
             score: Spread::of(scores.iter().copied()),
             scores,
             failures: Failures::of(runs),
+            stopped_because: runs.iter().find_map(|run| run.report.stopped_because.clone()),
             overfit_after: (2 * best_steps.len() > runs.len()).then(|| median(best_steps) as u64),
             seconds_per_step: pace(runs),
             to_target: None,

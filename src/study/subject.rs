@@ -70,6 +70,14 @@ impl Subject {
         if options.kind.is_suite() {
             choice.metric = Some(Metric::ToTarget);
         }
+        let is_by_training =
+            choice.metric.is_none() && Metric::usual(&problem, &experiment.racers) == Metric::Train;
+        if is_by_training
+            && has_short_runs(&experiment, &problem, options)
+            && Metric::Test.check(&problem).is_ok()
+        {
+            choice.metric = Some(Metric::Test);
+        }
         let every_parameter = variables(&experiment, false);
         if varied.contains(&ALL) {
             let is_tuned = |name: &&str| !["clip", "drop_by", "drop_every"].contains(name);
@@ -233,8 +241,7 @@ impl Subject {
         let alone = self.alone(entrant);
         let Ok(problem) = alone.checked_problem() else { return Size::default() };
         let (optimizer, steps) = (&alone.racers[0].optimizer, alone.racers[0].steps(alone.steps));
-        let gradients = u64::from(optimizer.gradients_per_step()) * problem.gradient_work();
-        let training = (gradients + optimizer.work(problem.layers())) as f64 * steps as f64;
+        let training = step_work(optimizer, &problem) as f64 * steps as f64;
         let testing = problem.score_work() as f64 * detail.tests(self.judge.metric, steps) as f64;
         let table = problem.learning().and_then(|learning| learning.table());
         let amounts = [
@@ -246,6 +253,23 @@ impl Subject {
             amounts.into_iter().zip(SET_UP_WORK).map(|(amount, each)| amount as f64 * each).sum();
         Size { work: set_up + training + testing, bytes: alone.memory_bytes(&problem).unwrap_or(0) }
     }
+}
+
+/// Whether `count` leaves a racer so few steps that the mean of its last 100 costs would lag well behind a rival's.
+fn has_short_runs(experiment: &Experiment, problem: &Problem, options: &Options) -> bool {
+    const ENOUGH_STEPS: u64 = 1000;
+    let prices = experiment.racers.iter().map(|racer| match options.text("count") {
+        "gradients" => racer.optimizer.gradients_per_step().into(),
+        "seconds" => step_work(&racer.optimizer, problem),
+        _ => 1,
+    });
+    let (least, most) = (prices.clone().min().unwrap_or(1), prices.max().unwrap_or(1));
+    most >= 2 * least && experiment.steps < ENOUGH_STEPS * most / least
+}
+
+/// Roughly the multiply-adds of one step.
+fn step_work(optimizer: &OptimizerSpec, problem: &Problem) -> u64 {
+    u64::from(optimizer.gradients_per_step()) * problem.gradient_work() + optimizer.work(problem.layers())
 }
 
 fn numeric_settings(experiment: &Experiment) -> impl Iterator<Item = &'static Setting> {

@@ -70,6 +70,14 @@ fn a_racer_that_never_moves_does_not_win_because_the_other_overfits() {
 }
 
 #[test]
+fn a_training_cost_that_holds_a_penalty_or_noise_is_not_taken_to_show_that_nothing_was_learnt() {
+    for (setting, cause) in [("l1=0.2", "the penalty"), ("noise=0.48", "the label noise")] {
+        let sentence = finished(&format!("problem=moons&steps=300&opt=adam&{setting}")).verdict().sentence;
+        assert!(sentence.contains(&format!("includes {cause}, so")), "{sentence}");
+    }
+}
+
+#[test]
 fn lucky_first_weights_do_not_lead_by_training_cost() {
     let mut lucky = 0;
     for (seed, data) in (1..=12).zip(["batch=100", "batch=3", "samples=30", "noise=0.1"].into_iter().cycle())

@@ -2,7 +2,7 @@
 
 use magrad::experiment::Link;
 use magrad::network::Layer;
-use magrad::race::Outcome;
+use magrad::race::{Metric, Outcome};
 use magrad::report::Document;
 use magrad::study::{Contest, Detail, Findings, Job, JointSweep, Run, Study, Suite, WORKLOADS};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -46,6 +46,42 @@ fn a_joint_search_finds_its_own_range_of_step_sizes() {
 }
 
 #[test]
+fn a_joint_search_names_no_winner_by_where_its_trials_fell() {
+    let verdict = |seed: u64, rival: &str| {
+        let settings = "problem=spiral&hidden=16&batch=32&steps=200&study.param=all&study.tuning-seeds=1";
+        joint(&format!("{settings}&seed={seed}&opt=momentum&{rival}")).tuned.unwrap().verdict
+    };
+    // These factors move the copy's trials between the original's.
+    let copies =
+        [(1, "3"), (1, "0.5"), (101, "30"), (101, "0.2")].map(|(seed, factor)| verdict(seed, &copy(factor)));
+    assert!(copies.iter().all(|verdict| verdict.winner.is_none()), "{copies:?}");
+    assert!(copies.iter().any(|verdict| verdict.sentence.contains("another search")), "{copies:?}");
+    assert_eq!(verdict(1, &copy("0")).winner, Some(0));
+}
+
+#[test]
+fn a_racer_that_equal_gradients_leave_few_steps_is_scored_where_it_ends() {
+    let score = |racers: &str, count: &str, steps: u64| {
+        plan(&format!("steps={steps}&{racers}&study.kind=compare&study.count={count}")).unwrap().metric()
+    };
+    assert_eq!(score("opt=rmsprop&opt=newton", "gradients", 2000), Metric::Test);
+    assert_eq!(score("opt=rmsprop&opt=soap", "seconds", 2000), Metric::Test);
+    assert_eq!(score("opt=rmsprop&opt=newton", "steps", 2000), Metric::Train);
+    assert_eq!(score("opt=rmsprop&opt=adam", "gradients", 200), Metric::Train);
+    assert_eq!(score("opt=rmsprop&opt=psgd", "gradients", 10_000), Metric::Train);
+}
+
+#[test]
+fn a_study_gives_the_reason_why_a_racer_stopped() {
+    let racers = format!("opt=adam&{}", rule("w = w - lr * matrix_power(g @ transpose(w), 2) @ g"));
+    let comparison = run(&format!("hidden=3&steps=5&{racers}&study.kind=compare&study.seeds=2"));
+    assert!(Document::of(&comparison).plain_text().contains("is not symmetric"));
+    let found =
+        suite(&run(&format!("{racers}&study.kind=suite&study.workloads=noisy&study.trials=2&study.seeds=2")));
+    assert!(found.workloads[0].racers[1].reason.as_ref().unwrap().contains("is not symmetric"));
+}
+
+#[test]
 fn a_joint_search_nears_the_best_that_the_closed_form_gives() {
     // One step from x = 1 ends at (1 - 2 lr gain)², so the best trial has the product nearest to a half.
     let rule = rule(
@@ -75,7 +111,11 @@ fn a_joint_search_nears_the_best_that_the_closed_form_gives() {
 
 #[test]
 fn a_range_that_a_rule_misstates_is_explained() {
-    for (comment, expected) in [("tune 1..0.1", "is no range for `lr`"), ("tune -1..1", "`lr` must be")] {
+    for (comment, expected) in [
+        ("tune 1..0.1", "is no range for `lr`"),
+        ("tune 0.1 to 1", "Join two numbers with `..`"),
+        ("tune -1..1", "`lr` must be"),
+    ] {
         let rule = rule(&format!("param lr = 0.1  # {comment}\nw = w - lr * g"));
         let message = plan(&format!("{rule}&study.kind=suite")).err().unwrap().message;
         assert!(message.contains(expected), "{message}");

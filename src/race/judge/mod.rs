@@ -17,7 +17,7 @@ use super::{Racer, TestPoint};
 use crate::experiment::Entry;
 use crate::network::Task;
 use crate::number::{self, rounded};
-use crate::problem::{Problem, Subset};
+use crate::problem::{Learning, Problem, Subset};
 use crate::{Result, refuse};
 use guessing::Guessing;
 
@@ -48,6 +48,9 @@ pub struct Judge {
     /// Whether `guessing` holds the score of the start.
     #[serde(skip)]
     is_held_to_start: bool,
+    /// What the score holds besides a racer's errors on true labels.
+    #[serde(skip)]
+    surcharge: Option<&'static str>,
 }
 
 /// What the judge makes of one run so far.
@@ -129,6 +132,7 @@ impl Judge {
             usual_cost,
             is_landscape,
             is_held_to_start: is_landscape,
+            surcharge: problem.learning().filter(|_| metric == Metric::Train).and_then(Learning::surcharge),
         })
     }
 

@@ -86,6 +86,10 @@ impl Judge {
             (Metric::ToTarget, Some(target)) => {
                 format!("No racer reaches a {} of {}.", self.cost_label(), shortest(target))
             }
+            _ if let Some(surcharge) = self.surcharge => format!(
+                "No racer beats {guessing} by training cost ({best_text} at best, against {guess}). That cost includes \
+                 {surcharge}, so only the test cost shows what they learnt."
+            ),
             _ => format!(
                 "No racer beats {guessing}: the best {} is {best_text}, and {baseline} scores {guess}.",
                 self.label()

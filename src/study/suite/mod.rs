@@ -168,7 +168,9 @@ impl SuitePlan {
             lowest_test_cost: median(lowest_test_costs.iter().copied()),
             lowest_test_costs,
             reason: failures.are_usual(runs.len()).then(|| {
-                format!("{name} {} on {} of {} seeds.", failures.words(), failures.total(), runs.len())
+                let why = runs.iter().find_map(|run| run.report.stopped_because.as_ref());
+                let why = why.map_or(String::new(), |why| format!(" {why}"));
+                format!("{name} {} on {} of {} seeds.{why}", failures.words(), failures.total(), runs.len())
             }),
             opening: Some(Opening { seed: typical.seed, entrants: vec![entrant.lasting(typical.steps)] }),
         }
