@@ -46,7 +46,8 @@ pub fn measure_chart(race: &Race, measure: &Measure, lines: Lines, timeline: &Ti
                 mark_events(&mut chart, racer);
                 if let Some(bound) = measure.bound().filter(|bound| !readings(racer, bound).is_empty()) {
                     let pen = Pen::new(pen.ink, 1.2).dashed();
-                    bounds.push(over_time(racer, bound, &format!("{label} bound"), pen, None));
+                    let label = if labels.len() == 1 { "bound".into() } else { format!("{label} bound") };
+                    bounds.push(over_time(racer, bound, &label, pen, None));
                 }
             }
         }

@@ -3,11 +3,12 @@
 use magrad::experiment::Link;
 use magrad::export::chart::chart_csv;
 use magrad::export::steps::StepsCsv;
+use magrad::plot::measure::{Lines, measure_chart};
 use magrad::plot::race::{CostView, Costs, cost_chart, ratio_chart};
 use magrad::plot::{
     Axis, Chart, Guide, Image, Ink, Map, Note, Pen, Series, Theme, Timeline, contours, extent, svg,
 };
-use magrad::race::{Race, Recording};
+use magrad::race::{Measure, Race, Recording};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -15,6 +16,17 @@ const SIZE: [u32; 2] = [600, 300];
 
 fn chart_of(y: Axis, line: Vec<[f64; 2]>) -> Chart {
     Chart { y, series: vec![Series::line("only", Pen::racer(0), line)], ..Chart::default() }
+}
+
+#[test]
+fn a_lone_racers_bound_does_not_repeat_its_name() {
+    let experiment = Link::parse("problem=ravine&steps=5&opt=sgd").unwrap().experiment;
+    let (mut race, measure) =
+        (Race::new(experiment, Recording::Costs).unwrap(), Measure::named("sharpness").unwrap());
+    race.watch(measure);
+    race.finish();
+    let series = measure_chart(&race, measure, Lines::Racers, &Timeline::default()).series;
+    assert_eq!(series.iter().map(|it| &*it.label).collect::<Vec<_>>(), ["SGD", "bound"]);
 }
 
 fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
