@@ -43,9 +43,10 @@ export function unpack(/** @type {Tools} */ tools, /** @type {string} */ packed)
 
 /** The part that the link names, and the list that its lesson is in. */
 export function addressedPart(/** @type {Tools} */ tools) {
-  const packed = state.extras["class.course"];
-  const entries = packed === undefined ? builtIn : unpack(tools, packed).entries;
   const [id, number = "1"] = state.extras["class.lesson"].split(":");
+  // A course's lessons go by their numbers, so a built-in one can be taken while the course stays open.
+  const packed = builtIn.some((each) => each.id === id) ? undefined : state.extras["class.course"];
+  const entries = packed === undefined ? builtIn : unpack(tools, packed).entries;
   const entry = entries.find((each) => each.id === id);
   const [lesson, index] = [entry?.read(tools), Number(number) - 1];
   if (entry && lesson?.parts[index]) return { entries, entry, lesson, index };
@@ -67,5 +68,5 @@ export function openPart(tools, { id, read, packed }, index = 0, address = `${id
   // On a large network these views are long work even at step 0, so they wait until the reader has agreed.
   const views = isLong && { "view.measure": null, "view.weights": null };
   const extras = { "class.lesson": address, "class.course": packed ?? null, ...views };
-  return openLink(tools("withExtras", { link, extras }), { keep: ["view.embed"] });
+  return openLink(tools("withExtras", { link, extras }), { keep: ["view.embed", "class.course"] });
 }

@@ -329,7 +329,7 @@ const addressedOptions = () =>
 function openRace(link, keep = []) {
   const hasAssignment = () => ["class.task", "class.goal"].some((key) => key in state.extras);
   const [before, hadAssignment] = [fragment(), hasAssignment()];
-  openLink(link, { keep, play: true });
+  openLink(link, { keep: [...keep, "class.course"], play: true });
   if (hadAssignment && !hasAssignment()) {
     const back = { label: "Back to the assignment", run: () => openLink(before) };
     notify("This run is outside the assignment.", { actions: [back] });

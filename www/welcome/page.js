@@ -10,8 +10,8 @@ import gallery from "./gallery.json";
 import markup from "./page.html";
 import "./welcome.css";
 
-/** The reader's own choices, which stay as they are when an experiment is opened. */
-const KEPT_KEYS = ["view.theme", "view.large"];
+/** The reader's own choices and the course that they were sent, which stay when an experiment is opened. */
+const KEPT_KEYS = ["view.theme", "view.large", "class.course"];
 
 /** @param {HTMLElement} panel */
 export function mount(panel) {
@@ -21,16 +21,17 @@ export function mount(panel) {
   find(".gallery", page).append(...gallery.map(tile));
   panel.append(page);
 
-  function followTheme() {
+  function followReader() {
     const kept = KEPT_KEYS.filter((key) => key in state.extras).map((key) => `&${key}=${state.extras[key]}`);
     for (const link of page.querySelectorAll("a")) link.href = `#${link.dataset.link}${kept.join("")}`;
     for (const image of page.querySelectorAll("img"))
       image.src = pictures[`${image.dataset.picture}-${state.theme.dark ? "dark" : "light"}`];
   }
-  on("theme", followTheme);
+  on("theme", followReader);
+  on("open", followReader);
   return {
     async show() {
-      followTheme();
+      followReader();
       find("h2", page).focus({ preventScroll: true });
       await drawProblem(find("canvas", page), "zebra");
     },
