@@ -83,6 +83,18 @@ browserTest(
   },
 );
 
+browserTest("after a reload, a lesson still says that the race is not its own", async ({ open }) => {
+  const page = await open("class.lesson=bigger-step");
+  await finishPart(page, 1);
+  await page.click("#new-seed");
+  await page.focus("#scrub");
+  await page.keyboard.press("End");
+  await rest(page);
+  await page.waitForFunction(() => /seed=(?!1&).*&at=/.test(location.hash));
+  await page.reload();
+  await shown(page, "changed");
+});
+
 browserTest(
   "a link that only names a part loads its race, and one with a race keeps it",
   async ({ open }) => {

@@ -29,7 +29,6 @@ export function showLesson(tools) {
   const { element, part } = view(markup);
   const form = /** @type {HTMLFormElement} */ (part("asking"));
   let stage = "asking";
-  let experiment = "";
   let cancellation = new AbortController();
 
   const write = (/** @type {HTMLElement} */ place, /** @type {string} */ markdown) =>
@@ -69,8 +68,6 @@ export function showLesson(tools) {
     enter("running", plan.study ? find("h2", element) : part("skip"));
     try {
       if (!isUnderWay) await openLink(plan.link, { play: !plan.study, keep: ["class.", "view.embed"] });
-      experiment = state.experimentLink;
-      part("changed").hidden = true;
       if (matchMedia("(max-width: 959px)").matches) find("#panel-race").scrollIntoView();
       const [seeds] = await Promise.all(plan.study ? [studyValues()] : [raceValues(signal), raceEnd(signal)]);
       if (!signal.aborted) explain(tools("concludePart", { part: step, seeds }));
@@ -178,13 +175,15 @@ export function showLesson(tools) {
     attempt(run);
   };
 
-  const address = state.extras["class.lesson"];
+  const { "class.lesson": address, "class.course": course } = state.extras;
   function supplyRace() {
-    if (state.extras["class.lesson"] !== address || state.extras["class.course"] !== entry.packed) return;
+    if (state.extras["class.lesson"] !== address || state.extras["class.course"] !== course) return;
     if (tools("lacksLessonRace", { link: state.experimentLink, part: step }))
       openPart(tools, entry, index, address);
   }
+  const noteChange = () => (part("changed").hidden = state.experimentLink === plan.experimentLink);
   supplyRace();
+  noteChange();
   element.toggleAttribute("data-study", Boolean(plan.study));
   element.toggleAttribute("data-about-r", plan.isAboutMeasure);
   showChart(plan.isAboutMeasure ? "ratio" : "cost");
@@ -198,7 +197,7 @@ export function showLesson(tools) {
 
   const listeners = [
     on("change", ({ effect }) => effect === "opened" && supplyRace()),
-    on("change", () => (part("changed").hidden = state.experimentLink === experiment)),
+    on("change", noteChange),
     // With a prediction made, the page's own Race button is as good as the lesson's.
     on("progress", () => stage === "asking" && progress.playing && chosen() && attempt(run)),
   ];

@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use crate::Result;
 use crate::classroom::{Course, LessonPart, MeasureOffer, Work, measure_offers};
+use crate::experiment::Link;
 use crate::number::grouped;
 use crate::race::Measure;
 
@@ -18,6 +19,8 @@ const LONG_SECONDS: f64 = 60.0;
 pub struct PartPlan {
     /// Opens its race, or starts its study on the right tab.
     link: String,
+    /// As the page's state has it, until the reader changes the race.
+    experiment_link: String,
     /// What it runs, in a line.
     description: String,
     study: Option<PlannedStudy>,
@@ -66,6 +69,7 @@ impl PartPlan {
             description: format!("{kind} of {} on {problem}, for {steps} steps", racers.join(", ")),
             is_about_measure: part.about_r || link.extra(Measure::KEY).is_some(),
             link: link.to_fragment(),
+            experiment_link: Link::from(link.experiment).to_fragment(),
             study,
             estimate: estimate.to_string(),
             is_long: estimate.seconds > LONG_SECONDS,
