@@ -21,7 +21,8 @@ export async function openLessonFile(/** @type {string} */ name, /** @type {stri
 }
 
 /** What a course is called. One of a single lesson needs no title of its own. */
-export const titleOf = (/** @type {Course} */ { title, lessons }) => title || lessons[0]?.title || "Untitled";
+export const titleOf = (/** @type {Course} */ { title, lessons }) =>
+  title || (lessons.length === 1 ? lessons[0].title || "Untitled" : "Untitled course");
 
 export function saveCourse(/** @type {Tools} */ tools, /** @type {Course} */ course) {
   const words = titleOf(course).match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["untitled"];

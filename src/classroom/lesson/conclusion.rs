@@ -162,9 +162,11 @@ impl<'a> Numbers<'a> {
             let near = suggestion(name, self.columns.keys().copied());
             refuse!("no number is called `{}`.{near} For a plain brace, write `\\{{`.", excerpt(name))
         };
+        let if_finite =
+            |value: f64, text: String| if value.is_finite() { text } else { significant(value, 1) };
         Ok(Shown(match (format, format.parse()) {
-            ("%", _) => vec![format!("{:.0}%", 100.0 * column[0])],
-            ("list", _) => column.iter().map(|value| format!("{value:.2}")).collect(),
+            ("%", _) => vec![if_finite(column[0], format!("{:.0}%", 100.0 * column[0]))],
+            ("list", _) => column.iter().map(|&value| if_finite(value, format!("{value:.2}"))).collect(),
             (_, Ok(digits @ 1..=15)) => vec![significant(column[0], digits)],
             _ => refuse!("`{{{}}}`: after the colon comes a number of digits, % or list", excerpt(gap)),
         }))
