@@ -22,6 +22,7 @@ mod lesson;
 mod marking;
 mod qr;
 mod rules;
+mod saved;
 mod start;
 
 pub use assignment::{Assignment, START_KEY};
@@ -34,6 +35,7 @@ pub use lesson::{
     ClaimCheck, Conclusion, Course, Direction, Lesson, LessonPart, MAX_LESSON_BYTES, Measured, Quantity,
     Take, TextNode,
 };
-pub(crate) use lesson::{Fault, MeasureOffer, Sheet, Values, Work, measure_offers, render, sheets};
+pub(crate) use lesson::{Fault, MeasureOffer, Relinked, Sheet, Values, Work, measure_offers, render, sheets};
 pub use marking::{Marking, Row, Status};
 pub(crate) use qr::qr_svg;
+pub(crate) use saved::Saved;

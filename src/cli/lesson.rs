@@ -4,7 +4,7 @@ use std::path::Path;
 use std::thread;
 
 use crate::Result;
-use crate::classroom::{Conclusion, Course, LessonPart, MAX_LESSON_BYTES, Values, Work};
+use crate::classroom::{Conclusion, Course, LessonPart, MAX_LESSON_BYTES, Saved, Values, Work};
 use crate::experiment::Link;
 use crate::export::terminal::printable;
 
@@ -19,7 +19,7 @@ const NOT_BORNE_OUT: i32 = 1;
 
 #[derive(clap::Args)]
 pub struct Lessons {
-    /// The file of a lesson or a course, or the link that carries one
+    /// The file of a lesson or a course, the link that carries one, or a file of that link
     #[arg(required = true, value_name = "FILE")]
     sources: Vec<String>,
 
@@ -79,7 +79,11 @@ fn read(source: &str) -> Result<Course> {
     }
     // A file in UTF-16 takes twice the bytes.
     let text = read_text(Path::new(source), 2 * MAX_LESSON_BYTES as u64)?;
-    Course::read(&text).map_err(|error| error.within(&input_name(Path::new(source))))
+    let course = match Saved::of(source, &text) {
+        Saved::Link(link) => Link::parse(&link).and_then(|link| Course::from_link(&link)),
+        Saved::Lesson | Saved::Other => Course::read(&text),
+    };
+    course.map_err(|error| error.within(&input_name(Path::new(source))))
 }
 
 /// Shares the seeds among the threads, and gives any that are left over to the racers.

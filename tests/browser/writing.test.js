@@ -152,7 +152,14 @@ inChromium(
 
 inChromium("long work waits to be asked for", async ({ open }) => {
   const prepare = (page) =>
-    page.evaluateOnNewDocument(() => (Worker.prototype.postMessage = () => (window.hasWorked = true)));
+    page.evaluateOnNewDocument(() => {
+      const post = Worker.prototype.postMessage;
+      Worker.prototype.postMessage = function (job) {
+        // The dropped file is decoded in a worker too.
+        if (job.name === "decode") post.call(this, job);
+        else window.hasWorked = true;
+      };
+    });
   for (const changes of [
     { link: "steps=10000000", seeds: 100 },
     { link: "steps=10000000&study.kind=compare&study.seeds=200" },
@@ -239,6 +246,93 @@ inChromium("the latest study becomes a part, whose numbers have names", async ({
   await waitForText(page, ".picked", "Adam: median score");
   await waitForText(page, '[data-part="description"]', "A study");
 });
+
+inChromium(
+  "a part's numbers follow their racers into another race, and a lost one is named",
+  async ({ open }) => {
+    const page = await open("problem=ravine&steps=40&opt=sgd:lr=0.01&opt=adam:lr=0.3&view.tab=lessons");
+    await (await shown(page, "write")).click();
+    await press(page, "first-part");
+    await write(page, "seeds", "2");
+    await pick(page, "SGD: score");
+    await pick(page, "Adam: score");
+    await claim(page, "adam_score", "is less than", "sgd_score");
+    await page.waitForSelector('.editor [data-holds="true"]');
+    async function useRace(racers) {
+      await page.evaluate((link) => (location.hash = link), `problem=ravine&steps=40&${racers}`);
+      await page.waitForSelector(".editor", { hidden: true });
+      await page.click("#tab-lessons");
+      await press(page, "use-race");
+    }
+
+    await useRace("opt=rmsprop&opt=adam:lr=0.3&opt=sgd:lr=0.02");
+    await page.waitForSelector('[aria-label^="RMSProp: score,"][aria-pressed="false"]');
+    assert.match(await textOf(page, ".picked"), /Adam: score[^]*SGD: score/);
+    assert.equal(await value(page, '[name="seeds"]'), "2");
+
+    await useRace("opt=rmsprop&opt=adam:lr=0.3&opt=momentum");
+    await waitForText(page, ".notice", "lost the number sgd_score, since SGD is no longer among the racers");
+    await waitForText(page, '[data-fault="claims 1"]', "sgd_score");
+    await waitForText(page, ".outline", "not borne out");
+  },
+);
+
+inChromium("a saved link opens again, and what is meant for a lesson is never a table", async ({ open }) => {
+  const page = await open(fixture("v2/course-link.txt").trim());
+  await copied(page, async () => (await shown(page, "copy-course")).click());
+  const file = await downloaded(page, () => page.locator(".notice button::-p-text(Save the link)").click());
+  assert.equal((await magrad("lesson", scratchFile(file.name, file.bytes))).code, 0);
+  await page.click('[data-part="close-course"]');
+  await page.waitForSelector('[data-part="received"]', { hidden: true });
+  await drop(page, file.name, file.bytes);
+  await shown(page, "received");
+
+  await drop(page, "comment.txt", `// Mine\n${lesson()}`);
+  await waitForText(page, ".notice", "Line 1 has a comment");
+  await drop(page, "rows.json", "a,b\n1,2");
+  await waitForText(page, ".notice", "rows.json was not opened");
+  const [chooser] = await Promise.all([
+    page.waitForFileChooser(),
+    page.click('.classroom [data-part="open"]'),
+  ]);
+  await chooser.accept([scratchFile("rows.csv", "a,b\n1,2")]);
+  await waitForText(page, ".notice", "rows.csv was not opened. This is not a lesson file");
+  assert.equal(await page.$("dialog"), null);
+});
+
+inChromium("a lesson opens in whichever encoding it was saved", async ({ open }) => {
+  const page = await open();
+  const [before, after] = lesson({}, "TITLE")
+    .split("TITLE")
+    .map((it) => Buffer.from(it));
+  const german = "Größere Schritte für Anfänger";
+  for (const [title, bytes] of [
+    [german, Buffer.from(german, "latin1")],
+    ["これはテストです", Buffer.from("82b182ea82cd83658358836782c582b7", "hex")],
+  ]) {
+    await drop(page, "lesson.json", Buffer.concat([before, bytes, after]));
+    await waitForText(page, ".lesson h2", title);
+  }
+});
+
+inChromium(
+  "a course stays through the gallery and a built-in lesson, until it is closed",
+  async ({ open }) => {
+    const page = await open();
+    await drop(page, "course.json", `{"lessons": [${lesson()}, ${lesson({}, "Another")}]}`);
+    await waitForText(page, "#course-title", "Untitled course");
+    await page.click("#about");
+    await page.locator(".gallery a[href]:has([data-picture=saddle])").click();
+    await waitForText(page, "#position", "200 / 200");
+    await page.click("#tab-lessons");
+    await shown(page, "received");
+    await page.locator('[data-lesson="momentum"]').click();
+    await waitForText(page, ".lesson h2", "Why momentum?");
+    await page.click('[aria-label="Leave the lesson"]');
+    await (await shown(page, "close-course")).click();
+    await page.waitForSelector('[data-part="received"]', { hidden: true });
+  },
+);
 
 inChromium("the sample course works offline, and progress keeps to its own lesson", async ({ open }) => {
   const page = await open(fixture("v2/course-link.txt").trim(), { offline: true });

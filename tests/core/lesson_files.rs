@@ -77,6 +77,8 @@ fn a_racer_that_diverged_ranks_last_and_has_no_later_readings() {
     });
     let conclusion = conclude(json!({ "numbers": numbers, "claims": ["calm < x", "lost", "other == 0"] }));
     assert!(conclusion.holds && conclusion.plain_explanation() == "∞", "{conclusion:?}");
+    let conclusion = conclude(json!({ "numbers": numbers, "explanation": [r"{x:%} {x:list} $\val{x:%}$"] }));
+    assert_eq!(conclusion.plain_explanation(), "∞ ∞ ${∞}$");
 
     let conclusion =
         conclude(json!({ "numbers": { "x": { "racer": 2, "measure": "cost" } }, "claims": ["x != 0"] }));
@@ -165,8 +167,14 @@ fn a_fault_names_its_lesson_part_and_field() {
     let measured = |fields: &str| json!({ "numbers": { "x": serde_json::from_str::<Value>(&format!("{{{fields}}}")).unwrap() } });
     for (changes, expected) in [
         (json!({ "answer": 3 }), "`answer`: it must be from 1 to 2"),
-        (json!({ "answer": "one" }), "`answer`: invalid type"),
-        (json!({ "choices": ["a", 2] }), "`choices` 2: invalid type"),
+        (json!({ "answer": "2" }), "`answer`: expected a whole number"),
+        (json!({ "seeds": -1 }), "`seeds`: expected a whole number"),
+        (json!({ "about_r": "yes" }), "`about_r`: expected true or false"),
+        (json!({ "explanation": "a" }), "`explanation`: expected a list in square brackets"),
+        (json!({ "numbers": ["a"] }), "`numbers`: expected named fields in braces"),
+        (measured(r#""racer": "1", "measure": "cost""#), "`numbers` x: expected a whole number"),
+        (measured(r#""racer": 1, "measure": "cost", "level": "1""#), "`numbers` x: expected a number"),
+        (json!({ "choices": ["a", 2] }), "`choices` 2: expected text in quotes"),
         (json!({ "choices": ["a", " "] }), "`choices` 2: this has yet to be written"),
         (json!({ "choices": vec!["a"; 11] }), "`choices`: it takes from 1 to 10"),
         (json!({ "qestion": "" }), "`qestion`: unknown field"),
@@ -203,6 +211,52 @@ fn a_fault_names_its_lesson_part_and_field() {
     assert!(refusal(&json!({ "format": 3 })).contains("from a newer MAGrad Lab"));
     assert!(refusal(&json!({ "lessons": [] })).starts_with("`lessons`: it takes from 1 to 50"));
     assert!(Course::read("{\n\"title\": }").unwrap_err().message.contains("line 2"));
+    for (text, expected) in [
+        ("// Mine\n{}", "line 1 has a comment"),
+        ("{\n\"title\": \"\", /* Mine */ }", "line 2 has a comment"),
+        ("a,b\n1,2", "this is not a lesson file"),
+        ("[]", "this is not a lesson file"),
+    ] {
+        assert!(Course::read(text).unwrap_err().message.starts_with(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_single_backslash_in_a_formula_is_refused_by_its_place() {
+    let read = |format: u8, field: &str, typed: &str| {
+        let mut file =
+            lesson(json!({ field: if field == "question" { json!("HERE") } else { json!(["HERE"]) } }));
+        file["format"] = json!(format);
+        Course::read(&file.to_string().replace("HERE", typed))
+    };
+    let escapes = [
+        r"$\beta$",
+        r"$\frac{1}{2}$",
+        r"$a \times b$",
+        r"$\theta$",
+        r"$\rho$",
+        r"$\nabla f$",
+        r"$$\nu$$",
+        r"$$\n\nabla\n$$",
+    ];
+    for field in ["question", "choices", "explanation"] {
+        let in_field = escapes.map(|typed| (typed, format!("lesson 1, part 1, `{field}`")));
+        for (typed, place) in
+            in_field.into_iter().chain([r"$\eta$", r"$\upsilon$"].map(|it| (it, "line 1".into())))
+        {
+            let message = read(2, field, typed).expect_err(typed).message;
+            assert!(message.starts_with(&place), "{message}");
+            assert!(message.ends_with("In a JSON file, write each backslash twice"), "{message}");
+        }
+    }
+    for typed in
+        [r"$\\beta$", r"$$\nu = 1 \\\\\n\tx = 2\r\n$$", r"$a +\nb$", r"$5,\ne.g. $6", r"$a$\ne.g. $b$"]
+    {
+        read(2, "question", typed).expect(typed);
+    }
+    for typed in escapes {
+        read(1, "question", typed).expect(typed);
+    }
 }
 
 #[test]
@@ -267,6 +321,8 @@ fn the_command_prints_each_claim_and_exits_1_on_a_false_one() {
     let sample = || serde_json::from_str(SAMPLE).unwrap();
     let link = include_str!("../fixtures/v2/course-link.txt").trim();
     let from_link = magrad_in(folder.path(), &format!("lesson {link}"));
+    std::fs::write(folder.path().join("link.txt"), format!("https://example.org/#{link}")).unwrap();
+    assert_eq!(magrad_in(folder.path(), "lesson link.txt"), from_link);
     assert_eq!(
         [run(sample(), " --threads 1"), run(sample(), " --threads 5")],
         [from_link.clone(), from_link]

@@ -1,7 +1,6 @@
 // Checking a class's hand-ins: each is replayed in a worker and held to the assignment's own link.
 import { addressOf } from "../links.js";
-import { isExperimentFile, readExperimentFile } from "../data/files.js";
-import { OwnWorker } from "../own-worker.js";
+import { isExperimentFile, readExperimentFile, textOf } from "../data/files.js";
 import { inWorker, warmUp } from "../pool.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, find, grouped } from "../ui/dom.js";
@@ -141,9 +140,7 @@ function createChecker() {
       if (handIns.value) submit(find("form", element));
     } else {
       await inWorker("checkHandInSize", { size: chosen.size });
-      const bytes = new Uint8Array(await chosen.arrayBuffer());
-      const reader = new OwnWorker("tables", "The file was not read, most likely for lack of memory.");
-      handIns.value = await reader.call("decode", { bytes }).finally(() => reader.close());
+      handIns.value = await textOf(chosen);
     }
   }
   return element;

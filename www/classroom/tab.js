@@ -1,5 +1,5 @@
 // The Lessons tab: the lessons and the lecturer's tools, or the editor.
-import { pickFile } from "../data/files.js";
+import { pickLessonFile } from "../data/files.js";
 import { on, setExtras, state } from "../shell.js";
 import { loadTools } from "../tools.js";
 import { arrange } from "../ui/arrange.js";
@@ -98,7 +98,7 @@ export function mount(panel) {
   ]);
   part("write").onclick = () =>
     attempt(async () => editCopy(courseOf((await loadEditor()).newLesson(await loadTools()))));
-  part("open").onclick = () => attempt(pickFile);
+  part("open").onclick = () => attempt(pickLessonFile);
   part("close-course").onclick = () => setExtras({ "class.course": null });
   part("make").onclick = () => attempt(openMake);
   part("check").onclick = () => attempt(openCheck);

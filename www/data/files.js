@@ -1,21 +1,27 @@
-// Files in and out: tables, lessons, experiment files, and weights for NumPy.
-import { awaitingTable, exactLink } from "../links.js";
+// Files in and out: tables, lessons, links, experiment files, and weights for NumPy.
+import { awaitingTable, exactLink, tryLink } from "../links.js";
+import { OwnWorker } from "../own-worker.js";
 import { inWorker } from "../pool.js";
 import { ask, fragment, openLink, progress, send, stopRace } from "../shell.js";
+import { loadTools } from "../tools.js";
 import { el } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { attempt, clearNotices, explain, notify } from "../ui/notices.js";
 
 const SIGNATURE_BYTES = 64;
-/** Well past the largest lesson, so that its reader is the one to refuse a file for its size. */
-const MOST_LESSON_BYTES = 1_000_000;
+/** Well past the largest lesson in UTF-16, so that its reader is the one to refuse a file for its size. */
+const MOST_TEXT_BYTES = 2_000_000;
+const TABLE_NAME = /\.(csv|tsv|xlsx)$/i;
 
 const bytesOf = async (/** @type {Blob} */ blob) => new Uint8Array(await blob.arrayBuffer());
 
-export function pickFile() {
+export const pickFile = () => pick({ mayBeTable: true });
+export const pickLessonFile = () => pick({ mayBeTable: false });
+
+function pick(/** @type {{mayBeTable: boolean}} */ options) {
   // With an `accept` list, iOS greys out every file of a type that it does not know.
   const input = el("input", { type: "file" });
-  input.onchange = () => attempt(() => input.files?.[0] && openFile(input.files[0]));
+  input.onchange = () => attempt(() => input.files?.[0] && openFile(input.files[0], options));
   input.click();
 }
 
@@ -30,21 +36,33 @@ export async function readExperimentFile(/** @type {File} */ file) {
   return link;
 }
 
-/** The text of a file that is meant for a lesson, however malformed. Past the limit of size, it is cut. */
-async function lessonIn(/** @type {File} */ file) {
-  const bytes = await bytesOf(file.slice(0, MOST_LESSON_BYTES));
-  const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
-  return /^\s*\{/.test(text) && /"(format|title|parts|lessons)"\s*:/.test(text) ? text : undefined;
+/** A file's text, in whichever encoding it was saved. */
+export async function textOf(/** @type {Blob} */ file) {
+  const bytes = await bytesOf(file);
+  const reader = new OwnWorker("tables", "The file was not read, most likely for lack of memory.");
+  return reader.call("decode", { bytes }).finally(() => reader.close());
 }
 
-/** Opens a lesson or an experiment file, or previews a table, by what the file holds and not by its name. */
-export async function openFile(/** @type {File} */ file) {
+/**
+ * Opens a lesson or a saved link, or previews a table.
+ * @param {File} file
+ * @param {boolean} mayBeTable
+ */
+async function openText(file, mayBeTable) {
+  const showTable = async () => (await import("./import.js")).showImport(file);
+  // A table need not wait for the tools to load.
+  if (mayBeTable && TABLE_NAME.test(file.name)) return showTable();
+  const [text, tools] = await Promise.all([textOf(file.slice(0, MOST_TEXT_BYTES)), loadTools()]);
+  const saved = tools("identifyFile", { name: file.name, text });
+  if (typeof saved === "object") return tryLink(saved.link);
+  if (saved === "other" && mayBeTable) return showTable();
+  return (await import("../classroom/lesson-files.js")).openLessonFile(file.name, text);
+}
+
+/** Opens a file as whatever it holds. */
+export async function openFile(/** @type {File} */ file, { mayBeTable = true } = {}) {
   try {
-    const lesson = await lessonIn(file);
-    if (lesson) return await (await import("../classroom/lesson-files.js")).openLessonFile(file.name, lesson);
-    if (!(await isExperimentFile(file))) {
-      return (await import("./import.js")).showImport(file);
-    }
+    if (!(await isExperimentFile(file))) return await openText(file, mayBeTable);
     const link = await readExperimentFile(file);
     const open = (/** @type {string} */ text) => {
       clearNotices();

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::backslashes::check_backslashes;
 use super::conclusion::Numbers;
 use super::model::{Course, Lesson, LessonPart};
 use super::run::Work;
@@ -163,11 +164,7 @@ impl LessonPart {
             faults.note("claims", number, is_written(claim).and_then(|()| all.evaluate(claim)));
         }
         let explanation = self.whole_explanation();
-        faults.note(
-            "explanation",
-            "",
-            fits(&explanation, LONGEST_TEXT).and_then(|()| all.explain(&explanation)),
-        );
+        faults.note("explanation", "", is_readable(&explanation).and_then(|()| all.explain(&explanation)));
     }
 
     fn check_answer(&self) -> Result<()> {
@@ -214,8 +211,12 @@ fn fits(text: &str, longest: usize) -> Result<()> {
     Ok(())
 }
 
+fn is_readable(markdown: &str) -> Result<()> {
+    fits(markdown, LONGEST_TEXT).and_then(|()| check_backslashes(markdown))
+}
+
 fn text(markdown: &str) -> Result<()> {
-    fits(markdown, LONGEST_TEXT).and_then(|()| render(markdown).map(drop))
+    is_readable(markdown).and_then(|()| render(markdown).map(drop))
 }
 
 fn language(tag: &str) -> Result<()> {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use serde_path_to_error::Segment;
 use xxhash_rust::xxh64::xxh64;
 
+use super::backslashes::WRITE_TWICE;
 use super::faults::Fault;
 use super::model::{Course, Lesson};
 use crate::experiment::Link;
@@ -37,11 +38,9 @@ impl Course {
     /// Reads a file that has the right shape, however unfinished it is.
     pub(crate) fn read_draft(text: &str) -> Result<Self> {
         check_size(text, MAX_LESSON_BYTES)?;
-        let file: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| Error::new(format!("this is not a whole lesson file: {error}")))?;
-        let Value::Object(mut file) = file else {
-            refuse!("this is not a lesson file, which starts with `{{`")
-        };
+        let text = text.trim_start_matches('\u{feff}');
+        let mut file: Map<String, Value> =
+            serde_json::from_str(text).map_err(|error| not_json(text, &error))?;
         let is_course = file.contains_key("lessons");
         let usual_format = take_format(&mut file, if is_course { FORMAT } else { 1 })?;
         let mut course = if is_course { Value::Object(file) } else { json!({ "lessons": [file] }) };
@@ -143,6 +142,20 @@ fn too_large() -> Error {
     Error::new(format!("a lesson or a course takes at most {limit} bytes; divide it into smaller courses"))
 }
 
+fn not_json(text: &str, error: &serde_json::Error) -> Error {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    Error::new(if rest.starts_with("//") || rest.starts_with("/*") {
+        format!("line {} has a comment, which a JSON file cannot have", error.line())
+    } else if !text.trim_start().starts_with('{') {
+        "this is not a lesson file, which starts with `{`".into()
+    } else if error.to_string().starts_with("invalid escape") {
+        format!("line {} has a single backslash, near column {}. {WRITE_TWICE}", error.line(), error.column())
+    } else {
+        format!("this is not a whole lesson file: {error}")
+    })
+}
+
 fn take_format(file: &mut Map<String, Value>, usual: u64) -> Result<u64> {
     let Some(given) = file.remove("format") else { return Ok(usual) };
     match given.as_u64() {
@@ -170,7 +183,8 @@ fn items<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut V
 
 fn misshapen(error: serde_path_to_error::Error<serde_json::Error>) -> Error {
     const LONGEST: usize = 300;
-    let mut fault = Fault::new("", error.inner().to_string().chars().take(LONGEST).collect::<String>());
+    let mut fault =
+        Fault::new("", in_plain_words(error.inner().to_string()).chars().take(LONGEST).collect::<String>());
     for segment in error.path() {
         match (segment, fault.field.as_str()) {
             (&Segment::Seq { index }, "lessons") => {
@@ -184,6 +198,21 @@ fn misshapen(error: serde_path_to_error::Error<serde_json::Error>) -> Error {
         }
     }
     fault.into()
+}
+
+/// Serde says what it expected in Rust's terms.
+fn in_plain_words(message: String) -> String {
+    let expected = message.rsplit_once(", expected ").filter(|_| message.starts_with("invalid "));
+    let plain = match expected.map(|it| it.1) {
+        Some("usize" | "u32") => "a whole number, with no sign or quotes",
+        Some("f64") => "a number, with no quotes",
+        Some("a boolean") => "true or false, with no quotes",
+        Some("a string" | "string or map") => "text in quotes",
+        Some("a sequence") => "a list in square brackets",
+        Some(other) if other == "a map" || other.starts_with("struct ") => "named fields in braces",
+        _ => return message,
+    };
+    format!("expected {plain}")
 }
 
 /// Makes a lesson of format 1, whose text is plain and may be blank, mean the same in the present format.

@@ -13,6 +13,7 @@
 //! # Ok::<(), magrad::Error>(())
 //! ```
 
+mod backslashes;
 mod conclusion;
 mod faults;
 mod file;
@@ -21,6 +22,7 @@ mod model;
 mod names;
 mod offers;
 mod quantity;
+mod relink;
 mod run;
 mod text;
 
@@ -32,6 +34,7 @@ pub use model::{Course, Direction, Lesson, LessonPart};
 pub(crate) use offers::{MeasureOffer, Sheet, measure_offers, sheets};
 pub(crate) use quantity::Values;
 pub use quantity::{Measured, Quantity, Take};
+pub(crate) use relink::Relinked;
 pub(crate) use run::Work;
 pub use text::TextNode;
 pub(crate) use text::render;

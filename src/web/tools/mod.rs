@@ -24,8 +24,8 @@ use super::look::Look;
 use super::snapshot::Snapshot;
 use crate::Result;
 use crate::classroom::{
-    Conclusion, Course, Fault, Lesson, LessonPart, Quantity, Sheet, TextNode, Values, check_hand_in_size,
-    qr_svg, render, sheets, student_name,
+    Conclusion, Course, Fault, Lesson, LessonPart, Quantity, Relinked, Saved, Sheet, TextNode, Values,
+    check_hand_in_size, qr_svg, render, sheets, student_name,
 };
 use crate::experiment::{Link, Reading};
 use crate::export::experiment_file::ExperimentFile;
@@ -84,6 +84,8 @@ calls! {
 
     ExperimentFile { link: String } -> Bytes = Bytes(ExperimentFile::write(&it.read(&link)?));
     ReadExperimentFile { bytes: Bytes } -> OpenedFile = OpenedFile::of(&bytes.0)?;
+    /// What a file is meant for, by its name and its text.
+    IdentifyFile { name: String, text: String } -> Saved = Saved::of(&name, &text);
     /// Begins the CSV of steps 1 to `last`.
     BeginSteps { link: String, last: u64 } -> () = it.steps = Some(StepsExport::new(it.read(&link)?, last)?);
     /// The next part of it, which may be empty; nothing after the last.
@@ -158,6 +160,7 @@ calls! {
     RenderText { markdown: String } -> Vec<TextNode> = render(&markdown)?;
     /// The `link` of a part about a race or a study.
     PartLink { link: String } -> String = LessonPart::link_for(it.read(&link)?)?;
+    RelinkPart { part: LessonPart, link: String } -> Relinked = part.relinked(it.read(&link)?)?;
     PlanPart { part: LessonPart, cores: usize } -> PartPlan = PartPlan::of(&part, cores)?;
     LacksLessonRace { link: String, part: LessonPart } -> bool = part.is_missing_from(&it.read(&link)?)?;
     /// The results of a part's race on the seed that is `later` than its link's, with the readings of `measures`.

@@ -101,9 +101,11 @@ export function createPartPage(outer, part, signal) {
   }
 
   function use(/** @type {string} */ link) {
-    const own = tools("partLink", { link });
-    undoably("This part’s experiment was replaced.", () => Object.assign(part, { link: own, seeds: 1 }));
-    seeds.value = "1";
+    const { part: relinked, losses } = tools("relinkPart", { part, link });
+    const advice = losses.length ? ["Mend any claim or text that used a lost number."] : [];
+    const news = ["This part’s experiment was replaced.", ...losses, ...advice].join(" ");
+    undoably(news, () => Object.assign(part, relinked));
+    seeds.value = String(part.seeds);
     rebuild();
   }
 
