@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::classroom::Saved;
 use crate::experiment::{Experiment, Link, Reading};
 use crate::export::experiment_file::{ExperimentFile, MAX_FILE_BYTES};
+use crate::import::decode;
 use crate::problem::{ProblemKind, Table};
 use crate::race::apply_problem_defaults;
 use crate::{Error, ErrorKind, Result, refuse};
@@ -15,9 +17,12 @@ use crate::cli::io::{STDIN, input_name, read_bytes};
 use crate::cli::output::note;
 use crate::cli::table::TableFlags;
 
+/// Room for the longest link, even in UTF-16. A large table given by mistake is not searched to its end.
+const LINK_FILE_BYTES: usize = 2_000_000;
+
 #[derive(clap::Args)]
 pub struct Source {
-    /// A link from the page or its part after `#` (quote it, since it holds `&`), or a saved experiment file;
+    /// A link from the page or its part after `#` (quote it, since it holds `&`), or a saved link or experiment file;
     /// `-` reads either from standard input
     link: Option<String>,
 
@@ -126,7 +131,7 @@ fn is_experiment_file(path: &Path) -> bool {
         && ExperimentFile::is_signed(&start)
 }
 
-/// The argument as a link, or the experiment file that it names.
+/// The argument as a link, or the saved link or experiment file that it names.
 fn open(argument: &str) -> Result<ExperimentFile> {
     let path = Path::new(argument);
     let is_file_name =
@@ -138,11 +143,18 @@ fn open(argument: &str) -> Result<ExperimentFile> {
     if ExperimentFile::is_signed(&bytes) {
         return ExperimentFile::read(&bytes).map_err(|error| error.within(&input_name(path)));
     }
-    if argument != STDIN {
-        refuse!("{argument} is not an experiment file; if it is a table, give it as --data {argument}");
-    }
     // A link may be longer than the system allows an argument to be.
-    let link = crate::import::decode(&bytes).into_owned();
+    let link = match argument {
+        STDIN => decode(&bytes).into_owned(),
+        _ if let Saved::Link(link) =
+            Saved::of(argument, &decode(&bytes[..bytes.len().min(LINK_FILE_BYTES)])) =>
+        {
+            link
+        }
+        _ => {
+            refuse!("{argument} holds no experiment or link; if it is a table, give it as --data {argument}")
+        }
+    };
     if link.trim().is_empty() {
         refuse!("standard input is empty; `-` takes a link or an experiment file from it");
     }

@@ -179,3 +179,13 @@ fn an_output_may_be_a_named_pipe_or_a_link_to_a_new_file() {
     assert_eq!(run.join().unwrap().0, 0);
     assert!(link.is_symlink() && std::fs::read_to_string(target).unwrap().contains("SGD"));
 }
+
+#[test]
+fn a_link_that_was_saved_as_a_file_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("link.txt"), "https://example.org/#steps=5&opt=lion\r\n").unwrap();
+    std::fs::write(folder.path().join("table.csv"), "a,b\n1,2\n").unwrap();
+    assert_eq!(magrad_in(folder.path(), "run link.txt"), magrad_in(folder.path(), "run steps=5&opt=lion"));
+    let (status, _, message) = magrad_in(folder.path(), "run table.csv");
+    assert!(status == 2 && message.contains("--data table.csv"), "{message}");
+}
