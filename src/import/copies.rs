@@ -26,71 +26,58 @@ pub fn without_copies(columns: &[&[f32]], rows: &[usize]) -> Option<Vec<usize>> 
     sorted.sort_unstable();
     sorted.windows(2).find(|pair| pair[0] == pair[1])?;
 
+    let is_ordinary = ordinary_rows(columns, rows);
     let mut seen = HashSet::with_capacity(rows.len());
-    let hashed = rows.iter().copied().zip(hashes);
-    let (distinct, hashes): (Vec<_>, Vec<_>) = hashed.filter(|&(_, hash)| seen.insert(hash)).unzip();
-    let chances: Vec<_> = columns.iter().map(|column| chance_of_a_match(column, &distinct)).collect();
-    let pairs = rows.len() as f64 * rows.len() as f64 / 2.0;
-    let by_chance = pairs * chances.iter().product::<f64>();
-    if CERTAINTY * by_chance >= (rows.len() - distinct.len()) as f64 {
-        return None;
-    }
+    let unusual: Vec<_> = rows.iter().copied().zip(hashes).filter(|&(row, _)| !is_ordinary(row)).collect();
+    let (distinct, copies): (Vec<_>, Vec<_>) = unusual.iter().partition(|(_, hash)| seen.insert(*hash));
+    copies.first()?;
+    // One table in ten would have a lone copy at that level of chance, so it takes ten times the certainty.
+    let too_many_for_chance = (copies.len() as f64 - 1.0).max(1.0 / CERTAINTY) / CERTAINTY;
 
-    // Fillers come together, as in the rows of idle customers, so only a row's other values can show it to be a copy.
-    let fillers: Vec<_> = columns.iter().map(|column| Filler::of(column, rows, &distinct)).collect();
-    let is_ordinary = |row: usize| {
-        let (mut chance, mut has_filler) = (1.0, false);
-        for ((column, filler), usual_chance) in columns.iter().zip(&fillers).zip(&chances) {
-            match filler {
-                Some(filler) if filler.value.total_cmp(&column[row]).is_eq() => has_filler = true,
-                Some(filler) => chance *= filler.chance_of_another_match,
-                None => chance *= usual_chance,
-            }
-        }
-        has_filler && CERTAINTY * chance * rows.len() as f64 >= 1.0
-    };
-    let mut firsts = distinct.iter().peekable();
-    let is_kept = |row: &usize| firsts.next_if_eq(&row).is_some() || is_ordinary(*row);
-    let kept: Vec<usize> = rows.iter().copied().filter(is_kept).collect();
-    let too_many_for_chance = (rows.len() - kept.len()) as f64 / CERTAINTY;
-    if by_chance >= too_many_for_chance {
+    // The copies count here, since real values heap, as wages do at round sums. So one column alone proves nothing.
+    let unusual: Vec<usize> = unusual.iter().map(|&(row, _)| row).collect();
+    let chances: Vec<_> =
+        columns.iter().map(|column| chance_of_a_match(&sorted_sample(column, &unusual))).collect();
+    let pairs = unusual.len() as f64 * unusual.len() as f64 / 2.0;
+    if pairs * chances.iter().product::<f64>() >= too_many_for_chance {
         return None;
     }
     // Columns that go together match more often than that. Then many rows also match in all columns but one.
-    let unusual: Vec<_> = distinct.into_iter().zip(hashes).filter(|&(row, _)| !is_ordinary(row)).collect();
     let mut expected = 0.0;
     for (column, chance) in chances.iter().enumerate() {
         seen.clear();
-        let rest = unusual.iter().map(|&(row, all)| all ^ hash(column, row));
+        let rest = distinct.iter().map(|&&(row, all)| all ^ hash(column, row));
         expected +=
             chance.max(LEAST_CHANCE_GIVEN_THE_REST) * rest.filter(|&rest| !seen.insert(rest)).count() as f64;
         if expected >= too_many_for_chance {
             return None;
         }
     }
-    Some(kept)
+    let mut copies = copies.iter().map(|&&(row, _)| row).peekable();
+    Some(rows.iter().copied().filter(|row| copies.next_if_eq(row).is_none()).collect())
 }
 
-/// A value that stands for "none" or "as usual" in a column, such as 0, -999 or a gap.
-struct Filler {
-    value: f32,
-    /// How often a row matches one of the column's other values.
-    chance_of_another_match: f64,
-}
-
-impl Filler {
-    fn of(column: &[f32], rows: &[usize], distinct: &[usize]) -> Option<Self> {
-        let values = sorted_sample(column, rows);
-        let mut runs: Vec<_> = values.chunk_by(|a, b| a.total_cmp(b).is_eq()).collect();
-        runs.sort_unstable_by_key(|run| run.len());
-        let [.., next, commonest] = runs[..] else { return None };
-        (commonest.len() > FILLER_LEAD * next.len()).then(|| {
-            let value = commonest[0];
-            let is_other = |row: &usize| value.total_cmp(&column[*row]).is_ne();
-            let others: Vec<usize> = distinct.iter().copied().filter(is_other).collect();
-            let share = 1.0 - commonest.len() as f64 / values.len() as f64;
-            Self { value, chance_of_another_match: share * chance_of_a_match(column, &others) }
-        })
+/// A test for rows that are mostly fillers: values such as 0, -999 or a gap, which stand for "none" or "as usual".
+///
+/// Fillers come together, as in the rows of idle customers, so only a row's other values can show it to be a copy.
+fn ordinary_rows(columns: &[&[f32]], rows: &[usize]) -> impl Fn(usize) -> bool {
+    let filler_and_chance = |column: &&[f32]| {
+        let mut values = sorted_sample(column, rows);
+        let (all, filler) = (values.len(), filler(&values).map(f32::to_bits));
+        values.retain(|value| Some(value.to_bits()) != filler);
+        (filler, chance_of_a_match(&values) * values.len() as f64 / all as f64)
+    };
+    let surveys: Vec<_> = columns.iter().map(filler_and_chance).collect();
+    move |row| {
+        let (mut chance, mut has_filler) = (1.0, false);
+        for (column, &(filler, chance_of_another)) in columns.iter().zip(&surveys) {
+            if Some(column[row].to_bits()) == filler {
+                has_filler = true;
+            } else {
+                chance *= chance_of_another;
+            }
+        }
+        has_filler && CERTAINTY * chance * rows.len() as f64 >= 1.0
     }
 }
 
@@ -101,13 +88,22 @@ fn sorted_sample(column: &[f32], rows: &[usize]) -> Vec<f32> {
     values
 }
 
+fn runs(sorted: &[f32]) -> impl Iterator<Item = &[f32]> {
+    sorted.chunk_by(|a, b| a.total_cmp(b).is_eq())
+}
+
+fn filler(sorted: &[f32]) -> Option<f32> {
+    let mut runs: Vec<_> = runs(sorted).collect();
+    runs.sort_unstable_by_key(|run| run.len());
+    let [.., next, commonest] = runs[..] else { return None };
+    (commonest.len() > FILLER_LEAD * next.len()).then_some(commonest[0])
+}
+
 /// How often two rows have the same value, and at least one in as many values as the column has room for.
-fn chance_of_a_match(column: &[f32], rows: &[usize]) -> f64 {
-    let values = sorted_sample(column, rows);
+fn chance_of_a_match(sorted: &[f32]) -> f64 {
     let pairs = |values: &[f32]| (values.len() * (values.len() - 1)) as f64;
-    let matches: f64 = values.chunk_by(|a, b| a.total_cmp(b).is_eq()).map(pairs).sum();
     let steps =
-        values.windows(2).map(|pair| f64::from(pair[1]) - f64::from(pair[0])).filter(|&step| step > 0.0);
+        sorted.windows(2).map(|pair| f64::from(pair[1]) - f64::from(pair[0])).filter(|&step| step > 0.0);
     let room = 1.0 + steps.clone().sum::<f64>() / steps.fold(f64::INFINITY, f64::min);
-    (matches / pairs(&values)).max(1.0 / room)
+    (runs(sorted).map(pairs).sum::<f64>() / pairs(sorted)).max(1.0 / room)
 }

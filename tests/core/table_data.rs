@@ -61,11 +61,11 @@ fn a_column_that_is_mostly_gaps_is_an_input() {
 
 #[test]
 fn copies_that_cannot_be_chance_count_once() {
-    for (columns, values) in [(8, 1000), (1, 1_000_000), (24, 2)] {
+    for (columns, values) in [(8, 1000), (2, 1_000_000), (24, 2)] {
         let names: String = (0..columns).map(|column| format!("x{column},")).collect();
         let row = |row| format!("{}{}", draws(row, columns, values), ["a", "b"][draw(row, 99, 2)]);
         let once = read(csv(&format!("{names}label"), 200, row));
-        for rows in [if columns == 1 { 250 } else { 201 }, 600] {
+        for rows in [if columns == 2 { 250 } else { 201 }, 600] {
             let file =
                 csv(&format!("id,{names}label"), rows, |index| format!("{index},{}", row(index % 200)));
             assert_eq!(read(&file), once, "{columns} columns, {rows} rows");
@@ -92,6 +92,17 @@ fn repeats_that_chance_explains_stay() {
         csv("a,b,label", 400, |row| format!("{},{},{}", row % 2, row / 2 % 2, (row + row / 2) % 2)),
         csv("start,end,label", 400, |row| {
             format!("{0},{1},{2}", draw(row, 0, 4000), draw(row, 0, 4000) + draw(row, 1, 10), row % 2)
+        }),
+        // Hourly wages from round salaries, and sizes measured in classes, repeat values that look continuous.
+        csv("sex,wage", 400, |row| {
+            format!("{},{}", draw(row, 0, 2), (20 + draw(row, 1, 60).pow(2)) as f64 / 2.08)
+        }),
+        csv("parent,child", 400, |row| {
+            format!(
+                "{},{}",
+                15 + row % 7,
+                14.0 + draw(row, 0, 8) as f64 + draw(row % 7, 1, 100) as f64 / 100.0
+            )
         }),
         csv("age,label", 400, |row| format!("{},{}", 20 + row % 50, row % 50 > 25)),
         csv("a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,label", 400, votes),
