@@ -45,7 +45,8 @@ impl<'a> Tally<'a> {
         let decimals =
             self.cell.split(DECIMAL_MARKS[self.mark]).nth(1).unwrap_or("").matches(char::is_numeric);
         let last_digit = libm::exp10(-(decimals.count().min(9) as f64));
-        (self.written - sum / count).abs() <= last_digit / 2.0
+        // A mean that was rounded from exactly half a digit may come out a hair further.
+        (self.written - sum / count).abs() <= 0.501 * last_digit
     }
 
     /// The last of 1, 2, 4, 8 and so on is nearly the sum of the rest, but does not dwarf them.

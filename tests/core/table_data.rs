@@ -249,6 +249,7 @@ fn a_last_row_is_a_total_only_if_it_adds_up() {
         ("13,110,Total\n6,50,Max", 4),
         ("1,10,Min\n6,50,Max\n3.25,27.5,Average", 4),
         ("3,28,Max", 5),
+        ("0.25,10,Poor\n2.7,24,Mean\n1,1,SD", 5),
         ("9,12,Max\n22,122,Total", 5),
     ] {
         assert_eq!(read(format!("{rows}{last}")).unwrap().y.len(), count, "{last}");
