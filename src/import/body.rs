@@ -12,6 +12,8 @@ use super::text::{is_missing, is_missing_number, is_one_of, words};
 /// How far down the header may be.
 const TOP_ROWS: usize = 50;
 const SAMPLE_ROWS: usize = 200;
+/// How far into a footer its total may be. Checking each row takes a pass over the table.
+const FOOTER_ROWS: usize = 9;
 const TOTALS: [&str; 8] = ["total", "totals", "sum", "average", "avg", "mean", "summe", "gesamt"];
 /// A row with such a name is skipped only beside a total that adds up.
 const STATISTICS: [&str; 9] = ["median", "min", "minimum", "max", "maximum", "count", "sd", "std", "stdev"];
@@ -149,7 +151,7 @@ impl<'a> Body<'a> {
         let is_wordy = |index: usize| self.is_remark(index) || self.likeness(index).words_among_values > 0;
         let is_end = |&end: &usize| {
             (end..rows.len()).all(is_wordy)
-                || (end..rows.len()).take(STATISTICS.len()).any(|index| self.is_total(index, start..end))
+                || (end..rows.len()).take(FOOTER_ROWS).any(|index| self.is_total(index, start..end))
         };
         start..(sure_end..rows.len()).find(is_end).unwrap_or(rows.len())
     }

@@ -26,6 +26,8 @@ use crate::{Result, refuse};
 const FEWEST_TRIALS: usize = 8;
 /// Of two equally good racers, one holds all of the best five trials about once in twenty searches.
 const TRIALS_AHEAD: usize = 5;
+/// A short search has few good trials at all, so it needs only one ahead in this many.
+const TRIALS_FOR_EACH_AHEAD: usize = 5;
 /// The step size is first looked for among the powers of ten that are this near the racer's own.
 const DECADES_EACH_WAY: i32 = 3;
 /// How many times that search may then take two more.
@@ -196,7 +198,8 @@ impl SearchPlan {
             sound.filter(|trial| metric.badness(trial.score) < best).count()
         };
         let rival = searches.iter().filter(|search| search.racer != winner).min_by_key(|it| ahead_of(it))?;
-        let (ahead, needed) = (ahead_of(rival), TRIALS_AHEAD.min(self.trials.div_ceil(TRIALS_AHEAD)));
+        let (ahead, needed) =
+            (ahead_of(rival), TRIALS_AHEAD.min(self.trials.div_ceil(TRIALS_FOR_EACH_AHEAD)));
         (ahead < needed).then(|| {
             let (name, rival, label, trials) = (&own.name, &rival.name, judge.label(), self.trials);
             format!(
