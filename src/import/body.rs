@@ -6,15 +6,12 @@ use std::ops::Range;
 use super::dates::{clock, is_date};
 use super::grid::{Grid, Row};
 use super::number::could_be_number;
-use super::tally::Tally;
-use super::text::{is_missing, is_missing_number, is_one_of, words};
+use super::text::{has_word, is_missing, is_missing_number};
+use super::totals::{FOOTER_ROWS, TOTALS, is_bare_total, sums_up};
 
 /// How far down the header may be.
 const TOP_ROWS: usize = 50;
 const SAMPLE_ROWS: usize = 200;
-/// How far into a footer its total may be. Checking each row takes a pass over the table.
-const FOOTER_ROWS: usize = 9;
-const TOTALS: [&str; 8] = ["total", "totals", "sum", "average", "avg", "mean", "summe", "gesamt"];
 /// A row with such a name is skipped only beside a total that adds up.
 const STATISTICS: [&str; 9] = ["median", "min", "minimum", "max", "maximum", "count", "sd", "std", "stdev"];
 const UNITS: [&str; 13] = ["mm", "cm", "m", "km", "mg", "g", "kg", "ms", "s", "min", "h", "ml", "years"];
@@ -141,7 +138,7 @@ impl<'a> Body<'a> {
             self.is_remark(index)
                 || self.is_named(index, &TOTALS)
                 || self.is_named(index, &STATISTICS)
-                || self.is_bare_total(index, first..index)
+                || is_bare_total(self.grid, rows[index], &rows[first..index])
         };
         let suspects = (first..rows.len()).rev().take(TOP_ROWS).take_while(|&index| is_suspect(index));
         let sure_end = rows.len() - suspects.count();
@@ -165,39 +162,14 @@ impl<'a> Body<'a> {
     }
 
     fn is_named(&self, index: usize, names: &[&str]) -> bool {
-        let is_name = |cell| words(cell).iter().any(|word| is_one_of(word, names));
         let mut cells = self.grid.cells(self.grid.rows[index]).enumerate();
-        cells.any(|(column, cell)| is_name(cell) && !self.recurs(index, column))
+        cells.any(|(column, cell)| has_word(cell, names) && !self.recurs(index, column))
     }
 
     fn is_total(&self, index: usize, data: Range<usize>) -> bool {
-        self.is_bare_total(index, data.clone())
-            || (self.is_named(index, &TOTALS) && self.sums_up(index, data))
-    }
-
-    /// Whether one of a row's numbers is its column's sum, or each is its column's mean to the digits written.
-    fn sums_up(&self, index: usize, data: Range<usize>) -> bool {
-        let tallies = |column| self.tallies(index, column, &data);
-        let mut columns = self.columns_with_numbers(index).peekable();
-        columns.peek().is_some()
-            && (columns.clone().any(|column| tallies(column).any(|tally| tally.is_sum()))
-                || columns.all(|column| tallies(column).any(|tally| tally.is_mean())))
-    }
-
-    /// Whether each of a row's numbers is its column's sum, and one is far above every term. Such a row needs no name.
-    fn is_bare_total(&self, index: usize, data: Range<usize>) -> bool {
-        let tallies = |column| self.tallies(index, column, &data);
-        self.columns_with_numbers(index).flat_map(tallies).any(|tally| tally.dwarfs_terms())
-            && self.columns_with_numbers(index).all(|column| tallies(column).any(|tally| tally.is_sum()))
-    }
-
-    fn columns_with_numbers(&self, index: usize) -> impl Iterator<Item = usize> + Clone {
-        let (grid, row) = (self.grid, self.grid.rows[index]);
-        (0..row.extent as usize).filter(move |&column| could_be_number(grid.cell(row, column)))
-    }
-
-    fn tallies(&self, index: usize, column: usize, data: &Range<usize>) -> impl Iterator<Item = Tally<'a>> {
-        Tally::of(self.grid, self.grid.rows[index], column, &self.grid.rows[data.clone()])
+        let (row, data) = (self.grid.rows[index], &self.grid.rows[data]);
+        is_bare_total(self.grid, row, data)
+            || (self.is_named(index, &TOTALS) && sums_up(self.grid, row, data))
     }
 
     fn likeness(&self, index: usize) -> Likeness {

@@ -6,6 +6,7 @@ use super::ReadOptions;
 use super::body::Body;
 use super::grid::{Grid, Row, check_size};
 use super::text::{list, quote, tidy};
+use super::totals::subtotals;
 use crate::{Error, Result, refuse};
 
 #[derive(Debug)]
@@ -24,12 +25,15 @@ pub fn extract(grid: &mut Grid, options: &ReadOptions) -> Result<Layout> {
     let body = Body::survey(grid);
     let (header, first) = body.find_top(options.header);
     let places = body.find_data(first);
+    let subtotals = subtotals(grid, &grid.rows[first..]);
 
     let is_header = |row: Row| header.is_some_and(|header| grid.cells(row).eq(grid.cells(header)));
     let is_comment = |row: Row| row.fields == 1 && grid.cell(row, 0).starts_with('#');
+    let is_subtotal = |row: Row| subtotals.binary_search(&row.number).is_ok();
+    let is_aside = |row| is_comment(row) || is_subtotal(row) || (is_header(row) && body.has_numbers());
     let (mut data, mut skipped) = (Vec::with_capacity(places.len()), Vec::new());
     for (index, &row) in grid.rows.iter().enumerate() {
-        if places.contains(&index) && !is_comment(row) && !(is_header(row) && body.has_numbers()) {
+        if places.contains(&index) && !is_aside(row) {
             data.push(row);
         } else if header.is_none_or(|header| header.number != row.number) {
             skipped.push(row);

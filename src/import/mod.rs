@@ -25,8 +25,8 @@ mod preview;
 mod selection;
 mod style;
 mod table;
-mod tally;
 mod text;
+mod totals;
 mod workbook;
 
 pub use choices::{Choices, Role};

@@ -41,6 +41,10 @@ pub fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
+pub fn has_word(text: &str, wanted: &[&str]) -> bool {
+    words(text).iter().any(|word| is_one_of(word, wanted))
+}
+
 /// A name fit to show: composed, on one line, free of terminal codes, and of bounded length.
 pub fn tidy(text: &str) -> String {
     const LONGEST_NAME: usize = 60;

@@ -257,6 +257,26 @@ fn a_last_row_is_a_total_only_if_it_adds_up() {
 }
 
 #[test]
+fn subtotals_are_skipped_only_if_every_one_adds_up() {
+    let with = |[east, north, west, grand]: [&str; 4]| {
+        read(format!(
+            "region,area,price\nEast,3,10\nEast,5,31\nEast,4,19\n{east}\nNorth,2,8\n{north}\n\
+             West,7,52\nWest,9,44\nWest,5,27\n{west}\n{grand}"
+        ))
+    };
+    let clean = with([""; 4]);
+    for totals in [
+        ["East Total,,60", "North Total,,8", "West Total,,123", "Grand Total,,191"],
+        ["Subtotal,12,60", "Subtotal,2,8", "Subtotal,21,123", ""],
+        ["East Average,4,20", "North Average,2,8", "West Average,7,41", "Grand Average,5,27.3"],
+    ] {
+        assert_eq!(with(totals), clean, "{totals:?}");
+    }
+    assert_eq!(with(["Average,4,20", "Average,2,8", "Average,6,41", ""]).unwrap().y.len(), 10);
+    assert_eq!(with(["Average,4,20", "", "", ""]).unwrap().y.len(), 8);
+}
+
+#[test]
 fn a_row_of_sums_needs_no_name_and_may_stand_first() {
     let rows: String = (1..=20).map(|row| format!("h{row},{row},{}.5\n", 2 * row)).collect();
     let clean = read(format!("house,area,price\n{rows}"));
