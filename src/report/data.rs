@@ -89,5 +89,12 @@ pub fn csv(study: &Study) -> String {
         row
     });
     let workload: &[&str] = if study.options().kind.is_suite() { &["workload"] } else { &[] };
-    csv_text(&[workload, &BEFORE[..], &varied, &AFTER].concat(), rows)
+    // A rule may call a parameter `seed` or `score`.
+    let is_taken = |name| [workload, &BEFORE, &AFTER].concat().contains(name);
+    let varied_columns: Vec<String> = varied
+        .iter()
+        .map(|name| if is_taken(name) { format!("param.{name}") } else { name.to_string() })
+        .collect();
+    let varied_columns: Vec<&str> = varied_columns.iter().map(String::as_str).collect();
+    csv_text(&[workload, &BEFORE[..], &varied_columns, &AFTER].concat(), rows)
 }

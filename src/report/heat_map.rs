@@ -1,6 +1,7 @@
 //! The report on a heat map.
 
 use super::document::{Document, Entry, Picture, Table};
+use super::tuning::warn_of_dropped_edits;
 use super::wording::{interval, seed_range};
 use crate::number::{padded, rounded, shortest};
 use crate::plot::study::{best_per_row, heat_map};
@@ -14,6 +15,7 @@ pub(super) fn describe(document: &mut Document, map: &HeatMap, study: &Study) {
     if study.is_complete() {
         document.verdict(map_sentence(map) + study.scope());
     }
+    warn_of_dropped_edits(document, study, map.racer, &map.name);
     let height = if map.is_dense() { 500 } else { 380 };
     document.pictures([
         Picture::chart(
@@ -28,17 +30,14 @@ pub(super) fn describe(document: &mut Document, map: &HeatMap, study: &Study) {
         ),
     ]);
     let best = |row: &Row| {
-        let (value, score) = row.sensitivity.winner().filter(|_| row.sensitivity.is_whole())?;
-        let doubt = match row.point_of_fit() {
-            Some(_) => "–",
-            None if row.sensitivity.best_trial()?.beats_guessing => "at the edge of the grid",
-            None => "no better than guessing",
-        };
-        Some([shortest(row.value), shortest(value), metric.text(score), doubt.into()])
+        let winner = row.sensitivity.winner().map(|(value, score)| [shortest(value), metric.text(score)]);
+        let [value, score] = winner.unwrap_or(["–", "–"].map(String::from));
+        [shortest(row.value), value, score, row.caveat().unwrap_or("–").into()]
     };
+    let finished = map.rows.iter().filter(|row| row.sensitivity.is_whole());
     let columns =
         [&*map.against, &format!("Best {param}"), &format!("Median {}", map.judge.label()), "Caveat"];
-    let bests = Table::new("The best of each row", &columns, map.rows.iter().filter_map(best));
+    let bests = Table::new("The best of each row", &columns, finished.map(best));
     document.table(if map.is_dense() { bests.folded() } else { bests });
 
     let stride = |side: usize| if map.is_dense() { side.div_ceil(TABLE_SIDE) } else { 1 };
@@ -104,7 +103,9 @@ fn map_sentence(map: &HeatMap) -> String {
             count => format!("; {} other cells tie with it", count - 1),
         };
     let no_law = match map.asks_for_power_law() {
-        true => format!(" A power law takes three positive rows whose best {param} is inside the grid."),
+        true => {
+            format!(" A power law takes three positive rows whose best {param} beats both edges of the grid.")
+        }
         false => String::new(),
     };
     let [across, down] = [best.value, row.value].map(shortest);

@@ -1,6 +1,7 @@
 //! The report on the score against one setting.
 
 use super::document::{Document, Entry, Picture, Table};
+use super::tuning::warn_of_dropped_edits;
 use super::wording::seed_range;
 use crate::number::shortest;
 use crate::plot::study::against_setting;
@@ -21,6 +22,12 @@ pub(super) fn describe(document: &mut Document, trend: &Trend, study: &Study) {
     }
     if study.is_complete() {
         document.verdict(sentence(trend) + study.scope());
+    }
+    for Curve { racer, name, sensitivity, .. } in &trend.curves {
+        if let Some(shortfall) = sensitivity.shortfall().filter(|_| sensitivity.is_whole()) {
+            document.warning(format!("{name} has no best {setting}: {shortfall}."));
+        }
+        warn_of_dropped_edits(document, study, *racer, name);
     }
     type Read = fn(&Trial) -> Option<Spread>;
     let training: (String, Metric, Read) =
@@ -53,25 +60,25 @@ pub(super) fn describe(document: &mut Document, trend: &Trend, study: &Study) {
 /// It names no winner, since nobody was tuned.
 fn sentence(trend: &Trend) -> String {
     let (judge, setting) = (&trend.judge, setting_label(&trend.over));
-    let best = |curve: &Curve| {
-        let best = curve.sensitivity.best_trial().filter(|best| best.beats_guessing)?;
-        Some(format!(
-            "{} for {} ({})",
-            shortest(best.value),
-            curve.name,
-            judge.metric.text(best.score?.median)
-        ))
+    let best = |Curve { name, sensitivity, .. }: &Curve| {
+        let (value, score) = sensitivity.winner().filter(|_| sensitivity.shortfall().is_none())?;
+        let ties = match sensitivity.trials.iter().filter(|trial| trial.is_level_with_best).count() {
+            ..=1 => String::new(),
+            2 => ", tied with one other value".into(),
+            count => format!(", tied with {} other values", count - 1),
+        };
+        Some(format!("{} for {name} ({}{ties})", shortest(value), judge.metric.text(score)))
     };
     let bests: Vec<String> = trend.curves.iter().filter_map(best).collect();
-    let idle: Vec<&str> = trend.curves.iter().filter(|it| best(it).is_none()).map(|it| &*it.name).collect();
+    let scores = trend.curves.iter().filter_map(|curve| Some(curve.sensitivity.winner()?.1));
+    let nearest = scores.min_by(|&a, &b| judge.metric.badness(a).total_cmp(&judge.metric.badness(b)));
     let label = judge.label();
-    match (&bests[..], &idle[..]) {
-        ([], _) => format!("By {label}, no racer beats guessing at any {setting} tried."),
-        (_, []) => format!("Untuned, the {setting} with the best median {label} is {}.", listed(&bests)),
-        _ => format!(
-            "Untuned, the {setting} with the best median {label} is {}; none beats guessing for {}.",
-            listed(&bests),
-            listed(&idle)
-        ),
+    match nearest {
+        None => format!("By {label}, no racer has a best {setting}."),
+        _ if !bests.is_empty() => {
+            format!("Untuned, the {setting} with the best median {label} is {}.", listed(&bests))
+        }
+        Some(nearest) if judge.metric.needs_target() => judge.nobody_beats_guessing(nearest),
+        Some(_) => format!("By {label}, no racer beats guessing at any {setting} tried."),
     }
 }

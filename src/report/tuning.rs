@@ -3,6 +3,7 @@
 use super::comparison;
 use super::document::{Document, Entry, Picture, Table};
 use super::wording::{range, seed_range};
+use crate::experiment::Edit;
 use crate::number::shortest;
 use crate::plot::study::sensitivity_curves;
 use crate::race::listed;
@@ -102,10 +103,22 @@ pub(super) fn warn_of_left_out(document: &mut Document, best: &[Best]) {
         } else {
             ""
         };
-        let (name, edits) =
-            (&best.name, listed(&best.left_out.iter().map(ToString::to_string).collect::<Vec<_>>()));
-        document.warning(format!("The sweep leaves out {name}'s mid-run change ({edits}){applying}."));
+        document.warning(format!("{}{applying}.", leaves_out(&best.name, &best.left_out)));
     }
+}
+
+/// The same for a study that chooses no value.
+pub(super) fn warn_of_dropped_edits(document: &mut Document, study: &Study, racer: usize, name: &str) {
+    let mut edits = study.experiment().racers[racer].edits.clone();
+    edits.retain(|edit| study.options().varied().contains(&&*edit.param));
+    if !edits.is_empty() {
+        document.warning(leaves_out(name, &edits) + ".");
+    }
+}
+
+fn leaves_out(name: &str, edits: &[Edit]) -> String {
+    let edits = listed(&edits.iter().map(ToString::to_string).collect::<Vec<_>>());
+    format!("The sweep leaves out {name}'s mid-run change ({edits})")
 }
 
 pub(super) fn every_value(sweep: &Sweep) -> Table {

@@ -92,7 +92,14 @@ impl ComparePlan {
         let is_one_race = runs.by_entrant.iter().all(|runs| are_copies(runs));
         let pairs = if is_one_race { Vec::new() } else { self.pairs(&judge, &racers) };
         let guessing = runs.by_entrant[0].iter().map(|run| run.guessing).collect();
-        let grounds = Grounds { judge: &judge, racers: &racers, pairs: &pairs, guessing, is_one_race };
+        let grounds = Grounds {
+            judge: &judge,
+            racers: &racers,
+            pairs: &pairs,
+            count: terms.count,
+            guessing,
+            is_one_race,
+        };
         let mut verdict = match self.pairing {
             Pairing::EveryPair => grounds.verdict(),
             Pairing::FirstAgainstRest => grounds.first_against_rest(),

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::entrant::{Entrant, Opening};
 use super::fit::PowerLaw;
 use super::grid::{Grid, Scale};
+use super::job::Detail;
 use super::options::Options;
 use super::run_log::RunLog;
 use super::sensitivity::{Probe, Sensitivity, Trial};
@@ -38,6 +39,8 @@ fn strides() -> impl DoubleEndedIterator<Item = usize> {
 /// One racer's median score over two settings.
 #[derive(Clone, Debug, Serialize)]
 pub struct HeatMap {
+    /// The racer's place in the race.
+    pub racer: usize,
     /// What charts call the racer.
     pub name: String,
     /// What the racer runs in every cell. It leaves out the two settings.
@@ -53,7 +56,7 @@ pub struct HeatMap {
     pub seeds: Vec<u64>,
     /// In order of value.
     pub rows: Vec<Row>,
-    /// The best column as a power of the row, over the rows whose best is inside the grid and beats guessing. It is
+    /// The best column as a power of the row, over the rows whose best beats both edges and guessing. It is
     /// fitted only against `samples` or `batch`, with positive columns, and once every cell has finished.
     pub power_law: Option<PowerLaw>,
 }
@@ -69,11 +72,20 @@ pub struct Row {
 }
 
 impl Row {
-    /// Its value and its best column, unless that lies at an edge or learns nothing, and so tells little.
+    /// Its value and its best column, unless that tells little.
     pub(crate) fn point_of_fit(&self) -> Option<(f64, f64)> {
-        let best =
-            self.sensitivity.best_trial().filter(|best| best.beats_guessing && !self.sensitivity.at_edge)?;
-        Some((self.value, best.value))
+        Some((self.value, self.sensitivity.best_trial().filter(|_| self.caveat().is_none())?.value))
+    }
+
+    /// Why it has no best column, or why that tells little.
+    pub(crate) fn caveat(&self) -> Option<&'static str> {
+        let Sensitivity { trials, at_edge, .. } = &self.sensitivity;
+        let mut edges = trials.first().into_iter().chain(trials.last());
+        self.sensitivity.shortfall().or(match () {
+            _ if *at_edge => Some("at the edge of the grid"),
+            _ if edges.any(|edge| edge.is_level_with_best) => Some("ties with an edge of the grid"),
+            _ => None,
+        })
     }
 }
 
@@ -200,16 +212,13 @@ impl HeatMapPlan {
                 .collect();
             wanted.sort_by(f64::total_cmp);
             wanted.dedup();
-            let suits =
-                |row, value| subject.allows(&self.entrant.with(&self.against, row).with(&self.param, value));
-            let allowed =
-                |&value: &f64| columns.is_new(value) && self.rows.ends().iter().all(|&row| suits(row, value));
-            wanted.retain(allowed);
+            wanted.retain(|&value| columns.is_new(value) && self.may_add(subject, value));
             wanted.into_iter().for_each(|value| columns.insert(value));
             rows = self.rows(subject, terms, &columns, log);
         }
         let varied = [&*self.param, &self.against];
         let mut map = HeatMap {
+            racer: self.entrant.racer,
             name: subject.names[self.entrant.racer].clone(),
             opt: subject.experiment.describe_racers_without(varied)[self.entrant.racer]
                 .recipe_without(&varied),
@@ -224,6 +233,16 @@ impl HeatMapPlan {
             map.power_law = PowerLaw::fit(map.rows.iter().filter_map(Row::point_of_fit));
         }
         map
+    }
+
+    /// Whether every row can take a new column. One that is more work than any planned would outgrow the estimate.
+    fn may_add(&self, subject: &Subject, column: f64) -> bool {
+        self.rows.ends().into_iter().all(|row| {
+            let cell = |column| self.entrant.with(&self.against, row).with(&self.param, column);
+            let work = |column| subject.size(&cell(column), Detail::Final).work;
+            subject.allows(&cell(column))
+                && self.columns.ends().into_iter().any(|end| work(column) <= work(end))
+        })
     }
 
     fn rows(&self, subject: &Subject, terms: &Terms, columns: &Grid, log: &mut RunLog) -> Vec<Row> {

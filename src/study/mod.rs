@@ -27,6 +27,7 @@ mod fit;
 mod grid;
 mod heat_map;
 mod job;
+mod luck;
 mod measurements;
 mod options;
 mod pair;

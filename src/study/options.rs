@@ -267,10 +267,11 @@ impl Options {
     }
 
     pub(super) fn score_choice(&self) -> Result<ScoreChoice> {
-        Ok(ScoreChoice {
-            metric: self.parsed("score", Metric::parse)?,
-            target: self.parsed("target", number::parse)?,
-        })
+        let (metric, target) = (self.parsed("score", Metric::parse)?, self.parsed("target", number::parse)?);
+        if metric == Some(Metric::Accuracy) && target.is_some_and(|target| !(0.0..=1.0).contains(&target)) {
+            refuse!("target: an accuracy is from 0 to 1, such as 0.9 for 90%");
+        }
+        Ok(ScoreChoice { metric, target })
     }
 
     /// A number of seeds, from the option or else from the budget.

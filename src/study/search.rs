@@ -10,6 +10,7 @@ use super::compare::{ComparePlan, Comparison, Pairing};
 use super::entrant::{Entrant, Opening};
 use super::grid::round;
 use super::job::{Detail, Failures, Run};
+use super::luck::{Tried, luck_in_trials};
 use super::options::Options;
 use super::run_log::RunLog;
 use super::space::{ALL, Space};
@@ -26,8 +27,6 @@ use crate::{Result, refuse};
 const FEWEST_TRIALS: usize = 8;
 /// Of two equally good racers, one holds all of the best five trials about once in twenty searches.
 const TRIALS_AHEAD: usize = 5;
-/// A short search has few good trials at all, so it needs only one ahead in this many.
-const TRIALS_FOR_EACH_AHEAD: usize = 5;
 /// The step size is first looked for among the powers of ten that are this near the racer's own.
 const DECADES_EACH_WAY: i32 = 3;
 /// How many times that search may then take two more.
@@ -94,6 +93,11 @@ impl Search {
     /// The best trial, unless all of them went wrong.
     pub fn best_trial(&self) -> Option<&Attempt> {
         self.trials.get(self.best?)
+    }
+
+    fn tried(&self, seeds: usize) -> Tried<'_> {
+        let score = |trial: &Attempt| (!trial.failures.are_usual(seeds)).then_some(trial.score);
+        Tried { racer: self.racer, name: &self.name, scores: self.trials.iter().map(score).collect() }
     }
 }
 
@@ -184,28 +188,6 @@ impl SearchPlan {
             format!(
                 "Too few trials: naming a winner takes at least {FEWEST_TRIALS} a racer, and there are {}.",
                 self.trials
-            )
-        })
-    }
-
-    /// Why a racer whose best trial wins may owe that to where the trials fell. More seeds cannot tell, since they run the
-    /// same settings again. So several of its trials must be ahead of each rival's best.
-    fn luck_in_trials(&self, searches: &[Search], winner: usize, judge: &Judge) -> Option<String> {
-        let (own, metric) = (searches.iter().find(|search| search.racer == winner)?, judge.metric);
-        let ahead_of = |rival: &Search| {
-            let best = metric.badness(rival.best_trial().map_or(metric.worst(), |best| best.score));
-            let sound = own.trials.iter().filter(|trial| !trial.failures.are_usual(self.tuning_seeds.len()));
-            sound.filter(|trial| metric.badness(trial.score) < best).count()
-        };
-        let rival = searches.iter().filter(|search| search.racer != winner).min_by_key(|it| ahead_of(it))?;
-        let (ahead, needed) =
-            (ahead_of(rival), TRIALS_AHEAD.min(self.trials.div_ceil(TRIALS_FOR_EACH_AHEAD)));
-        (ahead < needed).then(|| {
-            let (name, rival, label, trials) = (&own.name, &rival.name, judge.label(), self.trials);
-            format!(
-                "It is too close to call between {name} and {rival}: by {label}, the settings chosen for {name} do \
-                 better, but another search could reverse that. It is ahead of the best trial of {rival} in {ahead} of its \
-                 {trials} trials, and a winner needs {needed}."
             )
         })
     }
@@ -394,7 +376,8 @@ impl JointSweepPlan {
         let search = |entrant: &Entrant| sweep.searches.iter().find(|search| search.racer == entrant.racer);
         let tries: Vec<usize> = winners.iter().map(|it| search(it).map_or(0, |it| it.trials.len())).collect();
         let mut tuned = self.comparison.results(subject, &Terms { entrants: winners, ..*terms }, &tries, log);
-        let luck = || self.search.luck_in_trials(&sweep.searches, tuned.verdict.winner?, &terms.judge);
+        let tried: Vec<Tried> = sweep.searches.iter().map(|it| it.tried(sweep.tuning_seeds.len())).collect();
+        let luck = || luck_in_trials(&tried, tuned.verdict.winner?, TRIALS_AHEAD, &terms.judge);
         if let Some(sentence) = self.search.too_few_trials().or_else(luck) {
             tuned.verdict = Verdict { winner: None, sentence };
         }

@@ -29,9 +29,18 @@ pub struct Trial {
     pub is_sound: bool,
     /// Whether its median score beats guessing.
     pub beats_guessing: bool,
+    /// Whether it is sound, and is the best trial or ties with it.
+    #[serde(skip)]
+    pub(crate) is_level_with_best: bool,
     /// Each finished seed, with the steps that its run was given.
     #[serde(skip)]
     lengths: Vec<(u64, u64)>,
+}
+
+impl Trial {
+    fn usually_fails(&self) -> bool {
+        self.failures.are_usual(self.lengths.len())
+    }
 }
 
 /// One racer's scores along a grid of values.
@@ -73,7 +82,7 @@ impl Probe<'_> {
         usual: f64,
         runs: Vec<Vec<&Run>>,
     ) -> Sensitivity {
-        let trials: Vec<Trial> =
+        let mut trials: Vec<Trial> =
             grid.values.iter().zip(runs).map(|(&value, runs)| self.trial(value, &runs)).collect();
         let ranking = |(index, trial): (usize, &Trial)| {
             let badness = self.judge.metric.badness(trial.score?.median);
@@ -84,6 +93,12 @@ impl Probe<'_> {
         };
         let lowest = trials.iter().enumerate().filter_map(ranking).reduce(|a, b| if b < a { b } else { a });
         let best = lowest.map(|(_, index)| index);
+        let best_score = best.and_then(|best| trials[best].score);
+        for trial in trials.iter_mut().filter(|trial| trial.is_sound) {
+            let scores = best_score.zip(trial.score);
+            trial.is_level_with_best =
+                scores.is_some_and(|(best, own)| !self.judge.beats(best.median, own.median));
+        }
         let (entrant, setting) = (entrant.clone(), self.setting.to_owned());
         let at_edge = best.is_some_and(|best| trials[best].is_sound && grid.is_edge(best));
         Sensitivity { scale: grid.scale, trials, best, at_edge, entrant, setting }
@@ -98,7 +113,16 @@ impl Probe<'_> {
         let lengths = runs.iter().map(|run| (run.seed, run.steps)).collect();
         let training_cost =
             score.map(|_| Spread::of(runs.iter().map(|run| run.read(|run| run.report.cost_last100))));
-        Trial { value, score, training_cost, failures, is_sound, beats_guessing, lengths }
+        Trial {
+            value,
+            score,
+            training_cost,
+            failures,
+            is_sound,
+            beats_guessing,
+            is_level_with_best: false,
+            lengths,
+        }
     }
 }
 
@@ -111,6 +135,15 @@ impl Sensitivity {
     /// The best trial, unless even that one is not sound.
     pub fn best_trial(&self) -> Option<&Trial> {
         Some(&self.trials[self.best?]).filter(|trial| trial.is_sound)
+    }
+
+    /// Why no value can be recommended, if none can.
+    pub(crate) fn shortfall(&self) -> Option<&'static str> {
+        match self.best_trial() {
+            Some(best) => (!best.beats_guessing).then_some("no better than guessing"),
+            None if self.trials.iter().all(Trial::usually_fails) => Some("blew up or diverged"),
+            None => Some("short of the target"),
+        }
     }
 
     /// The value and the median score of [`Self::best_trial`].

@@ -8,14 +8,15 @@ use super::compare::{ComparePlan, Comparison, Pairing};
 use super::entrant::{Entrant, Opening};
 use super::grid::{Grid, Scale};
 use super::job::Detail;
+use super::luck::{Tried, luck_in_trials};
 use super::options::Options;
 use super::run_log::RunLog;
-use super::sensitivity::{Probe, Sensitivity};
+use super::sensitivity::{Probe, Sensitivity, Trial};
 use super::subject::Subject;
 use super::terms::Terms;
 use super::winners::{Best, race_of_winners};
 use crate::Result;
-use crate::race::Judge;
+use crate::race::{Judge, Verdict};
 
 /// After the first grid, each round gives every racer this many more values.
 const VALUES_PER_ROUND: usize = 2;
@@ -23,6 +24,8 @@ const FEWEST_ROUNDS: usize = 2;
 /// Later rounds only fill gaps, so that the search ends even when the score improves without limit.
 const ROUNDS_THAT_EXTEND: usize = 3;
 const MOST_ROUNDS: usize = 10;
+/// A rescaled copy of a racer tries values between the racer's own, so it is rare for two of those to beat the copy's best.
+const VALUES_AHEAD: usize = 2;
 
 /// Each racer's search for its best value of one parameter, and how the winners compare.
 #[derive(Clone, Debug, Serialize)]
@@ -56,6 +59,17 @@ pub struct Curve {
     /// Every value tried.
     #[serde(flatten)]
     pub sensitivity: Sensitivity,
+}
+
+impl Curve {
+    fn tried(&self) -> Tried<'_> {
+        let score = |trial: &Trial| trial.score.filter(|_| trial.is_sound).map(|score| score.median);
+        Tried {
+            racer: self.racer,
+            name: &self.name,
+            scores: self.sensitivity.trials.iter().map(score).collect(),
+        }
+    }
 }
 
 impl Sweep {
@@ -129,7 +143,13 @@ impl SweepPlan {
         let tries = |entrant| curve(entrant).map_or(0, |curve| curve.sensitivity.trials.len());
         let tries: Vec<usize> = terms.entrants.iter().map(tries).collect();
         let finalists = Terms { entrants: terms.entrants.iter().map(tune).collect(), ..*terms };
-        let tuned = self.comparison.results(subject, &finalists, &tries, log);
+        let mut tuned = self.comparison.results(subject, &finalists, &tries, log);
+        let tried: Vec<Tried> = sweep.curves.iter().map(Curve::tried).collect();
+        let luck =
+            |winner: usize| luck_in_trials(&tried, terms.entrants[winner].racer, VALUES_AHEAD, &terms.judge);
+        if let Some(sentence) = tuned.verdict.winner.and_then(luck) {
+            tuned.verdict = Verdict { winner: None, sentence };
+        }
         let best = tuned.racers.iter().map(|racer| {
             let tuning_cost = winner(&racer.entrant).map(|(_, cost)| cost);
             let at_edge = curve(&racer.entrant).is_some_and(|curve| curve.sensitivity.at_edge);

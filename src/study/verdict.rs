@@ -1,8 +1,10 @@
 //! One plain sentence on who won over many seeds.
 
 use super::pair::{Finding, Pair};
-use super::standing::Standing;
+use super::standing::{Arrival, Standing};
 use super::stats::{LEVEL, seeds_needed, sign_test};
+use super::terms::Count;
+use crate::number::padded;
 use crate::race::{Judge, Metric, Verdict, listed};
 
 /// All that a verdict rests on.
@@ -10,6 +12,7 @@ pub(super) struct Grounds<'a> {
     pub judge: &'a Judge,
     pub racers: &'a [Standing],
     pub pairs: &'a [Pair],
+    pub count: Count,
     /// What guessing scores on each seed.
     pub guessing: Vec<f64>,
     /// With nothing random, more seeds are copies of one race, and a test on them would count it many times over.
@@ -99,7 +102,31 @@ impl Grounds<'_> {
                 failures.total()
             )
         } else {
+            return self.cheaper_rival(best);
+        })
+    }
+
+    /// The score `to-target` is in steps, and the fewest of those need not be the least of what the study counts.
+    fn cheaper_rival(&self, best: &Standing) -> Option<String> {
+        if self.judge.metric != Metric::ToTarget || self.count == Count::Steps {
             return None;
+        }
+        let is_timed = self.count == Count::Seconds;
+        let spent = |arrival: Arrival| if is_timed { arrival.seconds } else { arrival.gradients };
+        let text = |amount| if is_timed { padded(amount, 2) } else { self.judge.metric.text(amount) };
+        let own = spent(best.to_target?);
+        let sound = self.racers.iter().filter(|racer| !racer.usually_fails());
+        let efforts = sound.filter_map(|racer| Some((&racer.name, spent(racer.to_target?))));
+        let (rival, theirs) = efforts.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        self.judge.beats(theirs, own).then(|| {
+            format!(
+                "{} {}, but {rival} takes fewer {} (median {} against {}), so there is no winner.",
+                best.name,
+                self.judge.winning_words(),
+                self.count.name(),
+                text(theirs),
+                text(own)
+            )
         })
     }
 

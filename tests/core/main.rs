@@ -37,6 +37,7 @@ mod searches;
 mod statistics;
 mod studies;
 mod study_command;
+mod study_doubts;
 mod suite;
 mod table_data;
 mod tables;

@@ -99,8 +99,10 @@ impl SeedRuns<'_> {
         ratio(self.read(MAGRAD, measure), self.runs[MAGRAD].first_cost())
     }
 
+    /// A run that diverged has neither a time nor a noise to compare.
     fn against(&self, other: usize, measure: fn(&Run) -> Option<f64>) -> f64 {
-        ratio(self.read(MAGRAD, measure), self.read(other, measure))
+        let [own, theirs] = [MAGRAD, other].map(|method| self.read(method, measure));
+        if own.is_finite() && theirs.is_finite() { ratio(own, theirs) } else { f64::NAN }
     }
 
     fn swing_growth(&self, method: usize) -> f64 {

@@ -69,7 +69,8 @@ pub struct Method {
 impl Method {
     pub(super) fn new(racer: usize, standing: &Standing, runs: &[&Run]) -> Self {
         let each = |measure: fn(&Run) -> Option<f64>| runs.iter().map(move |run| run.read(measure));
-        let seconds: Vec<f64> = runs.iter().map(|run| run.seconds).collect();
+        // A run that diverged stopped early.
+        let seconds: Vec<f64> = each(|run| Some(run.seconds)).filter(|seconds| seconds.is_finite()).collect();
         Self {
             racer,
             name: standing.name.clone(),
