@@ -118,7 +118,7 @@ impl<'a> Cells<'a> {
                         (cell, names.len() - 1)
                     });
                 places.insert(cell, place as f32);
-                if key.is_err() && tidy(cell) != tidy(group[0]) {
+                if tidy(cell) != tidy(group[0]) {
                     let (verb, other) =
                         if usual == cell { ("is kept apart from", group[0]) } else { ("is read as", usual) };
                     remark.get_or_insert_with(|| format!("{} {verb} {}", quote(cell), quote(other)));

@@ -45,8 +45,14 @@ impl RawTable {
         let last = |test: &dyn Fn(&Column) -> bool| {
             (0..self.columns.len()).rfind(|index| !dropped.contains(index) && test(&self.columns[*index]))
         };
+        let is_usable = |column: &Column| matches!(column.kind, Kind::Number | Kind::Category);
+        // Such as remarks, or a few statistics beside the table. Rows with no label would be lost.
+        let is_sparse = |column: &Column| {
+            4 * self.cells(column).iter().filter(|cell| !cell.is_empty()).count() < self.grid.rows.len()
+        };
         last(&|column| is_one_of(&words(&column.name).concat(), &LABEL_NAMES))
-            .or_else(|| last(&|column| matches!(column.kind, Kind::Number | Kind::Category)))
+            .or_else(|| last(&|column| is_usable(column) && !is_sparse(column)))
+            .or_else(|| last(&is_usable))
             .or_else(|| last(&|_| true))
             .unwrap_or(0)
     }

@@ -30,7 +30,9 @@ pub fn extract(grid: &mut Grid, options: &ReadOptions) -> Result<Layout> {
     let is_header = |row: Row| header.is_some_and(|header| grid.cells(row).eq(grid.cells(header)));
     let is_comment = |row: Row| row.fields == 1 && grid.cell(row, 0).starts_with('#');
     let is_subtotal = |row: Row| subtotals.binary_search(&row.number).is_ok();
-    let is_aside = |row| is_comment(row) || is_subtotal(row) || (is_header(row) && body.has_numbers());
+    // Among words alone, what is taken for the header may be a row of data that recurs.
+    let is_header_sure = body.has_numbers() || options.header == Some(true);
+    let is_aside = |row| is_comment(row) || is_subtotal(row) || (is_header(row) && is_header_sure);
     let (mut data, mut skipped) = (Vec::with_capacity(places.len()), Vec::new());
     for (index, &row) in grid.rows.iter().enumerate() {
         if places.contains(&index) && !is_aside(row) {

@@ -98,6 +98,9 @@ impl<'a> Written<'a> {
         if cell.len() >= LONGEST_NUMBER {
             return None;
         }
+        // In `103,-` the dash stands for the cents.
+        let cell =
+            Some(cell.trim_end_matches('-')).filter(|whole| whole.ends_with(['.', ','])).unwrap_or(cell);
         let debit = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or(cell.strip_suffix('-'));
         let (minus, rest) = split_sign(debit.unwrap_or(cell));
         let (currency, rest) = rest.strip_prefix(CURRENCIES).map_or(("", rest), |after| cut(rest, after));
@@ -169,6 +172,9 @@ mod tests {
             ("12", both(12.0)),
             ("(12)", both(-12.0)),
             ("12-", both(-12.0)),
+            ("103,-", [None, Some(103.0)]),
+            ("€ 1.200,--", [None, Some(1200.0)]),
+            ("55.–", [Some(55.0), None]),
             ("−１２", both(-12.0)),
             ("-$12", both(-12.0)),
             ("1\u{a0}234 kg", both(1234.0)),

@@ -1,9 +1,10 @@
 //! xlsx workbooks: bytes to the grid of one sheet.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::{Display, Write};
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::MAX_UNPACKED_BYTES;
 use super::grid::Grid;
@@ -65,7 +66,8 @@ pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<(Grid, Sheets)> {
         None => first_table(&mut workbook, &names)?,
     };
     let grid = read_sheet(&mut workbook, &names[chosen])?;
-    Ok((grid, Sheets { names, chosen }))
+    let merged = workbook.merge_cells_by_sheet_name(&names[chosen]).map_err(unreadable)?;
+    Ok((filled_down(grid, &merged)?, Sheets { names, chosen }))
 }
 
 fn unreadable(cause: impl Display) -> Error {
@@ -125,6 +127,30 @@ fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Grid> {
         grid.end_row(row.saturating_add(1), 0)?;
     }
     Ok(grid)
+}
+
+/// Gives a merged cell's value to each of its rows. The file holds it in the first alone.
+fn filled_down(grid: Grid, merged: &[Dimensions]) -> Result<Grid> {
+    let tall = merged.iter().filter(|area| area.end.0 > area.start.0);
+    let last_rows: HashMap<(u32, u32), u32> = tall.map(|area| (area.start, area.end.0)).collect();
+    if last_rows.is_empty() {
+        return Ok(grid);
+    }
+    // By column, the last row and the value of the merged cell that is open there.
+    let (mut filled, mut open) = (Grid::new(None), BTreeMap::<u32, (u32, &str)>::new());
+    for &row in &grid.rows {
+        let index = row.number - 1;
+        open.retain(|_, (last_row, _)| *last_row >= index);
+        for column in 0..open.last_key_value().map_or(0, |(column, _)| column + 1).max(row.extent) {
+            let cell = grid.cell(row, column as usize);
+            if let Some(&last_row) = last_rows.get(&(index, column)).filter(|_| !cell.is_empty()) {
+                open.insert(column, (last_row, cell));
+            }
+            filled.push(column as usize, open.get(&column).map_or(cell, |&(_, value)| value))?;
+        }
+        filled.end_row(row.number, 0)?;
+    }
+    Ok(filled)
 }
 
 /// The cell as a CSV file would hold it, so that both kinds of file are understood by the same code.

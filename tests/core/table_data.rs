@@ -292,6 +292,36 @@ fn a_row_of_sums_needs_no_name_and_may_stand_first() {
 }
 
 #[test]
+fn a_few_cells_beside_the_table_are_not_its_label() {
+    let table = csv("x,kind,,summary", 20, |row| {
+        format!(
+            "{row}.5,{},,{}",
+            ["a", "b"][row % 2],
+            if row < 4 { format!("0.{row}") } else { String::new() }
+        )
+    });
+    assert_eq!(read(table).unwrap().classes, ["a", "b"]);
+}
+
+#[test]
+fn a_stated_header_that_recurs_among_words_is_skipped() {
+    let export = csv("colour,ripe", 10, |row| {
+        format!("{},{}", ["red", "green", "blue"][row % 3], ["yes", "no"][row % 2])
+    });
+    assert_eq!(
+        read_with(export.repeat(3), options(|it| it.header = Some(true))).unwrap().classes,
+        ["no", "yes"]
+    );
+}
+
+#[test]
+fn two_spellings_of_one_numbered_class_are_said_to_be_one() {
+    let table = csv("x,version", 20, |row| format!("{row}.5,{}", ["3.1", "3.10", "3.9"][row % 3]));
+    let notes = preview(table).notes.join(" ");
+    assert!(notes.contains("`3.10` is read as `3.1`"), "{notes}");
+}
+
+#[test]
 fn classes_that_look_like_numbers_keep_their_names() {
     for names in [
         ["3G", "4G", "5G"],

@@ -11,6 +11,10 @@ const ORCHARD: &[u8] = include_bytes!("../fixtures/orchard.xlsx");
 
 /// The fixture with other rows in its second sheet.
 fn with_rows(rows: &str) -> Vec<u8> {
+    with_sheet(&format!("<sheetData>{rows}</sheetData>"))
+}
+
+fn with_sheet(sheet: &str) -> Vec<u8> {
     const SHEET: &str = "xl/worksheets/sheet2.xml";
     let mut original = zip::ZipArchive::new(Cursor::new(ORCHARD)).unwrap();
     let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -20,7 +24,7 @@ fn with_rows(rows: &str) -> Vec<u8> {
         copy.raw_copy_file(original.by_index_raw(index).unwrap()).unwrap();
     }
     copy.start_file(SHEET, SimpleFileOptions::default()).unwrap();
-    write!(copy, "<worksheet><sheetData>{rows}</sheetData></worksheet>").unwrap();
+    write!(copy, "<worksheet>{sheet}</worksheet>").unwrap();
     copy.finish().unwrap().into_inner()
 }
 
@@ -59,6 +63,22 @@ fn a_newer_spreadsheet_error_is_a_gap() {
     let row = |x: &str, y: u8| format!("<row><c{x}</v></c><c><v>{y}</v></c></row>");
     let rows = [row("><v>1", 0), row("><v>3", 1), row(" t=\"e\"><v>#SPILL!", 0), row("><v>8", 1)];
     assert_eq!(read(with_rows(&rows.concat())).unwrap().x, [1.0, 3.0, 3.0, 8.0]);
+}
+
+#[test]
+fn a_merged_cell_gives_its_value_to_each_of_its_rows() {
+    let row = |(number, cells): (usize, &str)| {
+        let filled = ('A'..).zip(cells.split(',')).filter(|(_, value)| !value.is_empty());
+        let cell = |(column, value)| format!("<c r=\"{column}{number}\"><v>{value}</v></c>");
+        format!("<row>{}</row>", filled.map(cell).collect::<String>())
+    };
+    let rows: String = (1..).zip(["5,3,0", ",8,", ",2,1", "80,7,", ",4,", ",9,0"]).map(row).collect();
+    let areas =
+        ["A1:A3", "A4:A5", "C1:C2", "C3:C5"].map(|area| format!("<mergeCell ref=\"{area}\"/>")).concat();
+    let table =
+        read(with_sheet(&format!("<sheetData>{rows}</sheetData><mergeCells>{areas}</mergeCells>"))).unwrap();
+    let written_out = read("5,3,0\n5,8,0\n5,2,1\n80,7,1\n80,4,1\n,9,0").unwrap();
+    assert_eq!((table.x, table.y), (written_out.x, written_out.y));
 }
 
 #[test]
