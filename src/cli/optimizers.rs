@@ -73,12 +73,12 @@ fn as_json(spec: &OptimizerSpec) -> serde_json::Value {
 
 #[derive(clap::Args)]
 pub struct Pytorch {
-    /// A built-in optimizer, such as `magrad` or `adam:lr=0.1,clip=1`
+    /// A built-in optimizer, such as `magrad` or `adam:lr=0.1,clip=1`; with --rule, `custom:lr=0.5` sets its parameters
     #[arg(value_name = "NAME[:param=value,...]", required_unless_present = "rule")]
     opt: Option<String>,
 
     /// A file that holds a rule, or `-` for standard input
-    #[arg(long, value_name = "FILE", conflicts_with = "opt")]
+    #[arg(long, value_name = "FILE")]
     rule: Option<PathBuf>,
 
     /// The length of the run that a schedule is laid over
@@ -92,9 +92,17 @@ fn steps(text: &str) -> Result<u64> {
 
 impl Pytorch {
     pub fn run(self) -> Result<()> {
-        let spec = match &self.rule {
-            Some(path) => read_rule(path)?,
-            None => OptimizerSpec::parse(&self.opt.unwrap_or_default())?,
+        let opt = self.opt.as_deref().unwrap_or("custom");
+        let spec = match (&self.rule, OptimizerSpec::custom_settings(opt)) {
+            (Some(path), Some(settings)) => {
+                let mut spec = read_rule(path)?;
+                spec.apply(settings)?;
+                spec
+            }
+            (Some(_), None) => {
+                refuse!("give a built-in's name or --rule; a rule's parameters follow `custom:`")
+            }
+            (None, _) => OptimizerSpec::parse(opt)?,
         };
         print(optimizer_class(&spec, self.steps)?.trim_end())
     }

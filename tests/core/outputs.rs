@@ -217,6 +217,8 @@ fn a_rule_may_come_from_standard_input() {
         let piped = folder.succeeds(&format!("cat adam.rule | magrad {command} --rule -"));
         assert_eq!(piped, folder.succeeds(&format!("magrad {command} --rule adam.rule")));
     }
+    assert!(folder.succeeds("magrad pytorch custom:lr=0.625 --rule adam.rule").contains("lr=0.625"));
+    folder.fails("magrad pytorch sgd --rule adam.rule", "follow `custom:`");
     folder.fails("magrad run --rule - --rule - < adam.rule", "only once");
     folder.fails("echo 'w -= h' | magrad run --rule -", "standard input: ");
     folder.fails("magrad run - < /dev/null", "standard input is empty");
