@@ -111,9 +111,10 @@ fn a_claim_must_hold_on_every_seed() {
     });
     let conclusion = conclude(json!({
         "link": link, "seeds": 3, "derived": { "top": "max: x", "count": "sum: x > 0" },
-        "claims": ["x <= top", "x < top"], "explanation": ["{x:list}; {count}"],
+        "claims": ["x <= top", "x < top", "max: x < top"], "explanation": ["{x:list}; {count}"],
     }));
-    assert_eq!(conclusion.claims.iter().map(|it| it.holds).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(conclusion.claims.iter().map(|it| it.holds).collect::<Vec<_>>(), [true, false, true]);
+    assert_eq!(conclusion.claims[2].evidence.matches(" / ").count(), 4, "two numbers on three seeds");
     let highest = (0..3).max_by(|&one, &other| costs[one].total_cmp(&costs[other])).unwrap();
     assert!(
         !conclusion.holds && conclusion.claims[1].evidence.ends_with(&format!("(run {} of 3)", highest + 1))

@@ -139,13 +139,16 @@ impl<'a> Numbers<'a> {
             |&seed: &usize| truths[seed] != 1.0 || used.clone().any(|(_, column)| column[seed].is_nan());
         let false_on = (0..truths.len()).find(is_false);
         let seed = false_on.unwrap_or(0);
+        // One seed is no evidence on a statistic of them all.
+        let (shown, run) = match claim.split_once(':') {
+            Some((statistic, _)) if statistic.trim() != "first" => (0..self.seeds, String::new()),
+            _ => (seed..seed + 1, self.naming_seed(seed)),
+        };
+        let text =
+            |values: &[f64]| values.iter().map(|&it| significant(it, 4)).collect::<Vec<_>>().join(" / ");
         let values: Vec<String> =
-            used.map(|(name, it)| format!("{name} = {}", significant(it[seed], 4))).collect();
-        ClaimCheck {
-            claim: claim.into(),
-            holds: false_on.is_none(),
-            evidence: values.join(", ") + &self.naming_seed(seed),
-        }
+            used.map(|(name, it)| format!("{name} = {}", text(&it[shown.clone()]))).collect();
+        ClaimCheck { claim: claim.into(), holds: false_on.is_none(), evidence: values.join(", ") + &run }
     }
 
     fn naming_seed(&self, seed: usize) -> String {
