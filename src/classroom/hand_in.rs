@@ -29,6 +29,8 @@ pub(super) struct HandIn {
 pub(super) struct PassedOver {
     pub assignments: Vec<usize>,
     pub other_addresses: Vec<usize>,
+    /// Those that repeat a hand-in under a name guessed from the text, which two students may share.
+    pub repeats: Vec<usize>,
 }
 
 /// Lets a caller refuse a file before reading it.
@@ -77,12 +79,14 @@ pub(super) fn read_hand_ins(text: &str, assignment: &Assignment) -> Result<(Vec<
         if found.is_quoted && is_repeat && (signed.is_none() || !found.is_whole) && found.before.is_empty() {
             continue;
         }
-        let name = signed.unwrap_or_else(|| name_beside(found));
+        let name = signed.clone().unwrap_or_else(|| name_beside(found));
         if name.is_empty() || seen.insert((name.clone(), identity)) {
             if hand_ins.len() == MAX_HAND_INS {
                 return too_many();
             }
             hand_ins.push(HandIn { line: found.line, name, link });
+        } else if signed.is_none() && hand_ins.last().is_none_or(|last| last.line != found.line) {
+            passed_over.repeats.push(found.line);
         }
     }
     match (hand_ins.is_empty(), passed_over.assignments.is_empty()) {

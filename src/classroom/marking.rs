@@ -224,8 +224,12 @@ impl Marking {
                 (if lines.len() > 1 { "s" } else { "" }, if lines.len() > MOST_LISTED { ", …" } else { "" });
             (!lines.is_empty()).then(|| format!("{what} (line{plural} {}{more})", listed.join(", ")))
         };
-        let PassedOver { assignments, other_addresses } = &self.passed_over;
-        let kinds = [("the assignment's link", assignments), ("addresses with no race", other_addresses)];
+        let PassedOver { assignments, other_addresses, repeats } = &self.passed_over;
+        let kinds = [
+            ("the assignment's link", assignments),
+            ("addresses with no race", other_addresses),
+            ("repeats of a link with no name in it", repeats),
+        ];
         let parts: Vec<_> = kinds.into_iter().filter_map(part).collect();
         if parts.is_empty() { String::new() } else { format!("Passed over: {}.", parts.join("; ")) }
     }

@@ -196,7 +196,7 @@ fn from_quoted_printable(lines: &[(usize, &str)]) -> Option<String> {
 
 /// Without HTML's entities, the backslashes of JSON and Markdown, and invisible places to break a line.
 fn without_markup_escapes(line: &str) -> String {
-    const REPLACEMENTS: [(&str, &str); 11] = [
+    const REPLACEMENTS: [(&str, &str); 13] = [
         ("\\u0026", "&"),
         ("\\u003d", "="),
         ("\\u003c", "<"),
@@ -207,6 +207,8 @@ fn without_markup_escapes(line: &str) -> String {
         ("<wbr>", ""),
         ("<wbr/>", ""),
         ("<wbr />", ""),
+        ("</wbr>", ""),
+        ("<u></u>", ""),
         ("&nbsp;", " "),
     ];
     let line = REPLACEMENTS.iter().fold(line.to_owned(), |line, (from, to)| line.replace(from, to));

@@ -139,6 +139,14 @@ fn links_and_names_are_found_in_mail_chat_and_spreadsheets() {
 }
 
 #[test]
+fn a_repeat_under_a_guessed_name_is_listed() {
+    let mail = format!("Here it is: {}\n\n", sgd(0.1, ""));
+    let marking = marked(&ravine_task(), &mail.repeat(3));
+    assert_eq!(marking.rows().len(), 1);
+    assert_eq!(marking.passed_over(), "Passed over: repeats of a link with no name in it (lines 3, 5).");
+}
+
+#[test]
 fn rewritten_and_quoted_links_give_one_row_a_student() {
     let task = "seed=7&steps=50&opt=adam&class.goal=test_cost<0.9";
     let marking = marked(task, include_str!("../fixtures/hand-ins.txt"));

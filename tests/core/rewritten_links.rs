@@ -159,6 +159,13 @@ fn a_long_line_that_a_mail_server_broke_with_a_mark_opens() {
 }
 
 #[test]
+fn empty_tags_within_a_link_are_no_part_of_it() {
+    let link = Link::parse("seed=7&opt=adam:lr=0.02&class.name=Ada").unwrap().to_fragment();
+    let text = format!("https://l.org/#{}", link.replace('&', "<u></u>&amp;<wbr></wbr>"));
+    assert_eq!(Link::parse(&text).map(|link| link.to_fragment()), Ok(link));
+}
+
+#[test]
 fn a_link_broken_into_lines_of_html_or_of_a_barred_quote_is_marked_whole() {
     let assignment = Assignment::from_link(&Link::parse(TASK).unwrap()).unwrap();
     let link = Link::parse("problem=ravine&steps=100&class.name=Ada&opt=sgd:lr=0.02").unwrap().to_fragment();
