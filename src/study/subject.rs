@@ -110,8 +110,9 @@ impl Subject {
     /// What a verdict must add when seeds do not bring new data.
     pub fn scope(&self) -> &'static str {
         match self.experiment.problem.kind {
-            ProblemKind::Table | ProblemKind::Digits | ProblemKind::Modular => {
-                " This is about this table alone, since every seed splits the same rows."
+            ProblemKind::Table => " This is about this table alone, since every seed splits the same rows.",
+            ProblemKind::Digits | ProblemKind::Modular => {
+                " This is about this data set alone, since every seed splits the same examples."
             }
             ProblemKind::Painted => {
                 " This is about this painting alone, since every seed splits the same points."
