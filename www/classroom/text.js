@@ -43,13 +43,15 @@ function build(node) {
   if ("mathml" in node) {
     // A parsed document is inert, and only a formula's own elements are taken from it.
     const parsed = new DOMParser().parseFromString(node.mathml, "text/html");
+    const isBlock = Boolean(parsed.querySelector('math[display="block"]'));
     // One on a line of its own may be wide enough to scroll, which takes the focus to do by keyboard.
-    const tabIndex = parsed.querySelector('math[display="block"]') ? 0 : undefined;
-    return el(
+    const tabIndex = isBlock ? 0 : undefined;
+    const formula = el(
       "span",
       { className: "formula", translate: false, dir: "ltr", tabIndex },
       ...copyFormula(parsed.body),
     );
+    return isBlock ? formula : el("span", { className: "joined" }, formula);
   }
   const { tag, detail, children } = node;
   /** @type {Record<string, Record<string, unknown>>} */
