@@ -123,6 +123,37 @@ browserTest("a phone shows the r chart for the lesson about r", async ({ open })
   await page.waitForSelector('#charts[data-shown="cost"]');
 });
 
+browserTest("on a laptop, the chart that a lesson is about is the wide one", async ({ open }) => {
+  for (const [id, main, other] of [
+    ["grokking:2", "#ratio", "#cost"],
+    ["bigger-step", "#cost", "#ratio"],
+  ]) {
+    const page = await open(`class.lesson=${id}`);
+    await shown(page, "asking");
+    const width = (selector) => page.$eval(selector, (chart) => chart.offsetWidth);
+    assert.ok((await width(main)) > 1.3 * (await width(other)), id);
+    await page.close();
+  }
+});
+
+browserTest("at any width, a formula keeps the comma that follows it", async ({ open }) => {
+  const page = await open("class.lesson=adam:3");
+  await page.waitForSelector('[data-part="setting"] .formula');
+  const stranded = await page.$eval('[data-part="setting"]', (setting) => {
+    const formula = setting.querySelector(".formula");
+    const texts = document.createTreeWalker(setting, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode() && !texts.currentNode.data.startsWith(", and 0.001"));
+    const comma = new Range();
+    comma.setStart(texts.currentNode, 0);
+    comma.setEnd(texts.currentNode, 1);
+    return Array.from({ length: 200 }, (_, more) => 120 + more).filter((width) => {
+      setting.style.width = `${width}px`;
+      return comma.getBoundingClientRect().left < formula.getBoundingClientRect().left;
+    });
+  });
+  assert.deepEqual(stranded, []);
+});
+
 browserTest("a lesson whose study is cancelled says how to go on", async ({ open }) => {
   // Workers that never hear of a job keep the study from finishing first.
   const prepare = (page) => page.evaluateOnNewDocument(() => (Worker.prototype.postMessage = () => {}));
