@@ -289,7 +289,9 @@ impl Lab {
         // A lesson's link comes to a new reader as its question: its ending, or its study, would be the answer.
         let is_question = !revisit && link.extra("class.lesson").is_some();
         if is_question {
-            link.extras.retain(|(key, _)| !key.starts_with("study.") && key != "view.tab");
+            // Without a study, such keys only say how the race is scored.
+            let has_study = link.extra("study.kind").is_some();
+            link.extras.retain(|(key, _)| !(has_study && key.starts_with("study.")) && key != "view.tab");
         }
         let replay = link.replay.take().filter(|_| !play && !is_question);
         let mut draft = Draft::of(link);

@@ -191,6 +191,9 @@ fn a_lessons_link_opens_at_its_question_except_on_a_revisit() {
     assert_eq!((lab.playback.goal, lab.current.extras().len()), (0, 1));
     lab.does(json!({ "open": { "link": link, "revisit": true } }));
     assert_eq!((lab.playback.goal, lab.current.extras().len()), (300, 3));
+
+    let lab = Lab::on(&format!("{SMALL}&study.score=accuracy&class.lesson=grokking:1"));
+    assert_eq!(lab.race.judge().metric.name(), "accuracy", "a race keeps its score");
 }
 
 #[test]
