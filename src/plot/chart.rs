@@ -130,12 +130,12 @@ impl Chart {
         self.cells.iter().for_each(|cell| draw_cell(sheet, &frame, cell));
         self.series.iter().for_each(|series| draw_band(sheet, &frame, series));
         self.guides.iter().for_each(|guide| draw_guide(sheet, &frame, guide));
-        self.series.iter().for_each(|series| draw_series(sheet, &frame, series));
-        let (taken, endings) =
+        let lines = self.series.iter().flat_map(|series| draw_series(sheet, &frame, series)).collect();
+        let (names, endings) =
             layout.end_labels.map(|it| it.draw(sheet, &frame, &self.series)).unwrap_or_default();
-        let mut space = FreeSpace::new(sheet, &frame, taken);
+        let mut space = FreeSpace::new(sheet, &frame, lines, &names);
         space.draw_notes(endings.iter().chain(&self.notes));
-        self.guides.iter().for_each(|guide| space.draw_guide_label(guide, &self.series));
+        self.guides.iter().for_each(|guide| space.draw_guide_label(guide));
         frame
     }
 
@@ -203,15 +203,18 @@ fn draw_guide(sheet: &Sheet, frame: &Frame, guide: &Guide) {
     }
 }
 
-fn draw_series(sheet: &Sheet, frame: &Frame, series: &Series) {
+/// Gives the stretches of its line that were drawn, in pixels.
+fn draw_series(sheet: &Sheet, frame: &Frame, series: &Series) -> Vec<Vec<Point>> {
     let Pen { ink, opacity, .. } = series.pen;
     let line: Vec<Point> = series.line.iter().map(|&point| frame.unit(point)).collect();
-    for mut run in visible_runs(&line) {
+    let mut runs = visible_runs(&line);
+    for run in &mut runs {
         run.iter_mut().for_each(|point| *point = frame.plot.at(*point));
-        sheet.line(&run, series.pen);
+        sheet.line(run, series.pen);
     }
     let lone_point = if line.len() == 1 { &series.line[..] } else { &[] };
     for &dot in series.dots.iter().chain(lone_point).filter(|&&dot| inside(frame.unit(dot))) {
         sheet.dot(frame.pixel(dot), 1.5 * series.pen.width, ink, 0.8 * opacity);
     }
+    runs
 }

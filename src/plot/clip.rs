@@ -41,7 +41,7 @@ pub fn cropped(outline: impl Iterator<Item = Point>) -> Vec<Point> {
 }
 
 /// Moves each end along the segment to the edge that it lies beyond.
-fn clip(from: Point, to: Point) -> Option<[Point; 2]> {
+pub fn clip(from: Point, to: Point) -> Option<[Point; 2]> {
     let mut ends = [from, to];
     if !ends.as_flattened().iter().all(|share| share.is_finite()) {
         return None;

@@ -130,7 +130,7 @@ impl LandscapeMap<'_> {
         }
         self.minima.iter().copied().filter_map(place).for_each(|at| Mark::Cross.draw(sheet, at));
         place(self.landscape.start()).inspect(|&at| Mark::Ring.draw(sheet, at));
-        FreeSpace::new(sheet, frame, Vec::new()).draw_notes(&notes);
+        FreeSpace::new(sheet, frame, Vec::new(), &[]).draw_notes(&notes);
     }
 
     /// What the map shows, for a reader who cannot see it.

@@ -1,8 +1,8 @@
 //! Text inside a plot. Each piece goes in the nearest free place, and is left out if there is none.
 
-use super::clip::inside;
+use super::clip::{clip, inside};
 use super::font::Block;
-use super::{Align, Frame, Guide, Ink, Note, Pen, Point, Rect, Series, Sheet};
+use super::{Align, Frame, Guide, Ink, Note, Pen, Point, Rect, Sheet};
 use crate::sort::sort_by_number;
 
 /// A plot and the strip above it, with what has been written there so far.
@@ -11,10 +11,13 @@ pub struct FreeSpace<'a> {
     frame: &'a Frame,
     bounds: Rect,
     taken: Vec<Rect>,
+    /// In pixels. Text covers one only if it has nowhere else to go.
+    lines: Vec<Vec<Point>>,
 }
 
 impl<'a> FreeSpace<'a> {
-    pub fn new(sheet: &'a Sheet<'a>, frame: &'a Frame, taken: Vec<Rect>) -> Self {
+    /// Around the `lines` that are drawn and the `names` at their ends.
+    pub fn new(sheet: &'a Sheet<'a>, frame: &'a Frame, lines: Vec<Vec<Point>>, names: &[Rect]) -> Self {
         let (plot, em) = (frame.plot, sheet.theme.font());
         let (inset, strip) = (0.2 * em, 1.3 * em);
         let bounds = Rect {
@@ -23,7 +26,7 @@ impl<'a> FreeSpace<'a> {
             width: plot.width - 2.0 * inset,
             height: plot.height + strip,
         };
-        Self { sheet, frame, bounds, taken }
+        Self { sheet, frame, bounds, lines, taken: names.iter().map(|&name| widened(name, em)).collect() }
     }
 
     /// Marks each note's point and writes its text. Earlier notes get the better places.
@@ -40,12 +43,7 @@ impl<'a> FreeSpace<'a> {
             let Some(block) = blocks.find(|it| it.is_whole && it.width() * it.height() <= room) else {
                 continue;
             };
-            // A note at an edge would rather slide along it than come in among the curves.
-            // One on a point goes a little above it, off the line that runs through.
-            let (lift, stiffness) = if is_on_point { (0.9 * block.font.size, 1.0) } else { (0.0, 12.0) };
-            let Some(place) = self.nearest(&block, [at[0], at[1] - lift], stiffness) else {
-                continue;
-            };
+            let Some(place) = self.clearest(self.places_around(&block, at, is_on_point)) else { continue };
             room_at_edges -= if is_on_point { 0.0 } else { place.width * place.height };
             let near = place.nearest_to(at);
             if is_on_point && (near[0] - at[0]).abs() + (near[1] - at[1]).abs() > 1.5 * block.font.size {
@@ -56,21 +54,41 @@ impl<'a> FreeSpace<'a> {
     }
 
     /// Names a level guide as near to its end as there is room, on the side that the lines leave free.
-    pub fn draw_guide_label(&mut self, guide: &Guide, series: &[Series]) {
+    pub fn draw_guide_label(&mut self, guide: &Guide) {
         let Some([_, [x, y]]) = guide.ends(self.frame).filter(|_| !guide.label.is_empty()) else { return };
         let block = self.sheet.regular().wrap(&guide.label, self.bounds.width, 1);
         let beside = |side: f64| {
             let row = y + side * 0.75 * block.font.size;
             self.nearest(&block, [x, row], 1e3).filter(|place| (place.at([0.5; 2])[1] - row).abs() < 1.0)
         };
-        let is_crossed = |place: &Rect| {
-            let mut pixels =
-                series.iter().flat_map(|series| &series.line).map(|&point| self.frame.pixel(point));
-            pixels.any(|pixel| place.nearest_to(pixel) == pixel)
-        };
-        if let Some(place) = [-1.0, 1.0].into_iter().filter_map(beside).min_by_key(is_crossed) {
+        if let Some(place) = self.clearest([-1.0, 1.0].into_iter().filter_map(beside)) {
             self.write(&block, place, Ink::Muted);
         }
+    }
+
+    /// Free places for a note on each side of its mark, and then further and further from it.
+    fn places_around(&self, block: &Block, [x, y]: Point, is_on_point: bool) -> impl Iterator<Item = Rect> {
+        let em = block.font.size;
+        let tries = [0.0, 1.0, 2.0, 3.0].into_iter().flat_map(move |further| {
+            // A note on a point goes above or below it, off the line that runs through.
+            // One at an edge would rather slide along it than come in among the curves.
+            let [across, up] = if is_on_point { [0.3, 0.9 + 1.2 * further] } else { [3.0 * further, 0.0] };
+            let lefts = [x + across * em, x - across * em - block.width()];
+            lefts.into_iter().flat_map(move |left| [[left, y - up * em], [left, y + up * em]])
+        });
+        tries.filter_map(move |at| self.nearest(block, at, if is_on_point { 1.0 } else { 12.0 }))
+    }
+
+    /// The first of `places` that no line crosses or, failing that, the first.
+    fn clearest(&self, places: impl Iterator<Item = Rect>) -> Option<Rect> {
+        let is_clear = |place: &Rect| {
+            let unit = |[x, y]: Point| [(x - place.left) / place.width, (y - place.top) / place.height];
+            let mut segments = self.lines.iter().flat_map(|line| line.windows(2));
+            segments.all(|ends| clip(unit(ends[0]), unit(ends[1])).is_none())
+        };
+        let mut places = places.peekable();
+        let first = places.peek().copied();
+        places.find(is_clear).or(first)
     }
 
     /// Draws a dot, or an arrow at the edge for a point off the scale. Gives the pixel that its text belongs beside.
@@ -138,7 +156,10 @@ impl<'a> FreeSpace<'a> {
         self.sheet.clear(place);
         self.sheet.block(block, [place.left, place.top], ink, Align::Left);
         // Without a wide gap, two notes on one row read as one.
-        let gap = 1.5 * block.font.size;
-        self.taken.push(Rect { left: place.left - gap, width: place.width + 2.0 * gap, ..place });
+        self.taken.push(widened(place, 1.5 * block.font.size));
     }
+}
+
+fn widened(place: Rect, gap: f64) -> Rect {
+    Rect { left: place.left - gap, width: place.width + 2.0 * gap, ..place }
 }

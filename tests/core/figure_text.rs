@@ -200,3 +200,36 @@ fn names_too_long_for_the_margin_go_in_a_key_and_a_long_title_wraps() {
     let written = assert_legible(&chart, [360, 300], false).join(" ");
     assert!([title, &name(0.21), &name(0.215)].iter().all(|text| written.contains(text)), "{written}");
 }
+
+#[test]
+fn a_note_keeps_off_the_line_and_away_from_its_name() {
+    // The note is at the middle of a straight line, which either goes on or ends there.
+    for (slope, end) in [(0.4, 1.0), (-0.4, 1.0), (0.4, 0.5), (-0.4, 0.5)] {
+        let point = |x: f64| [x, 0.5 + slope * (x - 0.5)];
+        let chart = Chart {
+            x: Axis::default().between(0.0, 1.0),
+            y: Axis::default().between(0.0, 1.0),
+            series: vec![Series::line(
+                "SGD (lr=0.3 after step 1,500)",
+                Pen::racer(0),
+                vec![point(0.0), point(end)],
+            )],
+            notes: vec![Note { at: point(0.5), text: "weight_decay=1".into(), ink: Ink::Text }],
+            ..Chart::default()
+        };
+        let picture = svg(&chart, [500, 400], Theme::default());
+        let all = texts(&picture);
+        let place = |start| all.iter().find(|(text, _)| text.starts_with(start)).unwrap().1;
+        let ([left, top, right, bottom], name) = (place("weight"), place("SGD"));
+        assert!(right + 8.0 < name[0] || bottom < name[1] || top > name[3], "{slope} {end}");
+
+        let colour = Theme::default().hex(Ink::Racer(0)).to_uppercase();
+        let line = picture.lines().find(|it| it.starts_with("<polyline") && it.contains(&colour)).unwrap();
+        let points = line.split("points=\"").nth(1).unwrap().split([' ', ',']);
+        let ends: Vec<f64> = points.take(4).map(|it| it.parse::<f64>().unwrap() / 8.0).collect();
+        for share in (0..=200).map(|it| f64::from(it) / 200.0) {
+            let [x, y] = [0, 1].map(|axis| ends[axis] + share * (ends[axis + 2] - ends[axis]));
+            assert!(x < left || x > right || y < top || y > bottom, "{slope} {end}: over {x}, {y}");
+        }
+    }
+}
