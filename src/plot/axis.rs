@@ -18,6 +18,8 @@ pub struct Axis {
     pub ticks: Vec<(f64, String)>,
     /// Counts, such as steps, have no ticks between whole numbers.
     pub whole: bool,
+    /// Shares, such as an accuracy, are written as percentages.
+    pub percent: bool,
 }
 
 impl Axis {
@@ -56,7 +58,8 @@ impl Axis {
             return Self::log(&format!("{name} (log scale)")).between(least / margin, high * margin);
         }
         // Rounding errors in a constant are not worth magnifying.
-        let margin = (0.07 * (high - low)).max(1e-4 * high.abs());
+        let is_constant = high - low < 1e-4 * high.abs();
+        let margin = 0.07 * if is_constant { high.abs() } else { high - low };
         Self::linear(name)
             .between(if low >= 0.0 { (low - margin).max(0.0) } else { low - margin }, high + margin)
     }
@@ -102,7 +105,14 @@ impl Axis {
             [first, second, ..] if !scale.log || scale.high - scale.low <= 0.8 => second - first,
             _ => value,
         };
-        values.iter().map(|&value| (value, tick_text(value, spacing(value)))).collect()
+        let (factor, sign) = self.unit();
+        let text = |value: f64| tick_text(factor * value, factor * spacing(value)) + sign;
+        values.iter().map(|&value| (value, text(value))).collect()
+    }
+
+    /// What a value is multiplied by to be written, and what follows it.
+    pub(super) fn unit(&self) -> (f64, &'static str) {
+        if self.percent { (100.0, "%") } else { (1.0, "") }
     }
 }
 

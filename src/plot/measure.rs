@@ -78,7 +78,14 @@ pub fn measure_chart(race: &Race, measure: &Measure, lines: Lines, timeline: &Ti
         |bound: &Series| bound.line.iter().map(|point| point[1]).reduce(f64::min).into_iter().collect();
     let heights = |series: &Series| series.line.iter().map(|point| point[1]).collect();
     let shown: Vec<Vec<f64>> = chart.series.iter().map(heights).chain(bounds.iter().map(lowest)).collect();
-    chart.y = Axis::fitted(&measure.title, &shown, None);
+    chart.y = if measure.is_share {
+        // On less than its whole range, luck would look like learning. A zoom asks for the detail.
+        let close = Axis::fitted("", &shown, Some(false)).range.filter(|_| timeline.is_zoomed(race));
+        let [low, high] = close.filter(|[low, high]| low < high).unwrap_or([0.0, 1.0]);
+        Axis { percent: true, ..Axis::linear(&measure.title) }.between(low, high.min(1.0))
+    } else {
+        Axis::fitted(&measure.title, &shown, None)
+    };
     chart.series.extend(bounds);
     chart
 }

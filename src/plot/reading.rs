@@ -62,9 +62,11 @@ impl Chart {
     pub fn read(&self, x: f64) -> Option<Reading> {
         let data = self.named_series().flat_map(|(_, series)| series.data());
         let nearest = data.min_by(|a, b| (a.x - x).abs().total_cmp(&(b.x - x).abs()))?;
+        let (factor, sign) = self.y.unit();
+        let number = |value: f64| rounded(factor * value, 4) + sign;
         let text = |datum: Datum| {
-            let value = match (datum.value, datum.band.map(|ends| ends.map(|end| rounded(end, 4)))) {
-                (Some(value), _) => rounded(value, 4),
+            let value = match (datum.value, datum.band.map(|ends| ends.map(number))) {
+                (Some(value), _) => number(value),
                 (None, Some([low, high])) if low == high => low,
                 (None, Some([low, high])) => format!("{low} to {high}"),
                 (None, None) => return None,

@@ -1,7 +1,8 @@
 //! Racers over many seeds: curves, final costs and paired differences.
 
-use super::{Spot, StudyChart, cost_axis, rows_axis};
+use super::{Spot, StudyChart, rows_axis, score_axis};
 use crate::plot::{Axis, Chart, Guide, Ink, Note, Pen, Series, extent};
+use crate::race::Metric;
 use crate::study::{Comparison, Count, Pair, Standing};
 
 /// Beyond this many seeds, dots only hide each other; the tables and exports hold them all.
@@ -32,7 +33,7 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
         let ends = [racer.curve[0].score.median, racer.curve[racer.curve.len() - 1].score.p05];
         later.map(|point| point.score.median).chain(ends).chain(lowest)
     });
-    let y = cost_axis(&running.label(), after_start);
+    let y = score_axis(&running.label(), running.metric, after_start);
     let spike = |racer: &Standing| {
         let finite = racer.curve.iter().filter(|point| point.score.median.is_finite());
         let peak = finite.max_by(|a, b| a.score.median.total_cmp(&b.score.median))?;
@@ -65,8 +66,8 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
 /// A dot for each seed's score, in a row for each racer.
 pub fn seed_dots(comparison: &Comparison) -> StudyChart {
     let racers = &comparison.racers;
-    let x =
-        cost_axis(&comparison.judge.label(), racers.iter().flat_map(|racer| racer.scores.iter().copied()));
+    let scores = racers.iter().flat_map(|racer| racer.scores.iter().copied());
+    let x = score_axis(&comparison.judge.label(), comparison.judge.metric, scores);
     let right_edge = x.range.map_or(1.0, |[_, high]| high);
     let y = rows_axis(racers.iter().map(|racer| racer.name.clone()));
     let mut drawn =

@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use super::key::{Mark, draw_heading};
 use super::{Axis, Chart, Figure, Frame, Point, Sheet, extent};
+use crate::race::Metric;
 use crate::study::Opening;
 
 /// A chart, some of whose marks stand for races.
@@ -78,6 +79,11 @@ pub struct Spot {
     pub text: String,
     /// Its race.
     pub opens: Opening,
+}
+
+/// An axis that holds `scores`, written as the tables write them.
+fn score_axis(label: &str, metric: Metric, scores: impl IntoIterator<Item = f64>) -> Axis {
+    Axis { percent: metric == Metric::Accuracy, ..cost_axis(label, scores) }
 }
 
 /// An axis that holds `costs`: logarithmic when they are all positive and far apart.

@@ -1,6 +1,6 @@
 //! What a joint search gains with each trial, and the suite's performance profile.
 
-use super::{Spot, StudyChart, cost_axis};
+use super::{Spot, StudyChart, score_axis};
 use crate::plot::{Axis, Chart, Pen, Point, Series, extent};
 use crate::study::{JointSweep, Suite};
 
@@ -21,7 +21,7 @@ pub fn best_by_trials(sweep: &JointSweep) -> StudyChart {
     let mut drawn = StudyChart::from(Chart {
         title: "The best so far, on the tuning seeds".into(),
         x: Axis::counting("trials").between(0.0, sweep.trials as f64),
-        y: cost_axis(&sweep.judge.label(), bests),
+        y: score_axis(&sweep.judge.label(), sweep.judge.metric, bests),
         ..Chart::default()
     });
     for search in &sweep.searches {

@@ -1,6 +1,6 @@
 //! Scores against one setting, in a sweep and untuned.
 
-use super::{Spot, StudyChart, cost_axis};
+use super::{Spot, StudyChart, cost_axis, score_axis};
 use crate::number::shortest;
 use crate::plot::{Axis, Chart, Note, Pen, Series, extent};
 use crate::race::Metric;
@@ -33,7 +33,11 @@ pub fn sensitivity_curves(sweep: &Sweep) -> StudyChart {
     let typical = median(medians.iter().copied());
     let ceiling = bests.fold(typical, f64::max);
     let ceiling = if sweep.judge.metric.is_cost() { ceiling + 0.5 * ceiling.abs() } else { f64::INFINITY };
-    let y = cost_axis(&sweep.judge.label(), medians.into_iter().filter(|&cost| cost <= ceiling));
+    let y = score_axis(
+        &sweep.judge.label(),
+        sweep.judge.metric,
+        medians.into_iter().filter(|&cost| cost <= ceiling),
+    );
 
     let mut drawn =
         StudyChart::from(Chart { title: "Median on the tuning seeds".into(), x, y, ..Chart::default() });
@@ -62,8 +66,8 @@ pub fn against_setting(
     let trials = trend.curves.iter().flat_map(|curve| &curve.sensitivity.trials);
     let (x, place) = setting_axis(&trend.over, &trend.curves);
     // A run that blows up goes off the top instead of flattening the rest.
-    let y =
-        cost_axis(label, trials.filter(|trial| trial.is_sound).filter_map(|trial| Some(read(trial)?.median)));
+    let medians = trials.filter(|trial| trial.is_sound).filter_map(|trial| Some(read(trial)?.median));
+    let y = score_axis(label, metric, medians);
     let mut drawn = StudyChart::from(Chart { title: format!("Median {label}"), x, y, ..Chart::default() });
     for curve in &trend.curves {
         let series = Scores { metric, read, seed: trend.seeds[0] }.series(

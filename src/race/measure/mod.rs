@@ -44,6 +44,8 @@ pub struct Measure {
     pub about: &'static str,
     /// Whether its readings have a value for each layer.
     pub has_layers: bool,
+    /// Whether it runs from 0 to 1, and so is shown as a percentage.
+    pub is_share: bool,
     /// The name of a measure that is recorded with it, and drawn beside it as its bound.
     bound: Option<&'static str>,
     /// The name in a rule whose value it needs. That is worked out before the step, from the state that it starts with.

@@ -12,6 +12,7 @@ const PLAIN: Measure = Measure {
     summary: "",
     about: "",
     has_layers: false,
+    is_share: false,
     bound: None,
     rule_name: None,
     pace: Pace::Often,
@@ -37,7 +38,8 @@ pub static MEASURES: [Measure; 10] = [
         name: Borrowed("accuracy"),
         title: Borrowed("test accuracy"),
         summary: "The share of test points that get the right class.",
-        about: "It runs from 0 to 1, on points that are never trained on.",
+        about: "Test points are never trained on. Saved numbers run from 0 to 1.",
+        is_share: true,
         pace: Pace::WithTests,
         is_usual: true,
         why_missing: |_, problem, _| match problem.learning().filter(|it| it.task() != Task::Regression) {
