@@ -46,8 +46,13 @@ pub fn median_curves(comparison: &Comparison) -> StudyChart {
         Count::Gradients => Axis::counting("gradient evaluations"),
         Count::Seconds => Axis::linear("seconds"),
     };
+    // The mean bends a curve where the first steps drop out of it, which would pass for the optimizer's doing.
+    let title = match running.metric {
+        Metric::Train => "Mean of the last 100 steps: median, and the middle 90% of seeds",
+        _ => "Median, and the middle 90% of seeds",
+    };
     let mut chart = Chart {
-        title: "Median, and the middle 90% of seeds".into(),
+        title: title.into(),
         x,
         notes: comparison.racers.iter().filter_map(spike).collect(),
         y,
