@@ -278,7 +278,13 @@ pub fn ratio_chart(race: &Race, racer: usize, timeline: &Timeline) -> Chart {
     let recent = raw.band.iter().filter(|column| column[0] >= recent_from);
     let [low, high] =
         extent(recent.flat_map(|&[_, low, high]| [low, high]).chain([0.95, 1.05])).unwrap_or_default();
-    let (bottom, top) = ((low - 0.1 * (high - low)).max(0.0), high + 0.15 * (high - low));
+    // Beside such leaps, a linear axis would put r = 1 and every fall on its floor.
+    let y = if high > 100.0 {
+        Axis::log("ratio r (log scale)").between(low / 2.0, 2.0 * high)
+    } else {
+        Axis::linear("ratio r").between((low - 0.1 * (high - low)).max(0.0), high + 0.15 * (high - low))
+    };
+    let [_, top] = y.range.unwrap_or_default();
     let peak = raw.band.iter().filter(|column| column[2] > top).max_by(|a, b| a[2].total_cmp(&b[2]));
     let note = |&[x, _, r]: &[f64; 3]| Note { at: [x, r], text: format!("peaks at {}", rounded(r, 2)), ink };
     let described = race.experiment().describe_racers().swap_remove(racer);
@@ -286,7 +292,7 @@ pub fn ratio_chart(race: &Race, racer: usize, timeline: &Timeline) -> Chart {
         |step| Note { at: [x_of(step as f64), f64::INFINITY], text: divergence(&described.label, step), ink };
     let mut chart = Chart {
         x: timeline.axis(race),
-        y: Axis::linear("ratio r").between(bottom, top),
+        y,
         notes: race.racers()[racer].diverged_at().map(stop).or(peak.map(note)).into_iter().collect(),
         guides: vec![Guide::level(1.0, "")],
         ..Chart::default()
