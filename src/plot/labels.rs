@@ -1,7 +1,7 @@
 //! Names at the ends of a chart's lines.
 
 use super::font::Block;
-use super::{Align, Frame, Note, Pen, Point, Rect, Series, Sheet};
+use super::{Align, Dash, Frame, Note, Pen, Point, Rect, Series, Sheet};
 use crate::sort::sort_by_number;
 
 /// How far the column may reach above and below the plot, in ems.
@@ -19,11 +19,13 @@ impl EndLabels {
         let em = sheet.theme.font();
         let width = (0.28 * sheet.area.width).min(14.0 * em);
         let names: Vec<&str> = series.iter().map(|series| series.label.as_str()).collect();
+        // A line that is dashed as a guide is, to read the others against, is named as plainly as one.
+        let font =
+            |series: &Series| if series.pen.dash == Dash::Even { sheet.regular() } else { sheet.bold() };
         let wrapped = |lines| Self {
-            blocks: names.iter().map(|name| sheet.bold().wrap_name(name, &names, width, lines)).collect(),
+            blocks: series.iter().map(|it| font(it).wrap_name(&it.label, &names, width, lines)).collect(),
         };
-        let fits =
-            |it: &Self| it.blocks.iter().map(Block::height).sum::<f64>() <= height + 2.0 * OVERHANG * em;
+        let fits = |it: &Self| it.blocks.iter().map(room_for).sum::<f64>() <= height + 2.0 * OVERHANG * em;
         (1..=3).rev().map(wrapped).find(fits)
     }
 
@@ -61,10 +63,11 @@ impl EndLabels {
         sort_by_number(&mut ends, |(end, ..)| end[1]);
 
         let left = ends.iter().map(|(end, ..)| end[0]).fold(plot.left, f64::max) + em;
-        let wanted = ends.iter().map(|(end, _, block)| (end[1] - block.height() / 2.0, block.height()));
+        let wanted = ends.iter().map(|(end, _, block)| (end[1] - room_for(block) / 2.0, room_for(block)));
         let tops = spread(wanted, [plot.top - OVERHANG * em, plot.bottom() + OVERHANG * em]);
         let mut taken = Vec::new();
         for (&(end, series, block), top) in ends.iter().zip(tops) {
+            let top = top + (room_for(block) - block.height()) / 2.0;
             let place = Rect { left, top, width: block.width(), height: block.height() };
             if left - end[0] < 2.0 * em {
                 let leader = [[end[0] + 2.0, end[1]], [left - 3.0, top + place.height / 2.0]];
@@ -76,6 +79,11 @@ impl EndLabels {
         }
         (taken, notes)
     }
+}
+
+/// The height that a name takes in the column. One of several lines needs a margin, to show where it ends.
+fn room_for(name: &Block) -> f64 {
+    name.height() + if name.lines.len() > 1 { 0.6 * name.font.size } else { 0.0 }
 }
 
 /// Moves boxes, each a `(top, height)` and given in order, until none overlap and all are within

@@ -46,8 +46,8 @@ pub fn measure_chart(race: &Race, measure: &Measure, lines: Lines, timeline: &Ti
                 mark_events(&mut chart, racer);
                 if let Some(bound) = measure.bound().filter(|bound| !readings(racer, bound).is_empty()) {
                     let pen = Pen::new(pen.ink, 1.2).dashed();
-                    let label = if labels.len() == 1 { "bound".into() } else { format!("{label} bound") };
-                    bounds.push(over_time(racer, bound, &label, pen, None));
+                    let owner = if labels.len() == 1 { String::new() } else { format!("{label} ") };
+                    bounds.push(over_time(racer, bound, &(owner + &bound.title), pen, None));
                 }
             }
         }

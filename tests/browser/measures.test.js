@@ -36,7 +36,7 @@ browserTest("a measure chosen in mid-race is filled in, with the command's numbe
     [line("SGD"), line("Adam")],
     runs.map((run) => run.measures.sharpness),
   );
-  assert.deepEqual(line("SGD bound").at(-1), [400, 4]);
+  assert.deepEqual(line("SGD stability bound").at(-1), [400, 4]);
   assert.notDeepEqual((await pixels(page, "#ratio-chart")).places(RACERS[1]), []);
   assert.equal((await savedRows(page, "ratio", "every step as CSV"))[0].at(-1), "sharpness");
   await assertAccessible(page);

@@ -169,7 +169,7 @@ fn charts_show_bounds_layers_and_depth() {
         measure_chart(&race, &measure, lines, &Timeline::default()).series
     };
     let labels = |name, kind| lines(name, kind).into_iter().map(|series| series.label).collect::<Vec<_>>();
-    assert_eq!(labels("sharpness", Lines::Depth), ["SGD", "Adam", "SGD bound"]);
+    assert_eq!(labels("sharpness", Lines::Depth), ["SGD", "Adam", "SGD stability bound"]);
     assert_eq!(labels("v", Lines::Racers), ["Adam"]);
     assert_eq!(labels("weight_norm", Lines::Layers(1)), ["layer 1", "layer 2", "layer 3"]);
     let squares: f64 = lines("weight_norm", Lines::Depth)[0].line.iter().map(|[_, norm]| norm * norm).sum();
@@ -216,7 +216,7 @@ fn the_command_writes_measures_to_every_output() {
     let csv = read("steps.csv");
     assert!(csv.lines().next().unwrap().ends_with("label,test_cost,sharpness,v,accuracy"));
     assert_eq!(csv.lines().last().unwrap().rsplit(',').nth(1).unwrap().parse().ok(), last[1].as_f64());
-    assert!(read("race.svg").contains("SGD bound"));
+    assert!(read("race.svg").contains("SGD stability"));
     assert!(run("--measure lr").1.contains("Last lr") && !run("--json").1.contains("measures"));
 
     let (code, _, refusal) = run("--measure sharpnes");

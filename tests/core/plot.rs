@@ -9,6 +9,7 @@ use magrad::plot::{
     Axis, Chart, Guide, Image, Ink, Map, Note, Pen, Series, Theme, Timeline, contours, extent, svg,
 };
 use magrad::race::{Measure, Race, Recording};
+use magrad::report::Document;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -19,14 +20,68 @@ fn chart_of(y: Axis, line: Vec<[f64; 2]>) -> Chart {
 }
 
 #[test]
-fn a_lone_racers_bound_does_not_repeat_its_name() {
+fn a_lone_racers_bound_is_not_taken_for_part_of_its_name() {
     let experiment = Link::parse("problem=ravine&steps=5&opt=sgd").unwrap().experiment;
     let (mut race, measure) =
         (Race::new(experiment, Recording::Costs).unwrap(), Measure::named("sharpness").unwrap());
     race.watch(measure);
     race.finish();
-    let series = measure_chart(&race, measure, Lines::Racers, &Timeline::default()).series;
-    assert_eq!(series.iter().map(|it| &*it.label).collect::<Vec<_>>(), ["SGD", "bound"]);
+    let chart = measure_chart(&race, measure, Lines::Racers, &Timeline::default());
+    let picture = svg(&chart, SIZE, Theme::default());
+    let is_bold = |name: &str| {
+        let mut elements = picture.split("<text");
+        elements.find(|it| it.contains(&format!("\n{name}\n"))).unwrap().contains("font-weight=\"bold\"")
+    };
+    assert_eq!(["SGD", "stability bound"].map(is_bold), [true, false]);
+}
+
+fn chart_of_measure(race: &Race, name: &str, zoom: Option<[f64; 2]>) -> Chart {
+    let timeline = Timeline { zoom, ..Timeline::default() };
+    measure_chart(race, Measure::named(name).unwrap(), Lines::Racers, &timeline)
+}
+
+#[test]
+fn accuracy_runs_from_0_to_100_percent_until_it_is_zoomed() {
+    let mut race = finished("problem=circle&hidden=8&steps=300&opt=adam:lr=0.1");
+    let [low, high] = chart_of_measure(&race, "accuracy", Some([200.0, 300.0])).y.range.unwrap();
+    assert!(low > 0.5 && high <= 1.0, "{low} to {high}");
+    for step in [300, 0] {
+        race.advance_to(step);
+        let chart = chart_of_measure(&race, "accuracy", None);
+        assert_eq!(["\n0%\n", "\n100%\n"].map(|tick| written_at(&chart, tick).len()), [1, 1], "{step}");
+        let percent: f64 = chart.read(0.0).unwrap().values[0].2.strip_suffix('%').unwrap().parse().unwrap();
+        assert!((percent - 100.0 * chart.series[0].line[0][1]).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_constant_is_not_magnified() {
+    let mut race = finished("hidden=4&steps=5&opt=sgd:lr=0");
+    race.watch(Measure::named("weight_norm").unwrap());
+    race.finish();
+    let [low, high] = chart_of_measure(&race, "weight_norm", None).y.range.unwrap();
+    assert!(high > 1.1 * low, "{low} to {high}");
+}
+
+#[test]
+fn r_has_a_log_scale_only_when_it_leaps_a_hundredfold() {
+    let axis = |link| ratio_chart(&finished(link), 0, &Timeline::default()).y;
+    assert!(!axis("steps=4&opt=magrad").log, "the paper's spike");
+    let wide = axis("problem=circle&hidden=32&steps=1000&batch=1&opt=sgd:lr=0.2");
+    assert!(wide.log && wide.range.unwrap()[0] < 0.01, "{wide:?}");
+}
+
+#[test]
+fn a_studys_charts_say_what_they_average_and_show_accuracy_as_its_tables_do() {
+    let picture = |score: &str| {
+        let link = format!("steps=20&hidden=4&opt=sgd&opt=adam&study.seeds=2&study.score={score}");
+        Document::of(&crate::studies::run(&link)).svg(Theme::default())
+    };
+    for (score, is_mean) in [("train", true), ("accuracy", false)] {
+        let picture = picture(score);
+        assert_eq!(picture.contains("last 100 steps"), is_mean, "{score}");
+        assert_eq!(picture.contains("%\n</text>"), !is_mean, "{score}");
+    }
 }
 
 fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
