@@ -157,7 +157,7 @@ pub(in crate::race) const FIXED_SAMPLE_COST: Measure = Measure {
 
 /// What every name of a rule has in common.
 pub(super) const ASSIGNED: Measure = Measure {
-    summary: "Its value or, if it is many numbers, their root mean square.",
+    summary: "What each racer’s rule works out under this name, step by step.",
     about: "The last value that the rule gives this name in a step. With a number for each weight, row or column, it \
             is their root mean square. With one for each layer, it is their mean.",
     has_layers: true,
