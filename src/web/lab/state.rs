@@ -314,6 +314,9 @@ fn job(experiment: &Experiment, learning: &Learning) -> String {
     let layers = learning.network().layers();
     let widths = [layers[0].inputs].into_iter().chain(layers.iter().map(|layer| layer.outputs));
     let shape = widths.map(|width| width.to_string()).collect::<Vec<_>>().join("–");
+    if experiment.racers.iter().all(|racer| racer.optimizer.own().batch.is_some()) {
+        return format!("A {shape} network; each racer’s batch is on its card.");
+    }
     let batch = experiment.problem.batch.min(learning.train_len().unwrap_or(usize::MAX));
     let points = match learning.train_len() {
         None if batch == 1 => "1 fresh point".into(),

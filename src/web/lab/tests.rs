@@ -527,3 +527,10 @@ fn the_cards_scores_keep_near_the_step_in_play() {
     }
     assert!(tests < 120, "{tests}");
 }
+
+#[test]
+fn the_target_card_gives_the_shared_batch_only_if_a_racer_uses_it() {
+    let job = |racers: &str| json!(State::of(&Lab::on(&format!("{SMALL}&{racers}"))))["job"].to_string();
+    assert!(job("opt=sgd:batch=1&opt=sgd").contains("8 fresh points, unless"));
+    assert!(!job("opt=sgd:batch=1&opt=sgd:batch=32").contains("8 fresh points"));
+}
