@@ -66,6 +66,14 @@ inChromium(
   },
 );
 
+inChromium("a phone is not told of keys, and stretches no button across a row", async ({ open }) => {
+  const page = await open("problem=ravine", { screen: { ...SCREENS.phone, hasTouch: true } });
+  await waitForText(page, ".placing", "place the start.");
+  await page.click("#tab-compare");
+  await page.waitForSelector(".study-kinds", { visible: true });
+  for (const { width } of await boxesOf(page, ".study-kinds .button")) assert.ok(width < 150, `${width}`);
+});
+
 inChromium("the file picker has no list of types, since iOS would grey out ours", async ({ open }) => {
   const page = await open();
   await page.evaluate(() => {
