@@ -142,7 +142,7 @@ browserTest("at any width, a formula keeps the comma that follows it", async ({ 
   const stranded = await page.$eval('[data-part="setting"]', (setting) => {
     const formula = setting.querySelector(".formula");
     const texts = document.createTreeWalker(setting, NodeFilter.SHOW_TEXT);
-    while (texts.nextNode() && !texts.currentNode.data.startsWith(", and 0.001"));
+    while (texts.nextNode() && !texts.currentNode.data.startsWith(","));
     const comma = new Range();
     comma.setStart(texts.currentNode, 0);
     comma.setEnd(texts.currentNode, 1);
