@@ -71,7 +71,7 @@ pub struct LessonPart {
     pub link: String,
     /// Runs a race on this many seeds, counting up from the link's.
     pub seeds: u32,
-    /// Puts the r chart first, on a screen with room for one chart.
+    /// Makes r the main chart: the wider one, and the first on a screen with room for one.
     pub about_r: bool,
     /// Names for results.
     pub numbers: BTreeMap<String, Quantity>,
