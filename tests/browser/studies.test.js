@@ -1,7 +1,7 @@
 // The Compare and Paper tabs, and the worker pool beneath them.
 import assert from "node:assert/strict";
 import { browserTest, copied, downloaded, magradJson, rest, scratchFile } from "./harness.js";
-import { addressOf, keysOf, pickOptimizer, text } from "./page.js";
+import { addressOf, card, choose, keysOf, pickOptimizer, text } from "./page.js";
 
 const RACE = "steps=150&hidden=8&batch=16";
 const STUDIES = {
@@ -166,6 +166,34 @@ browserTest("winners cannot be applied to a race that has changed", async ({ ope
   await page.click("#tab-compare");
   await page.waitForSelector(part("sweep", "stale"), { visible: true });
   await page.waitForSelector(part("sweep", "apply"), { hidden: true });
+});
+
+browserTest("a finished study keeps its colours when a racer is removed", async ({ open }) => {
+  const page = await open(STUDIES.compare);
+  await reaches(page, "compare", "complete");
+  const colours = () =>
+    page.$$eval("#study-compare [stroke]", (lines) => [
+      ...new Set(lines.map((it) => it.getAttribute("stroke"))),
+    ]);
+  const before = await colours();
+  await page.click("#tab-race");
+  await choose(page, card(0, "[aria-haspopup]"), "Remove");
+  await page.click("#tab-compare");
+  await page.waitForSelector(part("compare", "stale"), { visible: true });
+  await rest(page);
+  assert.ok(before.length >= 4);
+  assert.deepEqual(await colours(), before);
+});
+
+browserTest("locked parameters stop Apply only if they were tuned", async ({ open }) => {
+  for (const param of ["lr", "beta2"]) {
+    const page = await open(
+      `${STUDIES.sweep}&study.param=${param}&opt=adam&class.task=Tune&class.lock=params`,
+    );
+    await reaches(page, "sweep", "complete");
+    await page.waitForSelector(".assignment");
+    assert.equal(await page.$eval(part("sweep", "apply"), (it) => it.disabled), param !== "lr");
+  }
 });
 
 browserTest("a study's run that leaves an assignment offers the way back", async ({ open }) => {

@@ -90,6 +90,8 @@ export async function createPanel({ kind, title, introduction, action, groups })
     session?.close();
     session = planned;
     part("stale").hidden = true;
+    part("apply").dataset.control = (planned.options.param || "lr") === "lr" ? "lr" : "lr params";
+    applyRestrictions(element);
     formAtLaunch = JSON.stringify(options.read());
     markOtherOptions();
     reportView.clear();
@@ -215,7 +217,7 @@ export async function createPanel({ kind, title, introduction, action, groups })
         openRace(link());
         opened.link = state.experimentLink;
       });
-    await reportView.draw(study, {
+    await reportView.draw(session, {
       race: (opening) => race(() => tools("raceLink", { study, opening })),
       cell: (cell) => race(() => tools("mapCell", { study, ...cell }).link),
       zoom: (cell) =>
@@ -229,11 +231,13 @@ export async function createPanel({ kind, title, introduction, action, groups })
   part("report").addEventListener("click", ({ target }) => {
     const number = [...element.querySelectorAll(".save-figure")].findIndex((button) => button === target);
     if (number < 0 || !session) return;
-    const figure = { study: session.study, number };
+    const { study, palette } = session;
+    const figure = { study, number };
     openFigure({
       name: `${kind}-${number + 1}`,
       title: tools("figureTitle", figure),
-      draw: (look) => tools("studyFigure", { ...figure, look }),
+      draw: (look) =>
+        tools("studyFigure", { ...figure, look: { ...look, theme: { ...look.theme, palette } } }),
     });
   });
 

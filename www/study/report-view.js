@@ -17,11 +17,12 @@ export function createReportView(container, tools) {
    * The report's blocks, with a new task after each row of pictures.
    * @param {import("#wasm/tools").StudyId} study
    * @param {number} width
+   * @param {typeof state.theme} theme
    * @param {AbortSignal} signal
    */
-  async function* blocksOf(study, width, signal) {
+  async function* blocksOf(study, width, theme, signal) {
     tools("beginReport", { study });
-    for (let blocks; (blocks = tools("nextBlocks", { study, width, theme: state.theme })).length;) {
+    for (let blocks; (blocks = tools("nextBlocks", { study, width, theme })).length;) {
       yield* blocks;
       await sleep();
       signal.throwIfAborted();
@@ -31,22 +32,20 @@ export function createReportView(container, tools) {
   return {
     /**
      * Overtakes any drawing under way, unless that would come out the same.
-     * @param {import("#wasm/tools").StudyId} study
+     * @param {import("./session.js").Session} session
      * @param {import("./report.js").Open} open
      */
-    async draw(study, open) {
+    async draw({ study, palette }, open) {
+      const theme = { ...state.theme, palette };
       container.hidden = false;
       const width = container.clientWidth - 2 * parseFloat(getComputedStyle(container).paddingLeft);
       container.hidden = !container.firstChild;
-      if (
-        source ===
-        (source = JSON.stringify([tools("studyProgress", { study, seconds: 0 }), width, state.theme]))
-      )
+      if (source === (source = JSON.stringify([tools("studyProgress", { study, seconds: 0 }), width, theme])))
         return;
       drawing.abort();
       const { signal } = (drawing = new AbortController());
       container.ariaBusy = "true";
-      await attempt(() => showReport(container, blocksOf(study, width, signal), open));
+      await attempt(() => showReport(container, blocksOf(study, width, theme, signal), open));
       if (!signal.aborted) Object.assign(container, { hidden: !container.firstChild, ariaBusy: null });
     },
 

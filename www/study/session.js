@@ -1,5 +1,6 @@
 // A study on the page, from its start through any Cancel and Resume to its end.
 import { POOL_SIZE } from "../pool.js";
+import { state } from "../shell.js";
 import { sleep } from "../sleep.js";
 import { drive } from "./run.js";
 
@@ -24,6 +25,8 @@ export class Session {
   opened = { link: "", scrollY: 0 };
   /** The options of the heat maps that this one zooms in on, the widest first. @type {Record<string, string>[]} */
   widerViews = [];
+  /** The racers' colours go by their places, which the live race may change. */
+  palette = state.theme.palette;
   #startedAt = 0;
   #secondsBefore = 0;
   #isClosed = false;
