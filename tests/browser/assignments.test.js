@@ -135,6 +135,14 @@ browserTest("a student is told what the checker will say", async ({ open }) => {
   assert.match(await checked(await handIn(page, "Ada")), /Goal met: 1/);
 });
 
+browserTest("Hand in follows a race that ends while it is open", async ({ open }) => {
+  const page = await open(PICK);
+  await (await shown(page, "hand-in")).click();
+  await waitForText(page, "dialog", "has not been run to its end");
+  await scrubTo(page, 500);
+  await waitForText(page, "dialog", "Goal met");
+});
+
 browserTest("locked parameters survive the rule editor and the choice of optimizer", async ({ open }) => {
   const page = await open(PICK);
   await page.waitForSelector("#seed:disabled");

@@ -274,6 +274,10 @@ inChromium(
     await waitForText(page, ".notice", "lost the number sgd_score, since SGD is no longer among the racers");
     await waitForText(page, '[data-fault="claims 1"]', "sgd_score");
     await waitForText(page, ".outline", "not borne out");
+
+    await page.click(".outline button");
+    await page.reload();
+    await waitForText(page, ".outline", "not borne out");
   },
 );
 

@@ -17,9 +17,11 @@ export function showAssignment(tools) {
   const read = () => tools("readAssignment", { link: state.link });
   const { element, part } = view(markup);
   part("again").onclick = () => attempt(() => openLink(read().link, { keep: ["class.name", "view.embed"] }));
+  /** The standing as the Hand in dialog gives it. A racer may finish while that is open. */
+  const outlook = el("p");
   part("hand-in").onclick = () => {
     judge();
-    openHandIn(tools, standing || (part("goal").hidden ? "" : NOT_FINISHED));
+    openHandIn(tools, outlook);
   };
   element.append(iconButton("close", "Leave the assignment", () => setExtras(without("class."))));
 
@@ -33,7 +35,7 @@ export function showAssignment(tools) {
     if (!("class.name" in state.extras)) rememberAssignment(link);
   }
 
-  let [judged, standing] = ["", ""];
+  let judged = "";
   let wasOver = false;
   const isOver = () => isResting && progress.step === progress.steps;
   function judge() {
@@ -42,7 +44,9 @@ export function showAssignment(tools) {
     [judged, wasOver] = [link, isOver()];
     const report = wasOver ? ask("report", { weights: false }) : null;
     const { status, sentence } = tools("standing", { link, report });
-    setText(part("standing"), (standing = sentence));
+    setText(part("standing"), sentence);
+    setText(outlook, sentence || (part("goal").hidden ? "" : NOT_FINISHED));
+    outlook.hidden = !outlook.textContent;
     part("standing").dataset.status = status;
     part("again").hidden = status !== "outside_rules";
     part("hand-in").classList.toggle("primary", status === "met");
@@ -70,9 +74,9 @@ const NOT_FINISHED = "This race has not been run to its end, so you have not see
 
 /**
  * @param {import("../tools.js").Tools} tools
- * @param {string} standing
+ * @param {HTMLElement} outlook
  */
-function openHandIn(tools, standing) {
+function openHandIn(tools, outlook) {
   const help =
     "It goes into the link. Your lecturer replays the link, and the best racer at the last step counts.";
   const name = field({ name: "student", label: "Your name", help, value: state.extras["class.name"] ?? "" });
@@ -84,13 +88,7 @@ function openHandIn(tools, standing) {
     autocapitalize: "words",
   });
   const button = el("button", { className: "button primary" }, "Copy my link");
-  const form = el(
-    "form",
-    { className: "stack" },
-    ...(standing ? [el("p", {}, standing)] : []),
-    name.element,
-    button,
-  );
+  const form = el("form", { className: "stack" }, outlook, name.element, button);
   const dialog = openDialog({ title: "Hand in", content: form });
   form.onsubmit = async (event) => {
     event.preventDefault();

@@ -3,6 +3,7 @@ import { state } from "../../shell.js";
 import { el, find, setText } from "../../ui/dom.js";
 import { attachMenu } from "../../ui/menu.js";
 import { asSentence, attempt, notify } from "../../ui/notices.js";
+import { lasting } from "../../ui/storage.js";
 import { builtIn, openPart, unpack } from "../catalogue.js";
 import { courseOf, draftIds, edit, editing, keepDraft, readDraft, setEditing } from "../drafts.js";
 import { copyCourseLink, saveCourse, titleOf } from "../lesson-files.js";
@@ -28,7 +29,9 @@ import "./editor.css";
  */
 
 /** The parts, as text, that their own results did not bear out. @type {Set<string>} */
-const refuted = new Set();
+const refuted = new Set(JSON.parse(lasting.recall("refuted") ?? "[]"));
+/** Each edit of such a part adds another, so only the latest outlast a reload. */
+const MOST_REFUTED_KEPT = 100;
 const isRefuted = (/** @type {LessonPart} */ part) => refuted.has(JSON.stringify(part));
 
 /** A part about the race as it is set up. @returns {LessonPart} */
@@ -109,6 +112,7 @@ export function createEditor(tools, id) {
       ...{ tools, lesson, changed, undoably },
       concluded(part, holds) {
         refuted[holds ? "delete" : "add"](JSON.stringify(part));
+        lasting.remember("refuted", JSON.stringify([...refuted].slice(-MOST_REFUTED_KEPT)));
         drawOutline();
       },
     };
