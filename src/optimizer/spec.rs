@@ -94,10 +94,8 @@ impl OptimizerSpec {
         if self.rule_text() == Some(text) {
             return Ok(self.clone());
         }
-        let mut edited = Self { schedule: self.schedule.clone(), ..Self::from_rule(text)? };
-        for key in edited.own_keys() {
-            edited.own.set(key, &self.own.get(key).unwrap_or_default())?;
-        }
+        let mut edited =
+            Self { schedule: self.schedule.clone(), ..Self::from_rule(text)? }.with_own(self.own)?;
         for old in self.params() {
             let index = edited.rule.params().position(|new| (new.0, new.1) == (old.name, old.default));
             if let Some(index) = index {
@@ -164,6 +162,14 @@ impl OptimizerSpec {
     /// The same optimizer, on the race's settings.
     pub(crate) fn without_own(&self) -> Self {
         Self { own: OwnSettings::default(), ..self.clone() }
+    }
+
+    /// The same with those of these settings whose names its rule leaves free.
+    pub(crate) fn with_own(mut self, own: OwnSettings) -> Result<Self> {
+        for key in self.own_keys() {
+            self.own.set(key, &own.get(key).unwrap_or_default())?;
+        }
+        Ok(self)
     }
 
     /// The settings that its racer can have for itself. A rule's parameter of the same name comes first.

@@ -31,8 +31,10 @@ pub const CHART_OPTIONS: [(&str, &[(&str, &str)]); 5] = [
 /// Lists the racers' colours, from 1, when they are not in order.
 pub const COLOURS_KEY: &str = "view.colours";
 
+pub const ZOOM_KEY: &str = "view.zoom";
+
 /// The other keys that are read here.
-const TYPED_OPTIONS: [&str; 5] = ["view.pair", Measure::KEY, "view.zoom", "view.target", "view.pause"];
+const TYPED_OPTIONS: [&str; 5] = ["view.pair", Measure::KEY, ZOOM_KEY, "view.target", "view.pause"];
 
 /// What the second chart has a line for, if its measure has layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -219,7 +221,7 @@ fn racers_in(link: &Link, (key, most): (&str, usize)) -> Result<Vec<usize>> {
 }
 
 fn zoom(link: &Link) -> Result<Option<[f64; 2]>> {
-    let Some(text) = link.extra("view.zoom") else { return Ok(None) };
+    let Some(text) = link.extra(ZOOM_KEY) else { return Ok(None) };
     match text.split_once(',').map(|(from, to)| [from, to].map(number::parse)) {
         Some([Ok(from), Ok(to)]) if from < to => Ok(Some([from, to])),
         _ => refuse!("view.zoom: it takes the two ends of a range, as in 100,500"),

@@ -15,7 +15,7 @@ use super::weight_plane::WeightPlaneView;
 use crate::classroom::{Assignment, START_KEY};
 use crate::experiment::{Link, Reading};
 use crate::plot::Point;
-use crate::plot::view::{follow_racers, remove_unknown};
+use crate::plot::view::{ZOOM_KEY, follow_racers, remove_unknown};
 use crate::problem::{Landscape, Problem, Tool};
 use crate::race::Measure;
 use crate::web::bytes::Bytes;
@@ -270,6 +270,11 @@ impl Lab {
         if draft.ids != self.current.ids {
             let new_place = |place| draft.ids.iter().position(|&id| id == self.current.ids[place]);
             follow_racers(&self.current.link, &mut draft.link, new_place);
+        }
+        // Another race starts from step 0, and would play outside the zoom on empty charts.
+        let (before, after) = (self.race.experiment(), &draft.link.experiment);
+        if (before.seed, before.steps, &before.problem) != (after.seed, after.steps, &after.problem) {
+            draft.link.set_extra(ZOOM_KEY, None);
         }
         self.adopt(draft)?;
         Ok(View { left, note, ..self.view(Effect::Edited) })

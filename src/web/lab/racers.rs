@@ -29,13 +29,14 @@ impl Draft {
     /// An optimizer that the racer has had comes back as it was set, so that going through a list loses nothing.
     pub fn set_optimizer(&mut self, racer: RacerId, name: &str) -> Result<()> {
         let left = self.entry(racer)?.clone();
+        let own = left.optimizer.own();
         let is_own =
             |(owner, entry): &(RacerId, Entry), name| *owner == racer && entry.optimizer.name() == name;
         self.earlier_optimizers.retain(|earlier| !is_own(earlier, left.optimizer.name()));
         self.earlier_optimizers.push((racer, left));
         *self.entry(racer)? = match self.earlier_optimizers.iter().find(|earlier| is_own(earlier, name)) {
             Some((_, entry)) => entry.clone(),
-            None => self.suited_racer(OptimizerSpec::parse(name)?)?,
+            None => self.suited_racer(OptimizerSpec::parse(name)?.with_own(own)?)?,
         };
         self.restore_locked();
         Ok(())

@@ -77,6 +77,30 @@ fn a_racer_keeps_its_colour_and_the_selection_when_another_goes() {
 }
 
 #[test]
+fn another_optimizer_keeps_the_racers_own_settings() {
+    let mut lab = Lab::on(&format!("{SMALL}&opt=sgd:batch=3,activation=relu"));
+    lab.does(json!({ "setOptimizer": { "racer": 0, "name": "rmsprop" } }));
+    assert_eq!(
+        lab.race.experiment().racers[0].optimizer.to_string(),
+        "rmsprop:lr=0.01,batch=3,activation=relu"
+    );
+}
+
+#[test]
+fn a_zoom_outlasts_a_change_of_racer_and_not_one_of_race() {
+    for (command, stays) in [
+        (json!({ "setStepSize": { "racer": 0, "size": "0.5" } }), true),
+        (json!({ "pickProblem": "spiral" }), false),
+        (json!({ "newSeed": 0.5 }), false),
+        (json!({ "set": { "steps": "50" } }), false),
+    ] {
+        let mut lab = Lab::on(&format!("{SMALL}&view.zoom=100,200"));
+        lab.does(command.clone());
+        assert_eq!(lab.options.timeline.zoom.is_some(), stays, "{command}");
+    }
+}
+
+#[test]
 fn a_list_of_colours_that_does_not_fit_the_racers_gives_way() {
     for colours in ["2", "2,2", "0,1", "13,1", "x", "3,2,1"] {
         let lab = Lab::on(&format!("opt=adam&opt=sgd&view.colours={colours}"));
