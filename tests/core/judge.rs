@@ -178,14 +178,6 @@ fn a_short_race_that_ends_far_above_its_start_has_blown_up() {
 }
 
 #[test]
-fn a_blow_up_in_the_last_update_is_seen_in_the_test_cost() {
-    let link = "problem=circle&steps=200&hidden=8&opt=sgd&opt=sgd:lr=1&edit=2@199:lr=1e8";
-    let report = finished(link).report(false);
-    assert_eq!([report.runs[0].outcome, report.runs[1].outcome], [Outcome::Ok, Outcome::BlewUp]);
-    assert_ne!(report.verdict.winner, Some(1));
-}
-
-#[test]
 fn a_lead_too_small_to_matter_is_a_tie() {
     let verdict = finished("problem=circle&hidden=8&steps=300&opt=adam&opt=adam:lr=0.01001").verdict();
     assert!(verdict.winner.is_none() && verdict.sentence.contains("are level"), "{verdict:?}");

@@ -12,8 +12,6 @@ const BLOW_UP: f64 = 10.0;
 const OPENING_STEPS: u64 = 100;
 /// A run that ends this many times above its first cost has blown up however short it is: it has no steps left to return.
 const FINAL_BLOW_UP: f64 = 100.0;
-/// So has one whose last test cost is this many times its first cost. Overfitting stays well below that.
-const TEST_BLOW_UP: f64 = 1000.0;
 
 /// How a run stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,11 +44,8 @@ impl Outcome {
         let earliness = (OPENING_STEPS as f64 / step as f64).max(1.0);
         let spike = BLOW_UP * earliness * earliness * earliness;
         let allowed = if racer.is_finished() { spike.min(FINAL_BLOW_UP) } else { spike };
-        let factor = |cost| 1.0 + (cost - summary.first_cost) / summary.first_cost.abs().max(usual_cost);
-        // Batch costs see neither the last update nor a rule's output.
-        let last_test = racer.latest_score().filter(|test| racer.is_finished() && test.step == step);
-        let ends_far_above = last_test.is_some_and(|test| factor(test.score.cost) > TEST_BLOW_UP);
-        if factor(recent) > allowed || ends_far_above { Self::BlewUp } else { Self::Ok }
+        let rise = (recent - summary.first_cost) / summary.first_cost.abs().max(usual_cost);
+        if 1.0 + rise > allowed { Self::BlewUp } else { Self::Ok }
     }
 
     /// As JSON and CSV spell it.
