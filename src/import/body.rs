@@ -7,7 +7,7 @@ use super::dates::{clock, is_date};
 use super::grid::{Grid, Row};
 use super::number::could_be_number;
 use super::text::{has_word, is_missing, is_missing_number};
-use super::totals::{FOOTER_ROWS, TOTALS, is_bare_total, sums_up};
+use super::totals::{FOOTER_ROWS, MEANS, SUMS, has_means, has_sum, is_bare_total};
 
 /// How far down the header may be.
 const TOP_ROWS: usize = 50;
@@ -136,8 +136,7 @@ impl<'a> Body<'a> {
         let rows = &self.grid.rows;
         let is_suspect = |index: usize| {
             self.is_remark(index)
-                || self.is_named(index, &TOTALS)
-                || self.is_named(index, &STATISTICS)
+                || self.is_named(index, &[&SUMS[..], &MEANS, &STATISTICS].concat())
                 || is_bare_total(self.grid, rows[index], &rows[first..index])
         };
         let suspects = (first..rows.len()).rev().take(TOP_ROWS).take_while(|&index| is_suspect(index));
@@ -167,9 +166,10 @@ impl<'a> Body<'a> {
     }
 
     fn is_total(&self, index: usize, data: Range<usize>) -> bool {
-        let (row, data) = (self.grid.rows[index], &self.grid.rows[data]);
-        is_bare_total(self.grid, row, data)
-            || (self.is_named(index, &TOTALS) && sums_up(self.grid, row, data))
+        let (grid, row, data) = (self.grid, self.grid.rows[index], &self.grid.rows[data]);
+        let is_named = self.is_named(index, &SUMS) || self.is_named(index, &MEANS);
+        is_bare_total(grid, row, data)
+            || (is_named && (has_sum(grid, row, data) || has_means(grid, row, data)))
     }
 
     fn likeness(&self, index: usize) -> Likeness {

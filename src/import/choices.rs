@@ -47,9 +47,7 @@ impl RawTable {
         };
         let is_usable = |column: &Column| matches!(column.kind, Kind::Number | Kind::Category);
         // Such as remarks, or a few statistics beside the table. Rows with no label would be lost.
-        let is_sparse = |column: &Column| {
-            4 * self.cells(column).iter().filter(|cell| !cell.is_empty()).count() < self.grid.rows.len()
-        };
+        let is_sparse = |column: &Column| 4 * self.filled_rows(column) < self.grid.rows.len();
         last(&|column| is_one_of(&words(&column.name).concat(), &LABEL_NAMES))
             .or_else(|| last(&|column| is_usable(column) && !is_sparse(column)))
             .or_else(|| last(&is_usable))
@@ -114,7 +112,12 @@ impl RawTable {
             || column.all_numbers(cells).numbers.iter().all(|it| it.is_nan() || it.fract() == 0.0);
         (column.kind == Kind::Date || (column.is_numeric && column.kind != Kind::Category))
             && count > 2
-            && !(count <= MOST_NUMBERED_CLASSES.min(self.grid.rows.len() / 3) && are_whole())
+            && !(count <= MOST_NUMBERED_CLASSES && 3 * count <= self.filled_rows(column) && are_whole())
+    }
+
+    fn filled_rows(&self, column: &Column) -> usize {
+        let cells = self.cells(column);
+        cells.iter().filter(|cell| !cells.is_missing_text(cell)).count()
     }
 
     /// Each class may stand in two blocks, as when rows were added later or two sorted files were joined.

@@ -4,19 +4,24 @@ use super::grid::{Grid, Row};
 use super::number::{could_be_number, readings};
 use super::text::has_word;
 
-pub const TOTALS: [&str; 9] =
-    ["total", "totals", "subtotal", "sum", "average", "avg", "mean", "summe", "gesamt"];
+pub const SUMS: [&str; 6] = ["total", "totals", "subtotal", "sum", "summe", "gesamt"];
+pub const MEANS: [&str; 3] = ["average", "avg", "mean"];
 /// How far into a footer its total may be. Checking each row takes a pass over the table.
 pub const FOOTER_ROWS: usize = 9;
 const DECIMAL_MARKS: [char; 2] = ['.', ','];
 
-/// Whether one of a row's numbers is its column's sum, or each is its column's mean to the digits written.
-pub fn sums_up(grid: &Grid, row: Row, data: &[Row]) -> bool {
-    let tallies = |column| Tally::of(grid, row, column, data);
+/// Whether one of a row's numbers is its column's sum.
+pub fn has_sum(grid: &Grid, row: Row, data: &[Row]) -> bool {
+    columns_with_numbers(grid, row)
+        .flat_map(|column| Tally::of(grid, row, column, data))
+        .any(|it| it.is_sum())
+}
+
+/// Whether each of a row's numbers is its column's mean, to the digits written.
+pub fn has_means(grid: &Grid, row: Row, data: &[Row]) -> bool {
     let mut columns = columns_with_numbers(grid, row).peekable();
     columns.peek().is_some()
-        && (columns.clone().any(|column| tallies(column).any(|tally| tally.is_sum()))
-            || columns.all(|column| tallies(column).any(|tally| tally.is_mean())))
+        && columns.all(|column| Tally::of(grid, row, column, data).any(|it| it.is_mean()))
 }
 
 /// Whether each of a row's numbers is its column's sum, and one is far above every term. Such a row needs no name.
@@ -26,22 +31,32 @@ pub fn is_bare_total(grid: &Grid, row: Row, data: &[Row]) -> bool {
         && columns_with_numbers(grid, row).all(|column| tallies(column).any(|tally| tally.is_sum()))
 }
 
-/// The numbers of the rows that are named as totals, in order, if each sums up the group of rows above it.
+/// The numbers of the rows that are named as sums, in order, if each adds up the group of rows above it.
 pub fn subtotals(grid: &Grid, rows: &[Row]) -> Vec<u32> {
-    // The last group's total is in the footer, so only the columns that name a total there need a search.
+    // The last group's sum is in the footer, so only the columns that name a sum there need a search.
     let footer = &rows[rows.len().saturating_sub(FOOTER_ROWS)..];
     let width = footer.iter().map(|row| row.extent as usize).max().unwrap_or(0);
-    let names_total = |row, column| has_word(grid.cell(row, column), &TOTALS);
-    let columns: Vec<_> =
-        (0..width).filter(|&column| footer.iter().any(|&row| names_total(row, column))).collect();
-    let is_named = |&row: &Row| columns.iter().any(|&column| names_total(row, column));
+    let is_in_footer = |&column: &usize| footer.iter().any(|&row| has_word(grid.cell(row, column), &SUMS));
+    let columns: Vec<_> = (0..width).filter(is_in_footer).collect();
+    // A name that the row above or below has too is that of a group, such as `Total War`.
+    let names_sum = |index: usize, column| {
+        let cell = |index: usize| rows.get(index).map(|&row| grid.cell(row, column));
+        let name = grid.cell(rows[index], column);
+        has_word(name, &SUMS) && ![cell(index.wrapping_sub(1)), cell(index + 1)].contains(&Some(name))
+    };
 
-    let groups = rows.split_inclusive(is_named).filter_map(<[Row]>::split_last);
-    let groups: Vec<_> = groups.filter(|(last, _)| is_named(last)).collect();
-    // One group may add up by chance. A total with no group of its own is that of the totals before it.
-    let is_certain = groups.iter().filter(|(_, group)| group.len() > 1).count() > 1
-        && groups.iter().all(|&(&total, group)| group.is_empty() || sums_up(grid, total, group));
-    if is_certain { groups.iter().map(|(total, _)| total.number).collect() } else { Vec::new() }
+    let (mut sums, mut group_start, mut long_groups) = (Vec::new(), 0, 0);
+    for index in (0..rows.len()).filter(|&index| columns.iter().any(|&column| names_sum(index, column))) {
+        let group = &rows[group_start..index];
+        // With no group of its own, it can only be the grand total.
+        if !has_sum(grid, rows[index], if group.is_empty() { &sums } else { group }) {
+            return Vec::new();
+        }
+        sums.push(rows[index]);
+        (group_start, long_groups) = (index + 1, long_groups + usize::from(group.len() > 1));
+    }
+    // One group may add up by chance.
+    sums.iter().filter(|_| long_groups > 1).map(|row| row.number).collect()
 }
 
 fn columns_with_numbers(grid: &Grid, row: Row) -> impl Iterator<Item = usize> + Clone {

@@ -131,7 +131,8 @@ fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Grid> {
 
 /// Gives a merged cell's value to each of its rows. The file holds it in the first alone.
 fn filled_down(grid: Grid, merged: &[Dimensions]) -> Result<Grid> {
-    let tall = merged.iter().filter(|area| area.end.0 > area.start.0);
+    // One that spans columns is a title or a note.
+    let tall = merged.iter().filter(|area| area.end.0 > area.start.0 && area.end.1 == area.start.1);
     let last_rows: HashMap<(u32, u32), u32> = tall.map(|area| (area.start, area.end.0)).collect();
     if last_rows.is_empty() {
         return Ok(grid);

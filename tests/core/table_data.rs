@@ -268,12 +268,30 @@ fn subtotals_are_skipped_only_if_every_one_adds_up() {
     for totals in [
         ["East Total,,60", "North Total,,8", "West Total,,123", "Grand Total,,191"],
         ["Subtotal,12,60", "Subtotal,2,8", "Subtotal,21,123", ""],
-        ["East Average,4,20", "North Average,2,8", "West Average,7,41", "Grand Average,5,27.3"],
     ] {
         assert_eq!(with(totals), clean, "{totals:?}");
     }
-    assert_eq!(with(["Average,4,20", "Average,2,8", "Average,6,41", ""]).unwrap().y.len(), 10);
-    assert_eq!(with(["Average,4,20", "", "", ""]).unwrap().y.len(), 8);
+    assert_eq!(with(["Total,12,60", "Total,2,8", "Total,6,41", ""]).unwrap().y.len(), 10);
+    assert_eq!(with(["Total,12,60", "", "", ""]).unwrap().y.len(), 8);
+}
+
+#[test]
+fn a_class_or_a_group_that_is_named_like_a_total_is_data() {
+    for name in ["average", "total"] {
+        let class = |row| ["poor", name, "good"][draw(row, 0, 3)];
+        let survey = csv("year,food,rating", 60, |row| format!("2024,f{},{}", draw(row, 1, 4), class(row)));
+        let kept = read_with(survey, options(|it| it.keep_copies = true)).unwrap();
+        assert_eq!((kept.y.len(), kept.classes.len()), (60, 3), "{name}");
+    }
+    let group = |(name, price): (&str, u32)| {
+        format!(
+            "{name},1,{price}\n{name},2,{}\n{name},3,9.5\n{name} Total,,{}.5\n",
+            price + 1,
+            2 * price + 10
+        )
+    };
+    let games: String = [("Chess", 20), ("Total War", 40), ("Go", 70)].map(group).concat();
+    assert_eq!(read(format!("game,year,price\n{games}")).unwrap().y.len(), 9);
 }
 
 #[test]
@@ -293,14 +311,14 @@ fn a_row_of_sums_needs_no_name_and_may_stand_first() {
 
 #[test]
 fn a_few_cells_beside_the_table_are_not_its_label() {
-    let table = csv("x,kind,,summary", 20, |row| {
-        format!(
-            "{row}.5,{},,{}",
-            ["a", "b"][row % 2],
-            if row < 4 { format!("0.{row}") } else { String::new() }
-        )
-    });
-    assert_eq!(read(table).unwrap().classes, ["a", "b"]);
+    for gap in ["", "NA"] {
+        let summary = |row: usize| if row < 4 { (row * row).to_string() } else { gap.into() };
+        let text =
+            csv("x,kind,summary", 20, |row| format!("{row}.5,{},{}", ["a", "b"][row % 2], summary(row)));
+        assert_eq!(read(&text).unwrap().classes, ["a", "b"]);
+        let table = RawTable::read("t", text.as_bytes(), ReadOptions::default()).unwrap();
+        assert!(table.choices(2).regression, "four numbers on four rows are no classes");
+    }
 }
 
 #[test]

@@ -72,12 +72,14 @@ fn a_merged_cell_gives_its_value_to_each_of_its_rows() {
         let cell = |(column, value)| format!("<c r=\"{column}{number}\"><v>{value}</v></c>");
         format!("<row>{}</row>", filled.map(cell).collect::<String>())
     };
-    let rows: String = (1..).zip(["5,3,0", ",8,", ",2,1", "80,7,", ",4,", ",9,0"]).map(row).collect();
-    let areas =
-        ["A1:A3", "A4:A5", "C1:C2", "C3:C5"].map(|area| format!("<mergeCell ref=\"{area}\"/>")).concat();
+    let rows: String =
+        (1..).zip(["5,3,0", ",8,", ",2,1", "80,7,", ",4,", ",9,0", "6,1,1", ",,0"]).map(row).collect();
+    let areas = ["A1:A3", "A4:A5", "C1:C2", "C3:C5", "A7:B8"]
+        .map(|area| format!("<mergeCell ref=\"{area}\"/>"))
+        .concat();
     let table =
         read(with_sheet(&format!("<sheetData>{rows}</sheetData><mergeCells>{areas}</mergeCells>"))).unwrap();
-    let written_out = read("5,3,0\n5,8,0\n5,2,1\n80,7,1\n80,4,1\n,9,0").unwrap();
+    let written_out = read("5,3,0\n5,8,0\n5,2,1\n80,7,1\n80,4,1\n,9,0\n6,1,1\n,,0").unwrap();
     assert_eq!((table.x, table.y), (written_out.x, written_out.y));
 }
 
