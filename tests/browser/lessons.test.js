@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { finishPart, shown } from "./classroom.js";
 import { browserTest, magradJson, rest, ROOT, SCREENS } from "./harness.js";
-import { card, holdingAt, textOf, waitForText } from "./page.js";
+import { card, holdingAt, reload, textOf, waitForText } from "./page.js";
 
 const lessons = readdirSync(`${ROOT}/www/lessons`)
   .sort((one, other) => parseInt(one) - parseInt(other))
@@ -90,8 +90,7 @@ browserTest("after a reload, a lesson still says that the race is not its own", 
   await page.focus("#scrub");
   await page.keyboard.press("End");
   await rest(page);
-  await page.waitForFunction(() => /seed=(?!1&).*&at=/.test(location.hash));
-  await page.reload();
+  await reload(page);
   await shown(page, "changed");
 });
 

@@ -6,6 +6,12 @@ import { copied, magradJson } from "./harness.js";
 export const addressOf = (page) =>
   page.evaluate(() => new Promise((resolve) => setTimeout(() => resolve(location.href), 300)));
 
+export async function reload(page) {
+  await addressOf(page);
+  await page.reload();
+  await page.waitForFunction(() => window.magrad);
+}
+
 export const text = (page, selector) => page.$eval(selector, (element) => element.textContent.trim());
 export const textOf = (page, selector) => page.$eval(selector, (element) => element.innerText);
 export const value = (page, selector) => page.$eval(selector, (element) => element.value);

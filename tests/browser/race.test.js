@@ -10,6 +10,7 @@ import {
   holdingAt,
   pickOptimizer,
   pixels,
+  reload,
   scrubTo,
   step,
   text,
@@ -168,9 +169,7 @@ browserTest("a card changes its racer, and the old curve stays as a ghost", asyn
   await rest(page);
   assert.equal(await step(page), 1000);
   const haunted = await pixels(page, "#cost-chart");
-  await addressOf(page);
-  await page.reload();
-  await page.waitForFunction(() => window.magrad);
+  await reload(page);
   await rest(page);
   assert.notDeepEqual(haunted, await pixels(page, "#cost-chart"));
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { browserTest, copied, downloaded, magrad, magradJson, rest, ROOT } from "./harness.js";
-import { addressOf, card, choose, closeDialog } from "./page.js";
+import { card, choose, closeDialog, reload } from "./page.js";
 
 const contentOf = (page, selector) => page.$eval(selector, (element) => element.value ?? element.textContent);
 const cardNames = (page) =>
@@ -92,9 +92,7 @@ browserTest("a mistake is marked, replaces nothing, and its text is never lost",
   assert.deepEqual(await cardNames(page), ["MAGrad"]);
 
   await closeDialog(page);
-  await addressOf(page);
-  await page.reload();
-  await page.waitForFunction(() => window.magrad);
+  await reload(page);
   await openTool(page, 0, "Edit rule");
   assert.equal(await contentOf(page, "dialog textarea"), typed);
   await page.click("[name=revert]");

@@ -15,7 +15,7 @@ import {
   scratchFile,
   SCREENS,
 } from "./harness.js";
-import { addressOf, choose, step, text, textOf, type, value, waitForText } from "./page.js";
+import { addressOf, choose, reload, step, text, textOf, type, value, waitForText } from "./page.js";
 
 const RAVINE = "problem=ravine&steps=40&opt=sgd:lr=0.1&opt=momentum:lr=0.1,momentum=0.8";
 const fixture = (name) => readFileSync(`${ROOT}/tests/fixtures/${name}`, "utf8");
@@ -40,11 +40,6 @@ const press = (page, name) => page.locator(`.editor [data-part="${name}"]`).clic
 const pick = (page, label) => page.locator(`.editor td button[aria-label^="${label},"]`).click();
 const outline = (page) =>
   page.$$eval(".outline [aria-current] > :last-child", (all) => all.map((it) => it.textContent));
-
-async function reload(page) {
-  await addressOf(page);
-  await page.reload();
-}
 
 async function claim(page, left, relation, right) {
   for (const [name, chosen] of Object.entries({ left, relation, right }))
@@ -276,7 +271,7 @@ inChromium(
     await waitForText(page, ".outline", "not borne out");
 
     await page.click(".outline button");
-    await page.reload();
+    await reload(page);
     await waitForText(page, ".outline", "not borne out");
   },
 );
