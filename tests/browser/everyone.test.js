@@ -7,12 +7,11 @@ import { inChromium, resize, SCREENS, screenshot, setTheme, violations } from ".
 import { illegibleText, recordText } from "./legible.js";
 import { VIEWS } from "./views.js";
 
-/** axe-core is slow, so it runs once for each theme, and these are on different layouts. */
 const DEVICES = [
-  { screen: SCREENS.phone, theme: "dark", withAxe: true },
+  { screen: SCREENS.phone, theme: "dark" },
   { screen: { width: 320, height: 640 }, theme: "light" },
   { screen: SCREENS.sideways, theme: "light" },
-  { screen: SCREENS.laptop, theme: "light", withAxe: true },
+  { screen: SCREENS.laptop, theme: "light" },
   { screen: SCREENS.projector, theme: "light", isLarge: true },
 ].filter(({ screen }) => process.env.MAGRAD_WIDTHS?.split(",").includes(String(screen.width)) ?? true);
 
@@ -31,9 +30,9 @@ async function walk(name, devices, open) {
     async look(page, sight, options) {
       // A pointer that rests on a chart covers it with a reading.
       await page.mouse.move(0, 0);
-      for (const { screen, theme, withAxe } of devices) {
+      for (const { screen, theme } of devices) {
         await Promise.all([setTheme(page, theme), resize(page, screen)]);
-        const found = [...(await illegibleText(page, options)), ...(withAxe ? await violations(page) : [])];
+        const found = [...(await illegibleText(page, options)), ...(await violations(page))];
         faults.push(...found.map((fault) => `${sight} at ${screen.width}: ${fault}`));
         if (process.env.MAGRAD_SCREENSHOTS) {
           const fullPage = !(await page.$(":modal, :popover-open"));
