@@ -6,7 +6,7 @@ use super::ReadOptions;
 use super::body::Body;
 use super::grid::{Grid, Row, check_size};
 use super::text::{list, quote, tidy};
-use super::totals::subtotals;
+use super::totals::Subtotals;
 use crate::{Error, Result, refuse};
 
 #[derive(Debug)]
@@ -25,11 +25,11 @@ pub fn extract(grid: &mut Grid, options: &ReadOptions) -> Result<Layout> {
     let body = Body::survey(grid);
     let (header, first) = body.find_top(options.header);
     let places = body.find_data(first);
-    let subtotals = subtotals(grid, &grid.rows[first..]);
+    let subtotals = Subtotals::find(grid, &grid.rows[first..]);
 
     let is_header = |row: Row| header.is_some_and(|header| grid.cells(row).eq(grid.cells(header)));
     let is_comment = |row: Row| row.fields == 1 && grid.cell(row, 0).starts_with('#');
-    let is_subtotal = |row: Row| subtotals.binary_search(&row.number).is_ok();
+    let is_subtotal = |row: Row| subtotals.certain.binary_search(&row.number).is_ok();
     // Among words alone, what is taken for the header may be a row of data that recurs.
     let is_header_sure = body.has_numbers() || options.header == Some(true);
     let is_aside = |row| is_comment(row) || is_subtotal(row) || (is_header(row) && is_header_sure);
@@ -41,7 +41,10 @@ pub fn extract(grid: &mut Grid, options: &ReadOptions) -> Result<Layout> {
             skipped.push(row);
         }
     }
-    let mut notes = Vec::from_iter(skipped_note("as titles, units, notes or totals", grid, &skipped));
+    let mut notes = Vec::from_iter(rows_note("Skipped as titles, units, notes or totals", grid, &skipped));
+    let is_doubtful = |row: &Row| subtotals.doubtful.binary_search(&row.number).is_ok();
+    let doubtful: Vec<_> = data.iter().copied().filter(is_doubtful).collect();
+    notes.extend(rows_note("Read as data, so delete any that is a total or an average", grid, &doubtful));
     let Some(&first_row) = data.first() else { refuse!("The table has a header, but no rows below it.") };
     if header.is_none() {
         notes.push(format!(
@@ -60,7 +63,7 @@ pub fn extract(grid: &mut Grid, options: &ReadOptions) -> Result<Layout> {
         if let Some(&row) = uneven.first().filter(|_| !options.skip_uneven_rows || grid.rows.is_empty()) {
             return Err(uneven_row(grid, header, row));
         }
-        notes.extend(skipped_note("for too few or too many cells", grid, &uneven));
+        notes.extend(rows_note("Skipped for too few or too many cells", grid, &uneven));
     }
     let width = grid.rows.iter().chain(&header).map(|row| row.extent as usize).max().unwrap_or(0);
     check_size(grid.rows.len(), grid.rows.len().saturating_mul(width))?;
@@ -80,10 +83,10 @@ fn has_row_names(grid: &Grid, header: Row) -> bool {
     matches!(grid.separator, Some(b' ' | b'\t')) && grid.rows.iter().all(is_named)
 }
 
-fn skipped_note(reason: &str, grid: &Grid, rows: &[Row]) -> Option<String> {
+fn rows_note(fate: &str, grid: &Grid, rows: &[Row]) -> Option<String> {
     let describe =
         |&row: &Row| format!("row {} ({})", row.number, quote(grid.filled(row).next().unwrap_or("")));
-    (!rows.is_empty()).then(|| format!("Skipped {reason}: {}.", list(rows.iter().map(describe), 5)))
+    (!rows.is_empty()).then(|| format!("{fate}: {}.", list(rows.iter().map(describe), 5)))
 }
 
 /// The header, or without one a row of the usual length.

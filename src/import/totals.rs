@@ -31,32 +31,56 @@ pub fn is_bare_total(grid: &Grid, row: Row, data: &[Row]) -> bool {
         && columns_with_numbers(grid, row).all(|column| tallies(column).any(|tally| tally.is_sum()))
 }
 
-/// The numbers of the rows that are named as sums, in order, if each adds up the group of rows above it.
-pub fn subtotals(grid: &Grid, rows: &[Row]) -> Vec<u32> {
-    // The last group's sum is in the footer, so only the columns that name a sum there need a search.
+/// The rows that may sum up the group of rows above them, by their numbers, in order.
+pub struct Subtotals {
+    pub certain: Vec<u32>,
+    /// These could as well be data.
+    pub doubtful: Vec<u32>,
+}
+
+impl Subtotals {
+    pub fn find(grid: &Grid, rows: &[Row]) -> Self {
+        let sums: Vec<_> = named_groups(grid, rows, &SUMS).collect();
+        let totals: Vec<Row> = sums.iter().map(|&(total, _)| total).collect();
+        // With no group of its own, it can only be the grand total.
+        let adds_up = |(place, &(total, group)): (usize, &(Row, &[Row]))| {
+            has_sum(grid, total, if group.is_empty() { &totals[..place] } else { group })
+        };
+        // One group may add up by chance.
+        let is_certain = sums.iter().filter(|(_, group)| group.len() > 1).count() > 1
+            && sums.iter().enumerate().all(adds_up);
+        let numbers = totals.iter().map(|row| row.number).collect();
+        let (certain, mut doubtful) = if is_certain { (numbers, Vec::new()) } else { (Vec::new(), numbers) };
+
+        // `Average` is often a class, and a constant column equals every group's mean, so a mean is never certain.
+        let means = named_groups(grid, rows, &MEANS)
+            .map(|(mean, group)| (group.is_empty() || has_means(grid, mean, group)).then_some(mean.number));
+        doubtful.extend(means.collect::<Option<Vec<_>>>().unwrap_or_default());
+        doubtful.sort_unstable();
+        Self { certain, doubtful }
+    }
+}
+
+/// Each row that has one of `names`, with the rows between it and the last such row.
+fn named_groups<'a>(
+    grid: &'a Grid,
+    rows: &'a [Row],
+    names: &'a [&str],
+) -> impl Iterator<Item = (Row, &'a [Row])> {
+    // The last group's row is in the footer, so only the columns that have a name there need a search.
     let footer = &rows[rows.len().saturating_sub(FOOTER_ROWS)..];
     let width = footer.iter().map(|row| row.extent as usize).max().unwrap_or(0);
-    let is_in_footer = |&column: &usize| footer.iter().any(|&row| has_word(grid.cell(row, column), &SUMS));
+    let is_in_footer = |&column: &usize| footer.iter().any(|&row| has_word(grid.cell(row, column), names));
     let columns: Vec<_> = (0..width).filter(is_in_footer).collect();
     // A name that the row above or below has too is that of a group, such as `Total War`.
-    let names_sum = |index: usize, column| {
+    let is_named = move |index: usize, column| {
         let cell = |index: usize| rows.get(index).map(|&row| grid.cell(row, column));
         let name = grid.cell(rows[index], column);
-        has_word(name, &SUMS) && ![cell(index.wrapping_sub(1)), cell(index + 1)].contains(&Some(name))
+        has_word(name, names) && ![cell(index.wrapping_sub(1)), cell(index + 1)].contains(&Some(name))
     };
-
-    let (mut sums, mut group_start, mut long_groups) = (Vec::new(), 0, 0);
-    for index in (0..rows.len()).filter(|&index| columns.iter().any(|&column| names_sum(index, column))) {
-        let group = &rows[group_start..index];
-        // With no group of its own, it can only be the grand total.
-        if !has_sum(grid, rows[index], if group.is_empty() { &sums } else { group }) {
-            return Vec::new();
-        }
-        sums.push(rows[index]);
-        (group_start, long_groups) = (index + 1, long_groups + usize::from(group.len() > 1));
-    }
-    // One group may add up by chance.
-    sums.iter().filter(|_| long_groups > 1).map(|row| row.number).collect()
+    (0..rows.len())
+        .filter(move |&index| columns.iter().any(|&column| is_named(index, column)))
+        .scan(0, |start, index| Some((rows[index], &rows[std::mem::replace(start, index + 1)..index])))
 }
 
 fn columns_with_numbers(grid: &Grid, row: Row) -> impl Iterator<Item = usize> + Clone {

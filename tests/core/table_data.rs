@@ -276,6 +276,27 @@ fn subtotals_are_skipped_only_if_every_one_adds_up() {
 }
 
 #[test]
+fn a_row_that_may_be_a_subtotal_is_pointed_out() {
+    let doubt = |[east, west, grand]: [&str; 3]| {
+        let file = format!(
+            "region,area,price\nEast,3,10\nEast,5,31\nEast,4,19\n{east}\nWest,7,52\nWest,9,44\nWest,5,27\n{west}\n{grand}"
+        );
+        let notes = preview(file).notes;
+        notes.iter().find_map(|note| Some(note.split_once("a total or an average: ")?.1.to_owned()))
+    };
+    for (totals, expected) in [
+        (["East Total,,60", "West Total,,120", ""], Some("row 5 (`East Total`), row 9 (`West Total`).")),
+        (["Mean,4,20", "Mean,7,41", ""], Some("row 5 (`Mean`), row 9 (`Mean`).")),
+        (["Total,12,60", "", ""], Some("row 5 (`Total`).")),
+        (["East Total,,60", "West Total,,123", "Grand Total,,183"], None),
+        (["East,2,8", "Total,35,191", ""], None),
+        (["Average,6,11", "Average,2,90", ""], None),
+    ] {
+        assert_eq!(doubt(totals).as_deref(), expected, "{totals:?}");
+    }
+}
+
+#[test]
 fn a_class_or_a_group_that_is_named_like_a_total_is_data() {
     for name in ["average", "total"] {
         let class = |row| ["poor", name, "good"][draw(row, 0, 3)];
