@@ -59,8 +59,6 @@ impl Parts {
 pub(crate) struct Film {
     title: String,
     view: ViewOptions,
-    /// The racer whose r or layers are charted, and whose trail is on top.
-    selected: usize,
     /// Each chart as it ends.
     charts: Vec<(Subject, Chart)>,
     stage: Option<Stage>,
@@ -82,14 +80,7 @@ enum Stage {
 
 impl Film {
     /// The film of a race that stands at its last frame, for a sheet of `size` pixels.
-    pub fn new(
-        race: &Race,
-        view: ViewOptions,
-        parts: Parts,
-        title: Option<&str>,
-        selected: usize,
-        size: [u32; 2],
-    ) -> Self {
+    pub fn new(race: &Race, view: ViewOptions, parts: Parts, title: Option<&str>, size: [u32; 2]) -> Self {
         let mut measures: Vec<_> =
             race.watched().iter().map(|it| Some(it.clone()).filter(|it| it.name != "r")).collect();
         if measures.is_empty() {
@@ -110,7 +101,7 @@ impl Film {
         });
         let title = title.map_or_else(|| race_title(race), String::from);
         let counter = counter(race).replace(|letter: char| letter.is_ascii_digit(), "4");
-        let mut film = Self { title, view, selected, charts: Vec::new(), stage, counter };
+        let mut film = Self { title, view, charts: Vec::new(), stage, counter };
         film.charts = subjects.into_iter().map(|subject| film.ending(race, subject)).collect();
         film
     }
@@ -156,16 +147,14 @@ impl Film {
                 let (timeline, target) = (timeline.clone(), self.view.target_in(race));
                 cost_chart_on(race, &CostView { timeline, costs, log, target, ..CostView::default() }, axis)
             }
-            Subject::Measure(measure) => {
-                self.view.second_chart(race, measure.as_ref(), self.selected, timeline)
-            }
+            Subject::Measure(measure) => self.view.second_chart(race, measure.as_ref(), timeline),
         }
     }
 
     /// A chart at the last frame, with a title where its lines do not say whose they are.
     fn ending(&self, race: &Race, subject: Subject) -> (Subject, Chart) {
         let (mut chart, label) =
-            (self.chart(race, &subject, None), &race.experiment().racer_labels()[self.selected]);
+            (self.chart(race, &subject, None), &race.experiment().racer_labels()[self.view.selected]);
         match &subject {
             Subject::Cost => {}
             Subject::Measure(None) => chart.title = format!("r of {label}"),
@@ -199,7 +188,7 @@ impl Film {
             window,
             minima: &relief.minima,
             trails,
-            on_top: self.selected,
+            on_top: self.view.selected,
         }))
     }
 

@@ -33,6 +33,8 @@ pub const COLOURS_KEY: &str = "view.colours";
 
 pub const ZOOM_KEY: &str = "view.zoom";
 
+pub const SELECTED_KEY: &str = "view.racer";
+
 /// The other keys that are read here.
 const TYPED_OPTIONS: [&str; 5] = ["view.pair", Measure::KEY, ZOOM_KEY, "view.target", "view.pause"];
 
@@ -55,7 +57,7 @@ const PAGE_OPTIONS: [(&str, &[&str]); 5] = [
 ];
 
 /// The keys that list racers by their places, from 1, each with the most that it takes.
-const RACER_OPTIONS: [(&str, usize); 2] = [("view.weights", 2), ("view.enlarged", 1)];
+const RACER_OPTIONS: [(&str, usize); 3] = [("view.weights", 2), ("view.enlarged", 1), (SELECTED_KEY, 1)];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewOptions {
@@ -76,6 +78,8 @@ pub struct ViewOptions {
     pub weights: Option<Through>,
     /// The place of the racer whose map is enlarged.
     pub enlarged: Option<usize>,
+    /// The place of the racer whose r or layers are charted, and whose trail is on top.
+    pub selected: usize,
     /// Without it, the system's choice.
     pub dark: Option<bool>,
     pub large: bool,
@@ -100,9 +104,10 @@ impl ViewOptions {
             Some(None) => refuse!("view.pair: it takes two column numbers from 1, as in 1,3"),
             plane => plane.flatten(),
         };
-        let [weights, enlarged] = RACER_OPTIONS.map(|option| racers_in(link, option));
+        let [weights, enlarged, selected] = RACER_OPTIONS.map(|option| racers_in(link, option));
         Ok(Self {
             enlarged: enlarged?.first().copied(),
+            selected: selected?.first().copied().unwrap_or(0),
             weights: match weights?[..] {
                 [racer] => Some(Through::Path(racer)),
                 [first, second] => Some(Through::Racers([first, second])),
@@ -127,22 +132,16 @@ impl ViewOptions {
         self.target.or_else(|| Some(race.judge()).filter(|judge| judge.metric == Metric::ToTarget)?.target)
     }
 
-    /// The chart of `measure`, or else of r. Where it shows one racer, that is the one at place `selected`.
-    pub fn second_chart(
-        &self,
-        race: &Race,
-        measure: Option<&Measure>,
-        selected: usize,
-        timeline: &Timeline,
-    ) -> Chart {
+    /// The chart of `measure`, or else of r. Where it shows one racer, that is the selected one.
+    pub fn second_chart(&self, race: &Race, measure: Option<&Measure>, timeline: &Timeline) -> Chart {
         let lines = match self.breakdown {
             Breakdown::Racer => Lines::Racers,
-            Breakdown::Layer => Lines::Layers(selected),
+            Breakdown::Layer => Lines::Layers(self.selected),
             Breakdown::Depth => Lines::Depth,
         };
         match measure {
             Some(measure) => measure_chart(race, measure, lines, timeline),
-            None => ratio_chart(race, selected, timeline),
+            None => ratio_chart(race, self.selected, timeline),
         }
     }
 }

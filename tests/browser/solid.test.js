@@ -233,8 +233,9 @@ browserTest("after random actions, the copied link reproduces what is on screen"
     if (isLandscape) await page.waitForSelector("[data-landscape]");
     await rest(page);
     return {
-      words: await page.$$eval("#position, #verdict, #job, .racer :is(dd, .error, .edits)", (all) =>
-        all.map((part) => part.textContent),
+      words: await page.$$eval(
+        "#position, #verdict, #job, #ratio-racer :checked, .racer :is(dd, .error, .edits)",
+        (all) => all.map((part) => part.textContent),
       ),
       map: isLandscape || (await pixels(page, card(0, "canvas"))),
     };

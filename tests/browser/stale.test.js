@@ -72,7 +72,9 @@ inChromium("colours and the r chart follow their racers when one is removed", as
   await rest(page);
   assert.deepEqual(await colours(page), before.slice(1));
   assert.equal(await text(page, "#ratio-racer :checked"), "RMSProp");
-  assert.deepEqual(await colours(await open(await copyLink(page))), before.slice(1));
+  const other = await open(await copyLink(page));
+  assert.deepEqual(await colours(other), before.slice(1));
+  assert.equal(await text(other, "#ratio-racer :checked"), "RMSProp");
 });
 
 browserTest("a link copied over a half-typed step size has it, and its fingerprints", async ({ open }) => {

@@ -118,6 +118,8 @@ fn the_links_view_and_the_flags_choose_what_is_shown() {
     assert!(last("").has(Ink::Class(0)) && !last(" --gif-show charts").has(Ink::Class(0)));
     assert_eq!(last("&view.measure=accuracy").pixels, last(" --measure accuracy").pixels);
     assert_ne!(last("&view.measure=accuracy").pixels, last("").pixels);
+    let second = last("&opt=sgd&view.racer=2 --gif-show measure");
+    assert!(second.has(Ink::Racer(1)) && !second.has(Ink::Racer(0)));
 
     let (dark, recoloured) =
         (Theme { dark: true, ..Theme::default() }, last("&view.theme=dark&view.colours=3"));

@@ -1,6 +1,6 @@
 // The race as an animated GIF. A worker runs it again, and draws it as the command does.
 import packed from "../../src/plot/raster/inter.bin";
-import { fragment, placeOf, progress } from "../shell.js";
+import { fragment } from "../shell.js";
 import { download } from "../ui/download.js";
 import { notify } from "../ui/notices.js";
 import { lastStep, makeInParts } from "./in-parts.js";
@@ -11,7 +11,7 @@ import { lastStep, makeInParts } from "./in-parts.js";
  * @param {Pick<import("#wasm/tools").GifWish, "size" | "title" | "theme">} look
  */
 export async function saveGif(name, { parts, only }, look) {
-  const wish = { ...look, parts, until: lastStep(), selected: placeOf(progress.selected) };
+  const wish = { ...look, parts, until: lastStep() };
   const extras = { "view.enlarged": only === undefined ? null : String(only + 1) };
   let warning = "";
   const file = await makeInParts("Making the GIF", async function* (worker) {

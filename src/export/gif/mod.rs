@@ -51,21 +51,11 @@ pub struct GifOptions {
     pub theme: Option<Theme>,
     /// The step to end at; by default the last.
     pub until: Option<u64>,
-    /// The place of the racer whose r or layers are charted, and whose trail is on top.
-    pub selected: usize,
 }
 
 impl Default for GifOptions {
     fn default() -> Self {
-        Self {
-            parts: None,
-            size: [960, 540],
-            frames: 100,
-            title: None,
-            theme: None,
-            until: None,
-            selected: 0,
-        }
+        Self { parts: None, size: [960, 540], frames: 100, title: None, theme: None, until: None }
     }
 }
 
@@ -100,9 +90,6 @@ impl Gif {
         };
         options.size.iter().try_for_each(|&side| within(SIDES, side, "pixels on each side"))?;
         within(FRAMES, options.frames, "frames")?;
-        if options.selected >= link.experiment.racers.len() {
-            refuse!("there is no racer {}", options.selected + 1);
-        }
         let mut view = ViewOptions::of(link)?;
         view.timeline.until = Some(options.until.unwrap_or(u64::MAX).clamp(1, link.experiment.steps));
         let linked = Theme { dark: view.dark == Some(true), large: view.large, palette: palette_of(link) };
@@ -172,9 +159,9 @@ impl Gif {
     }
 
     fn reel_of(&mut self, race: &Race) -> Reel {
-        let GifOptions { parts, size, frames, ref title, selected, .. } = self.options;
+        let GifOptions { parts, size, frames, ref title, .. } = self.options;
         let parts = parts.unwrap_or(Parts::usual(!race.watched().is_empty()));
-        let mut film = Film::new(race, self.view.clone(), parts, title.as_deref(), selected, size);
+        let mut film = Film::new(race, self.view.clone(), parts, title.as_deref(), size);
         let mut backdrop = Raster::new(size, self.theme);
         backdrop.draw(&mut self.lettering, |sheet| film.draw_backdrop(sheet, race));
         let (pace, encoder) =

@@ -15,7 +15,7 @@ use super::weight_plane::WeightPlaneView;
 use crate::classroom::{Assignment, START_KEY};
 use crate::experiment::{Link, Reading};
 use crate::plot::Point;
-use crate::plot::view::{ZOOM_KEY, follow_racers, remove_unknown};
+use crate::plot::view::{SELECTED_KEY, ZOOM_KEY, follow_racers, remove_unknown};
 use crate::problem::{Landscape, Problem, Tool};
 use crate::race::Measure;
 use crate::web::bytes::Bytes;
@@ -231,12 +231,13 @@ impl Lab {
                 Ok(self.view(Effect::Watched))
             }
             Command::SetSpeed(_) => refuse!("the speed must be above 0"),
-            Command::Select(racer) => {
-                self.selected = self.current.place_of(racer).map(|_| racer)?;
-                Ok(self.view(Effect::Watched))
-            }
+            Command::Select(racer) => self.edit(|draft| {
+                let number = Some(draft.place_of(racer)? + 1).filter(|&number| number > 1);
+                draft.link.set_extra(SELECTED_KEY, number.map(|it| it.to_string()).as_deref());
+                Ok(())
+            }),
             Command::Zoom(zoom) => {
-                let weights = self.race.racers()[self.selected_place()].weights();
+                let weights = self.race.racers()[self.options.selected].weights();
                 let focus: Point = [0, 1].map(|axis| weights[axis].into());
                 self.landscape().map(|(viewport, landscape)| viewport.zoom(zoom, landscape, focus))?;
                 Ok(self.view(Effect::Watched))

@@ -64,8 +64,8 @@ impl Progress {
             measuring: lab.awaited_measure().map(|measure| measure.title.to_string()),
             target: lab.target_sentence(),
             verdict: sentences.join(" "),
-            selected: lab.selected,
-            ratio_means: ratio_means(&race.racers()[lab.selected_place()]),
+            selected: lab.current.ids[lab.options.selected],
+            ratio_means: ratio_means(&race.racers()[lab.options.selected]),
             weight_plane: lab.weight_plane.status(),
             racers: (0..race.racers().len())
                 .map(|place| RacerProgress::of(race, place, step, goal))

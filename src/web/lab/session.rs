@@ -31,8 +31,6 @@ pub struct Lab {
     pub playback: Playback,
     /// An opened link's step and fingerprints, until the race gets there.
     pub replay: Option<Replay>,
-    /// The racer whose r is shown, and whose trail is on top.
-    pub selected: RacerId,
     /// The step up to which a newly chosen measure is being filled in.
     pub filling_until: Option<u64>,
     pub ghosts: Vec<Ghost>,
@@ -92,7 +90,6 @@ impl Default for Lab {
             system: System::default(),
             playback: Playback::default(),
             replay: None,
-            selected: RacerId::default(),
             filling_until: None,
             ghosts: Vec::new(),
             weight_plane: WeightPlaneView::default(),
@@ -128,9 +125,6 @@ impl Lab {
         self.show_measure(options.measure.as_ref());
         if is_other_plane {
             self.stage = Stage::of(&self.race, &options);
-        }
-        if !draft.ids.contains(&self.selected) {
-            self.selected = draft.ids[self.selected_place().min(draft.ids.len() - 1)];
         }
         (self.current, self.options) = (draft, options);
         Ok(())
@@ -275,10 +269,6 @@ impl Lab {
         Theme { dark, large: self.options.large, palette: self.current.palette() }
     }
 
-    pub fn selected_place(&self) -> usize {
-        self.current.place_of(self.selected).expect("the selection follows every edit")
-    }
-
     /// The table that is being raced.
     pub fn table(&self) -> Option<&Table> {
         let problem = &self.race.experiment().problem;
@@ -291,6 +281,6 @@ impl Lab {
         else {
             return None;
         };
-        Some(use_map(viewport.map(landscape, &Trail::all_of(&self.race), self.selected_place())))
+        Some(use_map(viewport.map(landscape, &Trail::all_of(&self.race), self.options.selected)))
     }
 }

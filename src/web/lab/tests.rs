@@ -67,13 +67,15 @@ fn a_racer_keeps_its_colour_and_the_selection_when_another_goes() {
     lab.does(json!({ "select": 2 }));
     let left = lab.does(json!({ "remove": 0 })).left.unwrap();
     assert_eq!(look(&lab), before[1..]);
-    assert_eq!(State::of(&lab).racers[lab.selected_place()].label, "RMSProp");
+    assert_eq!(State::of(&lab).racers[lab.options.selected].label, "RMSProp");
     assert_eq!(look(&Lab::on(&State::of(&lab).link)), before[1..], "the link has the colours");
+    assert_eq!(Progress::of(&Lab::on(&State::of(&lab).link)).selected, RacerId(2), "and the selection");
 
     let refusal = lab.tries(json!({ "setStepSize": { "racer": 0, "size": "5" } })).err().unwrap();
     assert_eq!(refusal.message, "that racer has been removed");
     lab.does(json!({ "open": { "link": left } }));
-    assert_eq!((look(&lab), lab.selected), (before, RacerId(2)));
+    assert_eq!((look(&lab), Progress::of(&lab).selected), (before, RacerId(2)));
+    assert_eq!(lab.does(json!({ "remove": 2 })).progress.selected, RacerId(0));
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl Charts {
 
     /// A chart as the page shows it.
     pub fn chart(&self, lab: &Lab, name: ChartName) -> Chart {
-        let (race, timeline, selected) = (&lab.race, self.timeline(lab), lab.selected_place());
+        let (race, timeline) = (&lab.race, self.timeline(lab));
         let ViewOptions { costs, log, ref measure, .. } = lab.options;
         match name {
             ChartName::Cost => {
@@ -68,7 +68,7 @@ impl Charts {
                     &CostView { timeline, costs, log, target: lab.target(), ghosts: &lab.ghosts, narrow },
                 )
             }
-            ChartName::Ratio => lab.options.second_chart(race, measure.as_ref(), selected, &timeline),
+            ChartName::Ratio => lab.options.second_chart(race, measure.as_ref(), &timeline),
         }
     }
 

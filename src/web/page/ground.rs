@@ -25,7 +25,7 @@ impl Ground {
     }
 
     pub fn draw(&mut self, lab: &mut Lab, moving: bool) {
-        let (theme, on_top) = (lab.theme(), lab.selected_place());
+        let (theme, on_top) = (lab.theme(), lab.options.selected);
         let (Stage::Landscape(viewport), Problem::Landscape(landscape), Some((screen, contours))) =
             (&mut lab.stage, lab.race.problem(), &self.canvases)
         else {

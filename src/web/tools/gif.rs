@@ -23,7 +23,6 @@ pub struct GifWish {
     title: Option<String>,
     theme: Theme,
     until: u64,
-    selected: usize,
 }
 
 pub struct GifExport {
@@ -41,9 +40,9 @@ pub struct GifPart {
 
 impl GifExport {
     pub fn new(link: Link, wish: GifWish, letters: &[u8]) -> Result<Self> {
-        let GifWish { parts, size, title, theme, until, selected } = wish;
+        let GifWish { parts, size, title, theme, until } = wish;
         let (parts, theme, until) = (Some(Parts::parse(&parts)?), Some(theme), Some(until));
-        let options = GifOptions { parts, size, title, theme, until, selected, ..GifOptions::default() };
+        let options = GifOptions { parts, size, title, theme, until, ..GifOptions::default() };
         let gif = Gif::new(&link, options, Lettering::unpack(letters, set_by_browser))?;
         let score = Goal::score_choice(&link).unwrap_or_default();
         let race = Race::judged(link.experiment.clone(), Recording::Everything, score)
