@@ -181,7 +181,7 @@ fn draw_trail(sheet: &Sheet, frame: &Frame, index: usize, trail: &Trail) -> Opti
     let text = match trail.diverged_at {
         Some(step) => divergence(&trail.label, step),
         None if inside(head) => return None,
-        None => format!("{} is off the map", trail.label),
+        None => format!("{}, off the map", trail.label),
     };
     let [x, y] =
         runs.last().and_then(|run| run.last()).unwrap_or(&head).map(|share| share.clamp(0.002, 0.998));

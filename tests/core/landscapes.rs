@@ -123,7 +123,7 @@ fn a_diverging_trail_leaves_the_map_and_says_so() {
     }
     assert!(text.contains("SGD diverges, step "));
     let (text, ..) = drawn(&finished(experiment("problem=ravine&steps=20&opt=sgd:lr=0.25")));
-    assert!(text.contains("SGD is off the map"));
+    assert!(text.contains("SGD, off the map"));
 }
 
 #[test]
