@@ -1,6 +1,7 @@
 // Times the first screen in Chromium, and prints one JSON line for each measurement.
 // Build first (`./dev build --site`), then: node benches/page.js [ready|play|sharpness|soap|throttled|full|crowd|wide|edit|memory]...
-import { inChromium, output, print } from "./harness.js";
+import { inChromium, print } from "./harness.js";
+import { tabMegabytes } from "./memory.js";
 
 const TWELVE = "magrad adam rmsprop sgd adagrad nesterov momentum lion adamw nadam amsgrad adadelta";
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -56,14 +57,7 @@ async function sayMemory(name, page) {
   const { JSHeapUsedSize } = await page.metrics();
   const own = (await page.evaluate(() => window.memories[0].buffer.byteLength)) + JSHeapUsedSize;
   say(`${name}: WebAssembly and JavaScript`, own / 1e6, "MB");
-  const { processInfo } = await (
-    await page.browser().target().createCDPSession()
-  ).send("SystemInfo.getProcessInfo");
-  const busiestFirst = processInfo
-    .filter(({ type }) => type === "renderer")
-    .sort((a, b) => b.cpuTime - a.cpuTime);
-  const kibibytes = output("ps", "-o", "rss=", "-p", busiestFirst[0].id);
-  say(`${name}: the tab's process, with the browser's own code`, (1024 * kibibytes) / 1e6, "MB");
+  say(`${name}: the tab's process, with the browser's own code`, await tabMegabytes(page), "MB");
 }
 
 const MEASUREMENTS = {

@@ -1,8 +1,12 @@
-// Times studies through the page and the command, and prints one JSON line for each measurement.
+// Measures the time and memory of studies through the page and the command, and prints one JSON line for each.
 // After ./dev build: node benches/study.js [pool] [compare] [sweep] [map] [paper] [large] [suite] [--full]
 // Without --full, sweep, map, paper and large run a tenth of the paper's steps.
+import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { WORKERS, inChromium, magrad, print } from "./harness.js";
+import { promisify } from "node:util";
+import { COMMAND, WORKERS, inChromium, print } from "./harness.js";
+import { peakDuring, processMegabytes, tabMegabytes } from "./memory.js";
 
 const SEEDS = 20;
 const ROUNDS = 3;
@@ -74,11 +78,20 @@ async function poolAgainstSingleRuns(onFreshPage) {
   say("3 racers on 20 seeds, 2 workers", { ...rounds[ROUNDS >> 1], speedup_range: range });
 }
 
-function timeCommand({ kind, link }) {
+async function measureCommand({ kind, link }) {
   const args = [kind === "map" ? "sweep" : kind, link, "--threads", String(WORKERS), "--json", "--yes"];
   const start = performance.now();
-  const output = magrad(...args);
-  return { seconds: (performance.now() - start) / 1000, runs: JSON.parse(output).runs.length };
+  const running = promisify(execFile)(COMMAND, args, { maxBuffer: 1 << 28 });
+  const peak = await peakDuring(once(running.child, "exit"), () => processMegabytes(running.child.pid));
+  const seconds = (performance.now() - start) / 1000;
+  return { seconds, peak_megabytes: peak, runs: JSON.parse((await running).stdout).runs.length };
+}
+
+async function measurePage(page, { kind, link }) {
+  await sleep(SETTLING_MS);
+  const timing = page.evaluate(timeStudy, kind, link);
+  const peak = await peakDuring(timing, () => tabMegabytes(page));
+  return { ...(await timing), peak_megabytes: peak };
 }
 
 await inChromium(async (onPage) => {
@@ -86,7 +99,7 @@ await inChromium(async (onPage) => {
     onPage(link, (page) => sleep(SETTLING_MS).then(() => page.evaluate(...call)));
   if (isWanted("pool")) await poolAgainstSingleRuns(onFreshPage);
   for (const [name, study] of Object.entries(STUDIES).filter(([name]) => isWanted(name))) {
-    say(name, { through: "command", link: study.link, ...timeCommand(study) });
-    say(name, { through: "page", ...(await onFreshPage("", timeStudy, study.kind, study.link)) });
+    say(name, { through: "command", link: study.link, ...(await measureCommand(study)) });
+    say(name, { through: "page", ...(await onPage("", (page) => measurePage(page, study))) });
   }
 });
